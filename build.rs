@@ -1,0 +1,19 @@
+//! Names the two properties of a target that the code branches on.
+
+use std::env;
+
+fn main() {
+    let variable = |name| env::var(name).unwrap_or_default();
+    let features = variable("CARGO_CFG_TARGET_FEATURE");
+    let has = |feature| features.split(',').any(|enabled| enabled == feature);
+    let arch = variable("CARGO_CFG_TARGET_ARCH");
+
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(simd, soft_float)");
+    // Keep in step with the `fearless_simd` dependency in Cargo.toml.
+    if (arch == "x86_64" && has("sse2")) || (arch == "aarch64" && has("neon")) {
+        println!("cargo::rustc-cfg=simd");
+    } else if variable("CARGO_CFG_TARGET_ABI") != "eabihf" {
+        println!("cargo::rustc-cfg=soft_float");
+    }
+}

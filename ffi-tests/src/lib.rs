@@ -1,0 +1,1 @@
+//! Drives the C, C++ and firmware tests.

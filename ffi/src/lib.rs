@@ -1,0 +1,27 @@
+//! The C ABI of ordeval. It checks pointers and converts types, and holds no arithmetic.
+//!
+//! # Safety
+//!
+//! Every function has the same contract: a pointer is null, misaligned, or valid for the length
+//! that goes with it, and no other thread writes what it points to during the call.
+
+#![cfg_attr(panic = "abort", no_std)]
+#![allow(non_camel_case_types, reason = "the types carry their C names")]
+#![allow(clippy::missing_safety_doc, reason = "one contract, stated above, covers every function")]
+
+pub mod moments;
+mod pointer;
+pub mod questionnaire;
+pub mod slice;
+pub mod status;
+
+/// Nothing should reach this. It calls `abort` so that the symbol's absence from the built
+/// library proves it.
+#[cfg(panic = "abort")]
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    unsafe extern "C" {
+        safe fn abort() -> !;
+    }
+    abort()
+}

@@ -1,0 +1,1 @@
+//! `ordeval_moments`: measures for data with no known scale.

@@ -1,0 +1,1 @@
+//! Exact rank measures on whole arrays.

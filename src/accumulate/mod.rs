@@ -1,0 +1,1 @@
+//! Accumulators hold state and know no formulas.

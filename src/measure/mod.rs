@@ -1,0 +1,45 @@
+//! The formulas, each written once, as pure functions of a [summary](crate::summary).
+
+pub mod agreement;
+pub mod error;
+pub mod rank;
+
+use crate::{Result, Status};
+
+/// Refuses a count too small to hold a pair of samples.
+#[inline]
+fn need_a_pair(count: f64) -> Result<()> {
+    if count >= 2.0 {
+        Ok(())
+    } else if count >= 1.0 {
+        Err(Status::TooFewSamples)
+    } else {
+        Err(Status::NoSamples)
+    }
+}
+
+/// `shared / sqrt(truth * prediction)`: the form of Pearson's r, Spearman's rho and tau-b.
+#[inline]
+fn correlation(count: f64, shared: f64, truth: f64, prediction: f64) -> Result<f64> {
+    need_a_pair(count)?;
+    if truth <= 0.0 {
+        return Err(Status::ConstantTruth);
+    }
+    if prediction <= 0.0 {
+        return Err(Status::ConstantPrediction);
+    }
+    // The root of the product is exact for equal factors, so a perfect score is exactly 1.
+    let product = truth * prediction;
+    let ratio = if product.is_normal() {
+        shared / libm::sqrt(product)
+    } else {
+        shared / truth / libm::sqrt(prediction / truth)
+    };
+    Ok(within_one(ratio))
+}
+
+/// Takes back rounding past either end of -1..=1.
+#[inline]
+fn within_one(value: f64) -> f64 {
+    if value.abs() > 1.0 { 1f64.copysign(value) } else { value }
+}

@@ -1,0 +1,1 @@
+//! Error and agreement measures for data with no known scale.

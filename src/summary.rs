@@ -1,0 +1,68 @@
+//! What accumulators hand to measures. Each measure is a pure function of one of these.
+
+/// Sums over `prediction - truth`, in the scale's units.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Errors {
+    /// The number of samples.
+    pub count: f64,
+    /// The sum of the errors.
+    pub signed: f64,
+    /// The sum of their magnitudes.
+    pub absolute: f64,
+    /// The sum of their squares.
+    pub squared: f64,
+}
+
+/// Central moments, each divided by the count. A constant has a variance of exactly zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spread {
+    /// The number of samples.
+    pub count: f64,
+    /// The variance of the truth.
+    pub truth_variance: f64,
+    /// The variance of the predictions.
+    pub prediction_variance: f64,
+    /// Their covariance.
+    pub covariance: f64,
+    /// The mean of `prediction - truth`.
+    pub bias: f64,
+}
+
+/// What Kendall's tau needs to know about the pairs of samples.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pairs {
+    /// The number of samples.
+    pub count: f64,
+    /// Concordant less discordant pairs.
+    pub score: f64,
+    /// Pairs whose truths differ.
+    pub truth_differs: f64,
+    /// Pairs whose predictions differ.
+    pub prediction_differs: f64,
+}
+
+/// Every pair of samples, sorted into five kinds.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PairKinds {
+    /// Truth and prediction order the pair the same way.
+    pub concordant: f64,
+    /// They order it opposite ways.
+    pub discordant: f64,
+    /// Only the truths are tied.
+    pub truth_tied: f64,
+    /// Only the predictions are tied.
+    pub prediction_tied: f64,
+    /// Both are tied.
+    pub both_tied: f64,
+}
+
+/// Which values lost their order within a level when they were put into a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binning {
+    /// None: rank measures are exact.
+    Exact,
+    /// Some predictions were rounded to a level.
+    Predictions,
+    /// Truth and predictions were both cut into bins.
+    Both,
+}
