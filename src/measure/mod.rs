@@ -2,6 +2,7 @@
 
 pub mod agreement;
 pub mod error;
+pub mod precision;
 pub mod rank;
 
 use crate::{Result, Status};
