@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+pub(crate) mod partition;
 #[cfg(all(simd, target_arch = "x86_64"))]
 pub(crate) mod x86;
 

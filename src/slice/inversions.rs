@@ -1,0 +1,71 @@
+//! Counts the pairs that a sequence of ranks holds in falling order.
+//!
+//! This is a stable quicksort that adds up the pairs each partition reorders. The values are
+//! ranks, so a part's mean is known from where the part lies, and no pivot is ever bad.
+
+use heapless::Vec;
+
+use crate::simd::partition::partition;
+use crate::simd::widest;
+
+/// The longest part whose pairs are compared one by one. Its doubled ranks span less than a byte.
+const LEAF: usize = if cfg!(simd) { 128 } else { 16 };
+const LANES: usize = if cfg!(simd) { 64 } else { 4 };
+
+/// The inversions in `ranks`, which holds the doubled mid-ranks of a whole array and is left in
+/// no useful order. `spare` is at least as long.
+pub(super) fn count(ranks: &mut [u32], spare: &mut [u32]) -> u64 {
+    if ranks.is_sorted() {
+        return 0;
+    }
+    // The shorter side goes first, so at most one part waits for each bit of the length.
+    let mut waiting = Vec::<(u32, u32), 32>::new();
+    let mut next = Some((0, ranks.len() as u32));
+    let mut inversions = 0;
+    while let Some((start, end)) = next.take().or_else(|| waiting.pop()) {
+        let Some(part) = ranks.get_mut(start as usize..end as usize) else { break };
+        if part.len() <= LEAF {
+            inversions += count_leaf(part, 2 * start);
+            continue;
+        }
+        let (low, reordered) = partition(part, spare, start + end - 1);
+        inversions += reordered;
+        // With nothing below its mean, the part is one run of ties.
+        if low != 0 {
+            let (left, right) = ((start, start + low as u32), (start + low as u32, end));
+            let (shorter, longer) =
+                if 2 * low < part.len() { (left, right) } else { (right, left) };
+            let pushed = waiting.push(longer);
+            debug_assert!(pushed.is_ok());
+            next = Some(shorter);
+        }
+    }
+    inversions
+}
+
+/// Compares the part with itself at every shift.
+#[inline(never)]
+fn count_leaf(part: &[u32], lowest: u32) -> u64 {
+    widest(
+        #[inline(always)]
+        || {
+            let mut bytes = [u8::MAX; LEAF + LANES];
+            for (byte, &rank) in bytes.iter_mut().zip(part) {
+                *byte = (rank - lowest) as u8;
+            }
+            let mut inversions = 0;
+            for start in (0..part.len()).step_by(LANES) {
+                let Some(rest) = bytes.get(start..part.len() + LANES - 1) else { break };
+                let Some(earlier) = rest.first_chunk::<LANES>() else { break };
+                let mut counts = [0u8; LANES];
+                for later in rest.windows(LANES) {
+                    for ((count, earlier), later) in counts.iter_mut().zip(earlier).zip(later) {
+                        *count = count.wrapping_add(u8::from(earlier > later));
+                    }
+                }
+                inversions += counts.iter().map(|&count| u32::from(count)).sum::<u32>();
+            }
+            u64::from(inversions)
+        },
+    )
+}

@@ -1,0 +1,67 @@
+//! Tallies any two arrays, by sorting each once.
+
+use super::column::{Column, Value};
+use super::radix::{Sorter, bit_length, item, key, payload};
+use super::ranking::rank;
+use super::scratch::{Parts, halves};
+use super::tally::{Tally, pairs_among};
+use super::{Wanted, inversions};
+
+pub(super) fn tally<T: Value>(
+    truth: &Column<T>,
+    prediction: &Column<T>,
+    Parts { items, ranks, mut sorter }: Parts,
+    wanted: Wanted,
+) -> Tally {
+    let count = items.len() as u32;
+    let truth_ties = rank(truth, items, &mut sorter);
+    for &item in &*items {
+        if let Some(rank) = ranks.get_mut(payload(item) as usize) {
+            *rank = key(item);
+        }
+    }
+    let mut tally = Tally::new(count, truth_ties, rank(prediction, items, &mut sorter));
+
+    // From here an item holds a sample's two ranks, truth as the key, in the predictions' order.
+    let mut products = 0;
+    for slot in items.iter_mut() {
+        let truth_rank = ranks.get(payload(*slot) as usize).copied().unwrap_or_default();
+        products += u128::from(u64::from(truth_rank) * u64::from(key(*slot)));
+        *slot = item(truth_rank, key(*slot));
+    }
+    tally.set_rank_products(products);
+    if wanted == Wanted::SpearmanOnly {
+        return tally;
+    }
+
+    let both_tied = if tally.prediction.pairs == 0 { 0 } else { order_ties(items, &mut sorter) };
+    ranks.iter_mut().zip(&*items).for_each(|(rank, &item)| *rank = key(item));
+    let discordant = inversions::count(ranks, halves(items));
+    let untied = pairs_among(count) + both_tied - tally.truth.pairs - tally.prediction.pairs;
+    tally.score = untied as i64 - 2 * discordant as i64;
+    tally
+}
+
+/// Sorts each run of tied predictions by truth, so that it holds no inversion. Gives the number
+/// of pairs that are tied in both.
+fn order_ties(items: &mut [u64], sorter: &mut Sorter) -> u64 {
+    let bits = bit_length(2 * items.len() as u64);
+    let (mut rest, mut both_tied) = (items, 0);
+    while let Some(&first) = rest.first() {
+        let length = rest.iter().take_while(|&&item| payload(item) == payload(first)).count();
+        let Some((run, after)) = rest.split_at_mut_checked(length) else { break };
+        rest = after;
+        if length == 1 {
+            continue;
+        }
+        if !run.is_sorted() {
+            sorter.sort(run, bits);
+        }
+        let mut equal_before = 0;
+        for (earlier, later) in run.iter().zip(run.iter().skip(1)) {
+            equal_before = (equal_before + 1) * u64::from(earlier == later);
+            both_tied += equal_before;
+        }
+    }
+    both_tied
+}

@@ -1,0 +1,134 @@
+//! Tallies two arrays that each take few different values, by counting instead of sorting.
+
+use zerocopy::IntoBytes;
+
+use super::column::{Value, ordered};
+use super::radix::bit_length;
+use super::scratch::{halves, take};
+use super::tally::{Tally, Ties, doubled_rank};
+
+/// Shorter arrays leave too little scratch for a table.
+const SHORTEST: usize = 256;
+const MOST_LEVELS: usize = 256;
+/// A sparse hash table makes collisions, and so mispredicted branches, rare.
+const SLOTS_PER_LEVEL: usize = 16;
+/// The bits of a NaN, which no value has.
+const EMPTY: u64 = u64::MAX;
+
+/// Numbers the different values of an array as they turn up.
+struct Levels<'a> {
+    /// Open addressing: a value's bits in `slots`, and its number at the same place in `numbers`.
+    slots: &'a mut [u64],
+    numbers: &'a mut [u8],
+    /// The [`ordered`] key of each number.
+    keys: &'a mut [u64],
+    /// Room for the numbers in rising order of value.
+    order: &'a mut [u8],
+    count: usize,
+}
+
+impl<'a> Levels<'a> {
+    fn new(scratch: &mut &'a mut [u64], most: usize) -> Option<Self> {
+        let slots = take(scratch, most * SLOTS_PER_LEVEL)?;
+        slots.fill(EMPTY);
+        let numbers = take(scratch, slots.len() / 8)?.as_mut_bytes();
+        let (keys, order) = (take(scratch, most)?, take(scratch, most / 8)?.as_mut_bytes());
+        Some(Self { slots, numbers, keys, order, count: 0 })
+    }
+
+    /// `None` when there are too many levels.
+    #[inline(always)]
+    fn number(&mut self, value: f64) -> Option<usize> {
+        // Adding zero turns -0.0 into 0.0.
+        let bits = (value + 0.0).to_bits();
+        let mut slot = ((bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize;
+        loop {
+            slot &= self.slots.len().wrapping_sub(1);
+            let (held, number) = (self.slots.get_mut(slot)?, self.numbers.get_mut(slot)?);
+            if *held == bits {
+                return Some(usize::from(*number));
+            }
+            if *held == EMPTY {
+                *self.keys.get_mut(self.count)? = ordered(value);
+                (*held, *number) = (bits, self.count as u8);
+                self.count += 1;
+            } else {
+                slot += 1;
+            }
+        }
+    }
+
+    /// The numbers in rising order of value.
+    fn sorted(self) -> Option<&'a [u8]> {
+        let keys = self.keys.get(..self.count)?;
+        for (number, key) in keys.iter().enumerate() {
+            let place = keys.iter().filter(|&other| other < key).count();
+            *self.order.get_mut(place)? = number as u8;
+        }
+        self.order.get(..self.count)
+    }
+}
+
+/// `None` if either array has more levels than about the root of its length.
+pub(super) fn tally<T: Value>(
+    truth: &[T],
+    prediction: &[T],
+    mut scratch: &mut [u64],
+) -> Option<Tally> {
+    if truth.len() < SHORTEST {
+        return None;
+    }
+    let side = (1 << bit_length(truth.len() as u64 - 1).div_ceil(2)).min(MOST_LEVELS);
+    let (mut rows, mut columns) =
+        (Levels::new(&mut scratch, side)?, Levels::new(&mut scratch, side)?);
+    let cells = halves(take(&mut scratch, side * side / 2)?);
+    cells.fill(0);
+    for (&truth, &prediction) in truth.iter().zip(prediction) {
+        let (row, column) = (rows.number(truth.into())?, columns.number(prediction.into())?);
+        *cells.get_mut(row * side + column)? += 1;
+    }
+    let (rows, columns) = (rows.sorted()?, columns.sorted()?);
+    read(cells, side, rows, columns, &mut scratch)
+}
+
+/// Walks the table in rising order of truth, and within a row in rising order of prediction.
+fn read(
+    cells: &[u32],
+    side: usize,
+    rows: &[u8],
+    columns: &[u8],
+    scratch: &mut &mut [u64],
+) -> Option<Tally> {
+    // For each column, over the rows so far: its samples, and the sum of their truths' ranks.
+    let totals = halves(take(scratch, side / 2)?);
+    let rank_sums = take(scratch, side)?;
+    totals.fill(0);
+    rank_sums.fill(0);
+    let (mut truth_ties, mut score, mut above) = (Ties::default(), 0, 0);
+    for &row in rows {
+        let row = cells.get(usize::from(row) * side..)?.get(..side)?;
+        let length = row.iter().sum();
+        let rank = u64::from(doubled_rank(above, length));
+        let mut above_left = 0;
+        for ((&column, total), rank_sum) in columns.iter().zip(&mut *totals).zip(&mut *rank_sums) {
+            let cell = *row.get(usize::from(column))?;
+            let above_right = above - above_left - *total;
+            score += i64::from(cell) * (i64::from(above_left) - i64::from(above_right));
+            above_left += *total;
+            *total += cell;
+            *rank_sum += rank * u64::from(cell);
+        }
+        truth_ties.add_run(length);
+        above += length;
+    }
+    let (mut prediction_ties, mut products, mut left) = (Ties::default(), 0, 0);
+    for (&total, &rank_sum) in totals.iter().zip(&*rank_sums).take(columns.len()) {
+        products += u128::from(rank_sum) * u128::from(doubled_rank(left, total));
+        prediction_ties.add_run(total);
+        left += total;
+    }
+    let mut tally = Tally::new(above, truth_ties, prediction_ties);
+    tally.score = score;
+    tally.set_rank_products(products);
+    Some(tally)
+}

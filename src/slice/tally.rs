@@ -1,0 +1,94 @@
+//! The exact integer sums behind Kendall's tau and Spearman's rho.
+
+use crate::Result;
+use crate::measure::rank;
+use crate::summary::Pairs;
+
+/// The pairs among `count` samples.
+#[inline(always)]
+pub(super) fn pairs_among(count: u32) -> u64 {
+    u64::from(count) * u64::from(count.saturating_sub(1)) / 2
+}
+
+/// Twice the mean position of a run of ties, which makes its mid-rank a whole number.
+#[inline(always)]
+pub(super) fn doubled_rank(start: u32, length: u32) -> u32 {
+    2 * start + length - 1
+}
+
+/// Sums over the runs of equal values in one array.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ties {
+    /// The pairs within runs.
+    pub(super) pairs: u64,
+    /// The sum of t^3 - t over runs of length t.
+    pub(super) cubes: i128,
+}
+
+impl Ties {
+    #[inline(always)]
+    pub(super) fn add_run(&mut self, length: u32) {
+        self.pairs += pairs_among(length);
+        self.cubes += cube_less_self(length);
+    }
+}
+
+/// Three times the sum of squares of `count` distinct doubled ranks, centred.
+#[inline(always)]
+fn cube_less_self(count: u32) -> i128 {
+    i128::from(2 * pairs_among(count)) * i128::from(u64::from(count) + 1)
+}
+
+#[derive(Default)]
+pub(super) struct Tally {
+    pub(super) count: u32,
+    pub(super) truth: Ties,
+    pub(super) prediction: Ties,
+    /// Concordant less discordant pairs.
+    pub(super) score: i64,
+    /// Three times the sum of products of doubled mid-ranks, centred.
+    cross: i128,
+}
+
+impl Tally {
+    pub(super) fn new(count: u32, truth: Ties, prediction: Ties) -> Self {
+        Self { count, truth, prediction, ..Self::default() }
+    }
+
+    /// Two arrays with no ties, in the same order (`direction` 1) or opposite orders (-1).
+    pub(super) fn monotone(count: u32, direction: i8) -> Self {
+        let score = pairs_among(count) as i64 * i64::from(direction);
+        let cross = if direction > 0 { cube_less_self(count) } else { -cube_less_self(count) };
+        Self { count, score, cross, ..Self::default() }
+    }
+
+    /// Takes the sum of the products of the samples' two doubled mid-ranks.
+    pub(super) fn set_rank_products(&mut self, sum: u128) {
+        // Each array's doubled ranks have the mean n - 1.
+        let mean = u64::from(self.count.saturating_sub(1));
+        self.cross = 3 * (sum as i128 - i128::from(mean * mean) * i128::from(self.count));
+    }
+
+    pub(super) fn pairs(&self) -> Pairs {
+        let all = pairs_among(self.count);
+        Pairs {
+            count: self.count.into(),
+            score: self.score as f64,
+            truth_differs: (all - self.truth.pairs) as f64,
+            prediction_differs: (all - self.prediction.pairs) as f64,
+        }
+    }
+
+    pub(super) fn spearman(&self) -> Result<f64> {
+        let squares = |ties: Ties| to_float(cube_less_self(self.count) - ties.cubes);
+        let (truth, prediction) = (squares(self.truth), squares(self.prediction));
+        rank::spearman(self.count.into(), to_float(self.cross), truth, prediction)
+    }
+}
+
+/// Converts by halves, since 32-bit C runtimes have no helper for 128 bits.
+fn to_float(value: i128) -> f64 {
+    let magnitude = value.unsigned_abs();
+    let float = (magnitude >> 64) as u64 as f64 * (1u128 << 64) as f64 + magnitude as u64 as f64;
+    if value < 0 { -float } else { float }
+}
