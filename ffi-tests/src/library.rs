@@ -1,0 +1,58 @@
+//! The C library, as `scripts/build-library` makes it.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use crate::{root, run, scratch, target_dir};
+
+/// Rust's name for a Cortex-M4F with the hard-float ABI.
+pub const CORTEX_M4F: &str = "thumbv7em-none-eabihf";
+
+/// Which optional parts a build has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Features {
+    /// Windows and intervals, as by default.
+    All,
+    /// Neither.
+    Minimal,
+}
+
+/// An up-to-date build of the C library.
+#[derive(Debug)]
+pub struct Library {
+    directory: PathBuf,
+}
+
+impl Library {
+    /// Builds the library for a Rust target, or for the host.
+    pub fn build(target: Option<&str>, features: Features) -> Self {
+        let directory = scratch(&format!("library-{}-{features:?}", target.unwrap_or("host")));
+        let mut command = Command::new(root().join("scripts/build-library"));
+        command.env("CARGO_TARGET_DIR", target_dir());
+        if let Some(target) = target {
+            command.args(["--target", target]);
+        }
+        if features == Features::Minimal {
+            command.args(["--without", "windows", "--without", "intervals"]);
+        }
+        run(command.arg(&directory));
+        Self { directory }
+    }
+
+    /// The default build for the host, made once a process.
+    pub fn host() -> &'static Self {
+        static HOST: LazyLock<Library> = LazyLock::new(|| Library::build(None, Features::All));
+        &HOST
+    }
+
+    /// The static library.
+    pub fn archive(&self) -> PathBuf {
+        self.directory.join("libordeval.a")
+    }
+
+    /// The shared library, which bare-metal targets lack.
+    pub fn shared(&self) -> PathBuf {
+        self.directory.join("libordeval.so")
+    }
+}

@@ -1,0 +1,130 @@
+/*
+ * ordeval: streaming evaluation of ordinal predictions, in fixed memory.
+ * SPDX-License-Identifier: MIT OR Apache-2.0
+ *
+ * Written by scripts/generate-header. To change it, edit the Rust sources or ffi/macros.h.
+ *
+ * These conventions hold for every function:
+ *
+ * - Arguments run receiver, inputs, outputs. Outputs are written only on success, unless the
+ *   function says otherwise.
+ * - A call that can fail returns an ordeval_status, and ordeval_status_name() puts it in words.
+ *   ORDEVAL_OK is 0. ORDEVAL_WILD_PREDICTION and ORDEVAL_SOME_REFUSED are notices: the call took
+ *   effect. After any other status, no measure has changed.
+ * - A measure that is undefined, such as the correlation of a constant, is a status too. It is
+ *   never passed off as 0 or NaN.
+ * - You own all memory. The library never allocates or aborts, and keeps none of your pointers,
+ *   so there is nothing to free.
+ * - Null and misaligned pointers are refused. An array of length 0 may be null. Any other
+ *   pointer must be valid for the length that goes with it.
+ * - Objects share no state. One thread may write an object, or many may read it.
+ * - Enumerations are fixed-width integers, whatever the compiler's size for an enum, and values
+ *   outside their range are refused.
+ */
+
+#ifndef ORDEVAL_H
+#define ORDEVAL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/**
+ * The outcome of a call. The numbers never change.
+ *
+ * 1 and 2 are notices: the call took effect. From 10 up, the call changed no measure.
+ */
+enum ordeval_status
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /** Success. */
+    ORDEVAL_OK = 0,
+    /** Notice: a prediction lay too far off the scale, and counts as lying at the limit. */
+    ORDEVAL_WILD_PREDICTION = 1,
+    /** Notice: a batch held bad samples, which were counted. The good ones were taken. */
+    ORDEVAL_SOME_REFUSED = 2,
+    /** The truth is NaN. */
+    ORDEVAL_TRUTH_NAN = 10,
+    /** The truth is infinite. */
+    ORDEVAL_TRUTH_INFINITE = 11,
+    /** The truth is outside the scale, or between two levels of an ordinal one. */
+    ORDEVAL_TRUTH_OFF_SCALE = 12,
+    /** The prediction is NaN. */
+    ORDEVAL_PREDICTION_NAN = 13,
+    /** The prediction is infinite. */
+    ORDEVAL_PREDICTION_INFINITE = 14,
+    /** There is no room for more samples. */
+    ORDEVAL_FULL = 15,
+    /** A pointer is null. */
+    ORDEVAL_NULL_POINTER = 20,
+    /** A pointer is not aligned for its type. An evaluator's memory needs 8 bytes. */
+    ORDEVAL_MISALIGNED = 21,
+    /** A buffer is too short. */
+    ORDEVAL_SHORT_BUFFER = 22,
+    /** The config breaks a limit, or sets an unknown flag or a reserved field. */
+    ORDEVAL_INVALID_CONFIG = 23,
+    /** The memory has not been initialised. */
+    ORDEVAL_NOT_INITIALISED = 24,
+    /** The two sides of a merge have different scales. */
+    ORDEVAL_UNLIKE_SCALES = 25,
+    /** Two arguments share memory, as in a merge of an evaluator with itself. */
+    ORDEVAL_OVERLAP = 26,
+    /** Nothing merges into a window. */
+    ORDEVAL_MERGE_INTO_WINDOW = 27,
+    /** Truth and predictions differ in length. */
+    ORDEVAL_UNEQUAL_LENGTHS = 28,
+    /** A length, stride, option or confidence level is outside its range. */
+    ORDEVAL_INVALID_ARGUMENT = 29,
+    /** The config leaves out the state that the call needs. */
+    ORDEVAL_NOT_KEPT = 30,
+    /** This build of the library leaves out the feature that the config asks for. */
+    ORDEVAL_NOT_BUILT = 31,
+    /** A level lies outside the scale. */
+    ORDEVAL_LEVEL_OFF_SCALE = 32,
+    /** The bands do not cover the scale, in rising order, each starting on a level. */
+    ORDEVAL_INVALID_BANDS = 33,
+    /** k is zero, or larger than the number of samples. */
+    ORDEVAL_INVALID_K = 34,
+    /** The weights are not one finite, non-negative number for each pair of classes. */
+    ORDEVAL_INVALID_WEIGHTS = 35,
+    /** An answer is not one that its question takes. */
+    ORDEVAL_UNKNOWN_ANSWER = 36,
+    /** Undefined: there are no samples. */
+    ORDEVAL_NO_SAMPLES = 50,
+    /** Undefined: the measure needs more samples. */
+    ORDEVAL_TOO_FEW_SAMPLES = 51,
+    /** Undefined: the truth does not vary. */
+    ORDEVAL_CONSTANT_TRUTH = 52,
+    /** Undefined: the prediction does not vary. */
+    ORDEVAL_CONSTANT_PREDICTION = 53,
+    /** Undefined: no sample falls in the class. */
+    ORDEVAL_EMPTY_CLASS = 54,
+    /** Undefined: a constant already scores perfectly, so nothing can beat chance. */
+    ORDEVAL_CHANCE_IS_PERFECT = 55,
+    /** Undefined: the samples depend on each other too much for an honest interval. */
+    ORDEVAL_TOO_FEW_EFFECTIVE_SAMPLES = 56,
+    /** Undefined: no pair of samples differs in both truth and prediction level. */
+    ORDEVAL_NO_ORDERED_PAIRS = 57,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ordeval_status ordeval_status;
+#else
+typedef int32_t ordeval_status;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/** A short phrase that describes `status`, in static storage. Never null. */
+const char *ordeval_status_name(int32_t status);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif /* ORDEVAL_H */
