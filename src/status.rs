@@ -86,6 +86,8 @@ pub enum Status {
     TooFewEffectiveSamples = 56,
     /// Undefined: no pair of samples differs in both truth and prediction level.
     NoOrderedPairs = 57,
+    /// The result is too large for a double, or too small to tell from zero.
+    Unrepresentable = 58,
 }
 
 impl Status {
@@ -135,6 +137,7 @@ impl Status {
             Self::ChanceIsPerfect => c"a constant scores perfectly",
             Self::TooFewEffectiveSamples => c"too few effective samples",
             Self::NoOrderedPairs => c"no pair differs in both truth and prediction",
+            Self::Unrepresentable => c"result does not fit in a double",
         }
     }
 }

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 pub(crate) mod partition;
+pub(crate) mod sums;
 #[cfg(all(simd, target_arch = "x86_64"))]
 pub(crate) mod x86;
 
