@@ -107,6 +107,8 @@ enum ordeval_status
     ORDEVAL_TOO_FEW_EFFECTIVE_SAMPLES = 56,
     /** Undefined: no pair of samples differs in both truth and prediction level. */
     ORDEVAL_NO_ORDERED_PAIRS = 57,
+    /** The result is too large for a double, or too small to tell from zero. */
+    ORDEVAL_UNREPRESENTABLE = 58,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -116,9 +118,133 @@ typedef int32_t ordeval_status;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+/** Which moments of the concordance correlation coefficient divide by n - 1. */
+enum ordeval_ccc_variant
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /** None: Lin's definition. */
+    ORDEVAL_CCC_VARIANT_LIN = 0,
+    /** The two variances, as in the AVEC 2019 challenge. */
+    ORDEVAL_CCC_VARIANT_AVEC = 1,
+    /** The variances and the covariance, as in the MuSe challenges. */
+    ORDEVAL_CCC_VARIANT_MUSE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ordeval_ccc_variant ordeval_ccc_variant;
+#else
+typedef uint32_t ordeval_ccc_variant;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
+ * RMSE, MAE, CCC and Pearson's r of any finite floats or doubles, with no scale to declare.
+ *
+ * The caller owns it, and may copy or move it as bytes. All-zero bytes are the empty state, so
+ * static storage needs no `ordeval_moments_init`. The sums are floating point: order, batching,
+ * merging and the CPU can change the last digits of a result. A result that no double can hold,
+ * such as the MSE of errors of 1e200, gives `ORDEVAL_UNREPRESENTABLE`.
+ */
+typedef struct ordeval_moments {
+    /** Private. */
+    uint64_t opaque[40];
+} ordeval_moments;
+
+/** Counts of the samples that were not taken as they came. */
+typedef struct ordeval_counters {
+    /** Refused for a truth that was NaN, infinite or off its scale, whatever the prediction. */
+    uint64_t bad_truth;
+    /** Refused for a prediction that was NaN or infinite. */
+    uint64_t bad_predictions;
+    /** Taken, with the prediction counted as lying at the limit. */
+    uint64_t wild_predictions;
+} ordeval_counters;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/** Makes `moments` empty, whatever its memory held. */
+ordeval_status ordeval_moments_init(struct ordeval_moments *moments);
+
+/** Forgets every sample and zeroes the counters. */
+ordeval_status ordeval_moments_reset(struct ordeval_moments *moments);
+
+/** Takes one sample. A NaN or an infinity is refused and counted. */
+ordeval_status ordeval_moments_push(struct ordeval_moments *moments, float truth, float prediction);
+
+/** `ordeval_moments_push` for doubles. */
+ordeval_status ordeval_moments_push_f64(struct ordeval_moments *moments,
+                                        double truth,
+                                        double prediction);
+
+/**
+ * Takes the good samples among `n`, and counts the bad: then it gives `ORDEVAL_SOME_REFUSED`.
+ * The arrays may be null if `n` is 0.
+ */
+ordeval_status ordeval_moments_push_many(struct ordeval_moments *moments,
+                                         const float *truth,
+                                         const float *prediction,
+                                         size_t n);
+
+/** `ordeval_moments_push_many` for doubles. */
+ordeval_status ordeval_moments_push_many_f64(struct ordeval_moments *moments,
+                                             const double *truth,
+                                             const double *prediction,
+                                             size_t n);
+
+/** Adds the samples and counters of `from` to `into`, which must be another object. */
+ordeval_status ordeval_moments_merge(struct ordeval_moments *into,
+                                     const struct ordeval_moments *from);
+
+/** The number of samples taken. */
+ordeval_status ordeval_moments_count(const struct ordeval_moments *moments, uint64_t *count);
+
+/** The numbers of samples refused. With no scale, no prediction is wild. */
+ordeval_status ordeval_moments_counters(const struct ordeval_moments *moments,
+                                        struct ordeval_counters *counters);
+
+/** Mean squared error. */
+ordeval_status ordeval_moments_mse(const struct ordeval_moments *moments, double *value);
+
+/** Root mean squared error. */
+ordeval_status ordeval_moments_rmse(const struct ordeval_moments *moments, double *value);
+
+/** Mean absolute error. */
+ordeval_status ordeval_moments_mae(const struct ordeval_moments *moments, double *value);
+
+/** The mean of prediction less truth. */
+ordeval_status ordeval_moments_bias(const struct ordeval_moments *moments, double *value);
+
+/** Pearson's correlation coefficient. Undefined if either side is constant. */
+ordeval_status ordeval_moments_pearson(const struct ordeval_moments *moments, double *value);
+
+/** Lin's concordance correlation coefficient. */
+ordeval_status ordeval_moments_ccc(const struct ordeval_moments *moments, double *value);
+
+/**
+ * The concordance correlation coefficient as a challenge's scoring script defines it.
+ * `variant` is an `ordeval_ccc_variant`.
+ */
+ordeval_status ordeval_moments_ccc_variant(const struct ordeval_moments *moments,
+                                           uint32_t variant,
+                                           double *value);
+
+/** The mean of the truth. */
+ordeval_status ordeval_moments_truth_mean(const struct ordeval_moments *moments, double *value);
+
+/** The mean of the predictions. */
+ordeval_status ordeval_moments_prediction_mean(const struct ordeval_moments *moments,
+                                               double *value);
+
+/** The variance of the truth, dividing by n. */
+ordeval_status ordeval_moments_truth_variance(const struct ordeval_moments *moments, double *value);
+
+/** The variance of the predictions, dividing by n. */
+ordeval_status ordeval_moments_prediction_variance(const struct ordeval_moments *moments,
+                                                   double *value);
 
 /** A short phrase that describes `status`, in static storage. Never null. */
 const char *ordeval_status_name(int32_t status);

@@ -210,7 +210,7 @@ pub unsafe extern "C" fn ordeval_moments_ccc(
 }
 
 /// The concordance correlation coefficient as a challenge's scoring script defines it.
-/// `variant` is 0 for Lin's, 1 for AVEC 2019's and 2 for MuSe's.
+/// `variant` is an `ordeval_ccc_variant`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ordeval_moments_ccc_variant(
     moments: *const ordeval_moments,
