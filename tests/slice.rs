@@ -34,7 +34,7 @@ fn sorted(values: &[f64]) -> Vec<f64> {
     sorted
 }
 
-const SHAPES: usize = 14;
+const SHAPES: usize = 15;
 
 /// Between them, the shapes reach every way of ranking. The last is a constant.
 fn generate(shape: usize, length: usize, seed: u64) -> Vec<f64> {
@@ -59,6 +59,7 @@ fn generate(shape: usize, length: usize, seed: u64) -> Vec<f64> {
             10 => -((index / 40) as f64),
             11 => unit.max(0.7),
             12 => f64::from_bits(bits % 500),
+            13 => (unit * 700.0).round() / 1000.0,
             _ => 0.1,
         }
     };
@@ -198,7 +199,7 @@ proptest! {
 fn arrays_longer_than_the_cache_match_a_tree() {
     for shape in 0..SHAPES {
         let truth = generate(shape, 70_001, 1);
-        let prediction = generate((shape * 5 + 3) % SHAPES, 70_001, 2);
+        let prediction = generate((shape * 4 + 3) % SHAPES, 70_001, 2);
         check(&truth, &prediction, pairs_by_tree);
         check(&narrow(&prediction), &narrow(&truth), pairs_by_tree);
     }

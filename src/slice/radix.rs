@@ -50,6 +50,9 @@ impl Sorter<'_> {
         if items.len() <= SHORT {
             return insertion_sort(items);
         }
+        if items.is_sorted() {
+            return;
+        }
         let Some(spare) = self.spare.get_mut(..items.len()) else { return };
         let widest = digit_bits(items.len());
         let passes = bits.div_ceil(widest.max(1));

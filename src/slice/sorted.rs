@@ -54,9 +54,7 @@ fn order_ties(items: &mut [u64], sorter: &mut Sorter) -> u64 {
         if length == 1 {
             continue;
         }
-        if !run.is_sorted() {
-            sorter.sort(run, bits);
-        }
+        sorter.sort(run, bits);
         let mut equal_before = 0;
         for (earlier, later) in run.iter().zip(run.iter().skip(1)) {
             equal_before = (equal_before + 1) * u64::from(earlier == later);

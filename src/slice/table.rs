@@ -25,6 +25,8 @@ struct Levels<'a> {
     /// Room for the numbers in rising order of value.
     order: &'a mut [u8],
     count: usize,
+    /// Takes a hash down to a slot.
+    shift: u32,
 }
 
 impl<'a> Levels<'a> {
@@ -33,7 +35,8 @@ impl<'a> Levels<'a> {
         slots.fill(EMPTY);
         let numbers = take(scratch, slots.len() / 8)?.as_mut_bytes();
         let (keys, order) = (take(scratch, most)?, take(scratch, most / 8)?.as_mut_bytes());
-        Some(Self { slots, numbers, keys, order, count: 0 })
+        let shift = (slots.len() as u64 - 1).leading_zeros();
+        Some(Self { slots, numbers, keys, order, count: 0, shift })
     }
 
     /// `None` when there are too many levels.
@@ -41,7 +44,17 @@ impl<'a> Levels<'a> {
     fn number(&mut self, value: f64) -> Option<usize> {
         // Adding zero turns -0.0 into 0.0.
         let bits = (value + 0.0).to_bits();
-        let mut slot = ((bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize;
+        let hash = bits.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let slot = (hash >> self.shift) as usize;
+        if self.slots.get(slot) == Some(&bits) {
+            return self.numbers.get(slot).map(|&number| number.into());
+        }
+        self.probe(bits, slot)
+    }
+
+    #[cold]
+    #[inline(always)]
+    fn probe(&mut self, bits: u64, mut slot: usize) -> Option<usize> {
         loop {
             slot &= self.slots.len().wrapping_sub(1);
             let (held, number) = (self.slots.get_mut(slot)?, self.numbers.get_mut(slot)?);
@@ -49,7 +62,7 @@ impl<'a> Levels<'a> {
                 return Some(usize::from(*number));
             }
             if *held == EMPTY {
-                *self.keys.get_mut(self.count)? = ordered(value);
+                *self.keys.get_mut(self.count)? = ordered(f64::from_bits(bits));
                 (*held, *number) = (bits, self.count as u8);
                 self.count += 1;
             } else {
