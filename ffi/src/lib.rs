@@ -11,6 +11,7 @@
 
 pub mod moments;
 mod pointer;
+pub mod precision;
 pub mod questionnaire;
 pub mod slice;
 pub mod status;

@@ -3,7 +3,7 @@
 //! This is a stable quicksort that adds up the pairs each partition reorders. The values are
 //! ranks, so a part's mean is known from where the part lies, and no pivot is ever bad.
 
-use heapless::Vec;
+use heapless::Deque;
 
 use crate::simd::partition::partition;
 use crate::simd::widest;
@@ -19,10 +19,10 @@ pub(super) fn count(ranks: &mut [u32], spare: &mut [u32]) -> u64 {
         return 0;
     }
     // The shorter side goes first, so at most one part waits for each bit of the length.
-    let mut waiting = Vec::<(u32, u32), 32>::new();
+    let mut waiting = Deque::<(u32, u32), 32>::new();
     let mut next = Some((0, ranks.len() as u32));
     let mut inversions = 0;
-    while let Some((start, end)) = next.take().or_else(|| waiting.pop()) {
+    while let Some((start, end)) = next.take().or_else(|| waiting.pop_back()) {
         let Some(part) = ranks.get_mut(start as usize..end as usize) else { break };
         if part.len() <= LEAF {
             inversions += count_leaf(part, 2 * start);
@@ -35,7 +35,7 @@ pub(super) fn count(ranks: &mut [u32], spare: &mut [u32]) -> u64 {
             let (left, right) = ((start, start + low as u32), (start + low as u32, end));
             let (shorter, longer) =
                 if 2 * low < part.len() { (left, right) } else { (right, left) };
-            let pushed = waiting.push(longer);
+            let pushed = waiting.push_back(longer);
             debug_assert!(pushed.is_ok());
             next = Some(shorter);
         }
