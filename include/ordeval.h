@@ -29,6 +29,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/** For `ordeval_precision_at.flags`: judge the lowest predictions, not the highest. */
+#define ORDEVAL_PRECISION_LOWEST 1
+
+/** For `ordeval_precision_at.flags`: use `threshold`, not the truth's median. */
+#define ORDEVAL_PRECISION_THRESHOLD 2
+
 /**
  * The outcome of a call. The numbers never change.
  *
@@ -162,6 +168,31 @@ typedef struct ordeval_counters {
     uint64_t wild_predictions;
 } ordeval_counters;
 
+/** Kendall's tau and Spearman's rho of the same two arrays. */
+typedef struct ordeval_correlations {
+    /** Kendall's tau-a. */
+    double kendall_tau_a;
+    /** Kendall's tau-b. */
+    double kendall_tau_b;
+    /** Spearman's rho. */
+    double spearman;
+} ordeval_correlations;
+
+/**
+ * Which precision@k to compute. Zero is each field's default, so `{.k = 10}` asks for the ten
+ * highest predictions against the truth's median. A hit is a truth strictly beyond the threshold.
+ */
+typedef struct ordeval_precision_at {
+    /** How many predictions to judge. Set this or `share`, not both. */
+    uint64_t k;
+    /** k as a share of the samples, up to 1: the nearest count, and at least one. */
+    double share;
+    /** In the truth's units. Must be 0 without `ORDEVAL_PRECISION_THRESHOLD`. */
+    double threshold;
+    /** Any of the `ORDEVAL_PRECISION_` flags. */
+    uint32_t flags;
+} ordeval_precision_at;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -245,6 +276,101 @@ ordeval_status ordeval_moments_truth_variance(const struct ordeval_moments *mome
 /** The variance of the predictions, dividing by n. */
 ordeval_status ordeval_moments_prediction_variance(const struct ordeval_moments *moments,
                                                    double *value);
+
+/**
+ * The bytes of scratch that any `ordeval_slice_` function needs for `n` samples: 20 a sample,
+ * and about 16 KB more at most. Scratch is aligned to 8 bytes, overlaps neither array, and need
+ * not be cleared.
+ *
+ * `n` is at most 2^31 - 1, or 2^26 - 1 where `size_t` has 32 bits. Above that the size is 0, and
+ * the functions give `ORDEVAL_INVALID_ARGUMENT`. They refuse NaN; -0.0 ties with 0.0.
+ */
+size_t ordeval_slice_scratch_size(size_t n);
+
+/** Kendall's tau-a of two arrays, exactly, in O(n log n). */
+ordeval_status ordeval_slice_kendall_tau_a(const float *truth,
+                                           const float *prediction,
+                                           size_t n,
+                                           void *scratch,
+                                           size_t scratch_size,
+                                           double *value);
+
+/** `ordeval_slice_kendall_tau_a` for doubles. */
+ordeval_status ordeval_slice_kendall_tau_a_f64(const double *truth,
+                                               const double *prediction,
+                                               size_t n,
+                                               void *scratch,
+                                               size_t scratch_size,
+                                               double *value);
+
+/** Kendall's tau-b of two arrays, exactly, in O(n log n). */
+ordeval_status ordeval_slice_kendall_tau_b(const float *truth,
+                                           const float *prediction,
+                                           size_t n,
+                                           void *scratch,
+                                           size_t scratch_size,
+                                           double *value);
+
+/** `ordeval_slice_kendall_tau_b` for doubles. */
+ordeval_status ordeval_slice_kendall_tau_b_f64(const double *truth,
+                                               const double *prediction,
+                                               size_t n,
+                                               void *scratch,
+                                               size_t scratch_size,
+                                               double *value);
+
+/** Spearman's rho of two arrays, with mid-ranks for ties, in O(n log n). */
+ordeval_status ordeval_slice_spearman(const float *truth,
+                                      const float *prediction,
+                                      size_t n,
+                                      void *scratch,
+                                      size_t scratch_size,
+                                      double *value);
+
+/** `ordeval_slice_spearman` for doubles. */
+ordeval_status ordeval_slice_spearman_f64(const double *truth,
+                                          const double *prediction,
+                                          size_t n,
+                                          void *scratch,
+                                          size_t scratch_size,
+                                          double *value);
+
+/**
+ * Tau-a, tau-b and Spearman's rho, for the cost of tau alone. If tau-b is undefined, gives its
+ * status and writes nothing.
+ */
+ordeval_status ordeval_slice_correlations(const float *truth,
+                                          const float *prediction,
+                                          size_t n,
+                                          void *scratch,
+                                          size_t scratch_size,
+                                          struct ordeval_correlations *value);
+
+/** `ordeval_slice_correlations` for doubles. */
+ordeval_status ordeval_slice_correlations_f64(const double *truth,
+                                              const double *prediction,
+                                              size_t n,
+                                              void *scratch,
+                                              size_t scratch_size,
+                                              struct ordeval_correlations *value);
+
+/** Of the k predictions at one end, the share whose truth lies beyond a threshold, in O(n). */
+ordeval_status ordeval_slice_precision_at_k(const float *truth,
+                                            const float *prediction,
+                                            size_t n,
+                                            const struct ordeval_precision_at *at,
+                                            void *scratch,
+                                            size_t scratch_size,
+                                            double *value);
+
+/** `ordeval_slice_precision_at_k` for doubles. */
+ordeval_status ordeval_slice_precision_at_k_f64(const double *truth,
+                                                const double *prediction,
+                                                size_t n,
+                                                const struct ordeval_precision_at *at,
+                                                void *scratch,
+                                                size_t scratch_size,
+                                                double *value);
 
 /** A short phrase that describes `status`, in static storage. Never null. */
 const char *ordeval_status_name(int32_t status);

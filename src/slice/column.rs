@@ -49,6 +49,7 @@ pub(super) struct Column<'a, T> {
 
 impl<'a, T: Value> Column<'a, T> {
     /// `None` if a value is NaN.
+    #[inline(never)]
     pub(super) fn new(values: &'a [T]) -> Option<Self> {
         let (least, greatest) = widest(
             #[inline(always)]
@@ -79,6 +80,7 @@ impl<'a, T: Value> Column<'a, T> {
     }
 
     /// 1 if the values rise at every step, and -1 if they fall at every step.
+    #[inline(never)]
     pub(super) fn strict_direction(&self) -> Option<i8> {
         if self.all_steps(|a, b| a < b) {
             Some(1)

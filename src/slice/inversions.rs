@@ -3,8 +3,6 @@
 //! This is a stable quicksort that adds up the pairs each partition reorders. The values are
 //! ranks, so a part's mean is known from where the part lies, and no pivot is ever bad.
 
-use heapless::Deque;
-
 use crate::simd::partition::partition;
 use crate::simd::widest;
 
@@ -14,30 +12,33 @@ const LANES: usize = if cfg!(simd) { 64 } else { 4 };
 
 /// The inversions in `ranks`, which holds the doubled mid-ranks of a whole array and is left in
 /// no useful order. `spare` is at least as long.
-pub(super) fn count(ranks: &mut [u32], spare: &mut [u32]) -> u64 {
-    if ranks.is_sorted() {
+///
+/// The shorter side of a partition goes first, so `waiting` needs one place for each bit of the
+/// length.
+pub(super) fn count(ranks: &mut [u32], spare: &mut [u32], waiting: &mut [[u32; 2]]) -> u64 {
+    if ranks.iter().is_sorted() {
         return 0;
     }
-    // The shorter side goes first, so at most one part waits for each bit of the length.
-    let mut waiting = Deque::<(u32, u32), 32>::new();
-    let mut next = Some((0, ranks.len() as u32));
-    let mut inversions = 0;
-    while let Some((start, end)) = next.take().or_else(|| waiting.pop_back()) {
-        let Some(part) = ranks.get_mut(start as usize..end as usize) else { break };
-        if part.len() <= LEAF {
-            inversions += count_leaf(part, 2 * start);
-            continue;
-        }
-        let (low, reordered) = partition(part, spare, start + end - 1);
+    let [mut start, mut end] = [0, ranks.len() as u32];
+    let (mut inversions, mut depth) = (0, 0);
+    while let Some(part) = ranks.get_mut(start as usize..end as usize) {
+        let (low, reordered) = if part.len() <= LEAF {
+            (0, count_leaf(part, 2 * start))
+        } else {
+            partition(part, spare, start + end - 1)
+        };
         inversions += reordered;
-        // With nothing below its mean, the part is one run of ties.
-        if low != 0 {
-            let (left, right) = ((start, start + low as u32), (start + low as u32, end));
-            let (shorter, longer) =
+        if low == 0 {
+            // The part was a leaf, or had nothing below its mean and so was one run of ties.
+            let Some(&next) = waiting.get(usize::wrapping_sub(depth, 1)) else { break };
+            ([start, end], depth) = (next, depth - 1);
+        } else if let Some(longer) = waiting.get_mut(depth) {
+            let (left, right) = ([start, start + low as u32], [start + low as u32, end]);
+            ([start, end], *longer) =
                 if 2 * low < part.len() { (left, right) } else { (right, left) };
-            let pushed = waiting.push_back(longer);
-            debug_assert!(pushed.is_ok());
-            next = Some(shorter);
+            depth += 1;
+        } else {
+            break;
         }
     }
     inversions

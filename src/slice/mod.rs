@@ -76,13 +76,13 @@ impl Correlations {
 }
 
 /// Kendall's tau and Spearman's rho together, for the cost of tau alone.
+#[inline(always)]
 pub fn correlations<T: Value>(
     truth: &[T],
     prediction: &[T],
     scratch: &mut [u64],
 ) -> Result<Correlations> {
-    let tally = tally(truth, prediction, scratch, Wanted::Both)?;
-    Ok(Correlations { pairs: tally.pairs(), spearman: tally.spearman() })
+    tally(truth, prediction, scratch, Wanted::Both)
 }
 
 /// Kendall's tau-a: concordant less discordant pairs, as a share of all pairs.
@@ -170,7 +170,7 @@ fn tally<T: Value>(
     prediction: &[T],
     scratch: &mut [u64],
     wanted: Wanted,
-) -> Result<Tally> {
+) -> Result<Correlations> {
     let scratch = fit(truth, prediction, scratch)?;
     let length = truth.len();
     let (truth, prediction) = columns(truth, prediction)?;
@@ -179,9 +179,7 @@ fn tally<T: Value>(
     {
         return Ok(Tally::monotone(length as u32, first * second));
     }
-    if let Some(tally) = table::tally(truth.values, prediction.values, scratch) {
-        return Ok(tally);
-    }
-    let parts = Parts::new(scratch, length).ok_or(Status::ShortBuffer)?;
-    Ok(sorted::tally(&truth, &prediction, parts, wanted))
+    table::tally(truth.values, prediction.values, scratch)
+        .or_else(|| sorted::tally(&truth, &prediction, scratch, wanted))
+        .ok_or(Status::ShortBuffer)
 }

@@ -50,7 +50,7 @@ impl Sorter<'_> {
         if items.len() <= SHORT {
             return insertion_sort(items);
         }
-        if items.is_sorted() {
+        if items.iter().is_sorted() {
             return;
         }
         let Some(spare) = self.spare.get_mut(..items.len()) else { return };

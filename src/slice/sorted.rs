@@ -5,14 +5,16 @@ use super::radix::{Sorter, bit_length, item, key, payload};
 use super::ranking::rank;
 use super::scratch::{Parts, halves};
 use super::tally::{Tally, pairs_among};
-use super::{Wanted, inversions};
+use super::{Correlations, Wanted, inversions};
 
+#[inline(never)]
 pub(super) fn tally<T: Value>(
     truth: &Column<T>,
     prediction: &Column<T>,
-    Parts { items, ranks, mut sorter }: Parts,
+    scratch: &mut [u64],
     wanted: Wanted,
-) -> Tally {
+) -> Option<Correlations> {
+    let Parts { items, ranks, mut sorter } = Parts::new(scratch, truth.values.len())?;
     let count = items.len() as u32;
     let truth_ties = rank(truth, items, &mut sorter);
     for &item in &*items {
@@ -31,15 +33,15 @@ pub(super) fn tally<T: Value>(
     }
     tally.set_rank_products(products);
     if wanted == Wanted::SpearmanOnly {
-        return tally;
+        return Some(tally.finish());
     }
 
     let both_tied = if tally.prediction.pairs == 0 { 0 } else { order_ties(items, &mut sorter) };
     ranks.iter_mut().zip(&*items).for_each(|(rank, &item)| *rank = key(item));
-    let discordant = inversions::count(ranks, halves(items));
+    let discordant = inversions::count(ranks, halves(items), sorter.counters.as_chunks_mut().0);
     let untied = pairs_among(count) + both_tied - tally.truth.pairs - tally.prediction.pairs;
     tally.score = untied as i64 - 2 * discordant as i64;
-    tally
+    Some(tally.finish())
 }
 
 /// Sorts each run of tied predictions by truth, so that it holds no inversion. Gives the number

@@ -2,6 +2,7 @@
 
 use zerocopy::IntoBytes;
 
+use super::Correlations;
 use super::column::{Value, ordered};
 use super::radix::bit_length;
 use super::scratch::{halves, take};
@@ -83,11 +84,12 @@ impl<'a> Levels<'a> {
 }
 
 /// `None` if either array has more levels than about the root of its length.
+#[inline(never)]
 pub(super) fn tally<T: Value>(
     truth: &[T],
     prediction: &[T],
     mut scratch: &mut [u64],
-) -> Option<Tally> {
+) -> Option<Correlations> {
     if truth.len() < SHORTEST {
         return None;
     }
@@ -111,7 +113,7 @@ fn read(
     rows: &[u8],
     columns: &[u8],
     scratch: &mut &mut [u64],
-) -> Option<Tally> {
+) -> Option<Correlations> {
     // For each column, over the rows so far: its samples, and the sum of their truths' ranks.
     let totals = halves(take(scratch, side / 2)?);
     let rank_sums = take(scratch, side)?;
@@ -143,5 +145,5 @@ fn read(
     let mut tally = Tally::new(above, truth_ties, prediction_ties);
     tally.score = score;
     tally.set_rank_products(products);
-    Some(tally)
+    Some(tally.finish())
 }

@@ -1,5 +1,6 @@
 //! The exact integer sums behind Kendall's tau and Spearman's rho.
 
+use super::Correlations;
 use crate::Result;
 use crate::measure::rank;
 use crate::summary::Pairs;
@@ -56,10 +57,11 @@ impl Tally {
     }
 
     /// Two arrays with no ties, in the same order (`direction` 1) or opposite orders (-1).
-    pub(super) fn monotone(count: u32, direction: i8) -> Self {
+    #[inline(never)]
+    pub(super) fn monotone(count: u32, direction: i8) -> Correlations {
         let score = pairs_among(count) as i64 * i64::from(direction);
         let cross = if direction > 0 { cube_less_self(count) } else { -cube_less_self(count) };
-        Self { count, score, cross, ..Self::default() }
+        Self { count, score, cross, ..Self::default() }.finish()
     }
 
     /// Takes the sum of the products of the samples' two doubled mid-ranks.
@@ -69,7 +71,11 @@ impl Tally {
         self.cross = 3 * (sum as i128 - i128::from(mean * mean) * i128::from(self.count));
     }
 
-    pub(super) fn pairs(&self) -> Pairs {
+    pub(super) fn finish(&self) -> Correlations {
+        Correlations { pairs: self.pairs(), spearman: self.spearman() }
+    }
+
+    fn pairs(&self) -> Pairs {
         let all = pairs_among(self.count);
         Pairs {
             count: self.count.into(),
@@ -79,7 +85,7 @@ impl Tally {
         }
     }
 
-    pub(super) fn spearman(&self) -> Result<f64> {
+    fn spearman(&self) -> Result<f64> {
         let squares = |ties: Ties| to_float(cube_less_self(self.count) - ties.cubes);
         let (truth, prediction) = (squares(self.truth), squares(self.prediction));
         rank::spearman(self.count.into(), to_float(self.cross), truth, prediction)
