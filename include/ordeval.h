@@ -198,16 +198,16 @@ extern "C" {
 #endif // __cplusplus
 
 /** Makes `moments` empty, whatever its memory held. */
-ordeval_status ordeval_moments_init(struct ordeval_moments *moments);
+ordeval_status ordeval_moments_init(ordeval_moments *moments);
 
 /** Forgets every sample and zeroes the counters. */
-ordeval_status ordeval_moments_reset(struct ordeval_moments *moments);
+ordeval_status ordeval_moments_reset(ordeval_moments *moments);
 
 /** Takes one sample. A NaN or an infinity is refused and counted. */
-ordeval_status ordeval_moments_push(struct ordeval_moments *moments, float truth, float prediction);
+ordeval_status ordeval_moments_push(ordeval_moments *moments, float truth, float prediction);
 
 /** `ordeval_moments_push` for doubles. */
-ordeval_status ordeval_moments_push_f64(struct ordeval_moments *moments,
+ordeval_status ordeval_moments_push_f64(ordeval_moments *moments,
                                         double truth,
                                         double prediction);
 
@@ -215,66 +215,66 @@ ordeval_status ordeval_moments_push_f64(struct ordeval_moments *moments,
  * Takes the good samples among `n`, and counts the bad: then it gives `ORDEVAL_SOME_REFUSED`.
  * The arrays may be null if `n` is 0.
  */
-ordeval_status ordeval_moments_push_many(struct ordeval_moments *moments,
+ordeval_status ordeval_moments_push_many(ordeval_moments *moments,
                                          const float *truth,
                                          const float *prediction,
                                          size_t n);
 
 /** `ordeval_moments_push_many` for doubles. */
-ordeval_status ordeval_moments_push_many_f64(struct ordeval_moments *moments,
+ordeval_status ordeval_moments_push_many_f64(ordeval_moments *moments,
                                              const double *truth,
                                              const double *prediction,
                                              size_t n);
 
 /** Adds the samples and counters of `from` to `into`, which must be another object. */
-ordeval_status ordeval_moments_merge(struct ordeval_moments *into,
-                                     const struct ordeval_moments *from);
+ordeval_status ordeval_moments_merge(ordeval_moments *into,
+                                     const ordeval_moments *from);
 
 /** The number of samples taken. */
-ordeval_status ordeval_moments_count(const struct ordeval_moments *moments, uint64_t *count);
+ordeval_status ordeval_moments_count(const ordeval_moments *moments, uint64_t *count);
 
 /** The numbers of samples refused. With no scale, no prediction is wild. */
-ordeval_status ordeval_moments_counters(const struct ordeval_moments *moments,
-                                        struct ordeval_counters *counters);
+ordeval_status ordeval_moments_counters(const ordeval_moments *moments,
+                                        ordeval_counters *counters);
 
 /** Mean squared error. */
-ordeval_status ordeval_moments_mse(const struct ordeval_moments *moments, double *value);
+ordeval_status ordeval_moments_mse(const ordeval_moments *moments, double *value);
 
 /** Root mean squared error. */
-ordeval_status ordeval_moments_rmse(const struct ordeval_moments *moments, double *value);
+ordeval_status ordeval_moments_rmse(const ordeval_moments *moments, double *value);
 
 /** Mean absolute error. */
-ordeval_status ordeval_moments_mae(const struct ordeval_moments *moments, double *value);
+ordeval_status ordeval_moments_mae(const ordeval_moments *moments, double *value);
 
 /** The mean of prediction less truth. */
-ordeval_status ordeval_moments_bias(const struct ordeval_moments *moments, double *value);
+ordeval_status ordeval_moments_bias(const ordeval_moments *moments, double *value);
 
 /** Pearson's correlation coefficient. Undefined if either side is constant. */
-ordeval_status ordeval_moments_pearson(const struct ordeval_moments *moments, double *value);
+ordeval_status ordeval_moments_pearson(const ordeval_moments *moments, double *value);
 
 /** Lin's concordance correlation coefficient. */
-ordeval_status ordeval_moments_ccc(const struct ordeval_moments *moments, double *value);
+ordeval_status ordeval_moments_ccc(const ordeval_moments *moments, double *value);
 
 /**
  * The concordance correlation coefficient as a challenge's scoring script defines it.
  * `variant` is an `ordeval_ccc_variant`.
  */
-ordeval_status ordeval_moments_ccc_variant(const struct ordeval_moments *moments,
+ordeval_status ordeval_moments_ccc_variant(const ordeval_moments *moments,
                                            uint32_t variant,
                                            double *value);
 
 /** The mean of the truth. */
-ordeval_status ordeval_moments_truth_mean(const struct ordeval_moments *moments, double *value);
+ordeval_status ordeval_moments_truth_mean(const ordeval_moments *moments, double *value);
 
 /** The mean of the predictions. */
-ordeval_status ordeval_moments_prediction_mean(const struct ordeval_moments *moments,
+ordeval_status ordeval_moments_prediction_mean(const ordeval_moments *moments,
                                                double *value);
 
 /** The variance of the truth, dividing by n. */
-ordeval_status ordeval_moments_truth_variance(const struct ordeval_moments *moments, double *value);
+ordeval_status ordeval_moments_truth_variance(const ordeval_moments *moments, double *value);
 
 /** The variance of the predictions, dividing by n. */
-ordeval_status ordeval_moments_prediction_variance(const struct ordeval_moments *moments,
+ordeval_status ordeval_moments_prediction_variance(const ordeval_moments *moments,
                                                    double *value);
 
 /**
@@ -344,7 +344,7 @@ ordeval_status ordeval_slice_correlations(const float *truth,
                                           size_t n,
                                           void *scratch,
                                           size_t scratch_size,
-                                          struct ordeval_correlations *value);
+                                          ordeval_correlations *value);
 
 /** `ordeval_slice_correlations` for doubles. */
 ordeval_status ordeval_slice_correlations_f64(const double *truth,
@@ -352,13 +352,13 @@ ordeval_status ordeval_slice_correlations_f64(const double *truth,
                                               size_t n,
                                               void *scratch,
                                               size_t scratch_size,
-                                              struct ordeval_correlations *value);
+                                              ordeval_correlations *value);
 
 /** Of the k predictions at one end, the share whose truth lies beyond a threshold, in O(n). */
 ordeval_status ordeval_slice_precision_at_k(const float *truth,
                                             const float *prediction,
                                             size_t n,
-                                            const struct ordeval_precision_at *at,
+                                            const ordeval_precision_at *at,
                                             void *scratch,
                                             size_t scratch_size,
                                             double *value);
@@ -367,7 +367,7 @@ ordeval_status ordeval_slice_precision_at_k(const float *truth,
 ordeval_status ordeval_slice_precision_at_k_f64(const double *truth,
                                                 const double *prediction,
                                                 size_t n,
-                                                const struct ordeval_precision_at *at,
+                                                const ordeval_precision_at *at,
                                                 void *scratch,
                                                 size_t scratch_size,
                                                 double *value);

@@ -75,6 +75,10 @@ pub fn generate() -> String {
     let mut header = Vec::new();
     bindings.expect("cbindgen accepts the sources").write(&mut header);
     let header = String::from_utf8(header).expect("the sources are UTF-8");
+    // Structs keep their tags, for forward declarations, but are used by their plain names.
+    let header = replace(&header, r"(typedef )?struct (ordeval_)", |found| {
+        found[if found.get(1).is_some() { 0 } else { 2 }].to_owned()
+    });
     // A comment of one line takes one line.
     replace(&header, r"/\*\*\n +\* (.*)\n +\*/", |comment| format!("/** {} */", &comment[1]))
 }
