@@ -29,6 +29,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/** `kind`: the truth is one of the integers from `min` to `max`. */
+#define ORDEVAL_ORDINAL 1
+
+/** `kind`: the truth is any value from `min` to `max`. */
+#define ORDEVAL_CONTINUOUS 2
+
+/** `flags`: keep only what the error and agreement measures need. */
+#define ORDEVAL_NO_RANKS 1
+
+/** `flags`: keep what confidence intervals need. */
+#define ORDEVAL_INTERVALS 2
+
+/** `flags`: rank a window in the binned table, whose cost does not grow with the window's length. */
+#define ORDEVAL_WINDOW_TABLE 4
+
 /** For `ordeval_precision_at.flags`: judge the lowest predictions, not the highest. */
 #define ORDEVAL_PRECISION_LOWEST 1
 
@@ -124,6 +139,27 @@ typedef int32_t ordeval_status;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+/** Which values lost their order within a level when they were put into a table. */
+enum ordeval_binning
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /** None: rank measures are exact. */
+    ORDEVAL_BINNING_EXACT = 0,
+    /** Some predictions were rounded to a level. */
+    ORDEVAL_BINNING_PREDICTIONS = 1,
+    /** Truth and predictions were both cut into bins. */
+    ORDEVAL_BINNING_BOTH = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ordeval_binning ordeval_binning;
+#else
+typedef uint32_t ordeval_binning;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 /** Which moments of the concordance correlation coefficient divide by n - 1. */
 enum ordeval_ccc_variant
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -144,6 +180,59 @@ typedef enum ordeval_ccc_variant ordeval_ccc_variant;
 typedef uint32_t ordeval_ccc_variant;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
+
+/**
+ * Scores predictions against truth, in memory that the caller owns. It holds no pointers, so its
+ * bytes can be copied or moved, and it needs no clean-up.
+ */
+typedef struct ordeval_evaluator ordeval_evaluator;
+
+/** Up to nine severity bands that cover a scale. All zeros means no bands. */
+typedef struct ordeval_bands {
+    /**
+     * The level, counted from the scale's lowest, at which each band after the first starts.
+     * Unused entries are zero.
+     */
+    uint16_t cuts[8];
+} ordeval_bands;
+
+/**
+ * What an evaluator keeps. Make one with an `ordeval_config_` function or an `ORDEVAL_CONFIG_`
+ * macro, then set any further fields. It is 64 bytes for good, and zero is each option's default.
+ */
+typedef struct ordeval_config {
+    /** `ORDEVAL_ORDINAL` or `ORDEVAL_CONTINUOUS`. */
+    uint32_t kind;
+    /** The lowest truth. */
+    float min;
+    /** The highest truth. */
+    float max;
+    /**
+     * The truth's levels, 2 to 4,096: `max - min + 1`, or the bins of a continuous scale. The rank
+     * table takes 4 bytes for each pairing of a truth level with a prediction level.
+     */
+    uint32_t levels;
+    /**
+     * The bins that predictions are ranked in: a multiple of `levels`, up to 4,096, or 0 for as
+     * many. More give tighter bounds on tau for a model with real-valued output.
+     */
+    uint32_t prediction_levels;
+    /** Score only this many of the latest samples, up to 2^24, or 0 for the whole stream. */
+    uint32_t window;
+    /** Any of `ORDEVAL_NO_RANKS`, `ORDEVAL_INTERVALS` and `ORDEVAL_WINDOW_TABLE`. */
+    uint32_t flags;
+    /**
+     * The model output that stands for `min`, such as -128 for int8. With both this and
+     * `output_high` zero, predictions are in the scale's own units.
+     */
+    float output_low;
+    /** The model output that stands for `max`. */
+    float output_high;
+    /** Severity bands. Set them with `ordeval_config_set_bands`. */
+    struct ordeval_bands bands;
+    /** Must be zero. */
+    uint32_t reserved[3];
+} ordeval_config;
 
 /**
  * RMSE, MAE, CCC and Pearson's r of any finite floats or doubles, with no scale to declare.
@@ -196,6 +285,110 @@ typedef struct ordeval_precision_at {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/** The integers from `min` to `max`. */
+struct ordeval_config ordeval_config_ordinal(int32_t min, int32_t max);
+
+/** Any value from `min` to `max`, cut into `levels` equal bins for rank and class measures. */
+struct ordeval_config ordeval_config_continuous(float min, float max, uint32_t levels);
+
+/** PHQ-8 totals, 0 to 24, with bands that start at 0, 5, 10, 15 and 20. */
+struct ordeval_config ordeval_config_phq8(void);
+
+/** PHQ-9 totals, 0 to 27, with bands that start at 0, 5, 10, 15 and 20. */
+struct ordeval_config ordeval_config_phq9(void);
+
+/** BDI totals, 0 to 63, with eRisk's bands, which start at 0, 10, 19 and 30. */
+struct ordeval_config ordeval_config_bdi(void);
+
+/** BDI-II totals, 0 to 63, with its manual's bands, which start at 0, 14, 20 and 29. */
+struct ordeval_config ordeval_config_bdi2(void);
+
+/** Arousal or valence, -1 to 1, ranked in 64 bins. */
+struct ordeval_config ordeval_config_affect(void);
+
+/**
+ * Sets 2 to 9 severity bands from the rising values at which they start, the first being `min`.
+ * On a continuous scale, each start must be the edge of a bin.
+ */
+ordeval_status ordeval_config_set_bands(struct ordeval_config *config,
+                                        const float *starts,
+                                        size_t count);
+
+/** The bytes that an evaluator needs, the same on every target; 0 for an invalid config. */
+size_t ordeval_size(const struct ordeval_config *config);
+
+/**
+ * Sets up an empty evaluator in `memory`, which must be aligned to 8 bytes and hold
+ * `ordeval_size(config)` of them. The evaluator's address is that of `memory`.
+ */
+ordeval_status ordeval_init(void *memory,
+                            size_t size,
+                            const struct ordeval_config *config,
+                            struct ordeval_evaluator **evaluator);
+
+/** Forgets every sample and zeroes the counters. */
+ordeval_status ordeval_reset(struct ordeval_evaluator *evaluator);
+
+/**
+ * Scores one sample. A refused one changes only a counter.
+ *
+ * A prediction up to four spans past either end of the scale counts at face value. One further
+ * out counts as four spans out, and gives the notice `ORDEVAL_WILD_PREDICTION`.
+ */
+ordeval_status ordeval_push(struct ordeval_evaluator *evaluator, float truth, float prediction);
+
+/**
+ * Scores `n` samples, with the same result as pushing each.
+ *
+ * Takes the good samples, counts the bad, and then gives the notice `ORDEVAL_SOME_REFUSED`, or
+ * else `ORDEVAL_WILD_PREDICTION` if there was one. If the good samples do not all fit, it takes
+ * none and gives `ORDEVAL_FULL`.
+ */
+ordeval_status ordeval_push_many(struct ordeval_evaluator *evaluator,
+                                 const float *truth,
+                                 const float *prediction,
+                                 size_t n);
+
+/** `ordeval_push_many` for doubles, each of which is first rounded to a float. */
+ordeval_status ordeval_push_many_f64(struct ordeval_evaluator *evaluator,
+                                     const double *truth,
+                                     const double *prediction,
+                                     size_t n);
+
+/** `ordeval_push_many` for integers. */
+ordeval_status ordeval_push_many_i32(struct ordeval_evaluator *evaluator,
+                                     const int32_t *truth,
+                                     const int32_t *prediction,
+                                     size_t n);
+
+/**
+ * `ordeval_push_many` for a quantised model's output. Set the config's `output_low` and
+ * `output_high` to map it onto the scale.
+ */
+ordeval_status ordeval_push_many_i8(struct ordeval_evaluator *evaluator,
+                                    const float *truth,
+                                    const int8_t *prediction,
+                                    size_t n);
+
+/**
+ * `ordeval_push_many` for interleaved tensors: sample `i` is `truth[i * truth_stride]` and
+ * `prediction[i * prediction_stride]`. Strides count floats, and are at least 1.
+ */
+ordeval_status ordeval_push_many_strided(struct ordeval_evaluator *evaluator,
+                                         const float *truth,
+                                         size_t truth_stride,
+                                         const float *prediction,
+                                         size_t prediction_stride,
+                                         size_t n);
+
+/**
+ * Adds the samples and counters of `from` to `into`, as if they had been pushed there.
+ *
+ * The configs must have the same scale, levels and output range, and `from` must keep ranks if
+ * `into` does.
+ */
+ordeval_status ordeval_merge(struct ordeval_evaluator *into, const struct ordeval_evaluator *from);
 
 /** Makes `moments` empty, whatever its memory held. */
 ordeval_status ordeval_moments_init(ordeval_moments *moments);
@@ -276,6 +469,69 @@ ordeval_status ordeval_moments_truth_variance(const ordeval_moments *moments, do
 /** The variance of the predictions, dividing by n. */
 ordeval_status ordeval_moments_prediction_variance(const ordeval_moments *moments,
                                                    double *value);
+
+/** The config that the evaluator was set up with. */
+ordeval_status ordeval_get_config(const struct ordeval_evaluator *evaluator,
+                                  struct ordeval_config *config);
+
+/** The number of samples being scored. */
+ordeval_status ordeval_count(const struct ordeval_evaluator *evaluator, uint64_t *count);
+
+/** The refused samples and wild predictions since the last reset. */
+ordeval_status ordeval_get_counters(const struct ordeval_evaluator *evaluator,
+                                    struct ordeval_counters *counters);
+
+/** The resolution of the evaluator's sums: a power of two, at most 2^-25 of the scale's span. */
+ordeval_status ordeval_step(const struct ordeval_evaluator *evaluator, double *step);
+
+/** Mean squared error. */
+ordeval_status ordeval_mse(const struct ordeval_evaluator *evaluator, double *value);
+
+/** Root mean squared error. */
+ordeval_status ordeval_rmse(const struct ordeval_evaluator *evaluator, double *value);
+
+/** Mean absolute error. */
+ordeval_status ordeval_mae(const struct ordeval_evaluator *evaluator, double *value);
+
+/** The mean of `prediction - truth`. */
+ordeval_status ordeval_bias(const struct ordeval_evaluator *evaluator, double *value);
+
+/** Pearson's correlation coefficient. */
+ordeval_status ordeval_pearson(const struct ordeval_evaluator *evaluator, double *value);
+
+/** Lin's concordance correlation coefficient. */
+ordeval_status ordeval_ccc(const struct ordeval_evaluator *evaluator, double *value);
+
+/** The concordance correlation coefficient as one of the `ORDEVAL_CCC_VARIANT_` values defines it. */
+ordeval_status ordeval_ccc_as(const struct ordeval_evaluator *evaluator,
+                              uint32_t variant,
+                              double *value);
+
+/** Kendall's tau-a, in constant time. */
+ordeval_status ordeval_kendall_tau_a(const struct ordeval_evaluator *evaluator, double *value);
+
+/**
+ * Kendall's tau-b, in constant time. Where ranks are binned it estimates the raw values' tau-b,
+ * and `ordeval_kendall_bounds` says how far off it can be.
+ */
+ordeval_status ordeval_kendall_tau_b(const struct ordeval_evaluator *evaluator, double *value);
+
+/**
+ * Hard bounds on the raw values' tau-b. They coincide if ranks are exact; if not, finding them
+ * takes one pass over the rank table.
+ */
+ordeval_status ordeval_kendall_bounds(const struct ordeval_evaluator *evaluator,
+                                      double *low,
+                                      double *high);
+
+/** Hard bounds on the raw values' tau-a. */
+ordeval_status ordeval_kendall_tau_a_bounds(const struct ordeval_evaluator *evaluator,
+                                            double *low,
+                                            double *high);
+
+/** Which values, if any, are ranked by their bin and not by themselves. */
+ordeval_status ordeval_get_binning(const struct ordeval_evaluator *evaluator,
+                                   ordeval_binning *binning);
 
 /**
  * The bytes of scratch that any `ordeval_slice_` function needs for `n` samples: 20 a sample,
@@ -378,5 +634,42 @@ const char *ordeval_status_name(int32_t status);
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
+
+/*
+ * Configs and sizes at compile time, for static storage:
+ *
+ *     static const ordeval_config config = ORDEVAL_CONFIG_ORDINAL(0, 24, 0, 0, 0);
+ *     static uint64_t memory[ORDEVAL_SIZE_ORDINAL(0, 24, 0, 0, 0) / 8];
+ *
+ * The last three arguments are the config's prediction_levels, window and flags.
+ */
+
+/** An initialiser for the config of an ordinal scale. */
+#define ORDEVAL_CONFIG_ORDINAL(min, max, prediction_levels, window, flags)                         \
+    ORDEVAL_CONFIG_(ORDEVAL_ORDINAL, min, max, (max) - (min) + 1, prediction_levels, window, flags)
+
+/** An initialiser for the config of a continuous scale. */
+#define ORDEVAL_CONFIG_CONTINUOUS(min, max, levels, prediction_levels, window, flags)              \
+    ORDEVAL_CONFIG_(ORDEVAL_CONTINUOUS, min, max, levels, prediction_levels, window, flags)
+
+/** What ordeval_size() gives for a valid ordinal config. Always a multiple of 8. */
+#define ORDEVAL_SIZE_ORDINAL(min, max, prediction_levels, window, flags)                           \
+    ORDEVAL_SIZE((max) - (min) + 1, prediction_levels, window, flags)
+
+/** What ordeval_size() gives for any valid config with these fields. Always a multiple of 8. */
+#define ORDEVAL_SIZE(levels, prediction_levels, window, flags)                                     \
+    (8 * ORDEVAL_WORDS_((size_t)(levels),                                                          \
+                        (size_t)((prediction_levels) != 0 ? (prediction_levels) : (levels)),       \
+                        (size_t)(window), (flags)))
+
+/* Names that end in an underscore are not for use. */
+#define ORDEVAL_CONFIG_(kind, min, max, levels, prediction_levels, window, flags)                  \
+    {                                                                                              \
+        (kind), (float)(min), (float)(max), (uint32_t)(levels), (uint32_t)(prediction_levels),     \
+            (uint32_t)(window), (uint32_t)(flags), 0.0f, 0.0f, {{0, 0, 0, 0, 0, 0, 0, 0}},         \
+            {0, 0, 0}                                                                              \
+    }
+#define ORDEVAL_WORDS_(rows, columns, window, flags)                                               \
+    (30 + (((flags) & ORDEVAL_NO_RANKS) ? 0 : 5 + 3 * (rows) + (((rows) + 1) * (columns) + 1) / 2))
 
 #endif /* ORDEVAL_H */

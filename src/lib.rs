@@ -4,17 +4,26 @@
 #![deny(unsafe_code)]
 
 mod accumulate;
+mod column;
+mod config;
+mod evaluator;
+mod layout;
 pub mod measure;
 mod moments;
 mod outcome;
 pub mod questionnaire;
+mod scale;
 mod simd;
 pub mod slice;
 mod status;
 pub mod summary;
 
+pub use column::{Column, Number};
+pub use config::Config;
+pub use evaluator::{Evaluator, Memory};
 pub use measure::agreement::CccVariant;
 pub use measure::rank::Bounds;
 pub use moments::*;
 pub use outcome::{Counters, Taken};
+pub use scale::{Bands, Scale};
 pub use status::{Result, Status};

@@ -58,11 +58,34 @@ pub struct PairKinds {
 
 /// Which values lost their order within a level when they were put into a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub enum Binning {
     /// None: rank measures are exact.
-    Exact,
+    Exact = 0,
     /// Some predictions were rounded to a level.
-    Predictions,
+    Predictions = 1,
     /// Truth and predictions were both cut into bins.
-    Both,
+    Both = 2,
+}
+
+/// How many columns [`Table::below_tile`] reads at once.
+pub const TILE: usize = 16;
+
+/// Counts of samples by level of the truth (rows) and of the prediction (columns).
+pub trait Table {
+    /// The number of rows.
+    fn rows(&self) -> usize;
+
+    /// The number of columns.
+    fn columns(&self) -> usize;
+
+    /// The samples in the first `row` rows and the first `column` columns. Either may be too large.
+    fn below(&self, row: usize, column: usize) -> u64;
+
+    /// [`Table::below`] for successive columns from `first_column`, a multiple of [`TILE`].
+    fn below_tile(&self, row: usize, first_column: usize, below: &mut [u64; TILE + 1]) {
+        for (column, count) in (first_column..).zip(below) {
+            *count = self.below(row, column);
+        }
+    }
 }

@@ -9,10 +9,13 @@
 #![allow(non_camel_case_types, reason = "the types carry their C names")]
 #![allow(clippy::missing_safety_doc, reason = "one contract, stated above, covers every function")]
 
+pub mod config;
+pub mod evaluator;
 pub mod moments;
 mod pointer;
 pub mod precision;
 pub mod questionnaire;
+pub mod read;
 pub mod slice;
 pub mod status;
 

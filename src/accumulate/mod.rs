@@ -1,5 +1,10 @@
 //! Accumulators hold state and know no formulas.
 
+pub(crate) mod fenwick;
+pub(crate) mod level_errors;
 pub(crate) mod moments;
 pub(crate) mod moments_block;
 pub(crate) mod moments_wide;
+pub(crate) mod rank_table;
+pub(crate) mod sums;
+pub(crate) mod wide;

@@ -4,6 +4,7 @@ pub mod agreement;
 pub mod error;
 pub mod precision;
 pub mod rank;
+pub mod table;
 
 use crate::{Result, Status};
 

@@ -25,6 +25,7 @@ pub fn spearman(count: f64, cross: f64, truth: f64, prediction: f64) -> Result<f
 
 /// A range, ends included.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub struct Bounds {
     /// The lower end.
     pub low: f64,

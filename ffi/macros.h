@@ -1,0 +1,36 @@
+/*
+ * Configs and sizes at compile time, for static storage:
+ *
+ *     static const ordeval_config config = ORDEVAL_CONFIG_ORDINAL(0, 24, 0, 0, 0);
+ *     static uint64_t memory[ORDEVAL_SIZE_ORDINAL(0, 24, 0, 0, 0) / 8];
+ *
+ * The last three arguments are the config's prediction_levels, window and flags.
+ */
+
+/** An initialiser for the config of an ordinal scale. */
+#define ORDEVAL_CONFIG_ORDINAL(min, max, prediction_levels, window, flags)                         \
+    ORDEVAL_CONFIG_(ORDEVAL_ORDINAL, min, max, (max) - (min) + 1, prediction_levels, window, flags)
+
+/** An initialiser for the config of a continuous scale. */
+#define ORDEVAL_CONFIG_CONTINUOUS(min, max, levels, prediction_levels, window, flags)              \
+    ORDEVAL_CONFIG_(ORDEVAL_CONTINUOUS, min, max, levels, prediction_levels, window, flags)
+
+/** What ordeval_size() gives for a valid ordinal config. Always a multiple of 8. */
+#define ORDEVAL_SIZE_ORDINAL(min, max, prediction_levels, window, flags)                           \
+    ORDEVAL_SIZE((max) - (min) + 1, prediction_levels, window, flags)
+
+/** What ordeval_size() gives for any valid config with these fields. Always a multiple of 8. */
+#define ORDEVAL_SIZE(levels, prediction_levels, window, flags)                                     \
+    (8 * ORDEVAL_WORDS_((size_t)(levels),                                                          \
+                        (size_t)((prediction_levels) != 0 ? (prediction_levels) : (levels)),       \
+                        (size_t)(window), (flags)))
+
+/* Names that end in an underscore are not for use. */
+#define ORDEVAL_CONFIG_(kind, min, max, levels, prediction_levels, window, flags)                  \
+    {                                                                                              \
+        (kind), (float)(min), (float)(max), (uint32_t)(levels), (uint32_t)(prediction_levels),     \
+            (uint32_t)(window), (uint32_t)(flags), 0.0f, 0.0f, {{0, 0, 0, 0, 0, 0, 0, 0}},         \
+            {0, 0, 0}                                                                              \
+    }
+#define ORDEVAL_WORDS_(rows, columns, window, flags)                                               \
+    (30 + (((flags) & ORDEVAL_NO_RANKS) ? 0 : 5 + 3 * (rows) + (((rows) + 1) * (columns) + 1) / 2))

@@ -1,0 +1,123 @@
+//! A two-dimensional Fenwick tree of counts.
+//!
+//! Along an axis of K levels, node m (counted from 1) holds the levels from `m & (m - 1)` up to m,
+//! as usual. Node K differs: it holds the whole axis. No other prefix needs its usual content, and
+//! so the last row and column are the trees of the two margins, at no cost in memory.
+//!
+//! Cells wrap on overflow, since only final results, which fit, are used.
+
+mod fold;
+#[cfg(any(test, target_pointer_width = "64"))]
+mod unrolled;
+mod walk;
+
+pub(crate) use fold::Histogram;
+
+use crate::summary::{TILE, Table};
+
+/// A view of the cells, row by row.
+pub(crate) struct Fenwick<Cells> {
+    pub cells: Cells,
+    pub rows: usize,
+    pub columns: usize,
+}
+
+impl Fenwick<&mut [u32]> {
+    /// Adds `change` to the count at a row and column. Returns the samples that are concordant
+    /// with that cell, less those that are discordant.
+    #[inline(always)]
+    pub fn update(&mut self, row: usize, column: usize, change: i32) -> i32 {
+        #[cfg(target_pointer_width = "64")]
+        if let Some(score) = unrolled::update(self, row, column, change as u32) {
+            return score as i32;
+        }
+        walk::update(self, row, column, change as u32) as i32
+    }
+}
+
+/// The indices of the nodes that sum to the first `levels` levels of an axis of `length`.
+#[inline(always)]
+fn prefix_nodes(levels: usize, length: usize) -> impl Iterator<Item = usize> {
+    let parent = move |&node: &usize| (node < length).then_some(node & node.wrapping_sub(1));
+    core::iter::successors(Some(levels.min(length)), parent).map_while(|node| node.checked_sub(1))
+}
+
+impl Fenwick<&[u32]> {
+    #[inline(always)]
+    fn row(&self, index: usize) -> &[u32] {
+        let from_row = self.cells.get(index * self.columns..);
+        from_row.and_then(|cells| cells.get(..self.columns)).unwrap_or_default()
+    }
+}
+
+impl Table for Fenwick<&[u32]> {
+    fn rows(&self) -> usize {
+        self.rows
+    }
+
+    fn columns(&self) -> usize {
+        self.columns
+    }
+
+    fn below(&self, row: usize, column: usize) -> u64 {
+        let mut sum = 0;
+        for cells in prefix_nodes(row, self.rows).map(|index| self.row(index)) {
+            for count in prefix_nodes(column, self.columns).filter_map(|index| cells.get(index)) {
+                sum += u64::from(*count);
+            }
+        }
+        sum
+    }
+
+    fn below_tile(&self, row: usize, first_column: usize, below: &mut [u64; TILE + 1]) {
+        // The nodes strictly inside an aligned tile have their parents in it.
+        let mut nodes = [0u32; TILE];
+        for cells in prefix_nodes(row, self.rows).map(|index| self.row(index)) {
+            for (node, count) in nodes.iter_mut().zip(cells.get(first_column..).unwrap_or_default())
+            {
+                *node = node.wrapping_add(*count);
+            }
+        }
+        below[0] = self.below(row, first_column);
+        for node in 1..TILE {
+            below[node] = below[node & (node - 1)] + u64::from(nodes[node - 1]);
+        }
+        let width = self.columns.saturating_sub(first_column).min(TILE);
+        below[width..].fill(self.below(row, first_column + width));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_updates_agree_with_counting_on_every_shape() {
+        for (rows, columns) in (2..=70).flat_map(|rows| [(rows, rows), (rows, 2 * rows)]) {
+            let (mut walked, mut chosen) = (vec![0; rows * columns], vec![0; rows * columns]);
+            let mut seen: Vec<(usize, usize)> = Vec::new();
+            for index in 0..150 {
+                let (row, column) =
+                    (index * index / 3 % rows, (index * 7919 + index / 5) % columns);
+                let sign = |&(r, c): &(usize, usize)| row.cmp(&r) as i32 * column.cmp(&c) as i32;
+                let expected: i32 = seen.iter().map(sign).sum();
+                let mut tree = Fenwick { cells: &mut walked[..], rows, columns };
+                assert_eq!(walk::update(&mut tree, row, column, 1) as i32, expected);
+                let mut tree = Fenwick { cells: &mut chosen[..], rows, columns };
+                assert_eq!(tree.update(row, column, 1), expected);
+                seen.push((row, column));
+            }
+            assert_eq!(walked, chosen);
+
+            let tree = Fenwick { cells: &walked[..], rows, columns };
+            let mut tile = [0; TILE + 1];
+            for (row, first) in (0..=rows).zip((0..columns).step_by(TILE).cycle()) {
+                tree.below_tile(row, first, &mut tile);
+                for (column, below) in (first..).zip(tile) {
+                    let counted = seen.iter().filter(|&&(r, c)| r < row && c < column).count();
+                    assert_eq!((below, tree.below(row, column)), (counted as u64, counted as u64));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! The rank table: the tree of counts, with Kendall's score and the ties kept up to date.
+//!
+//! Ties that only binning made are not ties, but real ones (plateaus) are. So each value gets a
+//! fixed sign, and each bin keeps the sum Z of its values' signs. Unequal values cancel on average
+//! and equal ones do not, which makes (Z^2 - n) / 2 an estimate of the bin's real ties. It is exact
+//! where a bin holds one value.
+
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, transmute_ref};
+
+use super::fenwick::{Fenwick, Histogram};
+use super::level_errors::LevelErrors;
+use crate::layout::{LEVEL_WORDS, TABLE_HEAD_WORDS};
+use crate::scale::{Leveller, Sample, order_key};
+
+/// A sample as the table sees it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Entry {
+    pub row: u32,
+    pub column: u32,
+    pub error: i32,
+    pub truth_sign: i32,
+    pub prediction_sign: i32,
+    /// Whether the prediction is anything but exactly an ordinal level.
+    pub rounded: bool,
+}
+
+impl Entry {
+    #[inline(always)]
+    pub fn new(leveller: &Leveller, sample: Sample, truth: f32, prediction: f32) -> Self {
+        let place = leveller.place(sample);
+        Self {
+            row: place.row,
+            column: place.column,
+            error: sample.error(),
+            truth_sign: if leveller.is_ordinal() { 1 } else { sign_of(truth) },
+            prediction_sign: if place.on_level { 1 } else { sign_of(prediction) },
+            rounded: !place.on_level,
+        }
+    }
+}
+
+/// 1 or -1 by a hash. Saved sums of signs depend on it, so it never changes.
+#[inline(always)]
+fn sign_of(value: f32) -> i32 {
+    const MIXER: u32 = 0x9E37_79B1;
+    let mixed = (order_key(value) as u32).wrapping_mul(MIXER);
+    ((mixed ^ mixed >> 15).wrapping_mul(MIXER) as i32 >> 31) | 1
+}
+
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct TableHead {
+    /// Concordant less discordant pairs.
+    pub score: i64,
+    /// The estimates of tied pairs, which may be a little below zero.
+    pub truth_ties: i64,
+    pub prediction_ties: i64,
+    /// The samples whose predictions were rounded.
+    pub rounded: u32,
+    pub rows: u32,
+    pub columns: u32,
+    _padding: u32,
+}
+
+const _: () = assert!(size_of::<TableHead>() == 8 * TABLE_HEAD_WORDS);
+
+/// A view of the table in an evaluator's cells. Each level's tally is its sum of signs.
+pub(crate) struct RankTable<Head, Levels, Signs, Cells> {
+    pub head: Head,
+    pub levels: Levels,
+    /// The sum of signs for each column.
+    pub signs: Signs,
+    pub tree: Fenwick<Cells>,
+}
+
+pub(crate) type TableRef<'a> = RankTable<&'a TableHead, &'a [LevelErrors], &'a [i32], &'a [u32]>;
+pub(crate) type TableMut<'a> =
+    RankTable<&'a mut TableHead, &'a mut [LevelErrors], &'a mut [i32], &'a mut [u32]>;
+
+impl<'a> TableRef<'a> {
+    #[inline(always)]
+    pub fn new(words: &'a [u64]) -> Option<Self> {
+        let (head, words) = words.split_first_chunk::<TABLE_HEAD_WORDS>()?;
+        let head: &TableHead = transmute_ref!(head);
+        let (rows, columns) = (head.rows as usize, head.columns as usize);
+        let (levels, words) = words.split_at_checked(rows * LEVEL_WORDS)?;
+        let halves: &[u32] = transmute_ref!(words);
+        let (signs, cells) = halves.split_at_checked(columns)?;
+        Some(Self {
+            head,
+            levels: transmute_ref!(levels.as_chunks::<LEVEL_WORDS>().0),
+            signs: transmute_ref!(signs),
+            tree: Fenwick { cells: cells.get(..rows * columns)?, rows, columns },
+        })
+    }
+}
+
+impl<'a> TableMut<'a> {
+    /// Sets up zeroed words as an empty table.
+    pub fn init(words: &mut [u64], rows: u32, columns: u32) {
+        if let Some(head) = words.first_chunk_mut::<TABLE_HEAD_WORDS>() {
+            let head: &mut TableHead = transmute_mut!(head);
+            (head.rows, head.columns) = (rows, columns);
+        }
+    }
+
+    #[inline(always)]
+    pub fn new(words: &'a mut [u64]) -> Option<Self> {
+        let (head, words) = words.split_first_chunk_mut::<TABLE_HEAD_WORDS>()?;
+        let head: &mut TableHead = transmute_mut!(head);
+        let (rows, columns) = (head.rows as usize, head.columns as usize);
+        let (levels, words) = words.split_at_mut_checked(rows * LEVEL_WORDS)?;
+        let halves: &mut [u32] = transmute_mut!(words);
+        let (signs, cells) = halves.split_at_mut_checked(columns)?;
+        Some(Self {
+            head,
+            levels: transmute_mut!(levels.as_chunks_mut::<LEVEL_WORDS>().0),
+            signs: transmute_mut!(signs),
+            tree: Fenwick { cells: cells.get_mut(..rows * columns)?, rows, columns },
+        })
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, entry: Entry) {
+        let (row, column) = (entry.row as usize, entry.column as usize);
+        if let (Some(level), Some(signs)) = (self.levels.get_mut(row), self.signs.get_mut(column)) {
+            self.head.truth_ties += i64::from(level.tally * entry.truth_sign);
+            self.head.prediction_ties += i64::from(*signs * entry.prediction_sign);
+            self.head.rounded += u32::from(entry.rounded);
+            level.tally += entry.truth_sign;
+            *signs += entry.prediction_sign;
+            level.add(entry.error);
+            self.head.score += i64::from(self.tree.update(row, column, 1));
+        }
+    }
+
+    /// Adds another table of the same shape. `count` is the number of samples in both.
+    pub fn merge(self, other: &TableRef<'_>, count: u32) {
+        let Self { head, levels, signs, tree } = self;
+        levels.iter_mut().zip(other.levels).for_each(|(level, other)| level.merge(other));
+        signs.iter_mut().zip(other.signs).for_each(|(sum, other)| *sum += other);
+        tree.cells.iter_mut().zip(other.tree.cells).for_each(|(cell, other)| *cell += other);
+        head.rounded += other.head.rounded;
+        head.score = tree.recount();
+        head.recount_ties(levels, signs, count);
+    }
+
+    /// Opens the table for many samples, each of which then costs a few additions.
+    pub fn open(self) -> OpenTable<'a> {
+        let Self { head, levels, signs, tree } = self;
+        OpenTable { head, levels, signs, histogram: tree.into_histogram() }
+    }
+}
+
+impl TableHead {
+    fn recount_ties(&mut self, levels: &[LevelErrors], signs: &[i32], count: u32) {
+        let square = |sum: i32| i64::from(sum) * i64::from(sum);
+        let ties = |squares: i64| (squares - i64::from(count)) / 2;
+        self.truth_ties = ties(levels.iter().map(|level| square(level.tally)).sum());
+        self.prediction_ties = ties(signs.iter().map(|&sum| square(sum)).sum());
+    }
+}
+
+/// A table whose tree is a plain histogram until [`OpenTable::close`].
+pub(crate) struct OpenTable<'a> {
+    head: &'a mut TableHead,
+    levels: &'a mut [LevelErrors],
+    signs: &'a mut [i32],
+    histogram: Histogram<'a>,
+}
+
+impl OpenTable<'_> {
+    #[inline(always)]
+    pub fn add_all(&mut self, entries: impl Iterator<Item = Entry>) {
+        let (counts, columns) = (self.histogram.counts(), self.signs.len());
+        let mut rounded = 0;
+        for entry in entries {
+            let (row, column) = (entry.row as usize, entry.column as usize);
+            if let (Some(level), Some(signs), Some(count)) = (
+                self.levels.get_mut(row),
+                self.signs.get_mut(column),
+                counts.get_mut(row * columns + column),
+            ) {
+                level.add(entry.error);
+                level.tally += entry.truth_sign;
+                *signs += entry.prediction_sign;
+                *count += 1;
+                rounded += u32::from(entry.rounded);
+            }
+        }
+        self.head.rounded += rounded;
+    }
+
+    /// `count` is the number of samples now in the table.
+    pub fn close(self, count: u32) {
+        self.head.score = self.histogram.into_tree();
+        self.head.recount_ties(self.levels, self.signs, count);
+    }
+}

@@ -1,0 +1,92 @@
+//! Kendall's tau and its bounds.
+
+use super::Evaluator;
+use crate::measure::rank;
+use crate::measure::table::pair_kinds;
+use crate::summary::{Binning, PairKinds, Pairs};
+use crate::{Bounds, Result, Status};
+
+impl Evaluator {
+    /// Kendall's tau-b, in constant time. Where ranks are [binned](Self::binning) it estimates
+    /// the raw values' tau-b, and [`Evaluator::kendall_bounds`] says how far off it can be.
+    #[inline]
+    pub fn kendall_tau_b(&self) -> Result<f64> {
+        rank::kendall_tau_b(&self.pairs()?)
+    }
+
+    /// Kendall's tau-a, in constant time.
+    #[inline]
+    pub fn kendall_tau_a(&self) -> Result<f64> {
+        rank::kendall_tau_a(&self.pairs()?)
+    }
+
+    /// Hard bounds on the raw values' tau-b. They coincide if ranks are exact; if not, finding
+    /// them takes one pass over the table.
+    ///
+    /// ```
+    /// # use ordeval::{Config, Memory, Scale};
+    /// # let mut memory = Memory::<4096>::new();
+    /// let evaluator = memory.init(&Config::new(Scale::PHQ8))?;
+    /// // 4.4 and 3.6 share a level, which hides their order.
+    /// evaluator.push_many(&[1, 2, 9], &[4.4, 3.6, 8.0])?;
+    /// let bounds = evaluator.kendall_bounds()?;
+    /// assert_eq!((bounds.low, bounds.high), (1.0 / 3.0, 1.0));
+    /// # Ok::<(), ordeval::Status>(())
+    /// ```
+    pub fn kendall_bounds(&self) -> Result<Bounds> {
+        self.bounds_around(self.kendall_tau_b()?, rank::kendall_tau_b_bounds)
+    }
+
+    /// Hard bounds on the raw values' tau-a.
+    pub fn kendall_tau_a_bounds(&self) -> Result<Bounds> {
+        self.bounds_around(self.kendall_tau_a()?, rank::kendall_tau_a_bounds)
+    }
+
+    /// Which values, if any, are ranked by their bin and not by themselves.
+    #[inline]
+    pub fn binning(&self) -> Result<Binning> {
+        let table = self.table().ok_or(Status::NotKept)?;
+        Ok(match table.head.rounded {
+            0 => Binning::Exact,
+            _ if self.header.leveller.is_ordinal() => Binning::Predictions,
+            _ => Binning::Both,
+        })
+    }
+
+    /// The summary behind tau-a and tau-b.
+    #[inline]
+    pub fn pairs(&self) -> Result<Pairs> {
+        let head = self.table().ok_or(Status::NotKept)?.head;
+        let sums = &self.header.sums;
+        let all = ((u64::from(sums.count) * u64::from(sums.count.wrapping_sub(1))) / 2) as i64;
+        let mut differ = [head.truth_ties, head.prediction_ties].map(|ties| all - ties.max(0));
+        let mut score = head.score;
+        if head.rounded != 0 {
+            // The exact sums know two things that bins can hide: a perfect line, and that values
+            // in a single bin vary.
+            if let Some(slope) = sums.perfect_slope() {
+                let untied = differ[0].min(differ[1]).max(score.abs()).max(1);
+                (score, differ) = (slope * untied, [untied; 2]);
+            } else if differ[0] == 0 || differ[1] == 0 {
+                let varies = sums.varies();
+                differ = [differ[0].max(varies[0].into()), differ[1].max(varies[1].into())];
+            }
+        }
+        Ok(Pairs {
+            count: f64::from(sums.count),
+            score: score as f64,
+            truth_differs: differ[0] as f64,
+            prediction_differs: differ[1] as f64,
+        })
+    }
+
+    fn bounds_around(&self, tau: f64, bounds: fn(&PairKinds, Binning) -> Bounds) -> Result<Bounds> {
+        match (self.binning()?, self.table()) {
+            (Binning::Exact, _) | (_, None) => Ok(Bounds { low: tau, high: tau }),
+            (binning, Some(table)) => {
+                let Bounds { low, high } = bounds(&pair_kinds(&table.tree), binning);
+                Ok(Bounds { low: low.min(tau), high: high.max(tau) })
+            }
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! The one object that most users need.
+
+mod batch;
+mod kendall;
+mod memory;
+mod merge;
+mod push;
+mod read;
+
+pub use memory::Memory;
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+use crate::accumulate::rank_table::{TableMut, TableRef};
+use crate::accumulate::sums::Sums;
+use crate::layout::{HEADER_WORDS, Layout};
+use crate::scale::{Intake, Leveller};
+use crate::{Config, Counters, Result, Status};
+
+/// Marks initialised memory. A repeated byte is one instruction's operand on Arm.
+const MAGIC: u32 = 0x4F4F_4F4F;
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C, align(8))]
+struct Header {
+    magic: u32,
+    cells: u32,
+    sums: Sums,
+    /// Below this count, a usual sample needs only the sums. One test thus covers "full" and
+    /// "has optional parts".
+    sums_only_until: u32,
+    /// Below this count, a usual sample needs only the sums and the table.
+    table_only_until: u32,
+    intake: Intake,
+    leveller: Leveller,
+    counters: Counters,
+    config: Config,
+    layout: Layout,
+    _reserved: [u32; 2],
+}
+
+const _: () = assert!(size_of::<Header>() == 8 * HEADER_WORDS);
+
+/// Scores predictions against truth one sample at a time, in the caller's memory.
+///
+/// Sums are exact integers, so order, batching, merging and the CPU change no bit of a result.
+/// The type is unsized, like `str`, and holds no pointers: its memory can be moved or copied.
+///
+/// ```
+/// use ordeval::{Config, Memory, Scale};
+///
+/// const CONFIG: Config = Config::new(Scale::PHQ8);
+/// let mut memory = Memory::<{ CONFIG.size() }>::new();
+/// let evaluator = memory.init(&CONFIG)?;
+/// for (truth, prediction) in [(1.0, 2.0), (2.0, 3.0), (3.0, 4.0)] {
+///     evaluator.push(truth, prediction)?;
+/// }
+/// assert_eq!(evaluator.rmse()?, 1.0);
+/// assert_eq!(evaluator.kendall_tau_b()?, 1.0);
+/// # Ok::<(), ordeval::Status>(())
+/// ```
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct Evaluator {
+    header: Header,
+    cells: [u64],
+}
+
+impl Evaluator {
+    /// The most samples that a whole-stream evaluator holds: 2^31 - 1.
+    pub const CAPACITY: u64 = Sums::CAPACITY as u64;
+
+    /// Sets up an empty evaluator at the start of `memory`, which needs [`Config::words`] words.
+    ///
+    /// ```
+    /// use ordeval::{Config, Evaluator, Scale};
+    ///
+    /// let config = Config::new(Scale::ordinal(1, 7));
+    /// let mut memory = vec![0; config.words()];
+    /// assert_eq!(Evaluator::init(&mut memory, &config)?.count(), 0);
+    /// # Ok::<(), ordeval::Status>(())
+    /// ```
+    pub fn init<'a>(memory: &'a mut [u64], config: &Config) -> Result<&'a mut Self> {
+        config.check()?;
+        let layout = Layout::new(config);
+        let evaluator = Self::cast_mut(memory, layout.cells())?;
+        let header = &mut evaluator.header;
+        (header.magic, header.cells) = (MAGIC, layout.cells() as u32);
+        (header.config, header.layout, header._reserved) = (*config, layout, [0; 2]);
+        header.intake = Intake::new(config.scale());
+        header.leveller = Leveller::new(config.scale(), &header.intake);
+        evaluator.reset();
+        Ok(evaluator)
+    }
+
+    /// The evaluator that [`Evaluator::init`] left in `memory`, or in memory that this copies.
+    #[inline]
+    pub fn attach(memory: &[u64]) -> Result<&Self> {
+        let cells = Self::cells_after_header(memory.first().unwrap_or(&0))?;
+        let cast = Self::ref_from_prefix_with_elems(memory.as_bytes(), cells);
+        cast.map(|(evaluator, _)| evaluator).map_err(|_| Status::ShortBuffer)
+    }
+
+    /// [`Evaluator::attach`], for writing.
+    #[inline]
+    pub fn attach_mut(memory: &mut [u64]) -> Result<&mut Self> {
+        Self::cast_mut(memory, Self::cells_after_header(memory.first().unwrap_or(&0))?)
+    }
+
+    /// The length of an evaluator's unsized tail, from its first word. Bindings, which have only
+    /// an address, need it to make a reference.
+    #[inline(always)]
+    pub fn cells_after_header(first_word: &u64) -> Result<usize> {
+        let &[magic, cells]: &[u32; 2] = zerocopy::transmute_ref!(first_word);
+        if magic == MAGIC { Ok(cells as usize) } else { Err(Status::NotInitialised) }
+    }
+
+    #[inline]
+    fn cast_mut(memory: &mut [u64], cells: usize) -> Result<&mut Self> {
+        let cast = Self::mut_from_prefix_with_elems(memory.as_mut_bytes(), cells);
+        cast.map(|(evaluator, _)| evaluator).map_err(|_| Status::ShortBuffer)
+    }
+
+    /// Forgets every sample and zeroes the counters.
+    pub fn reset(&mut self) {
+        let header = &mut self.header;
+        (header.sums, header.counters) = Default::default();
+        self.cells.fill(0);
+        if let Some(words) = self.cells.get_mut(header.layout.table()) {
+            let scale = header.config.scale();
+            TableMut::init(words, scale.levels(), scale.prediction_levels());
+        }
+        self.choose_push_path();
+    }
+
+    /// The config that the evaluator was set up with.
+    #[inline]
+    pub fn config(&self) -> &Config {
+        &self.header.config
+    }
+
+    #[inline(always)]
+    fn table(&self) -> Option<TableRef<'_>> {
+        TableRef::new(self.cells.get(self.header.layout.table())?)
+    }
+
+    #[inline(always)]
+    fn table_mut(&mut self) -> Option<TableMut<'_>> {
+        TableMut::new(self.cells.get_mut(self.header.layout.table())?)
+    }
+}
+
+impl core::fmt::Debug for Evaluator {
+    fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        formatter
+            .debug_struct("Evaluator")
+            .field("config", self.config())
+            .field("count", &self.count())
+            .field("counters", &self.counters())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,139 @@
+//! Turns floats into integers, with the same result on every CPU.
+
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+const MANTISSA_BITS: u32 = 23;
+const EXPONENT_BIAS: i32 = 127;
+
+/// Fixed-point steps counted from the low end of a range.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct Grid {
+    /// Subtracted first, for a range so far from zero that its steps would overflow. Every value
+    /// that counts is then within a factor of two of it, which makes the subtraction exact.
+    origin: f32,
+    /// A power of two that gives the range more than 2^25 steps, and at most 2^26.
+    steps_per_unit: f32,
+    low: i32,
+    /// The steps from the low end to the high end.
+    pub span: i32,
+}
+
+/// A value on a [`Grid`].
+#[derive(Clone, Copy)]
+pub(super) struct Fixed {
+    /// Rounded towards zero. NaN and distant values land more than five spans outside the range.
+    pub steps: i32,
+    /// Whether nothing was rounded away.
+    pub exact: bool,
+}
+
+impl Grid {
+    pub const fn fits(low: f32, high: f32) -> bool {
+        low >= -1e20 && high <= 1e20 && high - low >= 1e-20
+    }
+
+    pub const fn new(low: f32, high: f32) -> Self {
+        let span = high - low;
+        let span_log2 =
+            (span.to_bits().wrapping_sub(1) >> MANTISSA_BITS) as i32 + 1 - EXPONENT_BIAS;
+        let steps_per_unit =
+            f32::from_bits(((26 - span_log2 + EXPONENT_BIAS) as u32) << MANTISSA_BITS);
+        let origin = if high > 16.0 * span || low < -16.0 * span { low } else { 0.0 };
+        let low = ((low - origin) * steps_per_unit) as i32;
+        let high = ((high - origin) * steps_per_unit) as i32;
+        Self { origin, steps_per_unit, low, span: high.wrapping_sub(low) }
+    }
+
+    /// The base-two logarithm of the steps in one unit.
+    #[inline(always)]
+    pub const fn shift(&self) -> i32 {
+        (self.steps_per_unit.to_bits() >> MANTISSA_BITS) as i32 - EXPONENT_BIAS
+    }
+
+    /// One step, in the range's units.
+    #[inline]
+    pub const fn step(&self) -> f64 {
+        f64::from_bits(((1023 - self.shift()) as u64) << 52)
+    }
+
+    pub(super) const fn is_offset(&self) -> bool {
+        self.origin.to_bits() != 0
+    }
+
+    /// Which side a value lies on, given that it is far outside the range.
+    pub(super) fn is_above(&self, value: f32) -> bool {
+        (value - self.origin) * self.steps_per_unit > self.low as f32
+    }
+
+    /// `OFFSET` may be false only if [`Self::is_offset`] is.
+    #[inline(always)]
+    pub(super) fn fix<const OFFSET: bool>(&self, value: f32) -> Fixed {
+        let value = if OFFSET { value - self.origin } else { value };
+        #[cfg(soft_float)]
+        let fixed = self.scale_by_shifting(value);
+        #[cfg(not(soft_float))]
+        let fixed = self.scale_by_multiplying(value);
+        Fixed { steps: fixed.steps.wrapping_sub(self.low), ..fixed }
+    }
+
+    #[cfg(any(test, not(soft_float)))]
+    #[inline(always)]
+    fn scale_by_multiplying(&self, value: f32) -> Fixed {
+        let scaled = value * self.steps_per_unit;
+        let steps = crate::simd::truncate(scaled);
+        Fixed { steps, exact: steps as f32 == scaled }
+    }
+
+    /// The same without an FPU, where a float multiplication costs more than the rest of a push.
+    #[cfg(any(test, soft_float))]
+    #[inline(always)]
+    fn scale_by_shifting(&self, value: f32) -> Fixed {
+        let bits = value.to_bits();
+        let exponent = (bits << 1 >> 24) as i32 - EXPONENT_BIAS;
+        let mantissa = bits << 8 | 1 << 31;
+        let (magnitude, exact) = match 31 - exponent - self.shift() {
+            dropped @ 1..32 => (mantissa >> dropped, mantissa << (32 - dropped) == 0),
+            32.. => (0, bits << 1 == 0),
+            _ => (i32::MAX as u32, false),
+        };
+        let magnitude = magnitude as i32;
+        Fixed { steps: if value.is_sign_negative() { -magnitude } else { magnitude }, exact }
+    }
+}
+
+/// An integer that orders as the float does, with -0.0 equal to 0.0 and NaN beyond infinity.
+#[inline(always)]
+pub(crate) const fn order_key(value: f32) -> i32 {
+    let bits = value.to_bits() as i32;
+    let sign = bits >> 31;
+    ((bits & i32::MAX) ^ sign) - sign
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shifting_agrees_with_multiplying() {
+        for (low, high) in [(0.0, 24.0), (-1.0, 1.0), (1e-6, 5e-6), (0.0, 1e-20), (-6e7, 1e3)] {
+            let grid = Grid::new(low, high);
+            let quarters = (-200..200).map(|quarter| quarter as f32 / 4.0);
+            for value in (0..=u32::MAX).step_by(4099).map(f32::from_bits).chain(quarters) {
+                let (a, b) = (grid.scale_by_shifting(value), grid.scale_by_multiplying(value));
+                if (value * grid.steps_per_unit).abs() < 2e9 {
+                    assert_eq!((a.steps, a.exact), (b.steps, b.exact), "{value:e}");
+                } else {
+                    assert!(a.steps.unsigned_abs().min(b.steps.unsigned_abs()) >= 2_000_000_000);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn keys_order_as_floats_do() {
+        let values = [f32::NEG_INFINITY, -2.5, -1e-45, 0.0, 1e-45, 1.0, f32::MAX, f32::INFINITY];
+        assert!(values.map(order_key).is_sorted_by(|a, b| a < b));
+        assert_eq!(order_key(-0.0), order_key(0.0));
+    }
+}

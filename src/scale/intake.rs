@@ -1,0 +1,140 @@
+//! Checks a pair of floats against a scale and turns it into a fixed-point sample.
+
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+use super::fixed::Fixed;
+use super::{Grid, Scale, order_key};
+use crate::{Result, Status, Taken};
+
+/// How many spans past either end of the scale a prediction counts at face value.
+const REACH: i32 = 4;
+const GAIN_BITS: u32 = 30;
+
+/// A good sample, in steps above the scale's minimum.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Sample {
+    pub truth: i32,
+    pub prediction: i32,
+    /// Whether the prediction is exactly a whole number of steps.
+    pub exact: bool,
+}
+
+impl Sample {
+    #[inline(always)]
+    pub fn error(self) -> i32 {
+        self.prediction.wrapping_sub(self.truth)
+    }
+}
+
+/// A scale, prepared for converting samples.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct Intake {
+    pub grid: Grid,
+    /// The bits that are zero in an ordinal level. Zero for a continuous scale.
+    pub fraction_mask: i32,
+    lowest_key: i32,
+    key_span: u32,
+    /// The scale's steps in one step of `output`, times 2^30. Zero without an output range.
+    gain: i32,
+    /// The grid that predictions arrive on.
+    output: Grid,
+}
+
+impl Intake {
+    pub fn new(scale: &Scale) -> Self {
+        let grid = Grid::new(scale.min(), scale.max());
+        let (output, gain) = match scale.output_range() {
+            Some((low, high)) => {
+                let output = Grid::new(low, high);
+                let ratio = f64::from(grid.span) / f64::from(output.span);
+                (output, (ratio * f64::from(1 << GAIN_BITS) + 0.5) as i32)
+            }
+            None => (grid, 0),
+        };
+        let lowest_key = order_key(scale.min());
+        Self {
+            grid,
+            fraction_mask: if scale.is_ordinal() { (1 << grid.shift()) - 1 } else { 0 },
+            lowest_key,
+            key_span: order_key(scale.max()).abs_diff(lowest_key),
+            gain,
+            output,
+        }
+    }
+
+    /// Whether the scale has neither an offset nor an output range, so that conversion is short.
+    pub fn is_direct(&self) -> bool {
+        self.gain == 0 && !self.grid.is_offset()
+    }
+
+    /// The sample on a direct scale, if it is good and not wild.
+    #[inline(always)]
+    pub fn usual(&self, truth: f32, prediction: f32) -> Option<Sample> {
+        let (truth, true) = self.truth::<false>(truth) else { return None };
+        let (Fixed { steps, exact }, true) = self.prediction::<false>(prediction) else {
+            return None;
+        };
+        Some(Sample { truth, prediction: steps, exact })
+    }
+
+    /// The sample, and whether it is good and not wild. It has no branch on the values, so that
+    /// loops are vectorised. `ANY` may be false only for a direct scale.
+    #[inline(always)]
+    pub fn convert<const ANY: bool>(&self, truth: f32, prediction: f32) -> (Sample, bool) {
+        let (truth, on_scale) = self.truth::<ANY>(truth);
+        let (Fixed { steps, exact }, within_reach) = self.prediction::<ANY>(prediction);
+        (Sample { truth, prediction: steps, exact }, on_scale & within_reach)
+    }
+
+    /// The sample, or why it is refused.
+    pub fn admit(&self, truth: f32, prediction: f32) -> Result<(Sample, Taken)> {
+        let (sample, usual) = self.convert::<true>(truth, prediction);
+        if usual {
+            return Ok((sample, Taken::AtFaceValue));
+        }
+        if !self.truth::<true>(truth).1 {
+            return Err(match truth {
+                _ if truth.is_nan() => Status::TruthNan,
+                _ if truth.is_infinite() => Status::TruthInfinite,
+                _ => Status::TruthOffScale,
+            });
+        }
+        if prediction.is_nan() {
+            return Err(Status::PredictionNan);
+        }
+        if prediction.is_infinite() {
+            return Err(Status::PredictionInfinite);
+        }
+        let spans = if self.output.is_above(prediction) { REACH + 1 } else { -REACH };
+        Ok((Sample { prediction: spans * self.grid.span, exact: false, ..sample }, Taken::Wild))
+    }
+
+    #[inline(always)]
+    fn truth<const OFFSET: bool>(&self, truth: f32) -> (i32, bool) {
+        let Fixed { steps, exact } = self.grid.fix::<OFFSET>(truth);
+        let on_scale = if self.fraction_mask == 0 {
+            order_key(truth).wrapping_sub(self.lowest_key) as u32 <= self.key_span
+        } else {
+            exact & (steps & self.fraction_mask == 0) & (steps as u32 <= self.grid.span as u32)
+        };
+        (steps, on_scale)
+    }
+
+    #[inline(always)]
+    fn prediction<const ANY: bool>(&self, prediction: f32) -> (Fixed, bool) {
+        let output = if ANY { &self.output } else { &self.grid };
+        let fixed = output.fix::<ANY>(prediction);
+        let from_limit = fixed.steps.wrapping_add(REACH * output.span);
+        let within_reach = from_limit as u32 <= ((2 * REACH + 1) * output.span) as u32;
+        (if ANY && self.gain != 0 { self.onto_scale(fixed) } else { fixed }, within_reach)
+    }
+
+    #[inline(always)]
+    fn onto_scale(&self, output: Fixed) -> Fixed {
+        let times = |a: i32, b: i32| i64::from(a) * i64::from(b);
+        let steps = ((times(output.steps, self.gain) + (1 << (GAIN_BITS - 1))) >> GAIN_BITS) as i32;
+        let undone = times(steps, self.output.span) == times(output.steps, self.grid.span);
+        Fixed { steps, exact: output.exact & undone }
+    }
+}
