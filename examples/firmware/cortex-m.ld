@@ -1,0 +1,17 @@
+/* Flash at 0 and RAM at 0x20000000, as on QEMU's mps2-an386 and microbit, in sizes that both have. */
+MEMORY {
+    FLASH (rx) : ORIGIN = 0, LENGTH = 256K
+    RAM (rw) : ORIGIN = 0x20000000, LENGTH = 16K
+}
+
+ENTRY(reset)
+
+SECTIONS {
+    .text : { KEEP(*(.vectors)) *(.text*) *(.rodata*) } > FLASH
+    .ARM.exidx : { *(.ARM.exidx*) } > FLASH
+    .data : ALIGN(8) { data_start = .; *(.data*) data_end = .; } > RAM AT > FLASH
+    .bss : ALIGN(8) { bss_start = .; *(.bss*) *(COMMON) bss_end = .; } > RAM
+    data_image = LOADADDR(.data);
+    end = ALIGN(bss_end, 8); /* The heap, which only newlib's printf uses. */
+    stack_top = ORIGIN(RAM) + LENGTH(RAM);
+}

@@ -1,0 +1,63 @@
+/* The samples that ordeval and the baselines are given, and the reading of ordeval's answers. */
+#ifndef WORKLOAD_H
+#define WORKLOAD_H
+
+#include "baselines.h"
+#include "check.h"
+
+typedef struct {
+    bool ordinal, smooth;
+    uint32_t random;
+    float position, error; /* In spans of the scale. */
+    float truth, prediction;
+} workload;
+
+static inline workload workload_start(bool ordinal, bool smooth) {
+    return (workload){.ordinal = ordinal, .smooth = smooth, .random = 1, .position = 0.5f};
+}
+
+static inline ordeval_config workload_config(const workload *work) {
+    return work->ordinal ? ordeval_config_ordinal(0, LEVELS - 1)
+                         : ordeval_config_continuous(-1, 1, LEVELS);
+}
+
+/* Uniform in [-0.5, 0.5). */
+static inline float noise(workload *work) {
+    work->random = work->random * 1664525u + 1013904223u;
+    return (float)(work->random >> 8) * 0x1p-24f - 0.5f;
+}
+
+/* Truth covers the scale evenly. Predictions are real-valued, and at times off the scale. */
+static inline void workload_next(workload *work) {
+    if (work->smooth) {
+        float position = fabsf(work->position + 0.05f * noise(work));
+        work->position = position > 1 ? 2 - position : position;
+        work->error = 0.99f * work->error + 0.06f * noise(work);
+    } else {
+        work->position = noise(work) + 0.5f;
+        work->error = 0.45f * noise(work);
+    }
+    float low = work->ordinal ? 0 : -1, span = work->ordinal ? LEVELS - 1 : 2;
+    work->truth = low + span * work->position;
+    if (work->ordinal) work->truth = (float)(int)(work->truth + 0.5f);
+    work->prediction = low + span * (work->position + work->error);
+}
+
+/* A fresh evaluator, in the same memory each time. */
+static inline ordeval_evaluator *evaluator_start(ordeval_config config, uint32_t flags) {
+    static uint64_t memory[512];
+    ordeval_evaluator *evaluator;
+    config.flags |= flags;
+    CHECK_OK(ordeval_init(memory, sizeof memory, &config, &evaluator));
+    return evaluator;
+}
+
+static inline scores evaluator_scores(const ordeval_evaluator *evaluator) {
+    scores result;
+    CHECK_OK(ordeval_rmse(evaluator, &result.rmse));
+    CHECK_OK(ordeval_mae(evaluator, &result.mae));
+    CHECK_OK(ordeval_ccc(evaluator, &result.ccc));
+    return result;
+}
+
+#endif
