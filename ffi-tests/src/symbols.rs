@@ -9,7 +9,8 @@ use regex_lite::Regex;
 use crate::run;
 
 /// All that the library may need from outside: routines that neither fail nor allocate. The panic
-/// handler calls `abort`, so leaving that out proves that no path reaches it.
+/// handler calls `abort`, so leaving that out proves that no path reaches it. libm is left out
+/// too, so that users need no `-lm`: on a Cortex-M, `f64::min` and `f64::max` would call it.
 const HARMLESS: &str = r"(?x)^(
     mem(cpy|move|set|cmp) | bcmp | _GLOBAL_OFFSET_TABLE_
     # The Arm run-time ABI: memory, floating point, conversions and integers.

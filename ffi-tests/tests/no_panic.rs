@@ -7,7 +7,7 @@ use ordeval_ffi_tests::{CORTEX_M4F, Features, Library, run, scratch, symbols};
 
 fn assert_no_hazards(library: &Library) {
     let hazards = symbols::hazards(&library.archive());
-    assert!(hazards.is_empty(), "the library can panic or allocate:\n{}", hazards.join("\n"));
+    assert!(hazards.is_empty(), "it can panic or allocate, or needs libm:\n{}", hazards.join("\n"));
 }
 
 #[test]
