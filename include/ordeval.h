@@ -229,7 +229,7 @@ typedef struct ordeval_config {
     /** The model output that stands for `max`. */
     float output_high;
     /** Severity bands. Set them with `ordeval_config_set_bands`. */
-    struct ordeval_bands bands;
+    ordeval_bands bands;
     /** Must be zero. */
     uint32_t reserved[3];
 } ordeval_config;
@@ -287,36 +287,36 @@ extern "C" {
 #endif // __cplusplus
 
 /** The integers from `min` to `max`. */
-struct ordeval_config ordeval_config_ordinal(int32_t min, int32_t max);
+ordeval_config ordeval_config_ordinal(int32_t min, int32_t max);
 
 /** Any value from `min` to `max`, cut into `levels` equal bins for rank and class measures. */
-struct ordeval_config ordeval_config_continuous(float min, float max, uint32_t levels);
+ordeval_config ordeval_config_continuous(float min, float max, uint32_t levels);
 
 /** PHQ-8 totals, 0 to 24, with bands that start at 0, 5, 10, 15 and 20. */
-struct ordeval_config ordeval_config_phq8(void);
+ordeval_config ordeval_config_phq8(void);
 
 /** PHQ-9 totals, 0 to 27, with bands that start at 0, 5, 10, 15 and 20. */
-struct ordeval_config ordeval_config_phq9(void);
+ordeval_config ordeval_config_phq9(void);
 
 /** BDI totals, 0 to 63, with eRisk's bands, which start at 0, 10, 19 and 30. */
-struct ordeval_config ordeval_config_bdi(void);
+ordeval_config ordeval_config_bdi(void);
 
 /** BDI-II totals, 0 to 63, with its manual's bands, which start at 0, 14, 20 and 29. */
-struct ordeval_config ordeval_config_bdi2(void);
+ordeval_config ordeval_config_bdi2(void);
 
 /** Arousal or valence, -1 to 1, ranked in 64 bins. */
-struct ordeval_config ordeval_config_affect(void);
+ordeval_config ordeval_config_affect(void);
 
 /**
  * Sets 2 to 9 severity bands from the rising values at which they start, the first being `min`.
  * On a continuous scale, each start must be the edge of a bin.
  */
-ordeval_status ordeval_config_set_bands(struct ordeval_config *config,
+ordeval_status ordeval_config_set_bands(ordeval_config *config,
                                         const float *starts,
                                         size_t count);
 
 /** The bytes that an evaluator needs, the same on every target; 0 for an invalid config. */
-size_t ordeval_size(const struct ordeval_config *config);
+size_t ordeval_size(const ordeval_config *config);
 
 /**
  * Sets up an empty evaluator in `memory`, which must be aligned to 8 bytes and hold
@@ -324,11 +324,11 @@ size_t ordeval_size(const struct ordeval_config *config);
  */
 ordeval_status ordeval_init(void *memory,
                             size_t size,
-                            const struct ordeval_config *config,
-                            struct ordeval_evaluator **evaluator);
+                            const ordeval_config *config,
+                            ordeval_evaluator **evaluator);
 
 /** Forgets every sample and zeroes the counters. */
-ordeval_status ordeval_reset(struct ordeval_evaluator *evaluator);
+ordeval_status ordeval_reset(ordeval_evaluator *evaluator);
 
 /**
  * Scores one sample. A refused one changes only a counter.
@@ -336,7 +336,7 @@ ordeval_status ordeval_reset(struct ordeval_evaluator *evaluator);
  * A prediction up to four spans past either end of the scale counts at face value. One further
  * out counts as four spans out, and gives the notice `ORDEVAL_WILD_PREDICTION`.
  */
-ordeval_status ordeval_push(struct ordeval_evaluator *evaluator, float truth, float prediction);
+ordeval_status ordeval_push(ordeval_evaluator *evaluator, float truth, float prediction);
 
 /**
  * Scores `n` samples, with the same result as pushing each.
@@ -345,19 +345,19 @@ ordeval_status ordeval_push(struct ordeval_evaluator *evaluator, float truth, fl
  * else `ORDEVAL_WILD_PREDICTION` if there was one. If the good samples do not all fit, it takes
  * none and gives `ORDEVAL_FULL`.
  */
-ordeval_status ordeval_push_many(struct ordeval_evaluator *evaluator,
+ordeval_status ordeval_push_many(ordeval_evaluator *evaluator,
                                  const float *truth,
                                  const float *prediction,
                                  size_t n);
 
 /** `ordeval_push_many` for doubles, each of which is first rounded to a float. */
-ordeval_status ordeval_push_many_f64(struct ordeval_evaluator *evaluator,
+ordeval_status ordeval_push_many_f64(ordeval_evaluator *evaluator,
                                      const double *truth,
                                      const double *prediction,
                                      size_t n);
 
 /** `ordeval_push_many` for integers. */
-ordeval_status ordeval_push_many_i32(struct ordeval_evaluator *evaluator,
+ordeval_status ordeval_push_many_i32(ordeval_evaluator *evaluator,
                                      const int32_t *truth,
                                      const int32_t *prediction,
                                      size_t n);
@@ -366,7 +366,7 @@ ordeval_status ordeval_push_many_i32(struct ordeval_evaluator *evaluator,
  * `ordeval_push_many` for a quantised model's output. Set the config's `output_low` and
  * `output_high` to map it onto the scale.
  */
-ordeval_status ordeval_push_many_i8(struct ordeval_evaluator *evaluator,
+ordeval_status ordeval_push_many_i8(ordeval_evaluator *evaluator,
                                     const float *truth,
                                     const int8_t *prediction,
                                     size_t n);
@@ -375,7 +375,7 @@ ordeval_status ordeval_push_many_i8(struct ordeval_evaluator *evaluator,
  * `ordeval_push_many` for interleaved tensors: sample `i` is `truth[i * truth_stride]` and
  * `prediction[i * prediction_stride]`. Strides count floats, and are at least 1.
  */
-ordeval_status ordeval_push_many_strided(struct ordeval_evaluator *evaluator,
+ordeval_status ordeval_push_many_strided(ordeval_evaluator *evaluator,
                                          const float *truth,
                                          size_t truth_stride,
                                          const float *prediction,
@@ -388,7 +388,7 @@ ordeval_status ordeval_push_many_strided(struct ordeval_evaluator *evaluator,
  * The configs must have the same scale, levels and output range, and `from` must keep ranks if
  * `into` does.
  */
-ordeval_status ordeval_merge(struct ordeval_evaluator *into, const struct ordeval_evaluator *from);
+ordeval_status ordeval_merge(ordeval_evaluator *into, const ordeval_evaluator *from);
 
 /** Makes `moments` empty, whatever its memory held. */
 ordeval_status ordeval_moments_init(ordeval_moments *moments);
@@ -471,66 +471,66 @@ ordeval_status ordeval_moments_prediction_variance(const ordeval_moments *moment
                                                    double *value);
 
 /** The config that the evaluator was set up with. */
-ordeval_status ordeval_get_config(const struct ordeval_evaluator *evaluator,
-                                  struct ordeval_config *config);
+ordeval_status ordeval_get_config(const ordeval_evaluator *evaluator,
+                                  ordeval_config *config);
 
 /** The number of samples being scored. */
-ordeval_status ordeval_count(const struct ordeval_evaluator *evaluator, uint64_t *count);
+ordeval_status ordeval_count(const ordeval_evaluator *evaluator, uint64_t *count);
 
 /** The refused samples and wild predictions since the last reset. */
-ordeval_status ordeval_get_counters(const struct ordeval_evaluator *evaluator,
-                                    struct ordeval_counters *counters);
+ordeval_status ordeval_get_counters(const ordeval_evaluator *evaluator,
+                                    ordeval_counters *counters);
 
 /** The resolution of the evaluator's sums: a power of two, at most 2^-25 of the scale's span. */
-ordeval_status ordeval_step(const struct ordeval_evaluator *evaluator, double *step);
+ordeval_status ordeval_step(const ordeval_evaluator *evaluator, double *step);
 
 /** Mean squared error. */
-ordeval_status ordeval_mse(const struct ordeval_evaluator *evaluator, double *value);
+ordeval_status ordeval_mse(const ordeval_evaluator *evaluator, double *value);
 
 /** Root mean squared error. */
-ordeval_status ordeval_rmse(const struct ordeval_evaluator *evaluator, double *value);
+ordeval_status ordeval_rmse(const ordeval_evaluator *evaluator, double *value);
 
 /** Mean absolute error. */
-ordeval_status ordeval_mae(const struct ordeval_evaluator *evaluator, double *value);
+ordeval_status ordeval_mae(const ordeval_evaluator *evaluator, double *value);
 
 /** The mean of `prediction - truth`. */
-ordeval_status ordeval_bias(const struct ordeval_evaluator *evaluator, double *value);
+ordeval_status ordeval_bias(const ordeval_evaluator *evaluator, double *value);
 
 /** Pearson's correlation coefficient. */
-ordeval_status ordeval_pearson(const struct ordeval_evaluator *evaluator, double *value);
+ordeval_status ordeval_pearson(const ordeval_evaluator *evaluator, double *value);
 
 /** Lin's concordance correlation coefficient. */
-ordeval_status ordeval_ccc(const struct ordeval_evaluator *evaluator, double *value);
+ordeval_status ordeval_ccc(const ordeval_evaluator *evaluator, double *value);
 
 /** The concordance correlation coefficient as one of the `ORDEVAL_CCC_VARIANT_` values defines it. */
-ordeval_status ordeval_ccc_as(const struct ordeval_evaluator *evaluator,
+ordeval_status ordeval_ccc_as(const ordeval_evaluator *evaluator,
                               uint32_t variant,
                               double *value);
 
 /** Kendall's tau-a, in constant time. */
-ordeval_status ordeval_kendall_tau_a(const struct ordeval_evaluator *evaluator, double *value);
+ordeval_status ordeval_kendall_tau_a(const ordeval_evaluator *evaluator, double *value);
 
 /**
  * Kendall's tau-b, in constant time. Where ranks are binned it estimates the raw values' tau-b,
  * and `ordeval_kendall_bounds` says how far off it can be.
  */
-ordeval_status ordeval_kendall_tau_b(const struct ordeval_evaluator *evaluator, double *value);
+ordeval_status ordeval_kendall_tau_b(const ordeval_evaluator *evaluator, double *value);
 
 /**
  * Hard bounds on the raw values' tau-b. They coincide if ranks are exact; if not, finding them
  * takes one pass over the rank table.
  */
-ordeval_status ordeval_kendall_bounds(const struct ordeval_evaluator *evaluator,
+ordeval_status ordeval_kendall_bounds(const ordeval_evaluator *evaluator,
                                       double *low,
                                       double *high);
 
 /** Hard bounds on the raw values' tau-a. */
-ordeval_status ordeval_kendall_tau_a_bounds(const struct ordeval_evaluator *evaluator,
+ordeval_status ordeval_kendall_tau_a_bounds(const ordeval_evaluator *evaluator,
                                             double *low,
                                             double *high);
 
 /** Which values, if any, are ranked by their bin and not by themselves. */
-ordeval_status ordeval_get_binning(const struct ordeval_evaluator *evaluator,
+ordeval_status ordeval_get_binning(const ordeval_evaluator *evaluator,
                                    ordeval_binning *binning);
 
 /**
