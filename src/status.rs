@@ -69,6 +69,8 @@ pub enum Status {
     InvalidWeights = 35,
     /// An answer is not one that its question takes.
     UnknownAnswer = 36,
+    /// The number of answers is not the number of questions.
+    WrongAnswerCount = 37,
 
     /// Undefined: there are no samples.
     NoSamples = 50,
@@ -129,6 +131,7 @@ impl Status {
             Self::InvalidK => c"k is zero or larger than the sample count",
             Self::InvalidWeights => c"weights have the wrong shape or values",
             Self::UnknownAnswer => c"unknown answer",
+            Self::WrongAnswerCount => c"wrong number of answers",
             Self::NoSamples => c"no samples",
             Self::TooFewSamples => c"too few samples",
             Self::ConstantTruth => c"truth is constant",
