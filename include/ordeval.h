@@ -50,6 +50,24 @@
 /** For `ordeval_precision_at.flags`: use `threshold`, not the truth's median. */
 #define ORDEVAL_PRECISION_THRESHOLD 2
 
+/** The BDI as in eRisk: 21 items, the 16th and 18th lettered; bands start at 0, 10, 19 and 30. */
+#define ORDEVAL_FORM_BDI 1
+
+/** The same items in the BDI-II manual's bands, which start at 0, 14, 20 and 29. */
+#define ORDEVAL_FORM_BDI2 2
+
+/** The PHQ-8; bands start at 0, 5, 10, 15 and 20. */
+#define ORDEVAL_FORM_PHQ8 3
+
+/** The PHQ-9, in the same bands. */
+#define ORDEVAL_FORM_PHQ9 4
+
+/** An answer is a byte that holds its score. `1 | ORDEVAL_ANSWER_A` is 1a. */
+#define ORDEVAL_ANSWER_A 64
+
+/** `1 | ORDEVAL_ANSWER_B` is 1b. */
+#define ORDEVAL_ANSWER_B 128
+
 /**
  * The outcome of a call. The numbers never change.
  *
@@ -112,6 +130,8 @@ enum ordeval_status
     ORDEVAL_INVALID_WEIGHTS = 35,
     /** An answer is not one that its question takes. */
     ORDEVAL_UNKNOWN_ANSWER = 36,
+    /** The number of answers is not the number of questions. */
+    ORDEVAL_WRONG_ANSWER_COUNT = 37,
     /** Undefined: there are no samples. */
     ORDEVAL_NO_SAMPLES = 50,
     /** Undefined: the measure needs more samples. */
@@ -256,6 +276,51 @@ typedef struct ordeval_counters {
     /** Taken, with the prediction counted as lying at the limit. */
     uint64_t wild_predictions;
 } ordeval_counters;
+
+/**
+ * Scores predicted answers against true ones, one subject a call.
+ *
+ * The caller owns it, and may copy or move it as bytes. It needs `ordeval_questionnaire_init` or
+ * `ordeval_questionnaire_init_items` first, and holds up to 2^32 - 1 subjects.
+ */
+typedef struct ordeval_questionnaire {
+    /** Private. */
+    uint64_t opaque[648];
+} ordeval_questionnaire;
+
+/** A question, scored in whole numbers. */
+typedef struct ordeval_item {
+    /** The lowest score. */
+    uint8_t lowest;
+    /** The highest score, at most 63. */
+    uint8_t highest;
+    /** Nonzero if each score above the lowest has an a and a b answer, as in 0 1a 1b 2a 2b. */
+    uint8_t lettered;
+} ordeval_item;
+
+/** How well one item was predicted. */
+typedef struct ordeval_item_scores {
+    /** The item's own AHR. */
+    double hit_rate;
+    /** The item's own ACR. */
+    double closeness;
+    /** The hit rate of always giving the commonest true answer. */
+    double commonest_hit_rate;
+    /** That answer; the lowest, if several are as common. */
+    uint8_t commonest;
+} ordeval_item_scores;
+
+/** Means over the subjects, each from 0 to 1. Higher is better. */
+typedef struct ordeval_answer_scores {
+    /** The share of answers that match, letter included. */
+    double ahr;
+    /** 1 less an answer's distance from the truth over its item's span. */
+    double acr;
+    /** The same, for the total. */
+    double adodl;
+    /** The share of totals in the right severity band. */
+    double dchr;
+} ordeval_answer_scores;
 
 /** Kendall's tau and Spearman's rho of the same two arrays. */
 typedef struct ordeval_correlations {
@@ -469,6 +534,87 @@ ordeval_status ordeval_moments_truth_variance(const ordeval_moments *moments, do
 /** The variance of the predictions, dividing by n. */
 ordeval_status ordeval_moments_prediction_variance(const ordeval_moments *moments,
                                                    double *value);
+
+/** Makes `questionnaire` an empty one for `form`, an `ORDEVAL_FORM_` constant. */
+ordeval_status ordeval_questionnaire_init(ordeval_questionnaire *questionnaire,
+                                          uint32_t form);
+
+/**
+ * Makes `questionnaire` an empty one for your own items: up to 64, which take up to 256 answers
+ * between them. `band_starts` holds the totals at which two to nine severity bands start, rising
+ * from the lowest possible. Gives `ORDEVAL_INVALID_CONFIG` or `ORDEVAL_INVALID_BANDS` otherwise.
+ */
+ordeval_status ordeval_questionnaire_init_items(ordeval_questionnaire *questionnaire,
+                                                const ordeval_item *items,
+                                                size_t item_count,
+                                                const float *band_starts,
+                                                size_t band_count);
+
+/** Forgets every subject and zeroes the counters. Keeps the items and bands. */
+ordeval_status ordeval_questionnaire_reset(ordeval_questionnaire *questionnaire);
+
+/**
+ * Takes one subject's `n` true and `n` predicted answers, in the order of the items. A subject is
+ * refused and counted for `ORDEVAL_UNKNOWN_ANSWER` or `ORDEVAL_WRONG_ANSWER_COUNT`.
+ */
+ordeval_status ordeval_questionnaire_push(ordeval_questionnaire *questionnaire,
+                                          const uint8_t *truth,
+                                          const uint8_t *prediction,
+                                          size_t n);
+
+/** Adds the subjects and counters of `from`, which must have the same items and bands. */
+ordeval_status ordeval_questionnaire_merge(ordeval_questionnaire *into,
+                                           const ordeval_questionnaire *from);
+
+/**
+ * Reads a token of `length` bytes, such as "2" or "1b", as an answer to the item at `index`,
+ * from 0. Gives `ORDEVAL_UNKNOWN_ANSWER` unless the item takes it, and
+ * `ORDEVAL_WRONG_ANSWER_COUNT` for an index past the last item.
+ */
+ordeval_status ordeval_questionnaire_parse_answer(const ordeval_questionnaire *questionnaire,
+                                                  size_t index,
+                                                  const char *token,
+                                                  size_t length,
+                                                  uint8_t *answer);
+
+/** How well the item at `index`, from 0, was predicted. */
+ordeval_status ordeval_questionnaire_item_scores(const ordeval_questionnaire *questionnaire,
+                                                 size_t index,
+                                                 ordeval_item_scores *scores);
+
+/** The number of subjects taken. */
+ordeval_status ordeval_questionnaire_count(const ordeval_questionnaire *questionnaire,
+                                           uint64_t *count);
+
+/** The numbers of subjects refused for their true answers, and for their predicted ones. */
+ordeval_status ordeval_questionnaire_counters(const ordeval_questionnaire *questionnaire,
+                                              ordeval_counters *counters);
+
+/** AHR, ACR, ADODL and DCHR of the predictions. */
+ordeval_status ordeval_questionnaire_scores(const ordeval_questionnaire *questionnaire,
+                                            ordeval_answer_scores *scores);
+
+/** The exact expected scores of picking each item's answer at random, all equally likely. */
+ordeval_status ordeval_questionnaire_random_scores(const ordeval_questionnaire *questionnaire,
+                                                   ordeval_answer_scores *scores);
+
+/**
+ * The scores of giving `answer` to every item, for every subject. Its letter applies where an
+ * item needs one, and is a if it has none.
+ */
+ordeval_status ordeval_questionnaire_constant_scores(const ordeval_questionnaire *questionnaire,
+                                                     uint8_t answer,
+                                                     ordeval_answer_scores *scores);
+
+/** The scores of giving every subject the same `n` answers, one to each item. */
+ordeval_status ordeval_questionnaire_fixed_scores(const ordeval_questionnaire *questionnaire,
+                                                  const uint8_t *answers,
+                                                  size_t n,
+                                                  ordeval_answer_scores *scores);
+
+/** For each measure, the most that giving every subject the same answers can score. */
+ordeval_status ordeval_questionnaire_best_constant_scores(const ordeval_questionnaire *questionnaire,
+                                                          ordeval_answer_scores *scores);
 
 /** The config that the evaluator was set up with. */
 ordeval_status ordeval_get_config(const ordeval_evaluator *evaluator,

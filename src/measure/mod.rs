@@ -3,6 +3,7 @@
 pub mod agreement;
 pub mod error;
 pub mod precision;
+pub mod questionnaire;
 pub mod rank;
 pub mod table;
 
