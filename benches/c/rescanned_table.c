@@ -1,0 +1,46 @@
+/* Xiao's online Kendall's tau: a push adds to a table of counts, and a read scans the table, here
+ * in one pass. Ties are counted as samples arrive. The parameter is the number of levels. */
+#include <string.h>
+
+#include "contestant.h"
+
+enum { MOST_LEVELS = 64 };
+
+/* Concordant less discordant pairs. */
+static int64_t scan(const uint32_t *table, const uint32_t *rows, size_t levels) {
+    /* For each column: the samples in earlier rows that lie to its left, less those to its right. */
+    int32_t balance[MOST_LEVELS];
+    int64_t score = 0;
+    memset(balance, 0, levels * sizeof *balance);
+    for (size_t i = 0; i < levels; i++) {
+        const uint32_t *row = table + i * levels;
+        int32_t total = (int32_t)rows[i], left = 0;
+        if (total == 0) continue;
+        for (size_t j = 0; j < levels; j++) {
+            int32_t count = (int32_t)row[j];
+            score += (int64_t)count * balance[j];
+            balance[j] += 2 * left + count - total;
+            left += count;
+        }
+    }
+    return score;
+}
+
+/* The mean of tau-b as read after each push, with 0 where it is undefined. */
+CONTESTANT(rescanned_table, float32) {
+    size_t levels = parameter;
+    if (levels > MOST_LEVELS) return NAN;
+    uint32_t table[MOST_LEVELS * MOST_LEVELS], rows[MOST_LEVELS] = {0}, columns[MOST_LEVELS] = {0};
+    int64_t truth_differs = 0, prediction_differs = 0;
+    double sum = 0;
+    memset(table, 0, levels * levels * sizeof *table);
+    for (size_t i = 0; i < n; i++) {
+        int x = (int)truth[i], y = (int)prediction[i];
+        table[x * levels + y]++;
+        truth_differs += i - rows[x]++;
+        prediction_differs += i - columns[y]++;
+        double pairs = (double)truth_differs * (double)prediction_differs;
+        if (pairs > 0) sum += (double)scan(table, rows, levels) / sqrt(pairs);
+    }
+    return sum / n;
+}
