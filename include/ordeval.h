@@ -264,7 +264,7 @@ typedef struct ordeval_config {
  */
 typedef struct ordeval_moments {
     /** Private. */
-    uint64_t opaque[40];
+    uint64_t opaque[100];
 } ordeval_moments;
 
 /** Counts of the samples that were not taken as they came. */

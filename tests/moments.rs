@@ -170,6 +170,20 @@ fn long_streams_with_an_outlier_anywhere() {
 }
 
 #[test]
+fn pushes_and_batches_in_turn_about_any_mean() {
+    for offset in [0.0, 0.3, 30.0] {
+        let (x, y) = (scaled(&wave(80_000, 0.3), 0.1, offset), wave(80_000, 0.301));
+        let mut moments = Moments::new();
+        for (x, y) in x.chunks(89).zip(y.chunks(89)) {
+            let singles = moments.count() as usize % 67;
+            (0..singles).for_each(|i| moments.push_f64(x[i], y[i]).unwrap());
+            moments.push_many_f64(&x[singles..], &y[singles..]).unwrap();
+        }
+        check_against_exact_sums(&x, &y, &[moments, one_by_one(&x, &y), batched(&x, &y)]);
+    }
+}
+
+#[test]
 fn the_ends_of_the_double_range() {
     let (max, least) = (f64::MAX, f64::from_bits(1));
     for moments in every_way(&[max, -max, max], &[-max, max, -max], 2) {

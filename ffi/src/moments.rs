@@ -14,7 +14,7 @@ use crate::pointer::{apart, array, check, exclusive, give, notice, run, shared};
 #[repr(C)]
 pub struct ordeval_moments {
     /// Private.
-    pub opaque: [u64; 40],
+    pub opaque: [u64; 100],
 }
 
 const _: () = {

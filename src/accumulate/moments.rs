@@ -21,19 +21,20 @@ impl Axis {
         Self { mean, remainder: Wide::ZERO, scatter: Wide::ZERO }
     }
 
-    /// The axis whose mean is `base + offset`.
+    /// Moves all that it can of the remainder into the mean.
     #[inline]
-    pub(super) fn new(base: f64, offset: Wide, scatter: Wide) -> Self {
-        let base = Wide::from(base);
-        let mean = (base + offset).in_units(0).clamp(f64::MIN, f64::MAX);
-        Self { mean, remainder: base - mean.into() + offset, scatter }
+    fn round(&mut self) {
+        let base = Wide::from(self.mean);
+        self.mean = (base + self.remainder).in_units(0).clamp(f64::MIN, f64::MAX);
+        self.remainder += base - self.mean.into();
     }
 
     /// Takes in `other`, which has `share` of all the samples. Gives the gap between the means.
+    #[inline(always)]
     fn merge(&mut self, other: &Self, share: Wide, weight: Wide) -> Wide {
         let gap = Wide::from(other.mean) - self.mean.into() + (other.remainder - self.remainder);
-        let scatter = self.scatter + other.scatter + gap * gap * weight;
-        *self = Self::new(self.mean, self.remainder + gap * share, scatter);
+        self.scatter += other.scatter + gap * gap * weight;
+        self.remainder += gap * share;
         gap
     }
 }
@@ -86,13 +87,14 @@ impl Central {
             let (share, weight) = (Wide::from(share), Wide::from(share * self.count as f64));
             let truth_gap = self.truth.merge(&other.truth, share, weight);
             let prediction_gap = self.prediction.merge(&other.prediction, share, weight);
-            self.joint_scatter =
-                self.joint_scatter + other.joint_scatter + truth_gap * prediction_gap * weight;
+            self.joint_scatter += other.joint_scatter + truth_gap * prediction_gap * weight;
             self.signed += other.signed;
             self.absolute += other.absolute;
             self.squared += other.squared;
             self.count = count;
         }
+        self.truth.round();
+        self.prediction.round();
     }
 
     /// The errors in units of `2^unit`, chosen so that they fit in doubles, and `unit`.

@@ -7,9 +7,12 @@ use super::moments_wide::power_of_two;
 use crate::simd::sums::Sums;
 
 /// Cancellation in a block grows with its length over the number of samples that chose its shift,
-/// so a short block comes first.
-const SHORT: u32 = 64;
-const LONG: u32 = 4096;
+/// so blocks start short. Vectors split a sum into parts, which lets it run for longer.
+const SHORTEST: u64 = 64;
+const LONGEST: u64 = if cfg!(simd) { 32_768 } else { 4096 };
+
+/// Single samples wait in a queue and are summed together, where there are vectors to do it.
+const QUEUE: usize = if cfg!(simd) { 32 } else { 0 };
 
 /// A value is ordinary if it is zero or its magnitude lies between these. The squares of
 /// differences between ordinary values neither overflow nor underflow.
@@ -54,43 +57,104 @@ pub(crate) struct Block {
     sums: Sums,
     /// An ordinary truth and prediction, taken from each sample before it is summed.
     shift: [f64; 2],
-    room: u32,
+    /// How many samples are in `sums`.
+    summed: u32,
     capacity: u32,
+    /// How many samples are in `queue`, and how many may be.
+    queued: u32,
+    queue_limit: u32,
+    /// Truths and predictions that are taken, but not yet summed.
+    queue: [[f64; QUEUE]; 2],
 }
 
 impl Block {
     /// Holds nothing and has no room.
-    pub(crate) const CLOSED: Self =
-        Self { sums: Sums::ZERO, shift: [0.0; 2], room: 0, capacity: 0 };
+    pub(crate) const CLOSED: Self = Self {
+        sums: Sums::ZERO,
+        shift: [0.0; 2],
+        summed: 0,
+        capacity: 0,
+        queued: 0,
+        queue_limit: 0,
+        queue: [[0.0; QUEUE]; 2],
+    };
 
-    /// An empty block to follow `past`, made for an ordinary sample.
-    pub(crate) fn after(past: &Central, sample: [f64; 2]) -> Self {
+    /// Moves the samples into `past`, and leaves no room.
+    pub(crate) fn close(&mut self, past: &mut Central) {
+        self.fold_into(past);
+        (self.sums, self.summed, self.capacity) = (Sums::ZERO, 0, 0);
+        (self.queued, self.queue_limit) = (0, 0);
+    }
+
+    /// Makes room in a closed block, which follows `past` and starts with an ordinary sample.
+    pub(crate) fn open(&mut self, past: &Central, sample: [f64; 2]) {
         let means = [past.truth.mean, past.prediction.mean];
-        let settled = past.count >= SHORT.into() && f64::both_ordinary(means[0], means[1]);
-        let (shift, length) = if settled { (means, LONG) } else { (sample, SHORT) };
-        let capacity = (u64::MAX - past.count).min(length.into()) as u32;
-        Self { sums: Sums::ZERO, shift, room: capacity, capacity }
+        let (shift, length) = if past.count >= SHORTEST && f64::both_ordinary(means[0], means[1]) {
+            let length = past.count.min(LONGEST / SHORTEST) * SHORTEST;
+            let needed = needs_shift(&past.truth, length) || needs_shift(&past.prediction, length);
+            (if needed { means } else { [0.0; 2] }, length)
+        } else {
+            (sample, SHORTEST)
+        };
+        self.shift = shift;
+        self.capacity = length.min(u64::MAX - past.count) as u32;
     }
 
     #[inline]
     pub(crate) fn count(&self) -> u64 {
-        (self.capacity - self.room).into()
+        (self.summed + self.queued).into()
     }
 
     #[inline]
     pub(crate) fn room(&self) -> usize {
-        self.room as usize
+        (self.capacity - self.summed - self.queued) as usize
     }
 
-    /// Takes the sample if it is ordinary and there is room.
+    /// Takes the sample if that is quick. If not, it may be for want of a [`drain`](Self::drain).
     #[inline(always)]
     pub(crate) fn try_push<T: Value>(&mut self, truth: T, prediction: T) -> bool {
-        let fits = self.room != 0 && T::both_ordinary(truth, prediction);
-        if fits {
-            self.room -= 1;
-            self.sums.push(self.shift, truth.into(), prediction.into());
+        let has_room = if QUEUE == 0 { self.room() != 0 } else { self.queued < self.queue_limit };
+        if !(has_room && T::both_ordinary(truth, prediction)) {
+            return false;
         }
-        fits
+        // The remainder changes nothing, but spares a bounds check.
+        if let Some(slot) = (self.queued as usize).checked_rem(QUEUE) {
+            (self.queue[0][slot], self.queue[1][slot]) = (truth.into(), prediction.into());
+            self.queued += 1;
+        } else {
+            self.sums.push(self.shift, truth.into(), prediction.into());
+            self.summed += 1;
+        }
+        true
+    }
+
+    /// Sums the queue, and lets it take as many samples as there is room for.
+    #[inline]
+    pub(crate) fn drain(&mut self) {
+        self.sums = self.sums_with_queue();
+        self.summed += core::mem::take(&mut self.queued);
+        self.queue_limit = self.room().min(QUEUE) as u32;
+    }
+
+    /// The usual drain, made quick: the queue is full, and there is room to fill it again.
+    #[inline(always)]
+    pub(crate) fn try_drain_full(&mut self) -> bool {
+        let usual = QUEUE != 0 && self.queued as usize == QUEUE && self.room() >= QUEUE;
+        if usual {
+            self.sums.add_arrays(&self.shift, &self.queue);
+            self.summed += core::mem::take(&mut self.queued);
+        }
+        usual
+    }
+
+    #[inline]
+    fn sums_with_queue(&self) -> Sums {
+        let mut sums = self.sums;
+        let [truth, prediction] = self.queue.each_ref().map(|all| all.get(..self.queued as usize));
+        if let (Some(truth @ [_, ..]), Some(prediction)) = (truth, prediction) {
+            sums.merge(&Sums::of(self.shift, truth, prediction));
+        }
+        sums
     }
 
     /// Takes all of the samples, for which there must be room, or none if some need more care.
@@ -104,7 +168,8 @@ impl Block {
                 || squares.iter().all(|&sum| sum > TINY * TINY)
                 || all_ordinary(truth, prediction));
         if sound {
-            self.room -= truth.len() as u32;
+            self.summed += truth.len() as u32;
+            self.queue_limit = self.queue_limit.min(self.capacity - self.summed);
             self.sums.merge(&sums);
         }
         sound
@@ -116,12 +181,13 @@ impl Block {
         if self.count() == 0 {
             return;
         }
+        let sums = self.sums_with_queue();
         let Sums { shifted, squares, products: [joint, squared], errors: [signed, absolute] } =
-            self.sums;
+            sums;
         let offsets = shifted.map(|sum| sum / self.count() as f64);
         let axis = |i: usize| {
             let scatter = squares[i] - shifted[i] * offsets[i];
-            Axis::new(self.shift[i], offsets[i].into(), scatter.into())
+            Axis { mean: self.shift[i], remainder: offsets[i].into(), scatter: scatter.into() }
         };
         central.merge(&Central {
             count: self.count(),
@@ -133,6 +199,12 @@ impl Block {
             squared: squared.into(),
         });
     }
+}
+
+/// Whether the mean's square, summed over a block, is large enough to round away digits of the
+/// scatter. If not, the block can save its subtractions.
+fn needs_shift(axis: &Axis, length: u64) -> bool {
+    axis.mean * axis.mean * length as f64 > 16.0 * axis.scatter.in_units(0)
 }
 
 fn all_ordinary<T: Value>(truth: &[T], prediction: &[T]) -> bool {

@@ -29,14 +29,13 @@ impl Wide {
     #[inline]
     fn new(mantissa: f64, exponent: i32) -> Self {
         let raw = Self { mantissa, exponent };
-        if (SMALLEST..=LARGEST).contains(&mantissa.abs()) { raw } else { raw.normalised() }
+        let above_smallest = mantissa.abs().to_bits().wrapping_sub(SMALLEST.to_bits());
+        let in_range = above_smallest <= LARGEST.to_bits() - SMALLEST.to_bits();
+        if in_range || mantissa == 0.0 { raw } else { raw.normalised() }
     }
 
     #[cold]
     fn normalised(mut self) -> Self {
-        if self.mantissa == 0.0 {
-            return Self::ZERO;
-        }
         // Two strides reach either end of `f64`.
         for _ in 0..2 {
             if self.mantissa.abs() > LARGEST {

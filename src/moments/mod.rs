@@ -100,7 +100,7 @@ impl Moments {
     /// [`Status::Full`] if the two hold more than 2^64 - 1 samples.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         self.need_room(other.count())?;
-        self.close_block();
+        self.block.close(&mut self.past);
         self.past.merge(&other.past);
         other.block.fold_into(&mut self.past);
         self.counters.merge(&other.counters);
@@ -112,14 +112,16 @@ impl Moments {
         if self.block.try_push(truth, prediction) {
             return Ok(());
         }
-        if !cfg!(simd) {
-            return self.push_rare(truth.into(), prediction.into());
+        self.drain_and_push(truth, prediction)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn drain_and_push<T: Value>(&mut self, truth: T, prediction: T) -> Result<()> {
+        if self.block.try_drain_full() && self.block.try_push(truth, prediction) {
+            return Ok(());
         }
-        // The call sees only a copy, so a caller's loop can keep the sums in registers.
-        let mut copy = self.clone();
-        let outcome = copy.push_rare(truth.into(), prediction.into());
-        *self = copy;
-        outcome
+        self.push_rare(truth.into(), prediction.into())
     }
 
     /// Takes or refuses a sample that the block would not take.
@@ -128,14 +130,24 @@ impl Moments {
     fn push_rare(&mut self, truth: f64, prediction: f64) -> Result<()> {
         need_finite(truth, prediction).inspect_err(|&bad| self.counters.record(Err(bad)))?;
         self.need_room(1)?;
-        self.close_block();
         if f64::both_ordinary(truth, prediction) {
-            self.block = Block::after(&self.past, [truth, prediction]);
+            self.renew_if_full([truth, prediction]);
+            self.block.drain();
             self.block.try_push(truth, prediction);
         } else {
+            self.block.close(&mut self.past);
             self.past.push(truth, prediction);
         }
         Ok(())
+    }
+
+    /// Makes sure that the block has room, starting with this ordinary sample.
+    #[inline]
+    fn renew_if_full(&mut self, sample: [f64; 2]) {
+        if self.block.room() == 0 {
+            self.block.close(&mut self.past);
+            self.block.open(&self.past, sample);
+        }
     }
 
     fn push_values<T: Value>(&mut self, mut truth: &[T], mut prediction: &[T]) -> Result<Counters> {
@@ -144,8 +156,11 @@ impl Moments {
         }
         self.need_room(truth.len() as u64)?;
         let mut refused = Counters::default();
-        while !truth.is_empty() {
-            // With no room, one sample goes alone and opens the next block.
+        while let (Some(&x), Some(&y)) = (truth.first(), prediction.first()) {
+            if T::both_ordinary(x, y) {
+                self.renew_if_full([x.into(), y.into()]);
+            }
+            // A sample that cannot open a block goes alone.
             let length = self.block.room().max(1).min(truth.len());
             let (Some(x), Some(y)) = (truth.split_off(..length), prediction.split_off(..length))
             else {
@@ -160,17 +175,10 @@ impl Moments {
 
     fn push_each<T: Value>(&mut self, truth: &[T], prediction: &[T], refused: &mut Counters) {
         for (&truth, &prediction) in truth.iter().zip(prediction) {
-            if !self.block.try_push(truth, prediction)
-                && let Err(bad) = self.push_rare(truth.into(), prediction.into())
-            {
+            if let Err(bad) = self.push_value(truth, prediction) {
                 refused.record(Err(bad));
             }
         }
-    }
-
-    fn close_block(&mut self) {
-        self.block.fold_into(&mut self.past);
-        self.block = Block::CLOSED;
     }
 
     fn need_room(&self, samples: u64) -> Result<()> {

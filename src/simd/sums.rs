@@ -1,11 +1,10 @@
 //! The eight sums behind `Moments`, for one sample and for whole arrays.
 
 #[cfg(simd)]
-use fearless_simd::{Simd, SimdBase, SimdFloat, f64x2};
+use fearless_simd::{Simd, SimdBase, SimdFloat};
 use zerocopy::FromBytes;
 
-/// With x and y the shifted truth and prediction, and e the error. They are kept in pairs, each of
-/// which one instruction updates.
+/// With x and y the shifted truth and prediction, and e the error.
 #[derive(Clone, Copy, Debug, FromBytes)]
 #[repr(C)]
 pub(crate) struct Sums {
@@ -50,6 +49,15 @@ impl Sums {
         Self::ZERO.with_each(shift, truth, prediction)
     }
 
+    /// Adds truths and predictions of a fixed number, so with no loop to run.
+    #[inline(always)]
+    pub(crate) fn add_arrays<const N: usize>(&mut self, shift: &[f64; 2], samples: &[[f64; N]; 2]) {
+        #[cfg(simd)]
+        super::dispatch!(simd => self.merge(&Self::on_vectors(simd, *shift, &samples[0], &samples[1])));
+        #[cfg(not(simd))]
+        self.merge(&Self::of(*shift, &samples[0], &samples[1]));
+    }
+
     #[inline(always)]
     fn with_each<T: Copy + Into<f64>>(
         mut self,
@@ -71,45 +79,63 @@ impl Sums {
         truth: &[T],
         prediction: &[T],
     ) -> Self {
-        let truth = truth.chunks_exact(S::f64s::LEN);
-        let prediction = prediction.chunks_exact(S::f64s::LEN);
-        let rest = (truth.remainder(), prediction.remainder());
-        let [mut x_sum, mut y_sum, mut xx, mut yy, mut xy, mut squared, mut signed, mut absolute] =
-            [S::f64s::splat(simd, 0.0); 8];
-        for (truth, prediction) in truth.zip(prediction) {
-            let truth = S::f64s::from_fn(simd, |lane| truth[lane].into());
-            let prediction = S::f64s::from_fn(simd, |lane| prediction[lane].into());
-            let (x, y, error) = (truth - shift[0], prediction - shift[1], prediction - truth);
-            x_sum += x;
-            y_sum += y;
-            xx = x.mul_add(x, xx);
-            yy = y.mul_add(y, yy);
-            xy = x.mul_add(y, xy);
-            squared = error.mul_add(error, squared);
-            signed += error;
-            absolute += error.abs();
+        // The same kernel twice: the compiler drops the subtraction of a literal zero.
+        if shift == [0.0; 2] {
+            Self::kernel(simd, [0.0; 2], truth, prediction)
+        } else {
+            Self::kernel(simd, shift, truth, prediction)
         }
-        let sums = Self {
-            shifted: [x_sum.reduce_sum(), y_sum.reduce_sum()],
-            squares: [xx.reduce_sum(), yy.reduce_sum()],
-            products: [xy.reduce_sum(), squared.reduce_sum()],
-            errors: [signed.reduce_sum(), absolute.reduce_sum()],
-        };
-        sums.with_each(shift, rest.0, rest.1)
+    }
+
+    #[cfg(simd)]
+    #[inline(always)]
+    fn kernel<S: Simd, T: Copy + Into<f64>>(
+        simd: S,
+        shift: [f64; 2],
+        truth: &[T],
+        prediction: &[T],
+    ) -> Self {
+        let lanes = S::f64s::LEN;
+        // A second set of sums hides the latency of the first, where there are 32 registers.
+        let sets = if lanes == 8 || cfg!(target_arch = "aarch64") { 2 } else { 1 };
+        let truth = truth.chunks_exact(sets * lanes);
+        let prediction = prediction.chunks_exact(sets * lanes);
+        let rest = (truth.remainder(), prediction.remainder());
+        // Adding as `term * 1 + sum` moves work from the busy adders to the multipliers.
+        let one = S::f64s::splat(simd, if lanes == 2 { 1.0 } else { core::hint::black_box(1.0) });
+        let mut sums = [[S::f64s::splat(simd, 0.0); 8]; 2];
+        for (truth, prediction) in truth.zip(prediction) {
+            for (set, sums) in sums.iter_mut().take(sets).enumerate() {
+                let [x_sum, y_sum, xx, yy, xy, squared, signed, absolute] = sums;
+                let truth = S::f64s::from_fn(simd, |i| truth[set * lanes + i].into());
+                let prediction = S::f64s::from_fn(simd, |i| prediction[set * lanes + i].into());
+                let (x, y, error) = (truth - shift[0], prediction - shift[1], prediction - truth);
+                *x_sum = x.mul_add(one, *x_sum);
+                *y_sum += y;
+                *xx = x.mul_add(x, *xx);
+                *yy = y.mul_add(y, *yy);
+                *xy = x.mul_add(y, *xy);
+                *squared = error.mul_add(error, *squared);
+                *signed = error.mul_add(one, *signed);
+                *absolute += error.abs();
+            }
+        }
+        let mut vectors: [_; 8] = core::array::from_fn(|i| sums[0][i] + sums[1][i]);
+        // Each round adds neighbouring lanes and halves the vectors, until each sum has one lane.
+        for round in 1..=lanes.ilog2() {
+            for i in 0..8 >> round {
+                let (even, odd) = vectors[2 * i].deinterleave(vectors[2 * i + 1]);
+                vectors[i] = even + odd;
+            }
+        }
+        let totals: [f64; 8] = core::array::from_fn(|i| vectors[i / lanes][i % lanes]);
+        Self::with_each(zerocopy::transmute!(totals), shift, rest.0, rest.1)
     }
 }
 
 #[inline(always)]
 fn add(sums: &mut [f64; 2], terms: [f64; 2]) {
-    #[cfg(simd)]
-    {
-        let vector = |pair| f64x2::load_array(super::baseline(), pair);
-        (vector(*sums) + vector(terms)).store_array(sums);
-    }
-    #[cfg(not(simd))]
-    {
-        *sums = [sums[0] + terms[0], sums[1] + terms[1]];
-    }
+    *sums = [sums[0] + terms[0], sums[1] + terms[1]];
 }
 
 #[cfg(all(test, simd))]
@@ -120,8 +146,8 @@ mod tests {
     fn matches_one_by_one<S: Simd>(simd: S) {
         let truth: Vec<f32> = (0..70).map(|i| (i * 7 % 23) as f32).collect();
         let prediction: Vec<f32> = (0..70).map(|i| (i * 5 % 19) as f32).collect();
-        for length in 0..=truth.len() {
-            let (x, y, shift) = (&truth[..length], &prediction[..length], [3.0, -2.0]);
+        for (length, shift) in (0..=70).flat_map(|n| [(n, [3.0, -2.0]), (n, [0.0; 2])]) {
+            let (x, y) = (&truth[..length], &prediction[..length]);
             let fast = simd.vectorize(|| Sums::on_vectors(simd, shift, x, y));
             assert_eq!(format!("{fast:?}"), format!("{:?}", Sums::ZERO.with_each(shift, x, y)));
         }
