@@ -33,4 +33,12 @@
             {0, 0, 0}                                                                              \
     }
 #define ORDEVAL_WORDS_(rows, columns, window, flags)                                               \
-    (30 + (((flags) & ORDEVAL_NO_RANKS) ? 0 : 5 + 3 * (rows) + (((rows) + 1) * (columns) + 1) / 2))
+    (30 + ORDEVAL_RANK_WORDS_(rows, columns, window, flags) +                                      \
+     ((window) != 0 ? 1 + ORDEVAL_SLOTS_(window)                                                   \
+                    : ((flags) & (ORDEVAL_INTERVALS | ORDEVAL_INDEPENDENT)) ? 145 : 0))
+#define ORDEVAL_RANK_WORDS_(rows, columns, window, flags)                                          \
+    (((flags) & ORDEVAL_NO_RANKS) ? 0                                                              \
+     : (window) != 0 && !((flags) & ORDEVAL_WINDOW_TABLE)                                          \
+         ? 4 + 4 * (rows) + ORDEVAL_SLOTS_(window)                                                 \
+         : 5 + 3 * (rows) + (((rows) + 1) * (columns) + 1) / 2)
+#define ORDEVAL_SLOTS_(window) (((window) + 15) / 16 * 16)

@@ -29,6 +29,8 @@ impl Config {
     const NO_RANKS: u32 = 1;
     const INTERVALS: u32 = 2;
     const WINDOW_TABLE: u32 = 4;
+    const INDEPENDENT: u32 = 8;
+    const ANY_INTERVALS: u32 = Self::INTERVALS | Self::INDEPENDENT;
 
     /// Every measure over the whole stream, without intervals.
     pub const fn new(scale: Scale) -> Self {
@@ -48,6 +50,11 @@ impl Config {
     /// Keeps what confidence intervals need.
     pub const fn with_intervals(self) -> Self {
         self.with_flags(Self::INTERVALS)
+    }
+
+    /// Gives intervals for independent samples, such as one score for each subject.
+    pub const fn with_independent_intervals(self) -> Self {
+        self.with_flags(Self::INDEPENDENT)
     }
 
     /// Ranks a window in the binned table, whose cost does not grow with the window's length.
@@ -82,7 +89,12 @@ impl Config {
 
     /// Whether what intervals need is kept.
     pub const fn has_intervals(&self) -> bool {
-        cfg!(feature = "intervals") && self.flags & Self::INTERVALS != 0
+        cfg!(feature = "intervals") && self.flags & Self::ANY_INTERVALS != 0
+    }
+
+    /// Whether intervals take the samples to be independent.
+    pub const fn is_independent(&self) -> bool {
+        self.flags & Self::INDEPENDENT != 0
     }
 
     /// Whether only the latest samples are scored.
@@ -97,11 +109,11 @@ impl Config {
 
     /// Checks the scale, the window and the flags.
     pub const fn check(&self) -> Result<()> {
-        let known = Self::NO_RANKS | Self::INTERVALS | Self::WINDOW_TABLE;
+        let known = Self::NO_RANKS | Self::ANY_INTERVALS | Self::WINDOW_TABLE;
         if self.flags & !known != 0 || self.window > Self::MAX_WINDOW {
             Err(Status::InvalidConfig)
         } else if (self.window != 0) != self.has_window()
-            || (self.flags & Self::INTERVALS != 0) != self.has_intervals()
+            || (self.flags & Self::ANY_INTERVALS != 0) != self.has_intervals()
         {
             Err(Status::NotBuilt)
         } else {

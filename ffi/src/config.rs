@@ -15,6 +15,8 @@ pub const ORDEVAL_NO_RANKS: u32 = 1;
 pub const ORDEVAL_INTERVALS: u32 = 2;
 /// `flags`: rank a window in the binned table, whose cost does not grow with the window's length.
 pub const ORDEVAL_WINDOW_TABLE: u32 = 4;
+/// `flags`: give intervals for independent samples, such as one score for each subject.
+pub const ORDEVAL_INDEPENDENT: u32 = 8;
 
 /// What an evaluator keeps. Make one with an `ordeval_config_` function or an `ORDEVAL_CONFIG_`
 /// macro, then set any further fields. It is 64 bytes for good, and zero is each option's default.
@@ -35,7 +37,8 @@ pub struct ordeval_config {
     pub prediction_levels: u32,
     /// Score only this many of the latest samples, up to 2^24, or 0 for the whole stream.
     pub window: u32,
-    /// Any of `ORDEVAL_NO_RANKS`, `ORDEVAL_INTERVALS` and `ORDEVAL_WINDOW_TABLE`.
+    /// Any of `ORDEVAL_NO_RANKS`, `ORDEVAL_INTERVALS`, `ORDEVAL_WINDOW_TABLE` and
+    /// `ORDEVAL_INDEPENDENT`.
     pub flags: u32,
     /// The model output that stands for `min`, such as -128 for int8. With both this and
     /// `output_high` zero, predictions are in the scale's own units.

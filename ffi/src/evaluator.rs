@@ -18,7 +18,7 @@ pub struct ordeval_evaluator {
 #[inline(always)]
 unsafe fn widen(pointer: *const ordeval_evaluator) -> Result<*mut Evaluator> {
     let pointer = pointer.cast::<u64>();
-    if pointer.addr() % 8 != 0 {
+    if !pointer.addr().is_multiple_of(8) {
         return Err(Status::Misaligned);
     }
     // SAFETY: the crate's contract.
@@ -62,7 +62,7 @@ pub unsafe extern "C" fn ordeval_init(
 ) -> Status {
     let set_up = || {
         check(memory)?;
-        if memory.addr() % 8 != 0 {
+        if !memory.addr().is_multiple_of(8) {
             return Err(Status::Misaligned);
         }
         // SAFETY: the crate's contract. The config is copied before the memory is borrowed.
@@ -195,8 +195,8 @@ pub unsafe extern "C" fn ordeval_push_many_strided(
 
 /// Adds the samples and counters of `from` to `into`, as if they had been pushed there.
 ///
-/// The configs must have the same scale, levels and output range, and `from` must keep ranks if
-/// `into` does.
+/// The configs must have the same scale, levels and output range, and `from` must keep ranks and
+/// intervals if `into` does. `from` may be a window; `into` may not.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ordeval_merge(
     into: *mut ordeval_evaluator,

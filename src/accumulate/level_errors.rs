@@ -25,10 +25,12 @@ impl LevelErrors {
         Wide::join(self.squared_low, self.squared_high)
     }
 
+    /// Adds an error, or takes it out again if `change` is -1.
     #[inline(always)]
-    pub fn add(&mut self, error: i32) {
-        self.absolute += u64::from(error.unsigned_abs());
-        self.squared_mut().add(square(error));
+    pub fn change(&mut self, error: i32, change: i32) {
+        self.absolute =
+            self.absolute.wrapping_add_signed(i64::from(error.unsigned_abs()) * i64::from(change));
+        self.squared_mut().change(square(error), change);
     }
 
     pub fn merge(&mut self, other: &Self) {

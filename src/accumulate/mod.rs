@@ -1,5 +1,6 @@
 //! Accumulators hold state and know no formulas.
 
+pub(crate) mod blocks;
 pub(crate) mod fenwick;
 pub(crate) mod level_errors;
 pub(crate) mod moments;
@@ -8,3 +9,5 @@ pub(crate) mod moments_wide;
 pub(crate) mod rank_table;
 pub(crate) mod sums;
 pub(crate) mod wide;
+pub(crate) mod window;
+pub(crate) mod window_ranks;

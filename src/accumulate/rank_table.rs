@@ -120,17 +120,23 @@ impl<'a> TableMut<'a> {
         })
     }
 
+    /// Adds a sample, or takes it out again if `change` is -1.
     #[inline(always)]
-    pub fn add(&mut self, entry: Entry) {
+    pub fn change(&mut self, entry: Entry, change: i32) {
+        // A sample ties with the rest of its bin, so it is left out of the sum that it meets.
+        let tie = |ties: &mut i64, sum: &mut i32, sign: i32| {
+            let others = if change > 0 { *sum } else { *sum - sign };
+            *ties += i64::from(others * sign * change);
+            *sum += sign * change;
+        };
         let (row, column) = (entry.row as usize, entry.column as usize);
         if let (Some(level), Some(signs)) = (self.levels.get_mut(row), self.signs.get_mut(column)) {
-            self.head.truth_ties += i64::from(level.tally * entry.truth_sign);
-            self.head.prediction_ties += i64::from(*signs * entry.prediction_sign);
-            self.head.rounded += u32::from(entry.rounded);
-            level.tally += entry.truth_sign;
-            *signs += entry.prediction_sign;
-            level.add(entry.error);
-            self.head.score += i64::from(self.tree.update(row, column, 1));
+            tie(&mut self.head.truth_ties, &mut level.tally, entry.truth_sign);
+            tie(&mut self.head.prediction_ties, signs, entry.prediction_sign);
+            self.head.rounded =
+                self.head.rounded.wrapping_add_signed(i32::from(entry.rounded) * change);
+            level.change(entry.error, change);
+            self.head.score += i64::from(self.tree.update(row, column, change) * change);
         }
     }
 
@@ -153,6 +159,11 @@ impl<'a> TableMut<'a> {
 }
 
 impl TableHead {
+    #[inline(always)]
+    pub fn new(words: &[u64]) -> Option<&Self> {
+        words.first_chunk::<TABLE_HEAD_WORDS>().map(|head| transmute_ref!(head))
+    }
+
     fn recount_ties(&mut self, levels: &[LevelErrors], signs: &[i32], count: u32) {
         let square = |sum: i32| i64::from(sum) * i64::from(sum);
         let ties = |squares: i64| (squares - i64::from(count)) / 2;
@@ -181,7 +192,7 @@ impl OpenTable<'_> {
                 self.signs.get_mut(column),
                 counts.get_mut(row * columns + column),
             ) {
-                level.add(entry.error);
+                level.change(entry.error, 1);
                 level.tally += entry.truth_sign;
                 *signs += entry.prediction_sign;
                 *count += 1;

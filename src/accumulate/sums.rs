@@ -45,14 +45,17 @@ impl Sums {
         [whole(0), whole(1), whole(2)]
     }
 
+    /// Adds a sample, or takes it out again if `change` is -1.
     #[inline(always)]
-    pub fn add(&mut self, sample: Sample) {
-        self.count += 1;
-        self.truth += i64::from(sample.truth as u32);
-        self.prediction += i64::from(sample.prediction);
-        self.absolute_error += u64::from(sample.error().unsigned_abs());
+    pub fn change(&mut self, sample: Sample, change: i32) {
+        let signed = |term: i64| term * i64::from(change);
+        self.count = self.count.wrapping_add_signed(change);
+        self.truth += signed(i64::from(sample.truth as u32));
+        self.prediction += signed(i64::from(sample.prediction));
+        self.absolute_error =
+            self.absolute_error.wrapping_add_signed(signed(sample.error().unsigned_abs().into()));
         for (sum, term) in self.squares_mut().zip(Self::terms(sample)) {
-            sum.add(square(term));
+            sum.change(square(term), change);
         }
     }
 

@@ -22,6 +22,12 @@ impl Wide<'_> {
         }
     }
 
+    /// Adds a term, or takes it out again if `change` is -1.
+    #[inline(always)]
+    pub fn change(self, term: u64, change: i32) {
+        if change > 0 { self.add(term) } else { self.add_wide(-i128::from(term)) }
+    }
+
     /// Adds a term of either sign.
     #[inline(always)]
     pub fn add_wide(self, term: i128) {

@@ -18,6 +18,7 @@ const CELLS_PER_PUSH: usize = 6;
 struct Batch<'a> {
     truth: &'a dyn Floats,
     prediction: &'a dyn Floats,
+    start: usize,
     length: usize,
 }
 
@@ -28,8 +29,8 @@ impl Batch<'_> {
         for start in (0..self.length).step_by(RUN) {
             let length = (self.length - start).min(RUN);
             visit(
-                self.truth.run(start, &mut truth[..length]),
-                self.prediction.run(start, &mut prediction[..length]),
+                self.truth.run(self.start + start, &mut truth[..length]),
+                self.prediction.run(self.start + start, &mut prediction[..length]),
             );
         }
     }
@@ -64,24 +65,29 @@ impl Evaluator {
         if truth.len() != prediction.len() {
             return Err(Status::UnequalLengths);
         }
-        self.push_batch(Batch { truth: &truth, prediction: &prediction, length: truth.len() })
+        self.push_batch(Batch {
+            truth: &truth,
+            prediction: &prediction,
+            start: 0,
+            length: truth.len(),
+        })
     }
 
     fn push_batch(&mut self, batch: Batch<'_>) -> Result<Counters> {
-        if batch.length > self.room() as usize && self.good_samples(batch) > self.room() as usize {
+        let (has_window, room) = (self.config().has_window(), self.room() as usize);
+        if !has_window && batch.length > room && self.good_samples(batch) > room {
             return Err(Status::Full);
         }
         // Counting from zero gives the batch's own counts, even if the totals are saturated.
         let earlier = core::mem::take(&mut self.header.counters);
-        let cells = self.table().map_or(0, |table| table.tree.cells.len());
-        if batch.length < FEWEST_FOR_VECTORS + cells / CELLS_PER_PUSH {
-            batch.for_each(|truth, prediction| _ = self.push_status(truth, prediction));
+        if has_window {
+            self.slide_batch(batch);
         } else {
-            let words = self.cells.get_mut(self.header.layout.table());
-            let mut table = words.and_then(TableMut::new).map(TableMut::open);
-            self.header.add_batch(batch, &mut table);
-            if let Some(table) = table {
-                table.close(self.header.sums.count);
+            let mut rest = batch;
+            while rest.length > 0 {
+                let length = rest.length.min(self.left_in_block());
+                self.add_within_block(Batch { length, ..rest });
+                rest = Batch { start: rest.start + length, length: rest.length - length, ..rest };
             }
         }
         let own = self.header.counters;
@@ -89,7 +95,36 @@ impl Evaluator {
         Ok(own)
     }
 
-    #[cold]
+    fn add_within_block(&mut self, batch: Batch<'_>) {
+        let cells = self.table().map_or(0, |table| table.tree.cells.len());
+        if batch.length < FEWEST_FOR_VECTORS + cells / CELLS_PER_PUSH {
+            return batch.for_each(|truth, prediction| _ = self.push_status(truth, prediction));
+        }
+        let words = self.cells.get_mut(self.header.layout.table());
+        let mut table = words.and_then(TableMut::new).map(TableMut::open);
+        self.header.add_batch(batch, &mut table);
+        if let Some(table) = table {
+            table.close(self.header.sums.count);
+        }
+        self.end_block_if_due();
+    }
+
+    /// Samples that the same batch would push out of the window again are only counted.
+    fn slide_batch(&mut self, batch: Batch<'_>) {
+        let window = self.config().window() as usize;
+        let mut passing =
+            if batch.length > window { self.good_samples(batch).saturating_sub(window) } else { 0 };
+        batch.for_each(|truth, prediction| {
+            if passing == 0 {
+                self.push_status(truth, prediction);
+            } else {
+                let outcome = self.header.intake.admit(truth, prediction).map(|(_, taken)| taken);
+                self.header.counters.record(outcome);
+                passing -= usize::from(outcome.is_ok());
+            }
+        });
+    }
+
     fn good_samples(&self, batch: Batch<'_>) -> usize {
         let mut good = 0;
         batch.for_each(|truth, prediction| {
@@ -143,7 +178,7 @@ impl Header {
     fn add_each(&mut self, truth: &[f32], prediction: &[f32], table: &mut Option<OpenTable<'_>>) {
         for (&truth, &prediction) in truth.iter().zip(prediction) {
             let outcome = self.intake.admit(truth, prediction).map(|(sample, taken)| {
-                self.sums.add(sample);
+                self.sums.change(sample, 1);
                 if let Some(table) = table {
                     let entry = Entry::new(&self.leveller, sample, truth, prediction);
                     table.add_all([entry].into_iter());

@@ -1,6 +1,7 @@
 //! Kendall's tau and its bounds.
 
 use super::Evaluator;
+use crate::accumulate::rank_table::TableHead;
 use crate::measure::rank;
 use crate::measure::table::pair_kinds;
 use crate::summary::{Binning, PairKinds, Pairs};
@@ -45,6 +46,9 @@ impl Evaluator {
     /// Which values, if any, are ranked by their bin and not by themselves.
     #[inline]
     pub fn binning(&self) -> Result<Binning> {
+        if self.window_ranks().is_some() {
+            return Ok(Binning::Exact);
+        }
         let table = self.table().ok_or(Status::NotKept)?;
         Ok(match table.head.rounded {
             0 => Binning::Exact,
@@ -56,8 +60,10 @@ impl Evaluator {
     /// The summary behind tau-a and tau-b.
     #[inline]
     pub fn pairs(&self) -> Result<Pairs> {
-        let head = self.table().ok_or(Status::NotKept)?.head;
         let sums = &self.header.sums;
+        let Some(head) = self.cells.get(self.header.layout.table()).and_then(TableHead::new) else {
+            return self.window_ranks().map(|ranks| ranks.pairs(sums.count)).ok_or(Status::NotKept);
+        };
         let all = ((u64::from(sums.count) * u64::from(sums.count.wrapping_sub(1))) / 2) as i64;
         let mut differ = [head.truth_ties, head.prediction_ties].map(|ties| all - ties.max(0));
         let mut score = head.score;
@@ -80,13 +86,28 @@ impl Evaluator {
         })
     }
 
-    fn bounds_around(&self, tau: f64, bounds: fn(&PairKinds, Binning) -> Bounds) -> Result<Bounds> {
-        match (self.binning()?, self.table()) {
-            (Binning::Exact, _) | (_, None) => Ok(Bounds { low: tau, high: tau }),
-            (binning, Some(table)) => {
-                let Bounds { low, high } = bounds(&pair_kinds(&table.tree), binning);
-                Ok(Bounds { low: low.min(tau), high: high.max(tau) })
-            }
+    /// Each sample's mid-ranks in a window that ranks exactly, doubled and centred on zero.
+    pub fn window_mid_ranks(&self) -> Option<impl Iterator<Item = (i32, i32)> + Clone + '_> {
+        self.window_ranks().map(|ranks| ranks.centred(self.header.sums.count))
+    }
+
+    /// Every pair of samples by kind. Where ranks are binned, pairs in one bin count as tied.
+    pub fn pair_kinds(&self) -> Result<PairKinds> {
+        match self.window_ranks() {
+            Some(ranks) => Ok(ranks.pair_kinds(self.header.sums.count)),
+            None => self.table().map(|table| pair_kinds(&table.tree)).ok_or(Status::NotKept),
         }
+    }
+
+    fn bounds_around(&self, tau: f64, bounds: fn(&PairKinds, Binning) -> Bounds) -> Result<Bounds> {
+        let Bounds { low, high } = match self.binning()? {
+            Binning::Exact => return Ok(Bounds { low: tau, high: tau }),
+            binning => bounds(&self.pair_kinds()?, binning),
+        };
+        // `min` and `max` would be calls to the C library on firmware.
+        Ok(Bounds {
+            low: if low < tau { low } else { tau },
+            high: if high > tau { high } else { tau },
+        })
     }
 }

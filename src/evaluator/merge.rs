@@ -1,29 +1,59 @@
 //! Joins two evaluators.
 
 use super::Evaluator;
-use crate::{Result, Status};
+use crate::{Config, Result, Status};
 
 impl Evaluator {
     /// Adds another evaluator's samples and counters, as if they had been pushed here.
     ///
-    /// The scales must be [alike](crate::Scale::is_like), and `other` must keep ranks if this
-    /// evaluator does.
+    /// The scales must be [alike](crate::Scale::is_like), and `other` must keep ranks and
+    /// intervals if this evaluator does. It may be a window; this evaluator may not.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
-        if !self.config().scale().is_like(other.config().scale()) {
-            return Err(Status::UnlikeScales);
+        self.check_merge(other.config(), other.count())?;
+        if other.config().has_window() {
+            let counters = self.header.counters;
+            for (truth, prediction) in other.window_samples() {
+                self.push_status(truth, prediction);
+            }
+            // The window has counted its wild predictions already.
+            self.header.counters = counters;
+        } else {
+            self.merge_totals(other);
         }
-        if self.config().has_ranks() && !other.config().has_ranks() {
-            return Err(Status::NotKept);
+        self.header.counters.merge(&other.header.counters);
+        Ok(())
+    }
+
+    /// Whether `count` samples kept under `other` can be merged into this evaluator.
+    pub(crate) fn check_merge(&self, other: &Config, count: u64) -> Result<()> {
+        let config = self.config();
+        let lacks = |kept: fn(&Config) -> bool| kept(config) && !kept(other) && !other.has_window();
+        if config.has_window() {
+            Err(Status::MergeIntoWindow)
+        } else if !config.scale().is_like(other.scale()) {
+            Err(Status::UnlikeScales)
+        } else if lacks(Config::has_ranks) || lacks(Config::has_intervals) {
+            Err(Status::NotKept)
+        } else if count > u64::from(self.room()) {
+            Err(Status::Full)
+        } else {
+            Ok(())
         }
-        if other.header.sums.count > self.room() {
-            return Err(Status::Full);
+    }
+
+    fn merge_totals(&mut self, other: &Self) {
+        if let Some(theirs) = other.blocks() {
+            let before = self.checkpoint();
+            if let Some(blocks) = self.blocks_mut() {
+                blocks.append(&before, theirs.ends().iter().copied());
+            }
         }
         self.header.sums.merge(&other.header.sums);
-        self.header.counters.merge(&other.header.counters);
         let count = self.header.sums.count;
         if let (Some(table), Some(other)) = (self.table_mut(), other.table()) {
             table.merge(&other, count);
         }
-        Ok(())
+        self.choose_push_path();
+        self.end_block_if_due();
     }
 }

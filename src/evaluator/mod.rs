@@ -1,17 +1,20 @@
 //! The one object that most users need.
 
 mod batch;
+mod blocks;
 mod kendall;
 mod memory;
 mod merge;
 mod push;
 mod read;
+mod window;
 
 pub use memory::Memory;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::accumulate::rank_table::{TableMut, TableRef};
 use crate::accumulate::sums::Sums;
+use crate::accumulate::window::WindowMut;
 use crate::layout::{HEADER_WORDS, Layout};
 use crate::scale::{Intake, Leveller};
 use crate::{Config, Counters, Result, Status};
@@ -35,7 +38,7 @@ struct Header {
     counters: Counters,
     config: Config,
     layout: Layout,
-    _reserved: [u32; 2],
+    _padding: u32,
 }
 
 const _: () = assert!(size_of::<Header>() == 8 * HEADER_WORDS);
@@ -85,7 +88,7 @@ impl Evaluator {
         let evaluator = Self::cast_mut(memory, layout.cells())?;
         let header = &mut evaluator.header;
         (header.magic, header.cells) = (MAGIC, layout.cells() as u32);
-        (header.config, header.layout, header._reserved) = (*config, layout, [0; 2]);
+        (header.config, header.layout, header._padding) = (*config, layout, 0);
         header.intake = Intake::new(config.scale());
         header.leveller = Leveller::new(config.scale(), &header.intake);
         evaluator.reset();
@@ -128,6 +131,9 @@ impl Evaluator {
         if let Some(words) = self.cells.get_mut(header.layout.table()) {
             let scale = header.config.scale();
             TableMut::init(words, scale.levels(), scale.prediction_levels());
+        }
+        if let Some(words) = self.cells.get_mut(header.layout.window()) {
+            WindowMut::init(words, header.config.window());
         }
         self.choose_push_path();
     }

@@ -1,7 +1,7 @@
 //! One sample at a time: two short paths for usual samples, and a general one.
 
 use super::Evaluator;
-use crate::accumulate::rank_table::Entry;
+use crate::accumulate::rank_table::{Entry, TableMut};
 use crate::accumulate::sums::Sums;
 use crate::scale::Sample;
 use crate::{Result, Status, Taken};
@@ -40,7 +40,7 @@ impl Evaluator {
         let Some(sample) = header.intake.usual(truth, prediction) else {
             return self.push_any(truth, prediction);
         };
-        header.sums.add(sample);
+        header.sums.change(sample, 1);
         Status::Ok
     }
 
@@ -49,7 +49,7 @@ impl Evaluator {
         if self.header.sums.count < self.header.table_only_until
             && let Some(sample) = self.header.intake.usual(truth, prediction)
         {
-            self.add(sample, truth, prediction);
+            self.change(sample, truth, prediction, 1);
             return Status::Ok;
         }
         self.push_any(truth, prediction)
@@ -58,33 +58,55 @@ impl Evaluator {
     #[inline(never)]
     fn push_any(&mut self, truth: f32, prediction: f32) -> Status {
         let outcome = self.header.intake.admit(truth, prediction).and_then(|(sample, taken)| {
-            if self.room() == 0 {
+            if self.config().has_window() {
+                self.slide(sample, truth, prediction);
+            } else if self.room() == 0 {
                 return Err(Status::Full);
+            } else {
+                self.change_either_way(sample, truth, prediction, 1);
+                self.end_block_if_due();
             }
-            self.add(sample, truth, prediction);
             Ok(taken)
         });
         self.header.counters.record(outcome);
         outcome.map_or_else(|refusal| refusal, Status::from)
     }
 
+    /// Adds a sample to the sums and the table, or takes it out again if `change` is -1.
     #[inline(always)]
-    fn add(&mut self, sample: Sample, truth: f32, prediction: f32) {
-        self.header.sums.add(sample);
-        let entry = Entry::new(&self.header.leveller, sample, truth, prediction);
-        if let Some(mut table) = self.table_mut() {
-            table.add(entry);
+    fn change(&mut self, sample: Sample, truth: f32, prediction: f32, change: i32) {
+        self.header.sums.change(sample, change);
+        if let Some(words) = self.cells.get_mut(self.header.layout.table())
+            && let Some(mut table) = TableMut::new(words)
+        {
+            table.change(Entry::new(&self.header.leveller, sample, truth, prediction), change);
         }
     }
 
-    /// How many more samples fit.
+    /// One copy of [`Self::change`] for all the paths that are not the short ones.
+    #[inline(never)]
+    pub(super) fn change_either_way(
+        &mut self,
+        sample: Sample,
+        truth: f32,
+        prediction: f32,
+        change: i32,
+    ) {
+        self.change(sample, truth, prediction, change);
+    }
+
+    /// How many more samples a whole-stream evaluator can take.
     pub(super) fn room(&self) -> u32 {
         Sums::CAPACITY.saturating_sub(self.header.sums.count)
     }
 
     pub(super) fn choose_push_path(&mut self) {
+        // The sample that ends a block takes the general path.
+        let block_end =
+            self.blocks().map_or(u32::MAX, |blocks| blocks.next_end().saturating_sub(1));
         let header = &mut self.header;
-        let until = if header.intake.is_direct() { Sums::CAPACITY } else { 0 };
+        let short = header.intake.is_direct() && !header.config.has_window();
+        let until = if short { block_end.min(Sums::CAPACITY) } else { 0 };
         header.table_only_until = until;
         header.sums_only_until = if header.config.has_ranks() { 0 } else { until };
     }

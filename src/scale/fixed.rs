@@ -110,6 +110,12 @@ pub(crate) const fn order_key(value: f32) -> i32 {
     ((bits & i32::MAX) ^ sign) - sign
 }
 
+/// The inverse of [`order_key`].
+#[inline(always)]
+pub(crate) const fn key_value(key: i32) -> f32 {
+    f32::from_bits(key.unsigned_abs() | (key & i32::MIN) as u32)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -134,6 +140,7 @@ mod tests {
     fn keys_order_as_floats_do() {
         let values = [f32::NEG_INFINITY, -2.5, -1e-45, 0.0, 1e-45, 1.0, f32::MAX, f32::INFINITY];
         assert!(values.map(order_key).is_sorted_by(|a, b| a < b));
+        assert_eq!(values.map(order_key).map(key_value), values);
         assert_eq!(order_key(-0.0), order_key(0.0));
     }
 }

@@ -6,7 +6,7 @@ mod intake;
 mod levels;
 
 pub use bands::Bands;
-pub(crate) use fixed::{Grid, order_key};
+pub(crate) use fixed::{Grid, key_value, order_key};
 pub(crate) use intake::{Intake, Sample};
 pub(crate) use levels::Leveller;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};

@@ -1,0 +1,109 @@
+//! The latest samples, as they came, so that each can be taken out again exactly.
+
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, transmute_ref};
+
+use crate::layout::{WINDOW_HEAD_WORDS, window_slots};
+use crate::scale::{key_value, order_key};
+
+/// The key of an unused slot. It is a NaN's, so no sample has it, and it orders last.
+const VACANT: i32 = i32::MAX;
+
+/// A sample's truth and prediction as [order keys](order_key).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Keys {
+    pub truth: i32,
+    pub prediction: i32,
+}
+
+impl Keys {
+    #[inline(always)]
+    pub fn new(truth: f32, prediction: f32) -> Self {
+        Self { truth: order_key(truth), prediction: order_key(prediction) }
+    }
+
+    /// The truth and the prediction. Both are NaN for an unused slot.
+    #[inline(always)]
+    pub fn values(self) -> (f32, f32) {
+        (key_value(self.truth), key_value(self.prediction))
+    }
+}
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct WindowHead {
+    length: u32,
+    /// The slot that the next sample takes.
+    next: u32,
+}
+
+/// A view of the ring in an evaluator's cells. Slots past its length pad it to whole vectors.
+pub(crate) struct Window<Head, Slots> {
+    head: Head,
+    pub truth: Slots,
+    pub prediction: Slots,
+}
+
+pub(crate) type WindowRef<'a> = Window<&'a WindowHead, &'a [i32]>;
+pub(crate) type WindowMut<'a> = Window<&'a mut WindowHead, &'a mut [i32]>;
+
+impl<'a> WindowRef<'a> {
+    #[inline(always)]
+    pub fn new(words: &'a [u64]) -> Option<Self> {
+        let (head, words) = words.split_first_chunk::<WINDOW_HEAD_WORDS>()?;
+        let keys: &[i32] = transmute_ref!(words);
+        let (truth, prediction) = keys.split_at_checked(words.len())?;
+        Some(Self { head: transmute_ref!(head), truth, prediction })
+    }
+
+    /// The samples, oldest first.
+    pub fn samples(&self) -> impl Iterator<Item = Keys> + Clone + use<'a> {
+        let (truth, prediction) = (self.truth, self.prediction);
+        let (next, length) = (self.head.next as usize, self.head.length as usize);
+        let keys = move |slot: usize| {
+            Some(Keys { truth: *truth.get(slot)?, prediction: *prediction.get(slot)? })
+        };
+        (next..length).chain(0..next).filter_map(keys).filter(|keys| keys.truth != VACANT)
+    }
+}
+
+impl<'a> WindowMut<'a> {
+    /// Sets up zeroed words as an empty window.
+    pub fn init(words: &'a mut [u64], length: u32) {
+        if let Some(window) = Self::new(words) {
+            debug_assert_eq!(window.truth.len(), window_slots(length) as usize);
+            window.head.length = length;
+            window.truth.fill(VACANT);
+            window.prediction.fill(VACANT);
+        }
+    }
+
+    #[inline(always)]
+    pub fn new(words: &'a mut [u64]) -> Option<Self> {
+        let (head, words) = words.split_first_chunk_mut::<WINDOW_HEAD_WORDS>()?;
+        let slots = words.len();
+        let keys: &mut [i32] = transmute_mut!(words);
+        let (truth, prediction) = keys.split_at_mut_checked(slots)?;
+        Some(Self { head: transmute_mut!(head), truth, prediction })
+    }
+
+    /// The slot that the next sample takes, and what it holds now.
+    #[inline(always)]
+    pub fn oldest(&self) -> Option<(usize, Keys)> {
+        let slot = self.head.next as usize;
+        Some((
+            slot,
+            Keys { truth: *self.truth.get(slot)?, prediction: *self.prediction.get(slot)? },
+        ))
+    }
+
+    #[inline(always)]
+    pub fn replace_oldest(&mut self, keys: Keys) {
+        let slot = self.head.next as usize;
+        if let (Some(truth), Some(prediction)) =
+            (self.truth.get_mut(slot), self.prediction.get_mut(slot))
+        {
+            (*truth, *prediction) = (keys.truth, keys.prediction);
+        }
+        self.head.next = if self.head.next + 1 < self.head.length { self.head.next + 1 } else { 0 };
+    }
+}

@@ -1,0 +1,217 @@
+//! Exact ranks of a window's raw values, for one vectorised pass a push.
+//!
+//! An unused slot acts as a sample above all others in both truth and prediction. So filling a
+//! window is no special case, and reads take the unused slots' share out again.
+
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, transmute_ref};
+
+use super::level_errors::LevelErrors;
+use super::window::{Keys, WindowMut};
+use crate::layout::{CLASS_WORDS, RANKS_HEAD_WORDS};
+use crate::summary::{PairKinds, Pairs};
+
+/// Counts of pairs, or of one sample's pairs.
+#[derive(Clone, Copy, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct PairTotals {
+    /// Concordant less discordant.
+    score: i64,
+    /// Concordant and discordant.
+    ordered: i64,
+    truth_differs: i64,
+    prediction_differs: i64,
+}
+
+/// What class measures need about one level, which a window has no table to tell.
+#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct ClassCounts {
+    /// Its tally is the number of samples whose truth is at this level.
+    pub errors: LevelErrors,
+    /// The samples whose prediction is nearest to this level.
+    pub predicted: i32,
+    /// The samples for which both are.
+    pub hits: i32,
+}
+
+/// A view of the ranks in an evaluator's cells.
+pub(crate) struct WindowRanks<Totals, Classes, Ranks> {
+    totals: Totals,
+    pub classes: Classes,
+    /// For each slot, the slots with a lower truth less those with a higher one.
+    pub truth: Ranks,
+    /// Likewise for predictions.
+    pub prediction: Ranks,
+}
+
+pub(crate) type RanksRef<'a> = WindowRanks<&'a PairTotals, &'a [ClassCounts], &'a [i32]>;
+pub(crate) type RanksMut<'a> =
+    WindowRanks<&'a mut PairTotals, &'a mut [ClassCounts], &'a mut [i32]>;
+
+impl<'a> RanksRef<'a> {
+    #[inline(always)]
+    pub fn new(words: &'a [u64], levels: u32) -> Option<Self> {
+        let (totals, words) = words.split_first_chunk::<RANKS_HEAD_WORDS>()?;
+        let (classes, words) = words.split_at_checked(levels as usize * CLASS_WORDS)?;
+        let ranks: &[i32] = transmute_ref!(words);
+        let (truth, prediction) = ranks.split_at_checked(words.len())?;
+        let classes = transmute_ref!(classes.as_chunks::<CLASS_WORDS>().0);
+        Some(Self { totals: transmute_ref!(totals), classes, truth, prediction })
+    }
+
+    /// The totals over the `count` real samples.
+    #[inline(always)]
+    fn real(&self, count: u32) -> PairTotals {
+        let with_unused = i64::from(count) * (self.truth.len() as i64 - i64::from(count));
+        PairTotals {
+            score: self.totals.score - with_unused,
+            ordered: self.totals.ordered - with_unused,
+            truth_differs: self.totals.truth_differs - with_unused,
+            prediction_differs: self.totals.prediction_differs - with_unused,
+        }
+    }
+
+    #[inline]
+    pub fn pairs(&self, count: u32) -> Pairs {
+        let real = self.real(count);
+        Pairs {
+            count: f64::from(count),
+            score: real.score as f64,
+            truth_differs: real.truth_differs as f64,
+            prediction_differs: real.prediction_differs as f64,
+        }
+    }
+
+    pub fn pair_kinds(&self, count: u32) -> PairKinds {
+        let PairTotals { score, ordered, truth_differs, prediction_differs } = self.real(count);
+        let all = i64::from(count) * (i64::from(count) - 1) / 2;
+        PairKinds {
+            concordant: ((ordered + score) / 2) as f64,
+            discordant: ((ordered - score) / 2) as f64,
+            truth_tied: (prediction_differs - ordered) as f64,
+            prediction_tied: (truth_differs - ordered) as f64,
+            both_tied: (all - truth_differs - prediction_differs + ordered) as f64,
+        }
+    }
+
+    /// Each of the `count` samples' mid-ranks in truth and in prediction, doubled and centred on
+    /// zero, in the order of the slots.
+    pub fn centred(&self, count: u32) -> impl Iterator<Item = (i32, i32)> + Clone + use<'a> {
+        let unused = self.truth.len() as i32 - count as i32;
+        let ranks = self.truth.iter().zip(self.prediction).take(count as usize);
+        ranks.map(move |(truth, prediction)| (truth + unused, prediction + unused))
+    }
+}
+
+/// How one sample stands to another, or the sum of that over many.
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    truth: i32,
+    prediction: i32,
+    score: i32,
+    ordered: i32,
+    truth_differs: i32,
+    prediction_differs: i32,
+}
+
+impl Standing {
+    #[inline(always)]
+    fn of(sample: Keys, other: Keys) -> Self {
+        // Clamping is three instructions on any vector unit. No key is i32::MIN.
+        let sign = |a: i32, b: i32| a - b.max(a - 1).min(a.saturating_add(1));
+        let (truth, prediction) =
+            (sign(sample.truth, other.truth), sign(sample.prediction, other.prediction));
+        let score = truth * prediction;
+        Self {
+            truth,
+            prediction,
+            score,
+            ordered: score & 1,
+            truth_differs: truth & 1,
+            prediction_differs: prediction & 1,
+        }
+    }
+
+    /// Adds what changes when `new` takes the place of `old`.
+    #[inline(always)]
+    fn exchange(&mut self, new: Self, old: Self) {
+        self.truth += new.truth;
+        self.prediction += new.prediction;
+        self.score += new.score - old.score;
+        self.ordered += new.ordered - old.ordered;
+        self.truth_differs += new.truth_differs - old.truth_differs;
+        self.prediction_differs += new.prediction_differs - old.prediction_differs;
+    }
+}
+
+impl<'a> RanksMut<'a> {
+    #[inline(always)]
+    pub fn new(words: &'a mut [u64], levels: u32) -> Option<Self> {
+        let (totals, words) = words.split_first_chunk_mut::<RANKS_HEAD_WORDS>()?;
+        let (classes, words) = words.split_at_mut_checked(levels as usize * CLASS_WORDS)?;
+        let slots = words.len();
+        let ranks: &mut [i32] = transmute_mut!(words);
+        let (truth, prediction) = ranks.split_at_mut_checked(slots)?;
+        let classes = transmute_mut!(classes.as_chunks_mut::<CLASS_WORDS>().0);
+        Some(Self { totals: transmute_mut!(totals), classes, truth, prediction })
+    }
+
+    /// Counts a sample into its classes, or out of them if `change` is -1.
+    #[inline(always)]
+    pub fn classify(&mut self, truth_level: u32, predicted_level: u32, error: i32, change: i32) {
+        if let Some(class) = self.classes.get_mut(truth_level as usize) {
+            class.errors.change(error, change);
+            class.errors.tally += change;
+            class.hits += change * i32::from(truth_level == predicted_level);
+        }
+        if let Some(class) = self.classes.get_mut(predicted_level as usize) {
+            class.predicted += change;
+        }
+    }
+
+    /// Ranks `new` in place of `old`, which the window still holds in `slot`.
+    #[inline]
+    pub fn exchange(&mut self, window: &WindowMut<'_>, slot: usize, new: Keys, old: Keys) {
+        let (truth_ranks, prediction_ranks) = (&mut *self.truth, &mut *self.prediction);
+        let (truth, prediction) = (&*window.truth, &*window.prediction);
+        let sum = crate::simd::widest(
+            #[inline(always)]
+            || compare_with_all(truth, prediction, truth_ranks, prediction_ranks, new, old),
+        );
+        // The pass also compared the new sample with the one that it replaces.
+        let extra = Standing::of(new, old);
+        self.totals.score += i64::from(sum.score - extra.score);
+        self.totals.ordered += i64::from(sum.ordered - extra.ordered);
+        self.totals.truth_differs += i64::from(sum.truth_differs - extra.truth_differs);
+        self.totals.prediction_differs +=
+            i64::from(sum.prediction_differs - extra.prediction_differs);
+        if let (Some(truth), Some(prediction)) =
+            (self.truth.get_mut(slot), self.prediction.get_mut(slot))
+        {
+            (*truth, *prediction) = (sum.truth - extra.truth, sum.prediction - extra.prediction);
+        }
+    }
+}
+
+#[inline(always)]
+fn compare_with_all(
+    truth: &[i32],
+    prediction: &[i32],
+    truth_ranks: &mut [i32],
+    prediction_ranks: &mut [i32],
+    new: Keys,
+    old: Keys,
+) -> Standing {
+    let mut sum = Standing::default();
+    let ranks = truth_ranks.iter_mut().zip(prediction_ranks);
+    for ((&truth, &prediction), (truth_rank, prediction_rank)) in
+        truth.iter().zip(prediction).zip(ranks)
+    {
+        let other = Keys { truth, prediction };
+        let (new, old) = (Standing::of(new, other), Standing::of(old, other));
+        *truth_rank += old.truth - new.truth;
+        *prediction_rank += old.prediction - new.prediction;
+        sum.exchange(new, old);
+    }
+    sum
+}

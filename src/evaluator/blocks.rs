@@ -1,0 +1,39 @@
+//! Keeps the blocks behind intervals in step with the stream.
+
+use super::Evaluator;
+use crate::accumulate::blocks::{Blocks, Checkpoint};
+
+impl Evaluator {
+    #[inline]
+    pub(super) fn blocks(&self) -> Option<&Blocks> {
+        Blocks::new(self.cells.get(self.header.layout.blocks())?)
+    }
+
+    #[inline]
+    pub(super) fn blocks_mut(&mut self) -> Option<&mut Blocks> {
+        Blocks::new_mut(self.cells.get_mut(self.header.layout.blocks())?)
+    }
+
+    /// The totals so far.
+    pub(super) fn checkpoint(&self) -> Checkpoint {
+        let sums = self.header.sums;
+        Checkpoint { sums, tau_total: f64::from(sums.count) * self.kendall_tau_b().unwrap_or(0.0) }
+    }
+
+    /// How many more samples the current block takes, and at least one.
+    pub(super) fn left_in_block(&self) -> usize {
+        let left =
+            |blocks: &Blocks| blocks.next_end().saturating_sub(self.header.sums.count).max(1);
+        self.blocks().map_or(usize::MAX, |blocks| left(blocks) as usize)
+    }
+
+    pub(super) fn end_block_if_due(&mut self) {
+        if self.blocks().is_some_and(|blocks| self.header.sums.count >= blocks.next_end()) {
+            let now = self.checkpoint();
+            if let Some(blocks) = self.blocks_mut() {
+                blocks.end_block(now);
+            }
+            self.choose_push_path();
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! What the evaluator's tests share: set-up, generated samples and naive oracles.
+
+#![allow(dead_code, reason = "each test file uses its own part")]
+
+use std::ops::{Deref, DerefMut};
+
+use ordeval::summary::PairKinds;
+use ordeval::{Config, Evaluator, Result, Scale};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+pub type Samples = Vec<(f32, f32)>;
+
+/// An evaluator on the heap. Two are equal if every byte of their state is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Owned(pub Vec<u64>);
+
+impl Owned {
+    pub fn new(config: Config) -> Self {
+        let mut memory = vec![u64::MAX; config.words()];
+        Evaluator::init(&mut memory, &config).unwrap();
+        Self(memory)
+    }
+
+    /// Pushes samples one at a time; all must be good.
+    pub fn fed(config: Config, samples: &[(f32, f32)]) -> Self {
+        let mut evaluator = Self::new(config);
+        for &(truth, prediction) in samples {
+            evaluator.push(truth, prediction).unwrap();
+        }
+        evaluator
+    }
+
+    pub fn of(scale: Scale, truth: &[f32], prediction: &[f32]) -> Self {
+        let samples: Samples = truth.iter().copied().zip(prediction.iter().copied()).collect();
+        Self::fed(Config::new(scale), &samples)
+    }
+
+    pub fn push_samples(&mut self, samples: &[(f32, f32)]) -> Result<ordeval::Counters> {
+        let (truth, prediction): (Vec<f32>, Vec<f32>) = samples.iter().copied().unzip();
+        self.push_many(&truth, &prediction)
+    }
+}
+
+impl Deref for Owned {
+    type Target = Evaluator;
+
+    fn deref(&self) -> &Evaluator {
+        Evaluator::attach(&self.0).unwrap()
+    }
+}
+
+impl DerefMut for Owned {
+    fn deref_mut(&mut self) -> &mut Evaluator {
+        Evaluator::attach_mut(&mut self.0).unwrap()
+    }
+}
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(2027),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+/// The bits of the count and of the measures that come from the sums and from Kendall's score.
+pub fn readings(e: &Evaluator) -> Vec<Result<u64>> {
+    let bounds = e.kendall_bounds();
+    let values = [
+        Ok(e.count() as f64),
+        e.mse(),
+        e.rmse(),
+        e.mae(),
+        e.bias(),
+        e.pearson(),
+        e.ccc(),
+        e.kendall_tau_a(),
+        e.kendall_tau_b(),
+        bounds.map(|bounds| bounds.low),
+        bounds.map(|bounds| bounds.high),
+    ];
+    values.map(|value| value.map(f64::to_bits)).to_vec()
+}
+
+#[track_caller]
+pub fn assert_near(found: Result<f64>, expected: f64, tolerance: f64) {
+    let found = found.unwrap();
+    assert!((found - expected).abs() <= tolerance, "{found}, not {expected}");
+}
+
+/// Ordinal and continuous scales: small, large, far from zero, and with finer predictions.
+pub fn scales() -> impl Strategy<Value = Scale> {
+    let lowest = prop_oneof![Just(0), -40..40, Just(1_000_000)];
+    let ordinal =
+        (lowest, prop_oneof![1..9, 1..70]).prop_map(|(min, span)| Scale::ordinal(min, min + span));
+    let ranges = prop::sample::select(vec![
+        (-1.0, 1.0),
+        (1.0, 9.0),
+        (0.0, 0.3),
+        (1e-6, 5e-6),
+        (-3e9, 1e9),
+        (-5001.5, -5000.0),
+    ]);
+    let continuous =
+        (ranges, 2..70u32).prop_map(|((min, max), levels)| Scale::continuous(min, max, levels));
+    (prop_oneof![ordinal, continuous], prop_oneof![Just(1), 1..4u32])
+        .prop_map(|(scale, finer)| scale.with_prediction_levels(scale.levels() * finer))
+}
+
+/// Good samples on a scale, with ties and plateaus. Predictions are levels, or any value up to
+/// two spans off the scale.
+pub fn samples_on(scale: Scale, most: usize) -> impl Strategy<Value = Samples> {
+    let share = || prop_oneof![0.0..=1.0f64, (0..=4).prop_map(|quarter| f64::from(quarter) / 4.0)];
+    let noise = prop::sample::select(vec![0.0, 0.1, 1.0, 2.0]);
+    let draws = prop::collection::vec((share(), share()), 0..most);
+    (draws, noise, any::<bool>()).prop_map(move |(draws, noise, on_levels)| {
+        let at = |share: f64| (f64::from(scale.min()) + share * scale.span()) as f32;
+        let level = |share: f64| {
+            let value = at(share).clamp(scale.min(), scale.max());
+            if scale.is_ordinal() { value.round() } else { value }
+        };
+        let sample = |(truth, error): (f64, f64)| {
+            let prediction = truth + noise * (2.0 * error - 1.0);
+            (level(truth), if on_levels { level(prediction) } else { at(prediction) })
+        };
+        draws.into_iter().map(sample).collect()
+    })
+}
+
+pub fn streams(most: usize) -> impl Strategy<Value = (Scale, Samples)> {
+    scales().prop_flat_map(move |scale| (Just(scale), samples_on(scale, most)))
+}
+
+/// Replaces a few samples with bad or wild ones.
+pub fn spoil(samples: &mut [(f32, f32)], every: usize) {
+    for (index, (truth, prediction)) in
+        samples.iter_mut().enumerate().skip(every / 2).step_by(every)
+    {
+        match index / every % 5 {
+            0 => *prediction = 3e38,
+            1 => *truth = f32::NAN,
+            2 => *prediction = f32::NEG_INFINITY,
+            3 => *truth = 3e38,
+            _ => *prediction = -3e38,
+        }
+    }
+}
+
+/// Compares every pair of raw samples.
+pub fn count_pairs(samples: &[(f32, f32)]) -> PairKinds {
+    let mut kinds = PairKinds::default();
+    for (index, a) in samples.iter().enumerate() {
+        for b in &samples[..index] {
+            *match (a.0 == b.0, a.1 == b.1) {
+                (true, true) => &mut kinds.both_tied,
+                (true, false) => &mut kinds.truth_tied,
+                (false, true) => &mut kinds.prediction_tied,
+                _ if (a.0 < b.0) == (a.1 < b.1) => &mut kinds.concordant,
+                _ => &mut kinds.discordant,
+            } += 1.0;
+        }
+    }
+    kinds
+}
+
+/// Tau-a and tau-b of the raw samples, where they are defined.
+pub fn naive_tau(samples: &[(f32, f32)]) -> [Option<f64>; 2] {
+    let kinds = count_pairs(samples);
+    let (score, ordered) =
+        (kinds.concordant - kinds.discordant, kinds.concordant + kinds.discordant);
+    let all = ordered + kinds.truth_tied + kinds.prediction_tied + kinds.both_tied;
+    let untied = (ordered + kinds.truth_tied) * (ordered + kinds.prediction_tied);
+    [score / all, score / untied.sqrt()].map(|tau| tau.is_finite().then_some(tau))
+}

@@ -1,0 +1,179 @@
+//! The whole-stream evaluator against exact rational sums and naive pair counting.
+
+mod common;
+
+use common::*;
+use num_rational::BigRational;
+use num_traits::{Signed, ToPrimitive, Zero};
+use ordeval::summary::{Binning, PairKinds};
+use ordeval::{Column, Config, Counters, Scale, Status};
+use proptest::prelude::*;
+
+/// A value as the evaluator is documented to see it: cut towards zero to a whole step.
+fn stepped(value: f32, scale: &Scale) -> BigRational {
+    let step = BigRational::from_float(scale.step()).unwrap();
+    (BigRational::from_float(value).unwrap() / &step).trunc() * step
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn sums_match_exact_fractions((scale, samples) in streams(40)) {
+        prop_assume!(samples.len() >= 2);
+        let evaluator = Owned::fed(Config::new(scale), &samples);
+        prop_assert!(evaluator.step() == scale.step() && scale.step() <= scale.span() / 33_554_000.0);
+        let values: Vec<_> = samples.iter().map(|&(t, p)| (stepped(t, &scale), stepped(p, &scale))).collect();
+        let mean = |term: &dyn Fn(&BigRational, &BigRational) -> BigRational| {
+            let sum: BigRational = values.iter().map(|(t, p)| term(t, p)).sum();
+            sum / BigRational::from_integer(values.len().into())
+        };
+        let float = |value: &BigRational| value.to_f64().unwrap();
+        let (mean_t, mean_p) = (mean(&|t, _| t.clone()), mean(&|_, p| p.clone()));
+        let (mse, mae) = (float(&mean(&|t, p| (p - t) * (p - t))), float(&mean(&|t, p| (p - t).abs())));
+        assert_near(evaluator.mse(), mse, 1e-15 * mse);
+        assert_near(evaluator.rmse(), mse.sqrt(), 1e-15 * mse.sqrt());
+        assert_near(evaluator.mae(), mae, 1e-15 * mae);
+        let bias = &mean_p - &mean_t;
+        assert_near(evaluator.bias(), float(&bias), 1e-15 * float(&bias).abs());
+
+        let variance_t = mean(&|t, _| (t - &mean_t) * (t - &mean_t));
+        let variance_p = mean(&|_, p| (p - &mean_p) * (p - &mean_p));
+        let covariance = mean(&|t, p| (t - &mean_t) * (p - &mean_p));
+        match (variance_t.is_zero(), variance_p.is_zero()) {
+            (true, _) => prop_assert_eq!(evaluator.pearson(), Err(Status::ConstantTruth)),
+            (_, true) => prop_assert_eq!(evaluator.pearson(), Err(Status::ConstantPrediction)),
+            _ => assert_near(evaluator.pearson(), float(&covariance) / float(&(&variance_t * &variance_p)).sqrt(), 1e-15),
+        }
+        let scatter = variance_t + variance_p + &bias * &bias;
+        if scatter.is_zero() {
+            prop_assert_eq!(evaluator.ccc(), Err(Status::ConstantTruth));
+        } else {
+            assert_near(evaluator.ccc(), 2.0 * float(&(covariance / scatter)), 1e-15);
+        }
+    }
+
+    #[test]
+    fn tau_is_exact_or_within_its_bounds((scale, samples) in streams(150)) {
+        let evaluator = Owned::fed(Config::new(scale), &samples);
+        let is_level = |value: f32| value.fract() == 0.0 && (scale.min()..=scale.max()).contains(&value);
+        let exact = samples.iter().all(|&(_, prediction)| scale.is_ordinal() && is_level(prediction));
+        prop_assert_eq!(evaluator.binning() == Ok(Binning::Exact), exact);
+        if exact {
+            prop_assert_eq!(evaluator.pair_kinds(), Ok(count_pairs(&samples)));
+        }
+        let ours = [
+            (evaluator.kendall_tau_a(), evaluator.kendall_tau_a_bounds()),
+            (evaluator.kendall_tau_b(), evaluator.kendall_bounds()),
+        ];
+        for (expected, (tau, bounds)) in naive_tau(&samples).into_iter().zip(ours) {
+            let Some(expected) = expected else {
+                prop_assert!(tau.is_err() && bounds.is_err());
+                continue;
+            };
+            let (tau, bounds) = (tau.unwrap(), bounds.unwrap());
+            prop_assert!(-1.0 <= bounds.low && bounds.low <= tau && tau <= bounds.high && bounds.high <= 1.0);
+            prop_assert!(bounds.low - 1e-15 <= expected && expected <= bounds.high + 1e-15);
+            prop_assert!(!exact || bounds.low == bounds.high);
+        }
+    }
+
+    #[test]
+    fn order_batching_and_merging_change_no_byte(
+        (scale, mut samples) in streams(2500),
+        part in prop_oneof![1..40usize, 1..2500usize],
+        spoil_every in prop_oneof![3..20usize, 300..3000usize],
+        ranks: bool,
+        mapped: bool,
+    ) {
+        let scale = if mapped { scale.with_output_range(scale.min(), scale.max() + scale.span() as f32 * 0.3) } else { scale };
+        let config = if ranks { Config::new(scale) } else { Config::new(scale).without_ranks() };
+        spoil(&mut samples, spoil_every);
+        let (mut forwards, mut backwards) = (Owned::new(config), Owned::new(config));
+        for (a, b) in samples.iter().zip(samples.iter().rev()) {
+            let _ = (forwards.push(a.0, a.1), backwards.push(b.0, b.1));
+        }
+        let (mut batched, mut merged) = (Owned::new(config), Owned::new(config));
+        for chunk in samples.chunks(part.max(samples.len() / 50)) {
+            let mut piece = Owned::new(config);
+            merged.merge(&piece).unwrap();
+            prop_assert_eq!(batched.push_samples(chunk), piece.push_samples(chunk).and(Ok(piece.counters())));
+            merged.merge(&piece).unwrap();
+        }
+        prop_assert!(backwards == forwards && batched == forwards && merged == forwards);
+        forwards.reset();
+        prop_assert!(forwards == Owned::new(config));
+    }
+
+    #[test]
+    fn intervals_change_no_measure((scale, samples) in streams(1500), part in 1..1500usize) {
+        let config = Config::new(scale).with_intervals();
+        let (single, mut batched) = (Owned::fed(config, &samples), Owned::new(config));
+        for chunk in samples.chunks(part) {
+            batched.push_samples(chunk).unwrap();
+        }
+        prop_assert_eq!(readings(&single), readings(&Owned::fed(Config::new(scale), &samples)));
+        prop_assert!(single == batched);
+    }
+}
+
+#[test]
+fn every_kind_of_column_gives_the_same_state() {
+    let config = Config::new(Scale::PHQ8);
+    let truth: Vec<u8> = (0..1000u32).map(|index| (index * index % 25) as u8).collect();
+    let prediction: Vec<i16> = (0..1000).map(|index| index * 7 % 31 - 3).collect();
+    let samples: Samples =
+        truth.iter().zip(&prediction).map(|(&t, &p)| (t.into(), p.into())).collect();
+    let interleaved: Vec<f64> =
+        samples.iter().flat_map(|&(t, p)| [t.into(), f64::NAN, p.into()]).collect();
+
+    let (mut integers, mut strided) = (Owned::new(config), Owned::new(config));
+    assert_eq!(integers.push_many(&truth, &prediction), Ok(Counters::default()));
+    let channel = |first: usize| Column::strided(&interleaved[first..], 3).unwrap();
+    assert_eq!(strided.push_many(channel(0), channel(2)), Ok(Counters::default()));
+    assert!(integers == Owned::fed(config, &samples) && strided == integers);
+
+    assert_eq!(integers.push_many(&truth, &prediction[1..]), Err(Status::UnequalLengths));
+    assert_eq!(Column::strided(&truth, 0).err(), Some(Status::InvalidArgument));
+    assert_eq!(integers.push_many(&[1.0], &[1e300]).map(Status::from), Ok(Status::WildPrediction));
+}
+
+#[test]
+fn an_output_range_maps_predictions_onto_the_scale() {
+    let int8 = Scale::AFFECT.with_output_range(-128.0, 127.0);
+    assert_eq!(Owned::of(int8, &[-1.0, 1.0], &[-128.0, 127.0]).mae(), Ok(0.0));
+    for raw in -1148..=1147 {
+        let expected = f64::from(raw + 128) / 127.5 - 1.0;
+        assert_near(Owned::of(int8, &[0.0], &[raw as f32]).bias(), expected, int8.step());
+    }
+    assert_eq!(Owned::of(int8, &[0.0], &[1148.0]).bias(), Ok(9.0));
+
+    let tenths = Scale::PHQ8.with_output_range(0.0, 240.0);
+    let on_levels = Owned::of(tenths, &[1.0, 7.0, 23.0], &[10.0, 70.0, 230.0]);
+    assert_eq!((on_levels.mse(), on_levels.binning()), (Ok(0.0), Ok(Binning::Exact)));
+    assert_eq!(Owned::of(tenths, &[1.0], &[11.0]).binning(), Ok(Binning::Predictions));
+}
+
+#[test]
+fn plateaus_count_as_ties_and_shared_bins_do_not() {
+    // Half of each trace rests at 0; the rest moves through few bins.
+    let wave = |index: u32, phase: f32| ((index as f32 * 0.013 + phase).sin() * 0.5).max(0.0);
+    let samples: Samples = (0..3000).map(|index| (wave(index, 0.0), wave(index, 0.7))).collect();
+    let evaluator = Owned::fed(Config::new(Scale::AFFECT), &samples);
+    let untied = |kinds: PairKinds| kinds.concordant + kinds.discordant + kinds.truth_tied;
+    let (raw, binned) = (untied(count_pairs(&samples)), untied(evaluator.pair_kinds().unwrap()));
+    let estimate = evaluator.pairs().unwrap().prediction_differs;
+    assert!(
+        (estimate - raw).abs() < 0.01 * raw && binned < 0.95 * raw,
+        "{estimate} {raw} {binned}"
+    );
+}
+
+#[test]
+fn values_that_share_one_bin_are_not_called_constant() {
+    for other in 1..50 {
+        let evaluator = Owned::of(Scale::PHQ8, &[1.0, 9.0], &[5.0, 5.0 + other as f32 / 128.0]);
+        let bounds = evaluator.kendall_bounds().unwrap();
+        assert_eq!((bounds.low, bounds.high), (-1.0, 1.0));
+    }
+}

@@ -1,0 +1,73 @@
+//! A window against a fresh evaluator fed only its samples, and against naive pair counting.
+
+mod common;
+
+use common::*;
+use ordeval::summary::Binning;
+use ordeval::{Config, Scale};
+use proptest::prelude::*;
+
+fn windows(scale: Scale, length: usize) -> [Config; 3] {
+    let window = Config::new(scale).with_window(length as u32);
+    [window, window.with_window_table(), window.without_ranks()]
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_window_equals_a_fresh_one_at_every_step((scale, mut samples) in streams(120), length in 1..40usize) {
+        spoil(&mut samples, 11);
+        for config in windows(scale, length) {
+            let (mut evaluator, mut good) = (Owned::new(config), Samples::new());
+            for &(truth, prediction) in &samples {
+                if evaluator.push(truth, prediction).is_ok() {
+                    good.push((truth, prediction));
+                }
+                let latest = &good[good.len().saturating_sub(length)..];
+                prop_assert_eq!(evaluator.window_samples().collect::<Samples>(), latest);
+                prop_assert_eq!(readings(&evaluator), readings(&Owned::fed(config, latest)));
+            }
+        }
+    }
+
+    #[test]
+    fn ranks_are_those_of_the_raw_values((scale, samples) in streams(400), length in 1..200usize) {
+        let [exact, table, _] = windows(scale, length).map(|config| Owned::fed(config, &samples));
+        let latest = &samples[samples.len().saturating_sub(length)..];
+        prop_assert_eq!(exact.binning(), Ok(Binning::Exact));
+        prop_assert_eq!(exact.pair_kinds(), Ok(count_pairs(latest)));
+        prop_assert_eq!([exact.kendall_tau_a().ok(), exact.kendall_tau_b().ok()], naive_tau(latest));
+        prop_assert_eq!(readings(&table), readings(&Owned::fed(Config::new(scale), latest)));
+    }
+
+    #[test]
+    fn batches_and_merges_see_the_same_samples((scale, mut samples) in streams(300), length in 1..60usize, part in 1..300usize) {
+        spoil(&mut samples, 7);
+        for config in windows(scale, length) {
+            let (mut single, mut batched) = (Owned::new(config), Owned::new(config));
+            for chunk in samples.chunks(part) {
+                chunk.iter().for_each(|&(truth, prediction)| _ = single.push(truth, prediction));
+                batched.push_samples(chunk).unwrap();
+                prop_assert_eq!((readings(&batched), batched.counters()), (readings(&single), single.counters()));
+            }
+            let mut whole = Owned::new(Config::new(scale));
+            whole.merge(&single).unwrap();
+            let latest: Samples = single.window_samples().collect();
+            prop_assert_eq!(readings(&whole), readings(&Owned::fed(Config::new(scale), &latest)));
+            prop_assert_eq!(whole.counters(), single.counters());
+            single.reset();
+            prop_assert!(single == Owned::new(config));
+        }
+    }
+}
+
+#[test]
+fn carries_are_taken_back_when_large_errors_leave() {
+    let calm = vec![(3.0, 3.25); 1000];
+    for config in windows(Scale::ordinal(0, 16), 1000) {
+        let evaluator = Owned::fed(config, &[vec![(0.0, 80.0); 1500], calm.clone()].concat());
+        assert_eq!(evaluator.rmse(), Ok(0.25));
+        assert_eq!(readings(&evaluator), readings(&Owned::fed(config, &calm)));
+    }
+}
