@@ -44,6 +44,9 @@
 /** `flags`: rank a window in the binned table, whose cost does not grow with the window's length. */
 #define ORDEVAL_WINDOW_TABLE 4
 
+/** `flags`: give intervals for independent samples, such as one score for each subject. */
+#define ORDEVAL_INDEPENDENT 8
+
 /** For `ordeval_precision_at.flags`: judge the lowest predictions, not the highest. */
 #define ORDEVAL_PRECISION_LOWEST 1
 
@@ -239,7 +242,10 @@ typedef struct ordeval_config {
     uint32_t prediction_levels;
     /** Score only this many of the latest samples, up to 2^24, or 0 for the whole stream. */
     uint32_t window;
-    /** Any of `ORDEVAL_NO_RANKS`, `ORDEVAL_INTERVALS` and `ORDEVAL_WINDOW_TABLE`. */
+    /**
+     * Any of `ORDEVAL_NO_RANKS`, `ORDEVAL_INTERVALS`, `ORDEVAL_WINDOW_TABLE` and
+     * `ORDEVAL_INDEPENDENT`.
+     */
     uint32_t flags;
     /**
      * The model output that stands for `min`, such as -128 for int8. With both this and
@@ -450,8 +456,8 @@ ordeval_status ordeval_push_many_strided(ordeval_evaluator *evaluator,
 /**
  * Adds the samples and counters of `from` to `into`, as if they had been pushed there.
  *
- * The configs must have the same scale, levels and output range, and `from` must keep ranks if
- * `into` does.
+ * The configs must have the same scale, levels and output range, and `from` must keep ranks and
+ * intervals if `into` does. `from` may be a window; `into` may not.
  */
 ordeval_status ordeval_merge(ordeval_evaluator *into, const ordeval_evaluator *from);
 
@@ -816,6 +822,14 @@ const char *ordeval_status_name(int32_t status);
             {0, 0, 0}                                                                              \
     }
 #define ORDEVAL_WORDS_(rows, columns, window, flags)                                               \
-    (30 + (((flags) & ORDEVAL_NO_RANKS) ? 0 : 5 + 3 * (rows) + (((rows) + 1) * (columns) + 1) / 2))
+    (30 + ORDEVAL_RANK_WORDS_(rows, columns, window, flags) +                                      \
+     ((window) != 0 ? 1 + ORDEVAL_SLOTS_(window)                                                   \
+                    : ((flags) & (ORDEVAL_INTERVALS | ORDEVAL_INDEPENDENT)) ? 145 : 0))
+#define ORDEVAL_RANK_WORDS_(rows, columns, window, flags)                                          \
+    (((flags) & ORDEVAL_NO_RANKS) ? 0                                                              \
+     : (window) != 0 && !((flags) & ORDEVAL_WINDOW_TABLE)                                          \
+         ? 4 + 4 * (rows) + ORDEVAL_SLOTS_(window)                                                 \
+         : 5 + 3 * (rows) + (((rows) + 1) * (columns) + 1) / 2)
+#define ORDEVAL_SLOTS_(window) (((window) + 15) / 16 * 16)
 
 #endif /* ORDEVAL_H */
