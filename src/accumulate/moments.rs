@@ -77,24 +77,34 @@ impl Central {
         });
     }
 
-    /// Chan's pairwise update. The caller has checked that the two counts fit in one.
+    /// The caller has checked that the two counts fit in one.
+    #[inline]
     pub(crate) fn merge(&mut self, other: &Self) {
+        if other.count == 0 {
+            return;
+        }
         if self.count == 0 {
             *self = *other;
-        } else if other.count != 0 {
-            let count = self.count + other.count;
-            let share = other.count as f64 / count as f64;
-            let (share, weight) = (Wide::from(share), Wide::from(share * self.count as f64));
-            let truth_gap = self.truth.merge(&other.truth, share, weight);
-            let prediction_gap = self.prediction.merge(&other.prediction, share, weight);
-            self.joint_scatter += other.joint_scatter + truth_gap * prediction_gap * weight;
-            self.signed += other.signed;
-            self.absolute += other.absolute;
-            self.squared += other.squared;
-            self.count = count;
+        } else {
+            self.combine(other);
         }
         self.truth.round();
         self.prediction.round();
+    }
+
+    /// Chan's pairwise update. Out of line on firmware, to save stack.
+    #[cfg_attr(not(simd), inline(never))]
+    fn combine(&mut self, other: &Self) {
+        let count = self.count + other.count;
+        let share = other.count as f64 / count as f64;
+        let (share, weight) = (Wide::from(share), Wide::from(share * self.count as f64));
+        let truth_gap = self.truth.merge(&other.truth, share, weight);
+        let prediction_gap = self.prediction.merge(&other.prediction, share, weight);
+        self.joint_scatter += other.joint_scatter + truth_gap * prediction_gap * weight;
+        self.signed += other.signed;
+        self.absolute += other.absolute;
+        self.squared += other.squared;
+        self.count = count;
     }
 
     /// The errors in units of `2^unit`, chosen so that they fit in doubles, and `unit`.

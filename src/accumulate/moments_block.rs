@@ -1,4 +1,7 @@
-//! The latest samples as plain sums about a nearby point: no division, and one test a push.
+//! The latest samples as plain sums about a nearby point, which need no division.
+//!
+//! Without SIMD, the larger functions are kept out of line. Their stack frames then take turns,
+//! and no call on a microcontroller needs 1 KB.
 
 use zerocopy::FromBytes;
 
@@ -32,7 +35,7 @@ impl Value for f32 {
 
     #[inline(always)]
     fn both_ordinary(truth: f32, prediction: f32) -> bool {
-        (f64::from(prediction) - f64::from(truth)).abs() < HUGE
+        truth.is_finite() & prediction.is_finite()
     }
 }
 
@@ -87,6 +90,7 @@ impl Block {
     }
 
     /// Makes room in a closed block, which follows `past` and starts with an ordinary sample.
+    #[cfg_attr(not(simd), inline(never))]
     pub(crate) fn open(&mut self, past: &Central, sample: [f64; 2]) {
         let means = [past.truth.mean, past.prediction.mean];
         let (shift, length) = if past.count >= SHORTEST && f64::both_ordinary(means[0], means[1]) {
@@ -111,7 +115,8 @@ impl Block {
     }
 
     /// Takes the sample if that is quick. If not, it may be for want of a [`drain`](Self::drain).
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     pub(crate) fn try_push<T: Value>(&mut self, truth: T, prediction: T) -> bool {
         let has_room = if QUEUE == 0 { self.room() != 0 } else { self.queued < self.queue_limit };
         if !(has_room && T::both_ordinary(truth, prediction)) {
@@ -158,6 +163,7 @@ impl Block {
     }
 
     /// Takes all of the samples, for which there must be room, or none if some need more care.
+    #[cfg_attr(not(simd), inline(never))]
     pub(crate) fn try_push_many<T: Value>(&mut self, truth: &[T], prediction: &[T]) -> bool {
         let sums = Sums::of(self.shift, truth, prediction);
         let squares = [sums.squares[0], sums.squares[1], sums.products[1]];
@@ -178,9 +184,13 @@ impl Block {
     /// Adds the block's samples to `central`.
     #[inline(never)]
     pub(crate) fn fold_into(&self, central: &mut Central) {
-        if self.count() == 0 {
-            return;
+        if self.count() != 0 {
+            central.merge(&self.central());
         }
+    }
+
+    #[cfg_attr(not(simd), inline(never))]
+    fn central(&self) -> Central {
         let sums = self.sums_with_queue();
         let Sums { shifted, squares, products: [joint, squared], errors: [signed, absolute] } =
             sums;
@@ -189,7 +199,7 @@ impl Block {
             let scatter = squares[i] - shifted[i] * offsets[i];
             Axis { mean: self.shift[i], remainder: offsets[i].into(), scatter: scatter.into() }
         };
-        central.merge(&Central {
+        Central {
             count: self.count(),
             truth: axis(0),
             prediction: axis(1),
@@ -197,7 +207,7 @@ impl Block {
             signed: signed.into(),
             absolute: absolute.into(),
             squared: squared.into(),
-        });
+        }
     }
 }
 

@@ -115,8 +115,7 @@ impl Moments {
         self.drain_and_push(truth, prediction)
     }
 
-    #[cold]
-    #[inline(never)]
+    #[cfg_attr(simd, cold, inline(never))]
     fn drain_and_push<T: Value>(&mut self, truth: T, prediction: T) -> Result<()> {
         if self.block.try_drain_full() && self.block.try_push(truth, prediction) {
             return Ok(());

@@ -101,7 +101,8 @@ impl Sums {
         let truth = truth.chunks_exact(sets * lanes);
         let prediction = prediction.chunks_exact(sets * lanes);
         let rest = (truth.remainder(), prediction.remainder());
-        // Adding as `term * 1 + sum` moves work from the busy adders to the multipliers.
+        // Adding as `term * 1 + sum` moves work from the busy adders to the multipliers. The
+        // narrowest vectors may have no fused instruction, so there the compiler may undo it.
         let one = S::f64s::splat(simd, if lanes == 2 { 1.0 } else { core::hint::black_box(1.0) });
         let mut sums = [[S::f64s::splat(simd, 0.0); 8]; 2];
         for (truth, prediction) in truth.zip(prediction) {
@@ -111,7 +112,7 @@ impl Sums {
                 let prediction = S::f64s::from_fn(simd, |i| prediction[set * lanes + i].into());
                 let (x, y, error) = (truth - shift[0], prediction - shift[1], prediction - truth);
                 *x_sum = x.mul_add(one, *x_sum);
-                *y_sum += y;
+                *y_sum = y.mul_add(one, *y_sum);
                 *xx = x.mul_add(x, *xx);
                 *yy = y.mul_add(y, *yy);
                 *xy = x.mul_add(y, *xy);
