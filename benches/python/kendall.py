@@ -6,4 +6,6 @@ from worker import Array, Score
 
 def scipy_tau_b(truth: Array, prediction: Array) -> Score:
     """Tau-b, with the cheapest of the p-values that scipy insists on."""
-    return lambda: float(stats.kendalltau(truth, prediction, method="asymptotic").statistic)
+    return lambda: float(
+        stats.kendalltau(truth, prediction, method="asymptotic").statistic
+    )

@@ -159,8 +159,8 @@ mod tests {
         matches_one_by_one(crate::simd::baseline());
         #[cfg(target_arch = "x86_64")]
         {
-            crate::simd::x86::avx2().map(matches_one_by_one);
-            crate::simd::x86::avx512().map(matches_one_by_one);
+            crate::simd::x86::avx2().into_iter().for_each(matches_one_by_one);
+            crate::simd::x86::avx512().into_iter().for_each(matches_one_by_one);
         }
     }
 }
