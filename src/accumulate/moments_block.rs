@@ -138,13 +138,14 @@ impl Block {
     pub(crate) fn drain(&mut self) {
         self.sums = self.sums_with_queue();
         self.summed += core::mem::take(&mut self.queued);
-        self.queue_limit = self.room().min(QUEUE) as u32;
+        self.queue_limit = self.room().min(self.queue[0].len()) as u32;
     }
 
     /// The usual drain, made quick: the queue is full, and there is room to fill it again.
     #[inline(always)]
     pub(crate) fn try_drain_full(&mut self) -> bool {
-        let usual = QUEUE != 0 && self.queued as usize == QUEUE && self.room() >= QUEUE;
+        let queued = self.queued as usize;
+        let usual = QUEUE != 0 && queued == QUEUE && self.room() >= queued;
         if usual {
             self.sums.add_arrays(&self.shift, &self.queue);
             self.summed += core::mem::take(&mut self.queued);
