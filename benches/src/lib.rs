@@ -7,6 +7,7 @@
 //! 2. Put C and C++ contestants in any file in `c/`, with the signature in `c/contestant.h`.
 //! 3. Put Python peers in any module in `python/`, in the form that `python/worker.py` describes.
 
+mod capped;
 mod contestant;
 mod data;
 pub mod oracle;
