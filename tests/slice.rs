@@ -34,7 +34,7 @@ fn sorted(values: &[f64]) -> Vec<f64> {
     sorted
 }
 
-const SHAPES: usize = 15;
+const SHAPES: usize = 16;
 
 /// Between them, the shapes reach every way of ranking. The last is a constant.
 fn generate(shape: usize, length: usize, seed: u64) -> Vec<f64> {
@@ -60,6 +60,7 @@ fn generate(shape: usize, length: usize, seed: u64) -> Vec<f64> {
             11 => unit.max(0.7),
             12 => f64::from_bits(bits % 500),
             13 => (unit * 700.0).round() / 1000.0,
+            14 => (unit * 1e5 - 5e4).round() / 1e6,
             _ => 0.1,
         }
     };
@@ -199,15 +200,27 @@ proptest! {
 fn arrays_longer_than_the_cache_match_a_tree() {
     for shape in 0..SHAPES {
         let truth = generate(shape, 70_001, 1);
-        let prediction = generate((shape * 4 + 3) % SHAPES, 70_001, 2);
+        let prediction = generate((shape * 5 + 3) % SHAPES, 70_001, 2);
         check(&truth, &prediction, pairs_by_tree);
         check(&narrow(&prediction), &narrow(&truth), pairs_by_tree);
     }
 }
 
 #[test]
+fn one_value_just_off_a_grid_is_not_tied_to_it() {
+    let prediction = generate(0, 70_001, 2);
+    for shape in [2, 3, 13, 14] {
+        for position in [0, 35_000, 70_000] {
+            let mut truth = generate(shape, 70_001, 1);
+            truth[position] = truth[7].next_up();
+            check(&truth, &prediction, pairs_by_tree);
+        }
+    }
+}
+
+#[test]
 fn tables_fill_up_and_overflow() {
-    for levels in [255, 256, 257] {
+    for levels in [511, 512, 513] {
         let column = |step| (0..70_000).map(|i| (i / step % levels) as f32).collect::<Vec<_>>();
         check(&column(1), &column(7), pairs_by_tree);
     }

@@ -83,9 +83,10 @@ fn main() {
         case(&mut rows, "shuffled", &shuffled);
         case(&mut rows, "smooth", &smooth.map(|value| value as f32));
         case(&mut rows, "25 levels", &tied.map(|value| value as f32));
-        case(&mut rows, "3 decimals", &shuffled.map(|value| (value * 1e3).round() / 1e3));
+        case(&mut rows, "6 decimals", &shuffled.map(|value| (value * 1e6).round() / 1e6));
         case(&mut rows, "both sorted", &sorted(shuffled.clone(), true));
         if length < LONG {
+            case(&mut rows, "3 decimals", &shuffled.map(|value| (value * 1e3).round() / 1e3));
             case(&mut rows, "shuffled", &shuffled.map(|value| value as f32));
             case(&mut rows, "smooth", &smooth);
             case(&mut rows, "25 levels, both sorted", &sorted(tied.clone(), true));

@@ -79,6 +79,13 @@ impl<'a, T: Value> Column<'a, T> {
         )
     }
 
+    /// Whether `holds` is true of every value.
+    #[inline(always)]
+    pub(super) fn all(&self, holds: impl Fn(f64) -> bool) -> bool {
+        self.values.last().is_none_or(|&last| holds(last.into()))
+            && self.all_steps(|value, _| holds(value.into()))
+    }
+
     /// 1 if the values rise at every step, and -1 if they fall at every step.
     #[inline(never)]
     pub(super) fn strict_direction(&self) -> Option<i8> {
@@ -90,8 +97,8 @@ impl<'a, T: Value> Column<'a, T> {
     }
 
     /// Whether every value is exact in an `f32`.
+    #[inline(never)]
     pub(super) fn is_narrow(&self) -> bool {
-        let exact = |value: T| f64::from(value.into() as f32) == value.into();
-        size_of::<T>() == size_of::<f32>() || self.all_steps(|a, b| exact(a) & exact(b))
+        size_of::<T>() == size_of::<f32>() || self.all(|value| f64::from(value as f32) == value)
     }
 }

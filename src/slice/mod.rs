@@ -26,6 +26,7 @@
 //! | [`Status::TruthNan`], [`Status::PredictionNan`] | any value is NaN |
 
 mod column;
+mod grid;
 mod inversions;
 mod radix;
 mod ranking;

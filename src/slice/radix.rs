@@ -2,8 +2,9 @@
 
 /// Runs up to this length are sorted by insertion.
 pub(super) const SHORT: usize = 16;
-/// Runs up to this length stay in the cache, together with their spare.
-pub(super) const CACHED: usize = 1 << 16;
+/// Runs up to this length stay in the cache, together with their spare. Firmware saves flash and
+/// stack by treating every run so.
+pub(super) const CACHED: usize = if cfg!(target_os = "none") { usize::MAX } else { 1 << 16 };
 const WIDEST_DIGIT: u32 = 11;
 
 #[inline(always)]

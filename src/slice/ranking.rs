@@ -4,7 +4,8 @@
 //! are evenly spread. Each run of equal keys is then sorted again by keys fitted to its own range.
 //! A round settles ten or more of a value's 64 bits, so no input needs more than eight.
 
-use super::column::{Column, Value, extremes, from_ordered, ordered, ordered_narrow};
+use super::column::{Column, Value, extremes, ordered, ordered_narrow};
+use super::grid::Grid;
 use super::radix::{CACHED, SHORT, Sorter, bit_length, item, key, payload};
 use super::tally::{Ties, doubled_rank};
 
@@ -63,14 +64,16 @@ fn sort_coarsely<T: Value>(column: &Column<T>, items: &mut [u64], sorter: &mut S
         number_runs(indexed.rev(), items);
         return true;
     }
-    let few_bits = bit_length(values.len() as u64 >> 4).min(20);
-    let exact_grid =
-        Grid::new(column, few_bits).filter(|grid| grid.separates(values, sorter.spare));
+    let mut exact_grid = Grid::for_levels(column, sorter.spare);
     // In a long array, looking a value up again would miss the cache.
-    if exact_grid.is_none() && values.len() > CACHED && column.is_narrow() {
+    let wants_exact_keys = exact_grid.is_none() && values.len() > CACHED;
+    if wants_exact_keys && column.is_narrow() {
         let source = indexed.map(|(value, index)| item(ordered_narrow(value), index));
         sorter.sort_from(source, items, 32);
         return true;
+    }
+    if wants_exact_keys {
+        exact_grid = Grid::for_decimals(column);
     }
     if let Some(grid) = exact_grid.or_else(|| Grid::new(column, coarse_bits(values.len()))) {
         let source = indexed.map(move |(value, index)| item(grid.step(value), index));
@@ -80,42 +83,6 @@ fn sort_coarsely<T: Value>(column: &Column<T>, items: &mut [u64], sorter: &mut S
         items.iter_mut().zip(indexed).for_each(|(slot, (_, index))| *slot = item(0, index));
     }
     exact_grid.is_some()
-}
-
-/// Even steps from a column's least value to its greatest.
-#[derive(Clone, Copy)]
-struct Grid {
-    bits: u32,
-    least: f64,
-    scale: f64,
-}
-
-impl Grid {
-    /// `None` if the span is infinite or next to nothing.
-    fn new<T>(column: &Column<T>, bits: u32) -> Option<Self> {
-        let (least, greatest) = (from_ordered(column.extremes.0), from_ordered(column.extremes.1));
-        let scale = f64::from((1u32 << bits) - 1) / (greatest - least);
-        scale.is_normal().then_some(Self { bits, least, scale })
-    }
-
-    #[inline(always)]
-    fn step(&self, value: impl Value) -> u32 {
-        // Adding 2^52 leaves the nearest integer in the low bits.
-        ((value.into() - self.least) * self.scale + (1u64 << 52) as f64).to_bits() as u32
-    }
-
-    /// Whether no two different values share a step, as with ratings or rounded decimals.
-    fn separates<T: Value>(&self, values: &[T], spare: &mut [u64]) -> bool {
-        let Some(seen) = spare.get_mut(..1 << self.bits) else { return false };
-        // No value has the key 0.
-        seen.fill(0);
-        values.iter().all(|&value| {
-            seen.get_mut(self.step(value) as usize).is_some_and(|held| {
-                let before = core::mem::replace(held, ordered(value));
-                (before ^ ordered(value)).min(before) == 0
-            })
-        })
-    }
 }
 
 /// Keys values that are already in order by how many different ones came before.

@@ -27,10 +27,10 @@ pub(super) fn fit(scratch: &mut [u64], length: usize) -> Result<&mut [u64]> {
     scratch.get_mut(..scratch_words(length)).ok_or(Status::ShortBuffer)
 }
 
-/// The same memory as twice as many `u32`.
+/// The same memory as narrower integers.
 #[inline(always)]
-pub(super) fn halves(words: &mut [u64]) -> &mut [u32] {
-    <[u32]>::mut_from_bytes(words.as_mut_bytes()).unwrap_or_default()
+pub(super) fn recast<T: FromBytes + IntoBytes>(words: &mut [u64]) -> &mut [T] {
+    <[T]>::mut_from_bytes(words.as_mut_bytes()).unwrap_or_default()
 }
 
 /// Splits the first `length` elements off `memory`.
@@ -51,7 +51,7 @@ pub(super) struct Parts<'a> {
 impl<'a> Parts<'a> {
     pub(super) fn new(mut scratch: &'a mut [u64], length: usize) -> Option<Self> {
         let (items, spare) = (take(&mut scratch, length)?, take(&mut scratch, length)?);
-        let (ranks, counters) = halves(scratch).split_at_mut_checked(length)?;
+        let (ranks, counters) = recast(scratch).split_at_mut_checked(length)?;
         Some(Self { items, ranks, sorter: Sorter { spare, counters } })
     }
 }

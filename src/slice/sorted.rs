@@ -3,7 +3,7 @@
 use super::column::{Column, Value};
 use super::radix::{Sorter, bit_length, item, key, payload};
 use super::ranking::rank;
-use super::scratch::{Parts, halves};
+use super::scratch::{Parts, recast};
 use super::tally::{Tally, pairs_among};
 use super::{Correlations, Wanted, inversions};
 
@@ -38,7 +38,7 @@ pub(super) fn tally<T: Value>(
 
     let both_tied = if tally.prediction.pairs == 0 { 0 } else { order_ties(items, &mut sorter) };
     ranks.iter_mut().zip(&*items).for_each(|(rank, &item)| *rank = key(item));
-    let discordant = inversions::count(ranks, halves(items), sorter.counters.as_chunks_mut().0);
+    let discordant = inversions::count(ranks, recast(items), sorter.counters.as_chunks_mut().0);
     let untied = pairs_among(count) + both_tied - tally.truth.pairs - tally.prediction.pairs;
     tally.score = untied as i64 - 2 * discordant as i64;
     Some(tally.finish())

@@ -1,16 +1,14 @@
 //! Tallies two arrays that each take few different values, by counting instead of sorting.
 
-use zerocopy::IntoBytes;
-
 use super::Correlations;
 use super::column::{Value, ordered};
 use super::radix::bit_length;
-use super::scratch::{halves, take};
+use super::scratch::{recast, take};
 use super::tally::{Tally, Ties, doubled_rank};
 
 /// Shorter arrays leave too little scratch for a table.
 const SHORTEST: usize = 256;
-const MOST_LEVELS: usize = 256;
+const MOST_LEVELS: usize = 4096;
 /// A sparse hash table makes collisions, and so mispredicted branches, rare.
 const SLOTS_PER_LEVEL: usize = 16;
 /// The bits of a NaN, which no value has.
@@ -20,11 +18,11 @@ const EMPTY: u64 = u64::MAX;
 struct Levels<'a> {
     /// Open addressing: a value's bits in `slots`, and its number at the same place in `numbers`.
     slots: &'a mut [u64],
-    numbers: &'a mut [u8],
+    numbers: &'a mut [u16],
     /// The [`ordered`] key of each number.
     keys: &'a mut [u64],
     /// Room for the numbers in rising order of value.
-    order: &'a mut [u8],
+    order: &'a mut [u16],
     count: usize,
     /// Takes a hash down to a slot.
     shift: u32,
@@ -34,8 +32,8 @@ impl<'a> Levels<'a> {
     fn new(scratch: &mut &'a mut [u64], most: usize) -> Option<Self> {
         let slots = take(scratch, most * SLOTS_PER_LEVEL)?;
         slots.fill(EMPTY);
-        let numbers = take(scratch, slots.len() / 8)?.as_mut_bytes();
-        let (keys, order) = (take(scratch, most)?, take(scratch, most / 8)?.as_mut_bytes());
+        let numbers = recast(take(scratch, slots.len() / 4)?);
+        let (keys, order) = (take(scratch, most)?, recast(take(scratch, most / 4)?));
         let shift = (slots.len() as u64 - 1).leading_zeros();
         Some(Self { slots, numbers, keys, order, count: 0, shift })
     }
@@ -64,7 +62,7 @@ impl<'a> Levels<'a> {
             }
             if *held == EMPTY {
                 *self.keys.get_mut(self.count)? = ordered(f64::from_bits(bits));
-                (*held, *number) = (bits, self.count as u8);
+                (*held, *number) = (bits, self.count as u16);
                 self.count += 1;
             } else {
                 slot += 1;
@@ -73,11 +71,11 @@ impl<'a> Levels<'a> {
     }
 
     /// The numbers in rising order of value.
-    fn sorted(self) -> Option<&'a [u8]> {
+    fn sorted(self) -> Option<&'a [u16]> {
         let keys = self.keys.get(..self.count)?;
         for (number, key) in keys.iter().enumerate() {
             let place = keys.iter().filter(|&other| other < key).count();
-            *self.order.get_mut(place)? = number as u8;
+            *self.order.get_mut(place)? = number as u16;
         }
         self.order.get(..self.count)
     }
@@ -96,7 +94,7 @@ pub(super) fn tally<T: Value>(
     let side = (1 << bit_length(truth.len() as u64 - 1).div_ceil(2)).min(MOST_LEVELS);
     let (mut rows, mut columns) =
         (Levels::new(&mut scratch, side)?, Levels::new(&mut scratch, side)?);
-    let cells = halves(take(&mut scratch, side * side / 2)?);
+    let cells: &mut [u32] = recast(take(&mut scratch, side * side / 2)?);
     cells.fill(0);
     for (&truth, &prediction) in truth.iter().zip(prediction) {
         let (row, column) = (rows.number(truth.into())?, columns.number(prediction.into())?);
@@ -110,12 +108,12 @@ pub(super) fn tally<T: Value>(
 fn read(
     cells: &[u32],
     side: usize,
-    rows: &[u8],
-    columns: &[u8],
+    rows: &[u16],
+    columns: &[u16],
     scratch: &mut &mut [u64],
 ) -> Option<Correlations> {
     // For each column, over the rows so far: its samples, and the sum of their truths' ranks.
-    let totals = halves(take(scratch, side / 2)?);
+    let totals: &mut [u32] = recast(take(scratch, side / 2)?);
     let rank_sums = take(scratch, side)?;
     totals.fill(0);
     rank_sums.fill(0);

@@ -92,7 +92,7 @@ impl Tally {
     }
 }
 
-/// Converts by halves, since 32-bit C runtimes have no helper for 128 bits.
+/// Converts by recast, since 32-bit C runtimes have no helper for 128 bits.
 fn to_float(value: i128) -> f64 {
     let magnitude = value.unsigned_abs();
     let float = (magnitude >> 64) as u64 as f64 * (1u128 << 64) as f64 + magnitude as u64 as f64;
