@@ -61,14 +61,14 @@ fn case<T: Element + Value + Default>([tau, rho]: &mut [Row; 2], kind: &str, dat
         Contestant::ours_in_c(data, "slice_kendall", 0),
         Contestant::rust("kendalls", data, kendalls),
         // scipy rounds its answer to the input's type.
-        Contestant::python("scipy", data, "slices.kendall").within(1e-7),
+        Contestant::python("scipy", data, "kendall.scipy_tau_b").within(1e-7),
     ];
     time(tau, &name, data.length, data.mean_of(kendalls), contestants);
 
     let contestants = [
         Contestant::ours_in_rust(data, |x, y| slice::spearman(x, y, &mut scratch()).unwrap()),
         Contestant::ours_in_c(data, "slice_spearman", 0),
-        Contestant::python("scipy", data, "slices.spearman").within(1e-7),
+        Contestant::python("scipy", data, "spearman.scipy_rho").within(1e-7),
     ];
     let expected = data.mean_of(|x, y| pearson(&mid_ranks(x), &mid_ranks(y)));
     time(rho, &name, data.length, expected, contestants);

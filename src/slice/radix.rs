@@ -4,7 +4,8 @@
 pub(super) const SHORT: usize = 16;
 /// Runs up to this length stay in the cache, together with their spare. Firmware saves flash and
 /// stack by treating every run so.
-pub(super) const CACHED: usize = if cfg!(target_os = "none") { usize::MAX } else { 1 << 16 };
+pub(super) const CACHED: usize =
+    if cfg!(target_os = "none") { isize::MAX as usize } else { 1 << 16 };
 const WIDEST_DIGIT: u32 = 11;
 
 #[inline(always)]
