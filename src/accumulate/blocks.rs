@@ -1,4 +1,4 @@
-//! The stream cut into 8 to 16 blocks that double in length, for intervals that allow for serial
+//! The stream cut into 15 blocks of similar length, for intervals that allow for serial
 //! dependence. Each block is kept as the running totals at its end, so most pushes cost nothing.
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, transmute_ref};
@@ -40,34 +40,47 @@ impl Blocks {
         self.ends.get(..self.length as usize).unwrap_or_default()
     }
 
-    /// The count at which the current block ends.
+    /// The count at which the current block is as long as the mean of the others.
     pub fn next_end(&self) -> u32 {
         let last = self.ends().last().map_or(0, |end| end.sums.count);
         last + last.checked_div(self.length as u32).unwrap_or(1)
     }
 
-    /// Ends the current block. When all are in use, neighbours join.
+    /// Ends the current block. When all are in use, the shortest pair of neighbours joins, which
+    /// also evens out what merges leave.
     pub fn end_block(&mut self, now: Checkpoint) {
-        if let Some(end) = self.ends.get_mut(self.length as usize) {
-            *end = now;
+        let Some(end) = self.ends.get_mut(self.length as usize) else { return };
+        *end = now;
+        if (self.length as usize) < MOST_BLOCKS - 1 {
             self.length += 1;
+            return;
         }
-        if self.length as usize == MOST_BLOCKS {
-            for block in 0..MOST_BLOCKS / 2 {
-                self.ends[block] = self.ends[2 * block + 1];
+        let (mut start, mut shortest, mut dropped) = (0, u32::MAX, 0);
+        for middle in 0..MOST_BLOCKS - 1 {
+            let length = self.ends[middle + 1].sums.count - start;
+            if length < shortest {
+                (shortest, dropped) = (length, middle);
             }
-            self.length /= 2;
+            start = self.ends[middle].sums.count;
         }
+        for block in dropped..MOST_BLOCKS - 1 {
+            self.ends[block] = self.ends[block + 1];
+        }
+        self.ends[MOST_BLOCKS - 1] = Checkpoint::default();
     }
 
     /// Carries on with another stream's blocks, as if it had followed the totals in `before`.
-    pub fn append(&mut self, before: &Checkpoint, ends: impl Iterator<Item = Checkpoint>) {
+    /// Each of its samples adds `tau_shift` more to the total than it did there.
+    pub fn append(
+        &mut self,
+        before: &Checkpoint,
+        ends: impl Iterator<Item = Checkpoint>,
+        tau_shift: f64,
+    ) {
         for mut end in ends {
+            end.tau_total += before.tau_total + tau_shift * f64::from(end.sums.count);
             end.sums.merge(&before.sums);
-            end.tau_total += before.tau_total;
-            if end.sums.count >= self.next_end() {
-                self.end_block(end);
-            }
+            self.end_block(end);
         }
     }
 }

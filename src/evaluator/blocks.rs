@@ -20,6 +20,22 @@ impl Evaluator {
         Checkpoint { sums, tau_total: f64::from(sums.count) * self.kendall_tau_b().unwrap_or(0.0) }
     }
 
+    /// Takes on the blocks of a stream whose samples have just been merged in. `before` is this
+    /// stream's totals until then, and `theirs` the other's.
+    pub(super) fn append_blocks(
+        &mut self,
+        before: &Checkpoint,
+        theirs: &Checkpoint,
+        ends: impl Iterator<Item = Checkpoint>,
+    ) {
+        // Pairs that span the two streams change tau. All the new samples share that change: in
+        // one block it would pass for noise.
+        let change = self.checkpoint().tau_total - before.tau_total - theirs.tau_total;
+        if let Some(blocks) = self.blocks_mut() {
+            blocks.append(before, ends, change / f64::from(theirs.sums.count.max(1)));
+        }
+    }
+
     /// How many more samples the current block takes, and at least one.
     pub(super) fn left_in_block(&self) -> usize {
         let left =

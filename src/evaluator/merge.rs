@@ -42,16 +42,14 @@ impl Evaluator {
     }
 
     fn merge_totals(&mut self, other: &Self) {
-        if let Some(theirs) = other.blocks() {
-            let before = self.checkpoint();
-            if let Some(blocks) = self.blocks_mut() {
-                blocks.append(&before, theirs.ends().iter().copied());
-            }
-        }
+        let before = self.blocks().map(|_| self.checkpoint());
         self.header.sums.merge(&other.header.sums);
         let count = self.header.sums.count;
         if let (Some(table), Some(other)) = (self.table_mut(), other.table()) {
             table.merge(&other, count);
+        }
+        if let (Some(before), Some(theirs)) = (&before, other.blocks()) {
+            self.append_blocks(before, &other.checkpoint(), theirs.ends().iter().copied());
         }
         self.choose_push_path();
         self.end_block_if_due();
