@@ -523,7 +523,7 @@ ordeval_status ordeval_moments_ccc(const ordeval_moments *moments, double *value
  * The concordance correlation coefficient as a challenge's scoring script defines it.
  * `variant` is an `ordeval_ccc_variant`.
  */
-ordeval_status ordeval_moments_ccc_variant(const ordeval_moments *moments,
+ordeval_status ordeval_moments_ccc_as(const ordeval_moments *moments,
                                            uint32_t variant,
                                            double *value);
 

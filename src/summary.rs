@@ -1,5 +1,7 @@
 //! What accumulators hand to measures. Each measure is a pure function of one of these.
 
+pub(crate) use crate::accumulate::wide::to_f64;
+
 /// Sums over `prediction - truth`, in the scale's units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Errors {
@@ -7,6 +9,15 @@ pub struct Errors {
     pub count: f64,
     /// The sum of the errors.
     pub signed: f64,
+    /// The sum of their magnitudes.
+    pub absolute: f64,
+    /// The sum of their squares.
+    pub squared: f64,
+}
+
+/// Sums over the errors of the samples at one level of the truth, in the scale's units.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LevelSums {
     /// The sum of their magnitudes.
     pub absolute: f64,
     /// The sum of their squares.
@@ -56,6 +67,29 @@ pub struct PairKinds {
     pub both_tied: f64,
 }
 
+/// Sums of products of mid-ranks, which are doubled and centred on zero. They are exact, and fit
+/// for up to 5 * 10^12 samples.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RankSums {
+    /// The truth's rank times the prediction's.
+    pub cross: i128,
+    /// The truth's rank, squared.
+    pub truth: i128,
+    /// The prediction's rank, squared.
+    pub prediction: i128,
+}
+
+impl RankSums {
+    /// Adds `count` samples with the same two ranks.
+    #[inline(always)]
+    pub fn add(&mut self, truth: i64, prediction: i64, count: u64) {
+        let weighted = |rank: i64| i128::from(rank) * i128::from(count);
+        self.cross += weighted(truth) * i128::from(prediction);
+        self.truth += weighted(truth) * i128::from(truth);
+        self.prediction += weighted(prediction) * i128::from(prediction);
+    }
+}
+
 /// Which values lost their order within a level when they were put into a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
@@ -87,5 +121,23 @@ pub trait Table {
         for (column, count) in (first_column..).zip(below) {
             *count = self.below(row, column);
         }
+    }
+}
+
+impl<T: Table + ?Sized> Table for &T {
+    fn rows(&self) -> usize {
+        T::rows(self)
+    }
+
+    fn columns(&self) -> usize {
+        T::columns(self)
+    }
+
+    fn below(&self, row: usize, column: usize) -> u64 {
+        T::below(self, row, column)
+    }
+
+    fn below_tile(&self, row: usize, first_column: usize, below: &mut [u64; TILE + 1]) {
+        T::below_tile(self, row, first_column, below);
     }
 }

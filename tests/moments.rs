@@ -210,11 +210,11 @@ fn no_epsilon_and_no_cancellation() {
 }
 
 #[test]
-fn each_ccc_variant_divides_as_defined() {
+fn each_ccc_as_divides_as_defined() {
     let moments = batched(&[1.0, 2.0, 3.0], &[2.0, 3.0, 4.0]);
-    assert_near(moments.ccc_variant(CccVariant::Lin), 4.0 / 7.0, 1e-3);
-    assert_near(moments.ccc_variant(CccVariant::Avec), 4.0 / 9.0, 1e-3);
-    assert_near(moments.ccc_variant(CccVariant::Muse), 2.0 / 3.0, 1e-3);
+    assert_near(moments.ccc_as(CccVariant::Lin), 4.0 / 7.0, 1e-3);
+    assert_near(moments.ccc_as(CccVariant::Avec), 4.0 / 9.0, 1e-3);
+    assert_near(moments.ccc_as(CccVariant::Muse), 2.0 / 3.0, 1e-3);
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn ccc_divides_by_n_throughout() {
     for (variant, expected) in
         [(CccVariant::Lin, 4.0 / 7.0), (CccVariant::Avec, 4.0 / 9.0), (CccVariant::Muse, 2.0 / 3.0)]
     {
-        assert_near(evaluator.ccc_variant(variant), expected, 1e-15);
+        assert_near(evaluator.ccc_as(variant), expected, 1e-15);
     }
 }
 

@@ -35,9 +35,9 @@ static void every_measure(void) {
     CHECK_READS(prediction_mean, &moments, 2.75, 1e-15);
     CHECK_READS(truth_variance, &moments, 1.25, 1e-15);
     CHECK_READS(prediction_variance, &moments, 2.1875, 1e-15);
-    CHECK_OK(ordeval_moments_ccc_variant(&moments, ORDEVAL_CCC_VARIANT_AVEC, &variant));
+    CHECK_OK(ordeval_moments_ccc_as(&moments, ORDEVAL_CCC_VARIANT_AVEC, &variant));
     CHECK_NEAR(variant, 132.0 / 223, 1e-15);
-    CHECK_STATUS(ordeval_moments_ccc_variant(&moments, 3, &variant), ORDEVAL_INVALID_ARGUMENT);
+    CHECK_STATUS(ordeval_moments_ccc_as(&moments, 3, &variant), ORDEVAL_INVALID_ARGUMENT);
 }
 
 static void any_scale_or_offset(double scale, double offset) {

@@ -212,7 +212,7 @@ pub unsafe extern "C" fn ordeval_moments_ccc(
 /// The concordance correlation coefficient as a challenge's scoring script defines it.
 /// `variant` is an `ordeval_ccc_variant`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ordeval_moments_ccc_variant(
+pub unsafe extern "C" fn ordeval_moments_ccc_as(
     moments: *const ordeval_moments,
     variant: u32,
     value: *mut f64,
@@ -220,7 +220,7 @@ pub unsafe extern "C" fn ordeval_moments_ccc_variant(
     let variant: Result<CccVariant> =
         zerocopy::try_transmute!(variant).or(Err(Status::InvalidArgument));
     // SAFETY: the crate's contract.
-    unsafe { read(moments, value, |moments| moments.ccc_variant(variant?)) }
+    unsafe { read(moments, value, |moments| moments.ccc_as(variant?)) }
 }
 
 /// The mean of the truth.

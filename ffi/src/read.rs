@@ -136,7 +136,7 @@ pub unsafe extern "C" fn ordeval_ccc_as(
     let variant: Result<CccVariant> =
         zerocopy::try_transmute!(variant).or(Err(Status::InvalidArgument));
     // SAFETY: the crate's contract.
-    unsafe { read(evaluator, value, |evaluator| evaluator.ccc_variant(variant?)) }
+    unsafe { read(evaluator, value, |evaluator| evaluator.ccc_as(variant?)) }
 }
 
 /// Kendall's tau-a, in constant time.

@@ -3,10 +3,12 @@
 mod batch;
 mod blocks;
 mod kendall;
+mod measures;
 mod memory;
 mod merge;
 mod push;
 mod read;
+mod summaries;
 mod window;
 
 pub use memory::Memory;

@@ -74,7 +74,7 @@ impl Evaluator {
 
     /// The concordance correlation coefficient as a challenge's scoring script defines it.
     #[inline]
-    pub fn ccc_variant(&self, variant: CccVariant) -> Result<f64> {
-        agreement::ccc_variant(&self.spread(), variant)
+    pub fn ccc_as(&self, variant: CccVariant) -> Result<f64> {
+        agreement::ccc_as(&self.spread(), variant)
     }
 }

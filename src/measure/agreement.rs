@@ -39,7 +39,7 @@ pub fn ccc(spread: &Spread) -> Result<f64> {
 
 /// The concordance correlation coefficient as a challenge's scoring script defines it.
 #[inline]
-pub fn ccc_variant(spread: &Spread, variant: CccVariant) -> Result<f64> {
+pub fn ccc_as(spread: &Spread, variant: CccVariant) -> Result<f64> {
     let unbiased = spread.count / (spread.count - 1.0);
     let (variances, covariance) = match variant {
         CccVariant::Lin => (1.0, 1.0),

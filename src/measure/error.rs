@@ -1,7 +1,7 @@
 //! How far predictions lie from the truth.
 
-use crate::summary::Errors;
-use crate::{Result, Status};
+use crate::summary::{Errors, LevelSums};
+use crate::{Result, Status, Summaries};
 
 #[inline]
 fn mean(sum: f64, count: f64) -> Result<f64> {
@@ -30,4 +30,33 @@ pub fn mae(errors: &Errors) -> Result<f64> {
 #[inline]
 pub fn bias(errors: &Errors) -> Result<f64> {
     mean(errors.signed, errors.count)
+}
+
+/// Root mean squared error, as a share of the scale's span.
+#[inline]
+pub fn nrmse(errors: &Errors, span: f64) -> Result<f64> {
+    Ok(rmse(errors)? / span)
+}
+
+/// The mean of each level's MAE, over the levels that occur in the truth.
+pub fn macro_mae(source: &(impl Summaries + ?Sized)) -> Result<f64> {
+    mean_over_levels(source, |sums| sums.absolute)
+}
+
+/// The root of the mean of each level's MSE, over the levels that occur in the truth.
+pub fn macro_rmse(source: &(impl Summaries + ?Sized)) -> Result<f64> {
+    mean_over_levels(source, |sums| sums.squared).map(libm::sqrt)
+}
+
+#[inline(always)]
+fn mean_over_levels(
+    source: &(impl Summaries + ?Sized),
+    pick: impl Fn(LevelSums) -> f64,
+) -> Result<f64> {
+    let (mut sum, mut occurring) = (0.0, 0);
+    for (level, count) in source.by_level()?.occurring() {
+        sum += pick(source.level_sums(level)) / count as f64;
+        occurring += 1;
+    }
+    mean(sum, f64::from(occurring))
 }

@@ -1,10 +1,15 @@
 //! The formulas, each written once, as pure functions of a [summary](crate::summary).
 
 pub mod agreement;
+pub(crate) mod catalogue;
+pub mod class;
 pub mod error;
+mod kappa;
+pub(crate) mod mid_ranks;
 pub mod precision;
 pub mod questionnaire;
 pub mod rank;
+pub(crate) mod summaries;
 pub mod table;
 
 use crate::{Result, Status};

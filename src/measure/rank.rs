@@ -1,8 +1,8 @@
 //! How well predictions order the samples.
 
 use super::{correlation, need_a_pair, within_one};
-use crate::Result;
 use crate::summary::{Binning, PairKinds, Pairs};
+use crate::{Result, Status};
 
 /// Kendall's tau-a: concordant less discordant pairs, as a share of all pairs.
 #[inline]
@@ -15,6 +15,47 @@ pub fn kendall_tau_a(pairs: &Pairs) -> Result<f64> {
 #[inline]
 pub fn kendall_tau_b(pairs: &Pairs) -> Result<f64> {
     correlation(pairs.count, pairs.score, pairs.truth_differs, pairs.prediction_differs)
+}
+
+/// Stuart's tau-c, given how many different truths and different predictions there are.
+#[inline]
+pub fn kendall_tau_c(count: f64, score: f64, [truths, predictions]: [u64; 2]) -> Result<f64> {
+    need_a_pair(count)?;
+    match (truths, predictions) {
+        (..2, _) => Err(Status::ConstantTruth),
+        (_, ..2) => Err(Status::ConstantPrediction),
+        _ => {
+            let fewer = truths.min(predictions) as f64;
+            Ok(within_one(2.0 * score * fewer / (count * count * (fewer - 1.0))))
+        }
+    }
+}
+
+/// Goodman and Kruskal's gamma, which leaves out every tied pair.
+#[inline]
+pub fn gamma(count: f64, kinds: &PairKinds) -> Result<f64> {
+    need_a_pair(count)?;
+    let score = kinds.concordant - kinds.discordant;
+    share(score, kinds.concordant + kinds.discordant, Status::NoOrderedPairs)
+}
+
+/// Somers' D of the prediction given the truth: the score over the pairs whose truths differ.
+#[inline]
+pub fn somers_d_prediction(pairs: &Pairs) -> Result<f64> {
+    need_a_pair(pairs.count)?;
+    share(pairs.score, pairs.truth_differs, Status::ConstantTruth)
+}
+
+/// Somers' D of the truth given the prediction: the score over the pairs whose predictions differ.
+#[inline]
+pub fn somers_d_truth(pairs: &Pairs) -> Result<f64> {
+    need_a_pair(pairs.count)?;
+    share(pairs.score, pairs.prediction_differs, Status::ConstantPrediction)
+}
+
+#[inline]
+fn share(score: f64, pairs: f64, without_pairs: Status) -> Result<f64> {
+    if pairs > 0.0 { Ok(within_one(score / pairs)) } else { Err(without_pairs) }
 }
 
 /// Spearman's rho, from the sums of products of mid-ranks that are centred on their mean.
@@ -34,6 +75,18 @@ pub struct Bounds {
 }
 
 impl PairKinds {
+    /// What Kendall's tau needs, for `count` samples.
+    #[inline]
+    pub fn pairs(&self, count: f64) -> Pairs {
+        let ordered = self.concordant + self.discordant;
+        Pairs {
+            count,
+            score: self.concordant - self.discordant,
+            truth_differs: ordered + self.prediction_tied,
+            prediction_differs: ordered + self.truth_tied,
+        }
+    }
+
     fn all(&self) -> f64 {
         self.concordant + self.discordant + self.truth_tied + self.prediction_tied + self.both_tied
     }

@@ -41,8 +41,8 @@ impl Moments {
     }
 
     /// The concordance correlation coefficient as a challenge's scoring script defines it.
-    pub fn ccc_variant(&self, variant: CccVariant) -> Result<f64> {
-        agreement::ccc_variant(&self.central().spread(), variant)
+    pub fn ccc_as(&self, variant: CccVariant) -> Result<f64> {
+        agreement::ccc_as(&self.central().spread(), variant)
     }
 
     /// The mean of the truth.

@@ -1,0 +1,181 @@
+//! What a holder of samples must tell, for every measure to be read from it.
+
+use core::ops::Range;
+
+use super::precision::{self, Cut, K, PrecisionAt};
+use super::{agreement, error, rank, table};
+use crate::summary::{
+    Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Spread, Table, to_f64,
+};
+use crate::{Bands, Classes, Counters, Measure, Result, Scale, Status};
+
+/// The summaries of up to 5 * 10^12 samples on a scale, and every measure of them.
+///
+/// Whatever keeps sums and a [`Table`] implements the first eight methods, and gets the rest.
+/// Whatever ranks without a table overrides those that would read it.
+pub trait Summaries {
+    /// The scale of the samples.
+    fn scale(&self) -> &Scale;
+
+    /// The refused samples and wild predictions.
+    fn counters(&self) -> Counters;
+
+    /// The sums of the errors.
+    fn errors(&self) -> Errors;
+
+    /// The central moments.
+    fn spread(&self) -> Spread;
+
+    /// The mean of the truth, in the scale's units. Any finite value if there are no samples.
+    fn truth_mean(&self) -> f64;
+
+    /// Which values are ranked by their bin, or [`Status::NotKept`] if ranks are not kept.
+    fn binning(&self) -> Result<Binning>;
+
+    /// The counts, with the scale's levels as rows and its prediction levels as columns.
+    fn rank_table(&self) -> Option<impl Table>;
+
+    /// The errors at one level of the truth; zeros if there is no such level.
+    fn level_sums(&self, level: u32) -> LevelSums;
+
+    /// The summary behind tau-a, tau-b and Somers' D. By default, pairs in one bin count as tied.
+    fn pairs(&self) -> Result<Pairs> {
+        Ok(self.pair_kinds()?.pairs(self.errors().count))
+    }
+
+    /// Every pair of samples by kind. Where ranks are binned, pairs in one bin count as tied.
+    fn pair_kinds(&self) -> Result<PairKinds> {
+        Ok(table::pair_kinds(&kept(self.rank_table())?))
+    }
+
+    /// The summary behind Spearman's rho.
+    fn rank_sums(&self) -> Result<RankSums> {
+        Ok(table::rank_sums(&kept(self.rank_table())?))
+    }
+
+    /// How many different truths, and different predictions, the ranks tell apart.
+    fn distinct(&self) -> Result<[u64; 2]> {
+        Ok(table::occupied(&kept(self.rank_table())?))
+    }
+
+    /// The summary behind a precision@k.
+    fn cut(&self, at: &PrecisionAt) -> Result<Cut> {
+        table::cut(&kept(self.rank_table())?, self.scale(), at)
+    }
+
+    /// The samples whose truth, and whose prediction's nearest level, lie in these ranges of
+    /// levels, counted from the scale's lowest.
+    fn confusion(&self, truth: Range<u32>, predicted: Range<u32>) -> u64 {
+        self.rank_table().map_or(0, |table| table::confusion(&table, truth, predicted))
+    }
+
+    /// Visits all samples as a true level, a predicted level and a count. The order is not fixed,
+    /// and two visits may have the same levels.
+    fn for_each_level_pair(&self, visit: impl FnMut(u32, u32, u64)) {
+        if let Some(table) = self.rank_table() {
+            table::for_each_level_pair(&table, visit);
+        }
+    }
+
+    /// A median of the raw truths and their mean distance from it, if those are at hand.
+    fn raw_median(&self) -> Option<(f64, f64)> {
+        None
+    }
+
+    /// The class measures, with each level as a class.
+    #[inline]
+    fn by_level(&self) -> Result<Classes<'_, Self>> {
+        Classes::new(self, Bands::NONE)
+    }
+
+    /// The class measures, with each of the scale's own bands as a class.
+    #[inline]
+    fn by_band(&self) -> Result<Classes<'_, Self>> {
+        let bands = *self.scale().bands();
+        if bands.is_none() { Err(Status::NotKept) } else { Classes::new(self, bands) }
+    }
+
+    /// The class measures, with each of `bands` as a class.
+    #[inline]
+    fn by_bands(&self, bands: &Bands) -> Result<Classes<'_, Self>> {
+        bands.check(self.scale().levels())?;
+        if bands.is_none() { Err(Status::InvalidBands) } else { Classes::new(self, *bands) }
+    }
+
+    /// Precision@k at either end.
+    fn precision_at_k(&self, at: &PrecisionAt) -> Result<f64> {
+        precision::precision_at_k(&self.cut(at)?)
+    }
+
+    /// Any measure. Given a constant, this links only that measure's formula.
+    #[inline(always)]
+    fn measure(&self, measure: Measure) -> Result<f64> {
+        use Measure::*;
+        let classes = || if measure.is_banded() { self.by_band() } else { self.by_level() };
+        match measure {
+            Mse => error::mse(&self.errors()),
+            Rmse => error::rmse(&self.errors()),
+            Mae => error::mae(&self.errors()),
+            Bias => error::bias(&self.errors()),
+            Nrmse => error::nrmse(&self.errors(), self.scale().span()),
+            MacroMae => error::macro_mae(self),
+            MacroRmse => error::macro_rmse(self),
+            Pearson => agreement::pearson(&self.spread()),
+            Ccc => agreement::ccc(&self.spread()),
+            KendallTauA => rank::kendall_tau_a(&self.pairs()?),
+            KendallTauB => rank::kendall_tau_b(&self.pairs()?),
+            KendallTauC => tau_c(self, &self.pair_kinds()?),
+            Gamma => gamma(self, &self.pair_kinds()?),
+            SomersDPrediction => rank::somers_d_prediction(&self.pairs()?),
+            SomersDTruth => rank::somers_d_truth(&self.pairs()?),
+            Spearman => spearman(self, &self.rank_sums()?),
+            PrecisionTopTenth => self.precision_at_k(&TOP_TENTH),
+            PrecisionBottomTenth => self.precision_at_k(&BOTTOM_TENTH),
+            Accuracy | BandAccuracy => classes()?.accuracy(),
+            AccuracyWithinOne | BandAccuracyWithinOne => classes()?.accuracy_within_one(),
+            MacroAccuracy | BandMacroAccuracy => classes()?.macro_accuracy(),
+            Awa | BandAwa => classes()?.awa(),
+            Uar | BandUar => classes()?.uar(),
+            Kappa | BandKappa => classes()?.kappa(),
+            KappaLinear | BandKappaLinear => classes()?.kappa_linear(),
+            KappaQuadratic | BandKappaQuadratic => classes()?.kappa_quadratic(),
+        }
+    }
+}
+
+pub(crate) const TOP_TENTH: PrecisionAt = PrecisionAt::highest(K::Share(0.1));
+pub(crate) const BOTTOM_TENTH: PrecisionAt = PrecisionAt::lowest(K::Share(0.1));
+
+#[inline(always)]
+pub(crate) fn kept<T>(part: Option<T>) -> Result<T> {
+    part.ok_or(Status::NotKept)
+}
+
+/// 1 or -1 if binning hides that each prediction is its truth, or its negation, plus a constant.
+#[inline(never)]
+fn hidden_line(source: &(impl Summaries + ?Sized)) -> Option<f64> {
+    if source.binning() == Ok(Binning::Exact) {
+        return None;
+    }
+    let Spread { truth_variance, prediction_variance, covariance, .. } = source.spread();
+    let equal = truth_variance == prediction_variance && truth_variance == covariance.abs();
+    (equal && covariance != 0.0).then_some(1f64.copysign(covariance))
+}
+
+#[inline(never)]
+pub(crate) fn tau_c(source: &(impl Summaries + ?Sized), kinds: &PairKinds) -> Result<f64> {
+    let score = kinds.concordant - kinds.discordant;
+    rank::kendall_tau_c(source.errors().count, score, source.distinct()?)
+}
+
+#[inline(never)]
+pub(crate) fn gamma(source: &(impl Summaries + ?Sized), kinds: &PairKinds) -> Result<f64> {
+    hidden_line(source).map_or_else(|| rank::gamma(source.errors().count, kinds), Ok)
+}
+
+#[inline(never)]
+pub(crate) fn spearman(source: &(impl Summaries + ?Sized), sums: &RankSums) -> Result<f64> {
+    let [cross, truth, prediction] = [sums.cross, sums.truth, sums.prediction].map(to_f64);
+    hidden_line(source)
+        .map_or_else(|| rank::spearman(source.errors().count, cross, truth, prediction), Ok)
+}
