@@ -220,7 +220,7 @@ fn one_value_just_off_a_grid_is_not_tied_to_it() {
 
 #[test]
 fn tables_fill_up_and_overflow() {
-    for levels in [511, 512, 513] {
+    for levels in [256, 257, 512, 513] {
         let column = |step| (0..70_000).map(|i| (i / step % levels) as f32).collect::<Vec<_>>();
         check(&column(1), &column(7), pairs_by_tree);
     }

@@ -2,11 +2,14 @@
 
 /// Runs up to this length are sorted by insertion.
 pub(super) const SHORT: usize = 16;
-/// Runs up to this length stay in the cache, together with their spare. Firmware saves flash and
-/// stack by treating every run so.
-pub(super) const CACHED: usize =
-    if cfg!(target_os = "none") { isize::MAX as usize } else { 1 << 16 };
 const WIDEST_DIGIT: u32 = 11;
+
+/// Whether this many items, with their spare, are too many for the cache. Firmware saves flash
+/// and stack by never thinking so.
+#[inline(always)]
+pub(super) fn outgrows_cache(length: usize) -> bool {
+    !cfg!(target_os = "none") && length > 1 << 16
+}
 
 #[inline(always)]
 pub(super) fn item(key: u32, payload: u32) -> u64 {
@@ -81,7 +84,7 @@ impl Sorter<'_> {
         items: &mut [u64],
         bits: u32,
     ) {
-        if items.len() <= CACHED {
+        if !outgrows_cache(items.len()) {
             crate::simd::widest(
                 #[inline(always)]
                 || items.iter_mut().zip(source).for_each(|(slot, item)| *slot = item),

@@ -6,7 +6,7 @@
 
 use super::column::{Column, Value, extremes, ordered, ordered_narrow};
 use super::grid::Grid;
-use super::radix::{CACHED, SHORT, Sorter, bit_length, item, key, payload};
+use super::radix::{SHORT, Sorter, bit_length, item, key, outgrows_cache, payload};
 use super::tally::{Ties, doubled_rank};
 
 /// The top bit of a coarse key, which keeps a run's new keys apart from the key after the run.
@@ -66,7 +66,7 @@ fn sort_coarsely<T: Value>(column: &Column<T>, items: &mut [u64], sorter: &mut S
     }
     let mut exact_grid = Grid::for_levels(column, sorter.spare);
     // In a long array, looking a value up again would miss the cache.
-    let wants_exact_keys = exact_grid.is_none() && values.len() > CACHED;
+    let wants_exact_keys = exact_grid.is_none() && outgrows_cache(values.len());
     if wants_exact_keys && column.is_narrow() {
         let source = indexed.map(|(value, index)| item(ordered_narrow(value), index));
         sorter.sort_from(source, items, 32);

@@ -8,6 +8,8 @@ use super::tally::{Tally, Ties, doubled_rank};
 
 /// Shorter arrays leave too little scratch for a table.
 const SHORTEST: usize = 256;
+/// A table this wide stays in the cache, so it is tried first.
+const FEW_LEVELS: usize = 256;
 const MOST_LEVELS: usize = 4096;
 /// A sparse hash table makes collisions, and so mispredicted branches, rare.
 const SLOTS_PER_LEVEL: usize = 16;
@@ -82,16 +84,29 @@ impl<'a> Levels<'a> {
 }
 
 /// `None` if either array has more levels than about the root of its length.
-#[inline(never)]
 pub(super) fn tally<T: Value>(
     truth: &[T],
     prediction: &[T],
-    mut scratch: &mut [u64],
+    scratch: &mut [u64],
 ) -> Option<Correlations> {
     if truth.len() < SHORTEST {
         return None;
     }
-    let side = (1 << bit_length(truth.len() as u64 - 1).div_ceil(2)).min(MOST_LEVELS);
+    let widest = (1 << bit_length(truth.len() as u64 - 1).div_ceil(2)).min(MOST_LEVELS);
+    match count(truth, prediction, widest.min(FEW_LEVELS), scratch) {
+        None if widest > FEW_LEVELS => count(truth, prediction, widest, scratch),
+        outcome => outcome,
+    }
+}
+
+/// Counts into a table of `side` rows and columns, a power of two.
+#[inline(never)]
+fn count<T: Value>(
+    truth: &[T],
+    prediction: &[T],
+    side: usize,
+    mut scratch: &mut [u64],
+) -> Option<Correlations> {
     let (mut rows, mut columns) =
         (Levels::new(&mut scratch, side)?, Levels::new(&mut scratch, side)?);
     let cells: &mut [u32] = recast(take(&mut scratch, side * side / 2)?);
