@@ -524,8 +524,8 @@ ordeval_status ordeval_moments_ccc(const ordeval_moments *moments, double *value
  * `variant` is an `ordeval_ccc_variant`.
  */
 ordeval_status ordeval_moments_ccc_as(const ordeval_moments *moments,
-                                           uint32_t variant,
-                                           double *value);
+                                      uint32_t variant,
+                                      double *value);
 
 /** The mean of the truth. */
 ordeval_status ordeval_moments_truth_mean(const ordeval_moments *moments, double *value);
