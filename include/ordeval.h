@@ -153,6 +153,20 @@ enum ordeval_status
     ORDEVAL_NO_ORDERED_PAIRS = 57,
     /** The result is too large for a double, or too small to tell from zero. */
     ORDEVAL_UNREPRESENTABLE = 58,
+    /** The bytes are not one whole snapshot: they are cut short, too long, or fail their CRC. */
+    ORDEVAL_SNAPSHOT_DAMAGED = 70,
+    /** The snapshot is intact, but in a newer format than this release reads. */
+    ORDEVAL_SNAPSHOT_TOO_NEW = 71,
+    /** The snapshot's scale, window or flags are not the evaluator's. */
+    ORDEVAL_SNAPSHOT_UNLIKE_CONFIG = 72,
+    /** The snapshot passes its CRC, but no samples could have given its content. */
+    ORDEVAL_SNAPSHOT_INCONSISTENT = 73,
+    /** The evaluator changed between two chunks of a snapshot. */
+    ORDEVAL_CHANGED_WHILE_SAVING = 74,
+    /** A label's name is malformed, reserved or repeated, or two sources have the same labels. */
+    ORDEVAL_INVALID_LABEL = 75,
+    /** Undefined: some of the merged devices sent only their sums. */
+    ORDEVAL_RANKS_INCOMPLETE = 76,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -90,6 +90,21 @@ pub enum Status {
     NoOrderedPairs = 57,
     /// The result is too large for a double, or too small to tell from zero.
     Unrepresentable = 58,
+
+    /// The bytes are not one whole snapshot: they are cut short, too long, or fail their CRC.
+    SnapshotDamaged = 70,
+    /// The snapshot is intact, but in a newer format than this release reads.
+    SnapshotTooNew = 71,
+    /// The snapshot's scale, window or flags are not the evaluator's.
+    SnapshotUnlikeConfig = 72,
+    /// The snapshot passes its CRC, but no samples could have given its content.
+    SnapshotInconsistent = 73,
+    /// The evaluator changed between two chunks of a snapshot.
+    ChangedWhileSaving = 74,
+    /// A label's name is malformed, reserved or repeated, or two sources have the same labels.
+    InvalidLabel = 75,
+    /// Undefined: some of the merged devices sent only their sums.
+    RanksIncomplete = 76,
 }
 
 impl Status {
@@ -141,6 +156,13 @@ impl Status {
             Self::TooFewEffectiveSamples => c"too few effective samples",
             Self::NoOrderedPairs => c"no pair differs in both truth and prediction",
             Self::Unrepresentable => c"result does not fit in a double",
+            Self::SnapshotDamaged => c"snapshot is damaged",
+            Self::SnapshotTooNew => c"snapshot needs a newer release",
+            Self::SnapshotUnlikeConfig => c"snapshot has another config",
+            Self::SnapshotInconsistent => c"snapshot contradicts itself",
+            Self::ChangedWhileSaving => c"evaluator changed while being saved",
+            Self::InvalidLabel => c"labels are malformed or repeated",
+            Self::RanksIncomplete => c"some devices sent no ranks",
         }
     }
 }

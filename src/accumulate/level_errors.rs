@@ -9,8 +9,8 @@ use super::wide::{Wide, square};
 #[repr(C)]
 pub(crate) struct LevelErrors {
     pub absolute: u64,
-    squared_low: u64,
-    squared_high: u32,
+    pub(super) squared_low: u64,
+    pub(super) squared_high: u32,
     /// A count for the owner's use, in what would otherwise be padding.
     pub tally: i32,
 }

@@ -164,7 +164,7 @@ impl TableHead {
         words.first_chunk::<TABLE_HEAD_WORDS>().map(|head| transmute_ref!(head))
     }
 
-    fn recount_ties(&mut self, levels: &[LevelErrors], signs: &[i32], count: u32) {
+    pub fn recount_ties(&mut self, levels: &[LevelErrors], signs: &[i32], count: u32) {
         let square = |sum: i32| i64::from(sum) * i64::from(sum);
         let ties = |squares: i64| (squares - i64::from(count)) / 2;
         self.truth_ties = ties(levels.iter().map(|level| square(level.tally)).sum());

@@ -14,8 +14,8 @@ pub(crate) struct Sums {
     pub prediction: i64,
     pub absolute_error: u64,
     /// The sums of squares of the truth, the prediction and the error: their low 64 bits.
-    squares_low: [u64; 3],
-    squares_high: [u32; 3],
+    pub(super) squares_low: [u64; 3],
+    pub(super) squares_high: [u32; 3],
     pub count: u32,
 }
 
@@ -98,7 +98,7 @@ impl Sums {
     }
 
     /// The variances of truth and prediction and their covariance, times the count squared.
-    fn scatter(&self) -> [i128; 3] {
+    pub fn scatter(&self) -> [i128; 3] {
         let [truth, prediction, error] = self.squares();
         let centred = |sum: i128, a: i64, b: i64| {
             i128::from(self.count) * sum - i128::from(a) * i128::from(b)

@@ -31,14 +31,14 @@ impl Keys {
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 pub(crate) struct WindowHead {
-    length: u32,
+    pub(super) length: u32,
     /// The slot that the next sample takes.
-    next: u32,
+    pub(super) next: u32,
 }
 
 /// A view of the ring in an evaluator's cells. Slots past its length pad it to whole vectors.
 pub(crate) struct Window<Head, Slots> {
-    head: Head,
+    pub(super) head: Head,
     pub truth: Slots,
     pub prediction: Slots,
 }

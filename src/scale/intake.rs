@@ -7,7 +7,7 @@ use super::{Grid, Scale, order_key};
 use crate::{Result, Status, Taken};
 
 /// How many spans past either end of the scale a prediction counts at face value.
-const REACH: i32 = 4;
+pub(super) const REACH: i32 = 4;
 const GAIN_BITS: u32 = 30;
 
 /// A good sample, in steps above the scale's minimum.

@@ -5,7 +5,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 use super::{Intake, Sample, Scale};
 
 /// Bins per step are kept times 2^44, which is exact for ordinal scales and fits 32 bits.
-const RATE_BITS: u32 = 44;
+pub(super) const RATE_BITS: u32 = 44;
 
 /// Where a sample falls in the rank table.
 #[derive(Clone, Copy, Debug)]
@@ -20,12 +20,12 @@ pub(crate) struct Place {
 #[repr(C)]
 pub(crate) struct Leveller {
     /// Half an ordinal level, so that a value falls in the nearest one. Zero if continuous.
-    half_level: i32,
+    pub(super) half_level: i32,
     /// The highest position that still falls in the last bin.
     top: i32,
-    row_rate: u32,
+    pub(super) row_rate: u32,
     /// A whole multiple of `row_rate`, so that columns nest in rows.
-    column_rate: u32,
+    pub(super) column_rate: u32,
 }
 
 impl Leveller {
