@@ -10,6 +10,7 @@ use crate::pointer::{apart, array, array_mut, check, give, notice, run, shared};
 
 /// Scores predictions against truth, in memory that the caller owns. It holds no pointers, so its
 /// bytes can be copied or moved, and it needs no clean-up.
+#[repr(align(8))]
 pub struct ordeval_evaluator {
     _opaque: u64,
 }
@@ -17,13 +18,15 @@ pub struct ordeval_evaluator {
 /// Adds the length that an address alone lacks.
 #[inline(always)]
 unsafe fn widen(pointer: *const ordeval_evaluator) -> Result<*mut Evaluator> {
-    let pointer = pointer.cast::<u64>();
-    if !pointer.addr().is_multiple_of(8) {
-        return Err(Status::Misaligned);
-    }
-    // SAFETY: the crate's contract.
-    let cells = Evaluator::cells_after_header(unsafe { shared(pointer) }?)?;
-    Ok(slice_from_raw_parts_mut(pointer.cast_mut(), cells) as *mut Evaluator)
+    check(pointer)?;
+    // SAFETY: the pointer is aligned and not null, so the crate's contract makes it valid.
+    let cells = Evaluator::cells_after_header(unsafe { &*pointer.cast() })?;
+    Ok(with_cells(pointer, cells))
+}
+
+#[inline(always)]
+fn with_cells(pointer: *const ordeval_evaluator, cells: usize) -> *mut Evaluator {
+    slice_from_raw_parts_mut(pointer.cast_mut(), cells) as *mut Evaluator
 }
 
 #[inline(always)]
@@ -61,10 +64,7 @@ pub unsafe extern "C" fn ordeval_init(
     evaluator: *mut *mut ordeval_evaluator,
 ) -> Status {
     let set_up = || {
-        check(memory)?;
-        if !memory.addr().is_multiple_of(8) {
-            return Err(Status::Misaligned);
-        }
+        check(memory.cast::<ordeval_evaluator>())?;
         // SAFETY: the crate's contract. The config is copied before the memory is borrowed.
         let (config, words) =
             unsafe { (shared(config)?.to_rust()?, array_mut(memory.cast(), size / 8)?) };
@@ -92,8 +92,14 @@ pub unsafe extern "C" fn ordeval_push(
     truth: f32,
     prediction: f32,
 ) -> Status {
-    // SAFETY: the crate's contract.
-    notice(|| Ok(unsafe { evaluator_mut(evaluator) }?.push_status(truth, prediction)))
+    notice(|| {
+        check(evaluator)?;
+        // SAFETY: the crate's contract. A push checks the mark of initialisation itself, off its
+        // short path, which zeroed memory does not take.
+        let evaluator =
+            unsafe { &mut *with_cells(evaluator, Evaluator::stored_cells(&*evaluator.cast())) };
+        Ok(evaluator.push_status(truth, prediction))
+    })
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::wide::{Wide, square};
+use super::wide::{Wide, magnitude, rarely};
 
 /// The errors of the samples at one level of the truth, for macro averages.
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -22,15 +22,17 @@ impl LevelErrors {
     }
 
     pub fn squared(&self) -> i128 {
-        Wide::join(self.squared_low, self.squared_high)
+        Wide::unsplit(self.squared_low, self.squared_high)
     }
 
     /// Adds an error, or takes it out again if `change` is -1.
     #[inline(always)]
     pub fn change(&mut self, error: i32, change: i32) {
-        self.absolute =
-            self.absolute.wrapping_add_signed(i64::from(error.unsigned_abs()) * i64::from(change));
-        self.squared_mut().change(square(error), change);
+        self.absolute = self.absolute.wrapping_add_signed(magnitude(error, change));
+        if self.squared_mut().change(error, change) < 0 {
+            rarely();
+            self.squared_mut().carry(change);
+        }
     }
 
     pub fn merge(&mut self, other: &Self) {

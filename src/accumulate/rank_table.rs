@@ -9,8 +9,9 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, tran
 
 use super::fenwick::{Fenwick, Histogram};
 use super::level_errors::LevelErrors;
+use super::wide::one_at_a_time;
 use crate::layout::{LEVEL_WORDS, TABLE_HEAD_WORDS};
-use crate::scale::{Leveller, Sample, order_key};
+use crate::scale::{Leveller, Sample};
 
 /// A sample as the table sees it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,25 +26,26 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// `is_exact` tells whether the prediction was a whole number of steps.
     #[inline(always)]
-    pub fn new(leveller: &Leveller, sample: Sample, truth: f32, prediction: f32) -> Self {
+    pub fn new(leveller: &Leveller, sample: Sample, is_exact: impl FnOnce() -> bool) -> Self {
         let place = leveller.place(sample);
         Self {
             row: place.row,
             column: place.column,
             error: sample.error(),
-            truth_sign: if leveller.is_ordinal() { 1 } else { sign_of(truth) },
-            prediction_sign: if place.on_level { 1 } else { sign_of(prediction) },
-            rounded: !place.on_level,
+            truth_sign: sign_of(place.truth_rest),
+            prediction_sign: sign_of(place.prediction_rest),
+            rounded: !(place.prediction_rest == 0 && leveller.is_ordinal() && is_exact()),
         }
     }
 }
 
-/// 1 or -1 by a hash. Saved sums of signs depend on it, so it never changes.
+/// 1 or -1 by a hash, and 1 for zero. Saved sums of signs depend on it, so it never changes.
 #[inline(always)]
-fn sign_of(value: f32) -> i32 {
+fn sign_of(rest: i32) -> i32 {
     const MIXER: u32 = 0x9E37_79B1;
-    let mixed = (order_key(value) as u32).wrapping_mul(MIXER);
+    let mixed = (rest as u32).wrapping_mul(MIXER);
     ((mixed ^ mixed >> 15).wrapping_mul(MIXER) as i32 >> 31) | 1
 }
 
@@ -120,24 +122,41 @@ impl<'a> TableMut<'a> {
         })
     }
 
-    /// Adds a sample, or takes it out again if `change` is -1.
+    /// Adds a sample to the table in `words`, or takes it out again if `change` is -1.
+    ///
+    /// It finds only the fields that it changes: building a whole view costs 40 instructions.
     #[inline(always)]
-    pub fn change(&mut self, entry: Entry, change: i32) {
+    pub fn change(words: &mut [u64], entry: Entry, change: i32) -> Option<()> {
+        let (head, words) = words.split_first_chunk_mut::<TABLE_HEAD_WORDS>()?;
+        let head: &mut TableHead = transmute_mut!(head);
+        let (row, column) = (entry.row as usize, entry.column as usize);
         // A sample ties with the rest of its bin, so it is left out of the sum that it meets.
         let tie = |ties: &mut i64, sum: &mut i32, sign: i32| {
             let others = if change > 0 { *sum } else { *sum - sign };
-            *ties += i64::from(others * sign * change);
+            *ties += i64::from(others) * i64::from(sign * change);
             *sum += sign * change;
         };
-        let (row, column) = (entry.row as usize, entry.column as usize);
-        if let (Some(level), Some(signs)) = (self.levels.get_mut(row), self.signs.get_mut(column)) {
-            tie(&mut self.head.truth_ties, &mut level.tally, entry.truth_sign);
-            tie(&mut self.head.prediction_ties, signs, entry.prediction_sign);
-            self.head.rounded =
-                self.head.rounded.wrapping_add_signed(i32::from(entry.rounded) * change);
-            level.change(entry.error, change);
-            self.head.score += i64::from(self.tree.update(row, column, change) * change);
-        }
+
+        let level = words.get_mut(row * LEVEL_WORDS..)?.first_chunk_mut::<LEVEL_WORDS>()?;
+        let level: &mut LevelErrors = transmute_mut!(level);
+        level.change(entry.error, change);
+        one_at_a_time();
+        tie(&mut head.truth_ties, &mut level.tally, entry.truth_sign);
+        one_at_a_time();
+        head.rounded = head.rounded.wrapping_add_signed(i32::from(entry.rounded) * change);
+
+        one_at_a_time();
+        let (rows, columns) = (head.rows as usize, head.columns as usize);
+        let halves: &mut [u32] = transmute_mut!(words.get_mut(rows * LEVEL_WORDS..)?);
+        let (signs, cells) = halves.split_at_mut_checked(columns)?;
+        tie(
+            &mut head.prediction_ties,
+            transmute_mut!(signs.get_mut(column)?),
+            entry.prediction_sign,
+        );
+        head.score +=
+            i64::from(Fenwick { cells, rows, columns }.update(row, column, change) * change);
+        Some(())
     }
 
     /// Adds another table of the same shape. `count` is the number of samples in both.

@@ -2,7 +2,7 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::wide::{Wide, square, to_f64};
+use super::wide::{Wide, magnitude, one_at_a_time, rarely, square, to_f64};
 use crate::scale::Sample;
 use crate::summary::{Errors, Spread};
 
@@ -13,7 +13,7 @@ pub(crate) struct Sums {
     pub truth: i64,
     pub prediction: i64,
     pub absolute_error: u64,
-    /// The sums of squares of the truth, the prediction and the error: their low 64 bits.
+    /// The sums of squares of the truth, the prediction and the error, each split as a [`Wide`].
     pub(super) squares_low: [u64; 3],
     pub(super) squares_high: [u32; 3],
     pub count: u32,
@@ -30,18 +30,21 @@ impl Sums {
         [sample.truth, sample.prediction, sample.error()]
     }
 
+    /// Written out, since a build for size keeps even a loop of three.
     #[inline(always)]
-    fn squares_mut(&mut self) -> impl Iterator<Item = Wide<'_>> {
-        self.squares_low
-            .iter_mut()
-            .zip(&mut self.squares_high)
-            .map(|(low, high)| Wide { low, high })
+    fn squares_mut(&mut self) -> [Wide<'_>; 3] {
+        let ([a, b, c], [high_a, high_b, high_c]) = (&mut self.squares_low, &mut self.squares_high);
+        [
+            Wide { low: a, high: high_a },
+            Wide { low: b, high: high_b },
+            Wide { low: c, high: high_c },
+        ]
     }
 
     /// The sums of squares of the truth, the prediction and the error.
     #[inline]
     pub fn squares(&self) -> [i128; 3] {
-        let whole = |index: usize| Wide::join(self.squares_low[index], self.squares_high[index]);
+        let whole = |index: usize| Wide::unsplit(self.squares_low[index], self.squares_high[index]);
         [whole(0), whole(1), whole(2)]
     }
 
@@ -51,16 +54,23 @@ impl Sums {
         let signed = |term: i64| term * i64::from(change);
         self.count = self.count.wrapping_add_signed(change);
         self.truth += signed(i64::from(sample.truth as u32));
+        one_at_a_time();
         self.prediction += signed(i64::from(sample.prediction));
+        one_at_a_time();
         self.absolute_error =
-            self.absolute_error.wrapping_add_signed(signed(sample.error().unsigned_abs().into()));
-        for (sum, term) in self.squares_mut().zip(Self::terms(sample)) {
-            sum.change(square(term), change);
+            self.absolute_error.wrapping_add_signed(magnitude(sample.error(), change));
+        let ([mut a, mut b, mut c], terms) = (self.squares_mut(), Self::terms(sample));
+        if a.change(terms[0], change) | b.change(terms[1], change) | c.change(terms[2], change) < 0
+        {
+            rarely();
+            a.carry(change);
+            b.carry(change);
+            c.carry(change);
         }
     }
 
     /// The sums of at most [`Self::RUN`] samples, with no carries, so that the loop is vectorised.
-    /// Garbage in gives garbage out, and no overflow.
+    /// They are only fit to be merged. Garbage in gives garbage out, and no overflow.
     #[inline(always)]
     pub fn of_run(samples: impl Iterator<Item = Sample>) -> Self {
         let mut sums = Self::default();
@@ -82,7 +92,7 @@ impl Sums {
         self.truth += other.truth;
         self.prediction += other.prediction;
         self.absolute_error += other.absolute_error;
-        for (sum, term) in self.squares_mut().zip(other.squares()) {
+        for (sum, term) in self.squares_mut().into_iter().zip(other.squares()) {
             sum.add_wide(term);
         }
     }
@@ -99,46 +109,53 @@ impl Sums {
 
     /// The variances of truth and prediction and their covariance, times the count squared.
     pub fn scatter(&self) -> [i128; 3] {
+        self.scatter_by(centred)
+    }
+
+    /// [`Self::scatter`], rounded.
+    pub fn rounded_scatter(&self) -> [f64; 3] {
+        self.scatter_by(rounded_centred)
+    }
+
+    #[inline(always)]
+    fn scatter_by<T>(&self, centre: impl Fn(u32, i64, i64, &i128) -> T) -> [T; 3] {
         let [truth, prediction, error] = self.squares();
-        let centred = |sum: i128, a: i64, b: i64| {
-            i128::from(self.count) * sum - i128::from(a) * i128::from(b)
-        };
         [
-            centred(truth, self.truth, self.truth),
-            centred(prediction, self.prediction, self.prediction),
-            centred((truth + prediction - error) >> 1, self.truth, self.prediction),
+            centre(self.count, self.truth, self.truth, &truth),
+            centre(self.count, self.prediction, self.prediction, &prediction),
+            centre(self.count, self.truth, self.prediction, &((truth + prediction - error) >> 1)),
         ]
     }
 
     pub fn spread(&self, step: f64) -> Spread {
-        let count = f64::from(self.count);
         let unit = step / f64::from(self.count.max(1));
-        let [truth_variance, prediction_variance, covariance] =
-            self.scatter().map(|scatter| to_f64(scatter) * (unit * unit));
-        let bias = (self.prediction - self.truth) as f64 * unit;
-        Spread { count, truth_variance, prediction_variance, covariance, bias }
-    }
-
-    /// 1 or -1 if every prediction is its truth, or its negation, plus one constant.
-    #[inline]
-    pub fn perfect_slope(&self) -> Option<i64> {
-        // Unequal variances nearly always differ in their low words, which are quick to find.
-        let low = |squares: u64, sum: i64| {
-            let sum = sum as u64;
-            u64::from(self.count).wrapping_mul(squares).wrapping_sub(sum.wrapping_mul(sum))
-        };
-        if low(self.squares_low[0], self.truth) != low(self.squares_low[1], self.prediction) {
-            return None;
+        let [truth, prediction, shared] = self.rounded_scatter();
+        Spread {
+            count: f64::from(self.count),
+            truth_variance: truth * (unit * unit),
+            prediction_variance: prediction * (unit * unit),
+            covariance: shared * (unit * unit),
+            bias: (self.prediction - self.truth) as f64 * unit,
         }
-        let [truth, prediction, shared] = self.scatter();
-        (truth == prediction && truth == shared.abs() && truth != 0)
-            .then_some(shared.signum() as i64)
     }
 
-    /// Whether the truth and the prediction each take more than one value.
-    #[cold]
-    pub fn varies(&self) -> [bool; 2] {
-        let [truth, prediction, _] = self.scatter();
-        [truth != 0, prediction != 0]
+    /// A quick test, on the low bits alone, that is true whenever the two variances are equal.
+    #[inline(always)]
+    pub fn variances_may_be_equal(&self) -> bool {
+        let low = |squares: u64, sum: i64| {
+            self.count.wrapping_mul(squares as u32).wrapping_sub((sum as u32).wrapping_pow(2))
+        };
+        low(self.squares_low[0], self.truth) == low(self.squares_low[1], self.prediction)
     }
+}
+
+#[inline(always)]
+fn centred(count: u32, a: i64, b: i64, products: &i128) -> i128 {
+    i128::from(count) * products - i128::from(a) * i128::from(b)
+}
+
+#[cfg_attr(simd, inline)]
+#[cfg_attr(not(simd), inline(never))]
+fn rounded_centred(count: u32, a: i64, b: i64, products: &i128) -> f64 {
+    to_f64(centred(count, a, b, products))
 }

@@ -1,45 +1,77 @@
-//! 96-bit sums, at nearly the cost of 64-bit ones.
+//! 95-bit sums, at nearly the cost of 64-bit ones.
+
+const LOW_BITS: u32 = 63;
 
 /// A sum kept in two fields, so that arrays of them need no padding.
+///
+/// The low word's top bit is clear between additions. It catches a carry, so that an addition is
+/// one multiply-accumulate, and one test of a sign serves several sums.
 pub(crate) struct Wide<'a> {
     pub low: &'a mut u64,
     pub high: &'a mut u32,
 }
 
 impl Wide<'_> {
+    /// The low and high words of a sum. They split at bit 63, not 64.
     #[inline(always)]
-    pub fn join(low: u64, high: u32) -> i128 {
-        i128::from(high) << 64 | i128::from(low)
+    pub fn split(sum: i128) -> (u64, u32) {
+        (sum as u64 & u64::MAX >> 1, (sum >> LOW_BITS) as u32)
     }
 
+    /// The inverse of [`Wide::split`].
     #[inline(always)]
-    pub fn add(self, term: u64) {
-        let carried;
-        (*self.low, carried) = self.low.overflowing_add(term);
-        if carried {
-            rarely();
-            *self.high += 1;
+    pub fn unsplit(low: u64, high: u32) -> i128 {
+        (i128::from(high) << LOW_BITS) + i128::from(low)
+    }
+
+    /// Adds the square of `value`, or takes it out again if `change` is -1. If that gives a
+    /// negative number, [`Wide::carry`] must follow.
+    #[inline(always)]
+    #[must_use]
+    pub fn change(&mut self, value: i32, change: i32) -> i32 {
+        one_at_a_time();
+        *self.low = self.low.wrapping_add_signed(i64::from(value) * i64::from(value * change));
+        (*self.low >> 32) as i32
+    }
+
+    /// Moves the carry or the borrow, if any, of the last [`Wide::change`] to the high word.
+    #[inline(always)]
+    pub fn carry(self, change: i32) {
+        if *self.low >> LOW_BITS != 0 {
+            *self.low &= u64::MAX >> 1;
+            *self.high = self.high.wrapping_add_signed(change);
         }
     }
 
-    /// Adds a term, or takes it out again if `change` is -1.
-    #[inline(always)]
-    pub fn change(self, term: u64, change: i32) {
-        if change > 0 { self.add(term) } else { self.add_wide(-i128::from(term)) }
-    }
-
-    /// Adds a term of either sign.
     #[inline(always)]
     pub fn add_wide(self, term: i128) {
-        let sum = Self::join(*self.low, *self.high) + term;
-        (*self.low, *self.high) = (sum as u64, (sum >> 64) as u32);
+        (*self.low, *self.high) = Self::split(Self::unsplit(*self.low, *self.high) + term);
+    }
+}
+
+/// Stops the compiler from interleaving the sums before and after it. On a microcontroller that
+/// would take more registers and split each 64-bit load and store in two.
+#[inline(always)]
+pub(crate) fn one_at_a_time() {
+    if cfg!(not(simd)) {
+        core::sync::atomic::compiler_fence(core::sync::atomic::Ordering::AcqRel);
     }
 }
 
 /// Marks the branch that calls it as unlikely.
 #[cold]
 #[inline(always)]
-fn rarely() {}
+pub(crate) fn rarely() {}
+
+/// The magnitude of `value` times `change`, in a form that Arm adds to a sum in one instruction.
+#[inline(always)]
+pub(crate) fn magnitude(value: i32, change: i32) -> i64 {
+    if cfg!(simd) {
+        i64::from(value.unsigned_abs()) * i64::from(change)
+    } else {
+        i64::from(value) * i64::from((value >> 31 | 1) * change)
+    }
+}
 
 #[inline(always)]
 pub(crate) fn square(value: i32) -> u64 {
@@ -47,7 +79,8 @@ pub(crate) fn square(value: i32) -> u64 {
 }
 
 /// Converts by halves, since 32-bit C runtimes have no 128-bit conversion.
-#[inline]
+#[cfg_attr(simd, inline)]
+#[cfg_attr(not(simd), inline(never))]
 pub(crate) fn to_f64(value: i128) -> f64 {
     const TWO_TO_64: f64 = 18_446_744_073_709_551_616.0;
     let magnitude = value.unsigned_abs();

@@ -162,7 +162,7 @@ impl Header {
                     run.convert::<true>(self, truth, prediction)
                 };
                 if table.is_some() {
-                    run.place(self, truth, prediction);
+                    run.place(self);
                 }
                 usual.then(|| Sums::of_run((0..run.length.min(RUN)).map(|index| run.sample(index))))
             },
@@ -180,7 +180,9 @@ impl Header {
             let outcome = self.intake.admit(truth, prediction).map(|(sample, taken)| {
                 self.sums.change(sample, 1);
                 if let Some(table) = table {
-                    let entry = Entry::new(&self.leveller, sample, truth, prediction);
+                    let entry = Entry::new(&self.leveller, sample, || {
+                        self.intake.is_exact::<true>(prediction)
+                    });
                     table.add_all([entry].into_iter());
                 }
                 taken
@@ -231,17 +233,17 @@ impl Run {
         for index in 0..self.length {
             let (sample, usual) = intake.convert::<ANY>(truth[index], prediction[index]);
             (self.truth[index], self.prediction[index]) = (sample.truth, sample.prediction);
-            self.exact[index] = u32::from(sample.exact);
+            self.exact[index] = u32::from(intake.is_exact::<ANY>(prediction[index]));
             unusual |= u32::from(!usual);
         }
         unusual == 0
     }
 
     #[inline(always)]
-    fn place(&mut self, header: &Header, truth: &[f32], prediction: &[f32]) {
+    fn place(&mut self, header: &Header) {
         let leveller = header.leveller;
-        for index in 0..truth.len().min(prediction.len()).min(RUN) {
-            let entry = Entry::new(&leveller, self.sample(index), truth[index], prediction[index]);
+        for index in 0..self.length.min(RUN) {
+            let entry = Entry::new(&leveller, self.sample(index), || self.exact[index] != 0);
             (self.row[index], self.column[index]) = (entry.row, entry.column);
             self.truth_sign[index] = entry.truth_sign;
             self.prediction_sign[index] = entry.prediction_sign;
@@ -251,11 +253,7 @@ impl Run {
 
     #[inline(always)]
     fn sample(&self, index: usize) -> Sample {
-        Sample {
-            truth: self.truth[index],
-            prediction: self.prediction[index],
-            exact: self.exact[index] != 0,
-        }
+        Sample { truth: self.truth[index], prediction: self.prediction[index] }
     }
 
     #[inline(always)]

@@ -10,7 +10,8 @@ use crate::{Bounds, Result, Status};
 impl Evaluator {
     /// Kendall's tau-b, in constant time. Where ranks are [binned](Self::binning) it estimates
     /// the raw values' tau-b, and [`Evaluator::kendall_bounds`] says how far off it can be.
-    #[inline]
+    #[cfg_attr(simd, inline)]
+    #[cfg_attr(not(simd), inline(never))]
     pub fn kendall_tau_b(&self) -> Result<f64> {
         rank::kendall_tau_b(&self.pairs()?)
     }
@@ -58,31 +59,36 @@ impl Evaluator {
     }
 
     /// The summary behind tau-a and tau-b.
-    #[inline]
+    #[cfg_attr(simd, inline)]
+    #[cfg_attr(not(simd), inline(never))]
     pub fn pairs(&self) -> Result<Pairs> {
         let sums = &self.header.sums;
         let Some(head) = self.cells.get(self.header.layout.table()).and_then(TableHead::new) else {
             return self.window_ranks().map(|ranks| ranks.pairs(sums.count)).ok_or(Status::NotKept);
         };
         let all = ((u64::from(sums.count) * u64::from(sums.count.wrapping_sub(1))) / 2) as i64;
-        let mut differ = [head.truth_ties, head.prediction_ties].map(|ties| all - ties.max(0));
+        let (mut truth_differs, mut prediction_differs) =
+            (all - head.truth_ties.max(0), all - head.prediction_ties.max(0));
         let mut score = head.score;
-        if head.rounded != 0 {
-            // The exact sums know two things that bins can hide: a perfect line, and that values
-            // in a single bin vary.
-            if let Some(slope) = sums.perfect_slope() {
-                let untied = differ[0].min(differ[1]).max(score.abs()).max(1);
-                (score, differ) = (slope * untied, [untied; 2]);
-            } else if differ[0] == 0 || differ[1] == 0 {
-                let varies = sums.varies();
-                differ = [differ[0].max(varies[0].into()), differ[1].max(varies[1].into())];
+        // The exact sums know two things that bins can hide: that values in a single bin vary,
+        // and that predictions are the truth, or its negation, plus a constant.
+        if head.rounded != 0
+            && (truth_differs == 0 || prediction_differs == 0 || sums.variances_may_be_equal())
+        {
+            let [truth, prediction, shared] = sums.rounded_scatter();
+            truth_differs = truth_differs.max(i64::from(truth.to_bits() != 0));
+            prediction_differs = prediction_differs.max(i64::from(prediction.to_bits() != 0));
+            if truth.to_bits() == prediction.to_bits() && truth.to_bits() == shared.abs().to_bits()
+            {
+                prediction_differs = truth_differs;
+                score = if shared.is_sign_negative() { -truth_differs } else { truth_differs };
             }
         }
         Ok(Pairs {
             count: f64::from(sums.count),
             score: score as f64,
-            truth_differs: differ[0] as f64,
-            prediction_differs: differ[1] as f64,
+            truth_differs: truth_differs as f64,
+            prediction_differs: prediction_differs as f64,
         })
     }
 

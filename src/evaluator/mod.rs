@@ -30,17 +30,14 @@ struct Header {
     magic: u32,
     cells: u32,
     sums: Sums,
-    /// Below this count, a usual sample needs only the sums. One test thus covers "full" and
-    /// "has optional parts".
-    sums_only_until: u32,
-    /// Below this count, a usual sample needs only the sums and the table.
-    table_only_until: u32,
+    /// Below this count, a usual sample needs only the sums and the table. One test thus covers
+    /// "full", "not initialised" and "has optional parts".
+    short_path_until: u32,
     intake: Intake,
     leveller: Leveller,
-    counters: Counters,
-    config: Config,
     layout: Layout,
-    _padding: u32,
+    config: Config,
+    counters: Counters,
 }
 
 const _: () = assert!(size_of::<Header>() == 8 * HEADER_WORDS);
@@ -90,7 +87,7 @@ impl Evaluator {
         let evaluator = Self::cast_mut(memory, layout.cells())?;
         let header = &mut evaluator.header;
         (header.magic, header.cells) = (MAGIC, layout.cells() as u32);
-        (header.config, header.layout, header._padding) = (*config, layout, 0);
+        (header.config, header.layout) = (*config, layout);
         header.intake = Intake::new(config.scale());
         header.leveller = Leveller::new(config.scale(), &header.intake);
         evaluator.reset();
@@ -117,6 +114,15 @@ impl Evaluator {
     pub fn cells_after_header(first_word: &u64) -> Result<usize> {
         let &[magic, cells]: &[u32; 2] = zerocopy::transmute_ref!(first_word);
         if magic == MAGIC { Ok(cells as usize) } else { Err(Status::NotInitialised) }
+    }
+
+    /// [`Evaluator::cells_after_header`] unchecked, for a binding's push, which makes the check
+    /// itself before it touches a cell.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn stored_cells(first_word: &u64) -> usize {
+        let &[_, cells]: &[u32; 2] = zerocopy::transmute_ref!(first_word);
+        cells as usize
     }
 
     #[inline]

@@ -1,6 +1,6 @@
-//! One sample at a time: two short paths for usual samples, and a general one.
+//! One sample at a time: a short path for usual samples, and a general one.
 
-use super::Evaluator;
+use super::{Evaluator, MAGIC};
 use crate::accumulate::rank_table::{Entry, TableMut};
 use crate::accumulate::sums::Sums;
 use crate::scale::Sample;
@@ -34,36 +34,32 @@ impl Evaluator {
     #[inline(always)]
     pub fn push_status(&mut self, truth: f32, prediction: f32) -> Status {
         let header = &mut self.header;
-        if header.sums.count >= header.sums_only_until {
-            return self.push_ranked(truth, prediction);
-        }
-        let Some(sample) = header.intake.usual(truth, prediction) else {
-            return self.push_any(truth, prediction);
-        };
-        header.sums.change(sample, 1);
-        Status::Ok
-    }
-
-    #[inline(never)]
-    fn push_ranked(&mut self, truth: f32, prediction: f32) -> Status {
-        if self.header.sums.count < self.header.table_only_until
-            && let Some(sample) = self.header.intake.usual(truth, prediction)
+        if header.sums.count < header.short_path_until
+            && let Some(sample) = header.intake.usual(truth, prediction)
         {
-            self.change(sample, truth, prediction, 1);
-            return Status::Ok;
+            header.sums.change(sample, 1);
+            return if self.cells.is_empty() {
+                Status::Ok
+            } else {
+                self.change_table::<1>(sample, prediction)
+            };
         }
         self.push_any(truth, prediction)
     }
 
+    #[cold]
     #[inline(never)]
     fn push_any(&mut self, truth: f32, prediction: f32) -> Status {
+        if self.header.magic != MAGIC {
+            return Status::NotInitialised;
+        }
         let outcome = self.header.intake.admit(truth, prediction).and_then(|(sample, taken)| {
             if self.config().has_window() {
                 self.slide(sample, truth, prediction);
             } else if self.room() == 0 {
                 return Err(Status::Full);
             } else {
-                self.change_either_way(sample, truth, prediction, 1);
+                self.change::<1>(sample, prediction);
                 self.end_block_if_due();
             }
             Ok(taken)
@@ -72,27 +68,24 @@ impl Evaluator {
         outcome.map_or_else(|refusal| refusal, Status::from)
     }
 
-    /// Adds a sample to the sums and the table, or takes it out again if `change` is -1.
-    #[inline(always)]
-    fn change(&mut self, sample: Sample, truth: f32, prediction: f32, change: i32) {
-        self.header.sums.change(sample, change);
-        if let Some(words) = self.cells.get_mut(self.header.layout.table())
-            && let Some(mut table) = TableMut::new(words)
-        {
-            table.change(Entry::new(&self.header.leveller, sample, truth, prediction), change);
-        }
+    /// Adds a sample to the sums and the table, or takes it out again if `CHANGE` is -1.
+    #[inline(never)]
+    pub(super) fn change<const CHANGE: i32>(&mut self, sample: Sample, prediction: f32) {
+        self.header.sums.change(sample, CHANGE);
+        self.change_table::<CHANGE>(sample, prediction);
     }
 
-    /// One copy of [`Self::change`] for all the paths that are not the short ones.
     #[inline(never)]
-    pub(super) fn change_either_way(
-        &mut self,
-        sample: Sample,
-        truth: f32,
-        prediction: f32,
-        change: i32,
-    ) {
-        self.change(sample, truth, prediction, change);
+    fn change_table<const CHANGE: i32>(&mut self, sample: Sample, prediction: f32) -> Status {
+        let Self { header, cells } = self;
+        if header.magic != MAGIC {
+            return Status::NotInitialised;
+        }
+        if let Some(cells) = cells.get_mut(header.layout.table()) {
+            let is_exact = || header.intake.is_exact::<true>(prediction);
+            TableMut::change(cells, Entry::new(&header.leveller, sample, is_exact), CHANGE);
+        }
+        Status::Ok
     }
 
     /// How many more samples a whole-stream evaluator can take.
@@ -106,8 +99,6 @@ impl Evaluator {
             self.blocks().map_or(u32::MAX, |blocks| blocks.next_end().saturating_sub(1));
         let header = &mut self.header;
         let short = header.intake.is_direct() && !header.config.has_window();
-        let until = if short { block_end.min(Sums::CAPACITY) } else { 0 };
-        header.table_only_until = until;
-        header.sums_only_until = if header.config.has_ranks() { 0 } else { until };
+        header.short_path_until = if short { block_end.min(Sums::CAPACITY) } else { 0 };
     }
 }

@@ -44,9 +44,9 @@ impl Evaluator {
         }
         window.replace_oldest(new);
         if let Some(leaving) = leaving {
-            self.change_either_way(leaving, old_truth, old_prediction, -1);
+            self.change::<-1>(leaving, old_prediction);
         }
-        self.change_either_way(sample, truth, prediction, 1);
+        self.change::<1>(sample, prediction);
         Some(())
     }
 }

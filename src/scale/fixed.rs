@@ -2,6 +2,8 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
+/// How many spans past either end of the scale a prediction counts at face value.
+pub(super) const REACH: i32 = 4;
 const MANTISSA_BITS: u32 = 23;
 const EXPONENT_BIAS: i32 = 127;
 
@@ -17,22 +19,29 @@ pub(crate) struct Grid {
     low: i32,
     /// The steps from the low end to the high end.
     pub span: i32,
+    /// The steps across the range and [`REACH`] spans on either side of it.
+    reach: u32,
 }
 
 /// A value on a [`Grid`].
 #[derive(Clone, Copy)]
 pub(super) struct Fixed {
-    /// Rounded towards zero. NaN and distant values land more than five spans outside the range.
+    /// Rounded towards zero. Distant values land more than five spans outside the range.
     pub steps: i32,
     /// Whether nothing was rounded away.
     pub exact: bool,
 }
 
 impl Grid {
+    /// Whether NaN is fixed as a distant value is, and so needs no test of its own.
+    pub(super) const NAN_IS_DISTANT: bool = cfg!(any(soft_float, target_arch = "x86_64"));
+
+    #[inline(never)]
     pub const fn fits(low: f32, high: f32) -> bool {
         low >= -1e20 && high <= 1e20 && high - low >= 1e-20
     }
 
+    #[inline(never)]
     pub const fn new(low: f32, high: f32) -> Self {
         let span = high - low;
         let span_log2 =
@@ -42,7 +51,8 @@ impl Grid {
         let origin = if high > 16.0 * span || low < -16.0 * span { low } else { 0.0 };
         let low = ((low - origin) * steps_per_unit) as i32;
         let high = ((high - origin) * steps_per_unit) as i32;
-        Self { origin, steps_per_unit, low, span: high.wrapping_sub(low) }
+        let span = high.wrapping_sub(low);
+        Self { origin, steps_per_unit, low, span, reach: span.wrapping_mul(2 * REACH + 1) as u32 }
     }
 
     /// The base-two logarithm of the steps in one unit.
@@ -59,6 +69,12 @@ impl Grid {
 
     pub(super) const fn is_offset(&self) -> bool {
         self.origin.to_bits() != 0
+    }
+
+    /// Whether `steps` is within [`REACH`] spans of the range.
+    #[inline(always)]
+    pub(super) fn reaches(&self, steps: i32) -> bool {
+        steps.wrapping_add(REACH * self.span) as u32 <= self.reach
     }
 
     /// Which side a value lies on, given that it is far outside the range.
@@ -102,6 +118,19 @@ impl Grid {
     }
 }
 
+/// `numerator * 2^bits / denominator`, rounded up, for a numerator below twice the denominator. It is long division,
+/// which on firmware is a tenth of the size of the C runtime's.
+#[inline(never)]
+pub(super) fn scaled_ratio(numerator: u32, denominator: u32, bits: u32) -> u32 {
+    let (mut quotient, mut rest) = (0u32, numerator);
+    for _ in 0..=bits {
+        let fits = rest >= denominator;
+        quotient = quotient << 1 | u32::from(fits);
+        rest = (rest - if fits { denominator } else { 0 }) << 1;
+    }
+    quotient + u32::from(rest != 0)
+}
+
 /// An integer that orders as the float does, with -0.0 equal to 0.0 and NaN beyond infinity.
 #[inline(always)]
 pub(crate) const fn order_key(value: f32) -> i32 {
@@ -129,7 +158,7 @@ mod tests {
                 let (a, b) = (grid.scale_by_shifting(value), grid.scale_by_multiplying(value));
                 if (value * grid.steps_per_unit).abs() < 2e9 {
                     assert_eq!((a.steps, a.exact), (b.steps, b.exact), "{value:e}");
-                } else {
+                } else if Grid::NAN_IS_DISTANT || !value.is_nan() {
                     assert!(a.steps.unsigned_abs().min(b.steps.unsigned_abs()) >= 2_000_000_000);
                 }
             }

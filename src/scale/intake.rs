@@ -2,12 +2,11 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::fixed::Fixed;
+pub(super) use super::fixed::REACH;
+use super::fixed::{Fixed, scaled_ratio};
 use super::{Grid, Scale, order_key};
 use crate::{Result, Status, Taken};
 
-/// How many spans past either end of the scale a prediction counts at face value.
-pub(super) const REACH: i32 = 4;
 const GAIN_BITS: u32 = 30;
 
 /// A good sample, in steps above the scale's minimum.
@@ -15,8 +14,6 @@ const GAIN_BITS: u32 = 30;
 pub(crate) struct Sample {
     pub truth: i32,
     pub prediction: i32,
-    /// Whether the prediction is exactly a whole number of steps.
-    pub exact: bool,
 }
 
 impl Sample {
@@ -47,8 +44,7 @@ impl Intake {
         let (output, gain) = match scale.output_range() {
             Some((low, high)) => {
                 let output = Grid::new(low, high);
-                let ratio = f64::from(grid.span) / f64::from(output.span);
-                (output, (ratio * f64::from(1 << GAIN_BITS) + 0.5) as i32)
+                (output, scaled_ratio(grid.span as u32, output.span as u32, GAIN_BITS) as i32)
             }
             None => (grid, 0),
         };
@@ -72,10 +68,8 @@ impl Intake {
     #[inline(always)]
     pub fn usual(&self, truth: f32, prediction: f32) -> Option<Sample> {
         let (truth, true) = self.truth::<false>(truth) else { return None };
-        let (Fixed { steps, exact }, true) = self.prediction::<false>(prediction) else {
-            return None;
-        };
-        Some(Sample { truth, prediction: steps, exact })
+        let (Fixed { steps, .. }, true) = self.prediction::<false>(prediction) else { return None };
+        Some(Sample { truth, prediction: steps })
     }
 
     /// The sample, and whether it is good and not wild. It has no branch on the values, so that
@@ -83,31 +77,33 @@ impl Intake {
     #[inline(always)]
     pub fn convert<const ANY: bool>(&self, truth: f32, prediction: f32) -> (Sample, bool) {
         let (truth, on_scale) = self.truth::<ANY>(truth);
-        let (Fixed { steps, exact }, within_reach) = self.prediction::<ANY>(prediction);
-        (Sample { truth, prediction: steps, exact }, on_scale & within_reach)
+        let (Fixed { steps, .. }, within_reach) = self.prediction::<ANY>(prediction);
+        (Sample { truth, prediction: steps }, on_scale & within_reach)
+    }
+
+    /// Whether a prediction is exactly a whole number of steps.
+    #[inline(always)]
+    pub fn is_exact<const ANY: bool>(&self, prediction: f32) -> bool {
+        self.prediction::<ANY>(prediction).0.exact
     }
 
     /// The sample, or why it is refused.
     pub fn admit(&self, truth: f32, prediction: f32) -> Result<(Sample, Taken)> {
-        let (sample, usual) = self.convert::<true>(truth, prediction);
-        if usual {
-            return Ok((sample, Taken::AtFaceValue));
-        }
-        if !self.truth::<true>(truth).1 {
+        let (truth_steps, true) = self.truth::<true>(truth) else {
             return Err(match truth {
                 _ if truth.is_nan() => Status::TruthNan,
                 _ if truth.is_infinite() => Status::TruthInfinite,
                 _ => Status::TruthOffScale,
             });
-        }
-        if prediction.is_nan() {
-            return Err(Status::PredictionNan);
-        }
-        if prediction.is_infinite() {
-            return Err(Status::PredictionInfinite);
-        }
-        let spans = if self.output.is_above(prediction) { REACH + 1 } else { -REACH };
-        Ok((Sample { prediction: spans * self.grid.span, exact: false, ..sample }, Taken::Wild))
+        };
+        let (steps, taken) = match self.prediction::<true>(prediction) {
+            (fixed, true) => (fixed.steps, Taken::AtFaceValue),
+            _ if prediction.is_nan() => return Err(Status::PredictionNan),
+            _ if prediction.is_infinite() => return Err(Status::PredictionInfinite),
+            _ if self.output.is_above(prediction) => ((REACH + 1) * self.grid.span, Taken::Wild),
+            _ => (-REACH * self.grid.span, Taken::Wild),
+        };
+        Ok((Sample { truth: truth_steps, prediction: steps }, taken))
     }
 
     #[inline(always)]
@@ -125,12 +121,13 @@ impl Intake {
     fn prediction<const ANY: bool>(&self, prediction: f32) -> (Fixed, bool) {
         let output = if ANY { &self.output } else { &self.grid };
         let fixed = output.fix::<ANY>(prediction);
-        let from_limit = fixed.steps.wrapping_add(REACH * output.span);
-        let within_reach = from_limit as u32 <= ((2 * REACH + 1) * output.span) as u32;
+        let within_reach =
+            output.reaches(fixed.steps) & (Grid::NAN_IS_DISTANT || !prediction.is_nan());
         (if ANY && self.gain != 0 { self.onto_scale(fixed) } else { fixed }, within_reach)
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn onto_scale(&self, output: Fixed) -> Fixed {
         let times = |a: i32, b: i32| i64::from(a) * i64::from(b);
         let steps = ((times(output.steps, self.gain) + (1 << (GAIN_BITS - 1))) >> GAIN_BITS) as i32;

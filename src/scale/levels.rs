@@ -2,6 +2,7 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
+use super::fixed::scaled_ratio;
 use super::{Intake, Sample, Scale};
 
 /// Bins per step are kept times 2^44, which is exact for ordinal scales and fits 32 bits.
@@ -12,8 +13,10 @@ pub(super) const RATE_BITS: u32 = 44;
 pub(crate) struct Place {
     pub row: u32,
     pub column: u32,
-    /// Whether the prediction is exactly one of an ordinal scale's levels.
-    pub on_level: bool,
+    /// What tells the values in one row apart: zero for an ordinal level.
+    pub truth_rest: i32,
+    /// Likewise for a column.
+    pub prediction_rest: i32,
 }
 
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -33,8 +36,7 @@ impl Leveller {
         let half_level = (intake.fraction_mask + 1) / 2;
         let width = intake.grid.span + 2 * half_level;
         // Rounded up, so that a value on an edge falls in the bin above it.
-        let rate = f64::from(scale.levels()) * (1u64 << RATE_BITS) as f64 / f64::from(width);
-        let row_rate = rate as u32 + u32::from(f64::from(rate as u32) < rate);
+        let row_rate = scaled_ratio(scale.levels(), width as u32, RATE_BITS);
         let mut top = width - 1;
         while bin(top, row_rate) >= scale.levels() {
             top -= 1;
@@ -52,12 +54,13 @@ impl Leveller {
     #[inline(always)]
     pub fn place(&self, sample: Sample) -> Place {
         let position = self.position(sample.prediction);
-        let unclamped = position == sample.prediction.wrapping_add(self.half_level);
-        let whole = sample.prediction & (2 * self.half_level - 1) == 0;
+        // The nearest level, in steps. The mask of a continuous scale is zero.
+        let level = position & (-2 * self.half_level);
         Place {
-            row: self.level(sample.truth),
+            row: bin((sample.truth.wrapping_add(self.half_level)).min(self.top), self.row_rate),
             column: bin(position, self.column_rate),
-            on_level: sample.exact & unclamped & whole & self.is_ordinal(),
+            truth_rest: if self.is_ordinal() { 0 } else { sample.truth },
+            prediction_rest: sample.prediction.wrapping_sub(level),
         }
     }
 

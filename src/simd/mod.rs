@@ -4,6 +4,7 @@
 
 pub(crate) mod partition;
 pub(crate) mod sums;
+pub(crate) mod tree_walk;
 #[cfg(all(simd, target_arch = "x86_64"))]
 pub(crate) mod x86;
 
@@ -61,7 +62,8 @@ pub(crate) fn widest<R>(kernel: impl FnOnce() -> R) -> R {
     kernel()
 }
 
-/// Rounds towards zero. NaN and magnitudes from 2^31 up give a number near an end of `i32`.
+/// Rounds towards zero. Magnitudes from 2^31 up give a number near an end of `i32`. So does NaN
+/// on x86-64; elsewhere it gives 0.
 #[cfg(any(test, not(soft_float)))]
 #[inline(always)]
 pub(crate) fn truncate(value: f32) -> i32 {
@@ -72,8 +74,6 @@ pub(crate) fn truncate(value: f32) -> i32 {
         let value = if value < LIMIT { value } else { LIMIT };
         // SAFETY: NaN fails the first comparison, so the value is finite and within `i32`.
         unsafe { value.to_int_unchecked() }
-    } else if value.is_nan() {
-        i32::MIN
     } else {
         value as i32
     }

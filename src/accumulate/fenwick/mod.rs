@@ -9,10 +9,10 @@
 mod fold;
 #[cfg(any(test, target_pointer_width = "64"))]
 mod unrolled;
-mod walk;
 
 pub(crate) use fold::Histogram;
 
+use crate::simd::tree_walk;
 use crate::summary::{TILE, Table};
 
 /// A view of the cells, row by row.
@@ -31,7 +31,12 @@ impl Fenwick<&mut [u32]> {
         if let Some(score) = unrolled::update(self, row, column, change as u32) {
             return score as i32;
         }
-        walk::update(self, row, column, change as u32) as i32
+        self.walk(row, column, change)
+    }
+
+    #[inline(always)]
+    fn walk(&mut self, row: usize, column: usize, change: i32) -> i32 {
+        tree_walk::update(self.cells, row, column, (self.rows, self.columns), change as u32) as i32
     }
 }
 
@@ -102,7 +107,7 @@ mod tests {
                 let sign = |&(r, c): &(usize, usize)| row.cmp(&r) as i32 * column.cmp(&c) as i32;
                 let expected: i32 = seen.iter().map(sign).sum();
                 let mut tree = Fenwick { cells: &mut walked[..], rows, columns };
-                assert_eq!(walk::update(&mut tree, row, column, 1) as i32, expected);
+                assert_eq!(tree.walk(row, column, 1), expected);
                 let mut tree = Fenwick { cells: &mut chosen[..], rows, columns };
                 assert_eq!(tree.update(row, column, 1), expected);
                 seen.push((row, column));
