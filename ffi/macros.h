@@ -21,9 +21,13 @@
 
 /** What ordeval_size() gives for any valid config with these fields. Always a multiple of 8. */
 #define ORDEVAL_SIZE(levels, prediction_levels, window, flags)                                     \
-    (8 * ORDEVAL_WORDS_((size_t)(levels),                                                          \
-                        (size_t)((prediction_levels) != 0 ? (prediction_levels) : (levels)),       \
+    (8 * ORDEVAL_WORDS_((size_t)(levels), ORDEVAL_COLUMNS_(levels, prediction_levels),             \
                         (size_t)(window), (flags)))
+
+/** What ordeval_snapshot_max_size() gives for any valid config with these fields. */
+#define ORDEVAL_SNAPSHOT_MAX_SIZE(levels, prediction_levels, window, flags)                        \
+    ORDEVAL_SAVED_((size_t)(levels), ORDEVAL_COLUMNS_(levels, prediction_levels),                  \
+                   (size_t)(window), (flags))
 
 /* Names that end in an underscore are not for use. */
 #define ORDEVAL_CONFIG_(kind, min, max, levels, prediction_levels, window, flags)                  \
@@ -41,4 +45,14 @@
      : (window) != 0 && !((flags) & ORDEVAL_WINDOW_TABLE)                                          \
          ? 4 + 4 * (rows) + ORDEVAL_SLOTS_(window)                                                 \
          : 5 + 3 * (rows) + (((rows) + 1) * (columns) + 1) / 2)
+#define ORDEVAL_SAVED_(rows, columns, window, flags)                                               \
+    (ORDEVAL_SNAPSHOT_SUMS_SIZE +                                                                  \
+     ((window) != 0                                                                                \
+          ? 8 * (window)                                                                           \
+          : (((flags) & (ORDEVAL_INTERVALS | ORDEVAL_INDEPENDENT)) ? 1089 : 0) +                   \
+                (((flags) & ORDEVAL_NO_RANKS)                                                      \
+                     ? 0                                                                           \
+                     : 14 + 6 * (columns) + 29 * (rows) + 5 * (rows) * (columns))))
+#define ORDEVAL_COLUMNS_(levels, prediction_levels)                                                \
+    ((size_t)((prediction_levels) != 0 ? (prediction_levels) : (levels)))
 #define ORDEVAL_SLOTS_(window) (((window) + 15) / 16 * 16)

@@ -71,6 +71,9 @@
 /** `1 | ORDEVAL_ANSWER_B` is 1b. */
 #define ORDEVAL_ANSWER_B 128
 
+/** The length of every sums-only snapshot. It fits one Bluetooth LE packet of 244 bytes. */
+#define ORDEVAL_SNAPSHOT_SUMS_SIZE 180
+
 /**
  * The outcome of a call. The numbers never change.
  *
@@ -215,6 +218,28 @@ enum ordeval_ccc_variant
 typedef enum ordeval_ccc_variant ordeval_ccc_variant;
 #else
 typedef uint32_t ordeval_ccc_variant;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/** How much of an evaluator a snapshot holds. */
+enum ordeval_snapshot_form
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /** Everything: an evaluator that loads it carries on as the saved one would have. */
+    ORDEVAL_SNAPSHOT_FORM_FULL = 0,
+    /**
+     * The counters and the sums behind the error and agreement measures, in 180 bytes. Its config
+     * is the scale alone, with no ranks, window or intervals.
+     */
+    ORDEVAL_SNAPSHOT_FORM_SUMS_ONLY = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ordeval_snapshot_form ordeval_snapshot_form;
+#else
+typedef uint32_t ordeval_snapshot_form;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -366,6 +391,22 @@ typedef struct ordeval_precision_at {
     /** Any of the `ORDEVAL_PRECISION_` flags. */
     uint32_t flags;
 } ordeval_precision_at;
+
+/** Says whose snapshot this is. The library stores the three numbers and never interprets them. */
+typedef struct ordeval_snapshot_tag {
+    /** The device that saved it. */
+    uint64_t device;
+    /** The version of the model being scored. */
+    uint64_t model_version;
+    /** A number that rises with each save, to tell the latest. */
+    uint64_t sequence;
+} ordeval_snapshot_tag;
+
+/** How far a save in chunks has got. `ordeval_save_begin` sets it up, and it needs no clean-up. */
+typedef struct ordeval_saver {
+    /** Not for use. */
+    uint64_t opaque[27];
+} ordeval_saver;
 
 #ifdef __cplusplus
 extern "C" {
@@ -794,6 +835,77 @@ ordeval_status ordeval_slice_precision_at_k_f64(const double *truth,
                                                 size_t scratch_size,
                                                 double *value);
 
+/**
+ * Writes a full snapshot with a tag of zeros.
+ *
+ * `length` gets the snapshot's length even with `ORDEVAL_SHORT_BUFFER`, which leaves the buffer
+ * as it was. So a null buffer with a capacity of 0 asks for the length.
+ */
+ordeval_status ordeval_save(const ordeval_evaluator *evaluator,
+                            uint8_t *buffer,
+                            size_t capacity,
+                            size_t *length);
+
+/** `ordeval_save` in one of the `ORDEVAL_SNAPSHOT_FORM_` forms, with a tag. A null tag is zeros. */
+ordeval_status ordeval_save_as(const ordeval_evaluator *evaluator,
+                               uint32_t form,
+                               const ordeval_snapshot_tag *tag,
+                               uint8_t *buffer,
+                               size_t capacity,
+                               size_t *length);
+
+/** Starts a snapshot that `ordeval_save_next` gives in chunks, and gives its whole length. */
+ordeval_status ordeval_save_begin(const ordeval_evaluator *evaluator,
+                                  uint32_t form,
+                                  const ordeval_snapshot_tag *tag,
+                                  ordeval_saver *saver,
+                                  size_t *length);
+
+/**
+ * Writes the next bytes of a snapshot. `length` gets `capacity` until the last chunk, and 0 after
+ * it. If the evaluator has changed since `ordeval_save_begin`, even in a counter, the status is
+ * `ORDEVAL_CHANGED_WHILE_SAVING`: begin again, or save from a copy of its memory.
+ */
+ordeval_status ordeval_save_next(const ordeval_evaluator *evaluator,
+                                 ordeval_saver *saver,
+                                 uint8_t *chunk,
+                                 size_t capacity,
+                                 size_t *length);
+
+/**
+ * Replaces the evaluator's samples and counters with a snapshot's, so that it carries on as the
+ * saved one would have. `length` is the snapshot's exact length.
+ *
+ * Everything is checked first, and a refusal changes nothing. The configs must be the same but
+ * for the bands, which stay as they are.
+ */
+ordeval_status ordeval_load(ordeval_evaluator *evaluator,
+                            const uint8_t *buffer,
+                            size_t length);
+
+/** `ordeval_merge` with the evaluator that a snapshot holds, straight from its bytes. */
+ordeval_status ordeval_merge_snapshot(ordeval_evaluator *into,
+                                      const uint8_t *buffer,
+                                      size_t length);
+
+/**
+ * The length that the snapshot at the start of a flash slot or a stream claims to have, from its
+ * first 12 bytes alone. It may be more than `available`.
+ */
+ordeval_status ordeval_snapshot_length(const uint8_t *buffer, size_t available, size_t *length);
+
+/** Checks a snapshot as `ordeval_load` does, and gives its tag and the config that can load it. */
+ordeval_status ordeval_snapshot_info(const uint8_t *buffer,
+                                     size_t length,
+                                     ordeval_config *config,
+                                     ordeval_snapshot_tag *tag);
+
+/**
+ * The most bytes that a full snapshot can take; 0 for an invalid config. Tables are saved
+ * sparsely, so most snapshots are far shorter.
+ */
+size_t ordeval_snapshot_max_size(const ordeval_config *config);
+
 /** A short phrase that describes `status`, in static storage. Never null. */
 const char *ordeval_status_name(int32_t status);
 
@@ -824,9 +936,13 @@ const char *ordeval_status_name(int32_t status);
 
 /** What ordeval_size() gives for any valid config with these fields. Always a multiple of 8. */
 #define ORDEVAL_SIZE(levels, prediction_levels, window, flags)                                     \
-    (8 * ORDEVAL_WORDS_((size_t)(levels),                                                          \
-                        (size_t)((prediction_levels) != 0 ? (prediction_levels) : (levels)),       \
+    (8 * ORDEVAL_WORDS_((size_t)(levels), ORDEVAL_COLUMNS_(levels, prediction_levels),             \
                         (size_t)(window), (flags)))
+
+/** What ordeval_snapshot_max_size() gives for any valid config with these fields. */
+#define ORDEVAL_SNAPSHOT_MAX_SIZE(levels, prediction_levels, window, flags)                        \
+    ORDEVAL_SAVED_((size_t)(levels), ORDEVAL_COLUMNS_(levels, prediction_levels),                  \
+                   (size_t)(window), (flags))
 
 /* Names that end in an underscore are not for use. */
 #define ORDEVAL_CONFIG_(kind, min, max, levels, prediction_levels, window, flags)                  \
@@ -844,6 +960,16 @@ const char *ordeval_status_name(int32_t status);
      : (window) != 0 && !((flags) & ORDEVAL_WINDOW_TABLE)                                          \
          ? 4 + 4 * (rows) + ORDEVAL_SLOTS_(window)                                                 \
          : 5 + 3 * (rows) + (((rows) + 1) * (columns) + 1) / 2)
+#define ORDEVAL_SAVED_(rows, columns, window, flags)                                               \
+    (ORDEVAL_SNAPSHOT_SUMS_SIZE +                                                                  \
+     ((window) != 0                                                                                \
+          ? 8 * (window)                                                                           \
+          : (((flags) & (ORDEVAL_INTERVALS | ORDEVAL_INDEPENDENT)) ? 1089 : 0) +                   \
+                (((flags) & ORDEVAL_NO_RANKS)                                                      \
+                     ? 0                                                                           \
+                     : 14 + 6 * (columns) + 29 * (rows) + 5 * (rows) * (columns))))
+#define ORDEVAL_COLUMNS_(levels, prediction_levels)                                                \
+    ((size_t)((prediction_levels) != 0 ? (prediction_levels) : (levels)))
 #define ORDEVAL_SLOTS_(window) (((window) + 15) / 16 * 16)
 
 #endif /* ORDEVAL_H */

@@ -15,6 +15,7 @@ pub mod questionnaire;
 mod scale;
 mod simd;
 pub mod slice;
+mod snapshot;
 mod status;
 pub mod summary;
 
@@ -29,4 +30,5 @@ pub use measure::summaries::Summaries;
 pub use moments::*;
 pub use outcome::{Counters, Taken};
 pub use scale::{Bands, Scale};
+pub use snapshot::{SaveCursor, Snapshot, SnapshotForm, SnapshotTag};
 pub use status::{Result, Status};

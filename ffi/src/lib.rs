@@ -17,6 +17,7 @@ pub mod precision;
 pub mod questionnaire;
 pub mod read;
 pub mod slice;
+pub mod snapshot;
 pub mod status;
 
 /// Nothing should reach this. It calls `abort` so that the symbol's absence from the built

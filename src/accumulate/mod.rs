@@ -1,6 +1,7 @@
 //! Accumulators hold state and know no formulas.
 
 pub(crate) mod blocks;
+mod content;
 pub(crate) mod fenwick;
 pub(crate) mod level_errors;
 pub(crate) mod moments;

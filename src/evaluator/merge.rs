@@ -11,12 +11,7 @@ impl Evaluator {
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         self.check_merge(other.config(), other.count())?;
         if other.config().has_window() {
-            let counters = self.header.counters;
-            for (truth, prediction) in other.window_samples() {
-                self.push_status(truth, prediction);
-            }
-            // The window has counted its wild predictions already.
-            self.header.counters = counters;
+            self.replay(other.window_samples());
         } else {
             self.merge_totals(other);
         }
@@ -39,6 +34,15 @@ impl Evaluator {
         } else {
             Ok(())
         }
+    }
+
+    /// Pushes a window's samples, whose wild predictions that window has counted already.
+    pub(super) fn replay(&mut self, samples: impl Iterator<Item = (f32, f32)>) {
+        let counters = self.header.counters;
+        for (truth, prediction) in samples {
+            self.push_status(truth, prediction);
+        }
+        self.header.counters = counters;
     }
 
     fn merge_totals(&mut self, other: &Self) {

@@ -3,11 +3,13 @@
 mod batch;
 mod blocks;
 mod kendall;
+mod load;
 mod measures;
 mod memory;
 mod merge;
 mod push;
 mod read;
+mod save;
 mod summaries;
 mod window;
 

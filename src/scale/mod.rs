@@ -1,11 +1,13 @@
 //! The bounds, levels and severity bands that truth and predictions live on.
 
 mod bands;
+mod extent;
 mod fixed;
 mod intake;
 mod levels;
 
 pub use bands::Bands;
+pub(crate) use extent::{Extent, Extents};
 pub(crate) use fixed::{Grid, key_value, order_key};
 pub(crate) use intake::{Intake, Sample};
 pub(crate) use levels::Leveller;

@@ -1,0 +1,74 @@
+//! Loads and merges snapshots. They have been checked, so nothing here fails half way.
+
+use super::Evaluator;
+use crate::accumulate::rank_table::RankTable;
+use crate::snapshot::table::Item;
+use crate::{Result, Snapshot, Status};
+
+impl Evaluator {
+    /// Replaces the samples and counters with a snapshot's, or changes nothing.
+    ///
+    /// The configs must be the same but for the bands, which stay as they are here. A window is
+    /// rebuilt by pushing its samples, and takes as long as that.
+    #[inline(never)]
+    pub fn load(&mut self, snapshot: &Snapshot<'_>) -> Result<()> {
+        let (own, saved) = (self.config(), snapshot.config());
+        let same_parts = (own.window(), own.flags()) == (saved.window(), saved.flags());
+        if !same_parts || !own.scale().is_like(saved.scale()) {
+            return Err(Status::SnapshotUnlikeConfig);
+        }
+        self.reset();
+        if snapshot.config().has_window() {
+            self.replay(snapshot.samples());
+        } else {
+            self.add_saved_totals(snapshot);
+            if let Some(blocks) = self.blocks_mut() {
+                snapshot.checkpoints().for_each(|end| blocks.end_block(end));
+            }
+            self.choose_push_path();
+        }
+        self.header.counters = snapshot.counters();
+        Ok(())
+    }
+
+    /// [`Evaluator::merge`] with the evaluator that a snapshot holds, straight from its bytes.
+    #[inline(never)]
+    pub fn merge_snapshot(&mut self, snapshot: &Snapshot<'_>) -> Result<()> {
+        self.check_merge(snapshot.config(), snapshot.count())?;
+        if snapshot.config().has_window() {
+            self.replay(snapshot.samples());
+        } else {
+            let before = self.blocks().map(|_| self.checkpoint());
+            self.add_saved_totals(snapshot);
+            if let Some(before) = &before {
+                self.append_blocks(before, &snapshot.last_checkpoint(), snapshot.checkpoints());
+            }
+            self.choose_push_path();
+            self.end_block_if_due();
+        }
+        self.header.counters.merge(&snapshot.counters());
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn add_saved_totals(&mut self, snapshot: &Snapshot<'_>) {
+        self.header.sums.merge(&snapshot.sums());
+        let total = self.header.sums.count;
+        let Some(RankTable { head, levels, signs, tree }) = self.table_mut() else { return };
+        let (columns, mut histogram) = (tree.columns, tree.into_histogram());
+        let counts = histogram.counts();
+        snapshot.table().for_each(&mut |item| {
+            match *item {
+                Item::Rounded(rounded) => head.rounded += rounded,
+                Item::Column { column, signs: sum } => *signs.get_mut(column as usize)? += sum,
+                Item::Cell { row, column, count } => {
+                    *counts.get_mut(row as usize * columns + column as usize)? += count;
+                }
+                Item::Row { row, ref errors } => levels.get_mut(row as usize)?.merge(errors),
+            }
+            Some(())
+        });
+        head.score = histogram.into_tree();
+        head.recount_ties(levels, signs, total);
+    }
+}

@@ -1,0 +1,151 @@
+//! Refuses sums, windows and checkpoints that no samples could have given.
+//!
+//! Each condition on counts and sums that holds for two snapshots holds for their merge too. So whatever loads can be
+//! pushed to, merged and saved, and then loads again.
+
+use super::fixed::SavedSums;
+use super::{MOST_CHECKPOINTS, Snapshot, check_table};
+use crate::accumulate::sums::Sums;
+use crate::scale::{Extent, Extents};
+
+/// Merges shift a checkpoint's total past its count, but 2^31 of them could not take it to 2^64.
+const LARGEST_TAU_TOTAL: f64 = u64::MAX as f64;
+
+pub(super) fn require(condition: bool) -> Option<()> {
+    condition.then_some(())
+}
+
+pub(super) fn consistent(snapshot: &Snapshot<'_>) -> Option<()> {
+    let (config, extents) = (snapshot.config(), Extents::new(snapshot.config().scale()));
+    if config.has_window() {
+        return window(snapshot, &extents);
+    }
+    block(None, &snapshot.head.sums, &extents)?;
+    if config.has_intervals() {
+        checkpoints(snapshot, &extents)?;
+    }
+    if config.saves_table() {
+        check_table::consistent(snapshot, &extents)?;
+    }
+    Some(())
+}
+
+/// A window's sums must be exactly those of its samples.
+#[inline(never)]
+fn window(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
+    require(snapshot.count() <= snapshot.config().window().into())?;
+    let mut sums = Sums::default();
+    for (truth, prediction) in snapshot.samples() {
+        let is_negative_zero = |value: f32| value.to_bits() == (-0f32).to_bits();
+        require(!is_negative_zero(truth) && !is_negative_zero(prediction))?;
+        sums.change(extents.intake.admit(truth, prediction).ok()?.0, 1);
+    }
+    require(sums == snapshot.sums())
+}
+
+#[inline(never)]
+fn checkpoints(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
+    require(snapshot.checkpoints.len() <= MOST_CHECKPOINTS)?;
+    require(snapshot.tau_total.abs() <= snapshot.count() as f64)?;
+    let (mut start, mut counted) = (None, 0);
+    for end in snapshot.checkpoints {
+        let count = end.sums.count.get();
+        require(count > counted && end.tau_total.get().abs() <= LARGEST_TAU_TOTAL)?;
+        block(start, &end.sums, extents)?;
+        (start, counted) = (Some(&end.sums), count);
+    }
+    block(start, &snapshot.head.sums, extents)?;
+    // The unfinished block is shorter than the mean of the finished ones.
+    let due = counted.checked_div(snapshot.checkpoints.len() as u32).unwrap_or(1);
+    require(snapshot.head.sums.count.get() - counted < due)
+}
+
+/// Checks the samples that came after the totals `start`, up to the totals `end`.
+#[inline(never)]
+fn block(start: Option<&SavedSums>, end: &SavedSums, extents: &Extents) -> Option<()> {
+    let sums = difference(start, end)?;
+    each_term(&sums, extents)?;
+    covariance(&sums)
+}
+
+#[inline(never)]
+fn difference(start: Option<&SavedSums>, end: &SavedSums) -> Option<Sums> {
+    let (start, mut sums) = (start.map(SavedSums::get).unwrap_or_default(), end.get());
+    require(sums.count <= Sums::CAPACITY)?;
+    sums.count = sums.count.checked_sub(start.count)?;
+    sums.truth = sums.truth.checked_sub(start.truth)?;
+    sums.prediction = sums.prediction.checked_sub(start.prediction)?;
+    sums.absolute_error = sums.absolute_error.checked_sub(start.absolute_error)?;
+    let mut squares = sums.squares();
+    for (square, earlier) in squares.iter_mut().zip(start.squares()) {
+        *square -= earlier;
+        require(*square >= 0)?;
+    }
+    sums.set_squares(squares);
+    Some(sums)
+}
+
+#[inline(never)]
+fn each_term(sums: &Sums, extents: &Extents) -> Option<()> {
+    let [truth, prediction, error] = sums.squares();
+    integers(sums.count, sums.truth, truth, extents.truth())?;
+    integers(sums.count, sums.prediction, prediction, extents.prediction())?;
+    errors(sums.count, sums.absolute_error, error, extents)?;
+    // The magnitudes exceed the signed sum by twice the negative errors, or the positive ones.
+    let excess = sums.absolute_error.checked_sub(sums.prediction.abs_diff(sums.truth))?;
+    require(excess % 2 == 0)
+}
+
+/// Checks the sums of the magnitudes and of the squares of `count` errors.
+pub(super) fn errors(count: u32, absolute: u64, squared: i128, extents: &Extents) -> Option<()> {
+    let extent = extents.prediction().less(extents.truth()).magnitude();
+    integers(count, absolute.try_into().ok()?, squared, extent)
+}
+
+/// Checks the sum and the sum of squares, below 2^96, of `count` integers within `extent`.
+#[inline(never)]
+fn integers(count: u32, sum: i64, squares: i128, extent: Extent) -> Option<()> {
+    let (low, high) = (i64::from(extent.low), i64::from(extent.high));
+    let times = |a: i64, b: i64| i128::from(a) * i128::from(b);
+    // No (x - low)(high - x) is negative.
+    require(squares <= times(low + high, sum) - times(count.into(), low * high))?;
+    // Cauchy-Schwarz: no variance is negative.
+    require(times(sum, sum) <= i128::from(count) * squares)?;
+    // An integer's square is no smaller than it is, and has its parity.
+    require(squares >= sum.unsigned_abs().into() && (squares as i64 ^ sum) & 1 == 0)?;
+    // The square of a sum exceeds the sum of squares by products of pairs.
+    require(squares <= times(sum, sum) || (count > 1 && low < 0))
+}
+
+/// Cauchy-Schwarz again: no correlation lies beyond 1.
+#[inline(never)]
+fn covariance(sums: &Sums) -> Option<()> {
+    let [truth, prediction, shared] = sums.scatter().map(i128::unsigned_abs);
+    require(full_product(shared, shared) <= full_product(truth, prediction))
+}
+
+/// The high and low halves of the product of two numbers below 2^127.
+#[inline(never)]
+fn full_product(a: u128, b: u128) -> (u128, u128) {
+    let halves = |value: u128| (value >> 64, u128::from(value as u64));
+    let ((a_high, a_low), (b_high, b_low)) = (halves(a), halves(b));
+    let middle = a_high * b_low + a_low * b_high;
+    let (low, carried) = (a_low * b_low).overflowing_add(middle << 64);
+    (a_high * b_high + (middle >> 64) + u128::from(carried), low)
+}
+
+#[cfg(test)]
+mod tests {
+    use num_bigint::BigUint;
+
+    use super::full_product;
+
+    #[test]
+    fn full_products_are_exact() {
+        let values = [0, 1, u64::MAX.into(), 1 << 64, 3u128.pow(75), 7u128.pow(44), !0 >> 1];
+        for (a, b) in values.into_iter().flat_map(|a| values.map(|b| (a, b))) {
+            let (high, low) = full_product(a, b);
+            assert_eq!((BigUint::from(high) << 128) + low, BigUint::from(a) * b);
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! The records of fixed size. They are the format, and so never follow a change in memory layout.
+
+use zerocopy::little_endian::{F32, F64, I64, U16, U32, U64};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+use super::{Snapshot, SnapshotTag};
+use crate::accumulate::blocks::Checkpoint;
+use crate::accumulate::sums::Sums;
+use crate::accumulate::wide::Wide;
+use crate::{Bands, Config, Counters, Result, Scale, Status};
+
+pub(super) const MAGIC: [u8; 4] = *b"ORDV";
+const ORDINAL: u32 = 1;
+const CONTINUOUS: u32 = 2;
+
+/// How every version of the format starts.
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(super) struct Envelope {
+    pub magic: [u8; 4],
+    pub version: U32,
+    pub length: U32,
+}
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct Head {
+    pub(super) envelope: Envelope,
+    tag: [U64; 3],
+    pub(super) config: SavedConfig,
+    counters: [U64; 3],
+    pub(super) sums: SavedSums,
+}
+
+impl Head {
+    /// Fills in all but the length.
+    pub fn set(&mut self, tag: &SnapshotTag, config: &Config, counters: &Counters, sums: &Sums) {
+        self.envelope =
+            Envelope { magic: MAGIC, version: Snapshot::VERSION.into(), length: 0.into() };
+        self.tag = [tag.device, tag.model_version, tag.sequence].map(U64::new);
+        self.config = SavedConfig::new(config);
+        self.counters =
+            [counters.bad_truth, counters.bad_predictions, counters.wild_predictions].map(U64::new);
+        self.sums = SavedSums::new(sums);
+    }
+
+    pub(super) fn tag(&self) -> SnapshotTag {
+        let [device, model_version, sequence] = self.tag.map(U64::get);
+        SnapshotTag { device, model_version, sequence }
+    }
+
+    pub(super) fn counters(&self) -> Counters {
+        let [bad_truth, bad_predictions, wild_predictions] = self.counters.map(U64::get);
+        Counters { bad_truth, bad_predictions, wild_predictions }
+    }
+}
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(super) struct SavedConfig {
+    kind: U32,
+    min: F32,
+    max: F32,
+    levels: U32,
+    prediction_levels: U32,
+    window: U32,
+    flags: U32,
+    output_low: F32,
+    output_high: F32,
+    cuts: [U16; 8],
+}
+
+impl SavedConfig {
+    fn new(config: &Config) -> Self {
+        let scale = config.scale();
+        let (output_low, output_high) = scale.output_range().unwrap_or_default();
+        Self {
+            kind: if scale.is_ordinal() { ORDINAL } else { CONTINUOUS }.into(),
+            min: scale.min().into(),
+            max: scale.max().into(),
+            levels: scale.levels().into(),
+            prediction_levels: scale.prediction_levels().into(),
+            window: config.window().into(),
+            flags: config.flags().into(),
+            output_low: output_low.into(),
+            output_high: output_high.into(),
+            cuts: scale.bands().cuts.map(U16::new),
+        }
+    }
+
+    /// The config, if it is valid and these are the very bytes that it is saved as.
+    pub fn get(&self) -> Result<Config> {
+        let (min, max) = (self.min.get(), self.max.get());
+        let scale = match self.kind.get() {
+            ORDINAL => Scale::ordinal(min as i32, max as i32),
+            _ => Scale::continuous(min, max, self.levels.get()),
+        };
+        let scale = scale
+            .with_prediction_levels(self.prediction_levels.get())
+            .with_output_range(self.output_low.get(), self.output_high.get())
+            .banded(Bands { cuts: self.cuts.map(U16::get) });
+        let config = Config::new(scale).with_window(self.window.get()).with_flags(self.flags.get());
+        match config.check() {
+            Ok(()) if Self::new(&config).as_bytes() == self.as_bytes() => Ok(config),
+            Err(Status::NotBuilt) => Err(Status::NotBuilt),
+            _ => Err(Status::SnapshotInconsistent),
+        }
+    }
+}
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct U96 {
+    low: U64,
+    high: U32,
+}
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct SavedSums {
+    pub count: U32,
+    truth: I64,
+    prediction: I64,
+    absolute_error: U64,
+    squares: [U96; 3],
+}
+
+impl SavedSums {
+    fn new(sums: &Sums) -> Self {
+        let narrow =
+            |sum: i128| U96 { low: (sum as u64).into(), high: ((sum >> 64) as u32).into() };
+        Self {
+            count: sums.count.into(),
+            truth: sums.truth.into(),
+            prediction: sums.prediction.into(),
+            absolute_error: sums.absolute_error.into(),
+            squares: sums.squares().map(narrow),
+        }
+    }
+
+    pub fn get(&self) -> Sums {
+        let mut sums = Sums::default();
+        (sums.count, sums.absolute_error) = (self.count.get(), self.absolute_error.get());
+        (sums.truth, sums.prediction) = (self.truth.get(), self.prediction.get());
+        let widen = |sum: &U96| Wide::join(sum.low.get(), sum.high.get());
+        sums.set_squares(self.squares.each_ref().map(widen));
+        sums
+    }
+}
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct SavedCheckpoint {
+    pub(super) sums: SavedSums,
+    pub(super) tau_total: F64,
+}
+
+impl SavedCheckpoint {
+    pub fn new(checkpoint: &Checkpoint) -> Self {
+        Self { sums: SavedSums::new(&checkpoint.sums), tau_total: checkpoint.tau_total.into() }
+    }
+
+    pub fn get(&self) -> Checkpoint {
+        Checkpoint { sums: self.sums.get(), tau_total: self.tau_total.get() }
+    }
+}
+
+/// What comes before the checkpoints.
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct BlocksHead {
+    /// As in a checkpoint, for all the samples. A merge needs it, and has no room to work it out.
+    pub tau_total: F64,
+    pub checkpoints: u8,
+}
+
+/// A truth and a prediction.
+pub(crate) type SavedSample = [F32; 2];

@@ -1,0 +1,63 @@
+//! What the tests of snapshots and totals share.
+
+#![allow(dead_code, reason = "each test file uses its own part")]
+
+use ordeval::{Config, Evaluator, Result, Scale, Snapshot, SnapshotForm, SnapshotTag};
+
+use crate::common::Owned;
+
+pub const TAG: SnapshotTag =
+    SnapshotTag { device: 0x0102_0304_0506_0708, model_version: 3, sequence: 41 };
+
+/// One config of each kind, starting with the default.
+pub fn configs(scale: Scale) -> [Config; 9] {
+    let config = Config::new(scale);
+    [
+        config,
+        config.without_ranks(),
+        config.with_intervals(),
+        config.with_independent_intervals(),
+        config.with_intervals().without_ranks(),
+        config.with_window(7),
+        config.with_window(40).with_intervals(),
+        config.with_window(20).with_window_table(),
+        config.with_window(20).without_ranks(),
+    ]
+}
+
+/// An evaluator that was offered these samples, good or bad.
+pub fn fed(config: Config, samples: &[(f32, f32)]) -> Owned {
+    let mut evaluator = Owned::new(config);
+    for &(truth, prediction) in samples {
+        evaluator.push_status(truth, prediction);
+    }
+    evaluator
+}
+
+/// Merges an evaluator with itself for as long as that fits.
+pub fn doubled(mut evaluator: Owned) -> Owned {
+    loop {
+        let copy = evaluator.clone();
+        if copy.count() == 0 || evaluator.merge(&copy).is_err() {
+            return evaluator;
+        }
+    }
+}
+
+pub fn save_as(evaluator: &Evaluator, form: SnapshotForm) -> Vec<u8> {
+    let mut bytes = vec![0; evaluator.snapshot_size(form)];
+    assert_eq!(evaluator.save_as(form, &TAG, &mut bytes), Ok(bytes.len()));
+    bytes
+}
+
+pub fn save(evaluator: &Evaluator) -> Vec<u8> {
+    save_as(evaluator, SnapshotForm::Full)
+}
+
+/// Loads a snapshot into a new evaluator of its own config.
+pub fn load(bytes: &[u8]) -> Result<Owned> {
+    let snapshot = Snapshot::open(bytes)?;
+    let mut evaluator = Owned::new(*snapshot.config());
+    evaluator.load(&snapshot)?;
+    Ok(evaluator)
+}
