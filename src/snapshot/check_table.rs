@@ -45,7 +45,7 @@ impl Limits {
     fn admit_axis(&self, snapshot: &Snapshot<'_>, axis: usize) -> Option<()> {
         let sums = snapshot.sums();
         self.admit(*[sums.truth, sums.prediction].get(axis)?, *sums.squares().get(axis)?)?;
-        require(self.bins <= 1 || *sums.varies().get(axis)?)
+        require(self.bins <= 1 || *sums.scatter().get(axis)? != 0)
     }
 }
 

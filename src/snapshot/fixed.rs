@@ -6,7 +6,6 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 use super::{Snapshot, SnapshotTag};
 use crate::accumulate::blocks::Checkpoint;
 use crate::accumulate::sums::Sums;
-use crate::accumulate::wide::Wide;
 use crate::{Bands, Config, Counters, Result, Scale, Status};
 
 pub(super) const MAGIC: [u8; 4] = *b"ORDV";
@@ -142,7 +141,7 @@ impl SavedSums {
         let mut sums = Sums::default();
         (sums.count, sums.absolute_error) = (self.count.get(), self.absolute_error.get());
         (sums.truth, sums.prediction) = (self.truth.get(), self.prediction.get());
-        let widen = |sum: &U96| Wide::join(sum.low.get(), sum.high.get());
+        let widen = |sum: &U96| i128::from(sum.high.get()) << 64 | i128::from(sum.low.get());
         sums.set_squares(self.squares.each_ref().map(widen));
         sums
     }
