@@ -3,20 +3,22 @@
 use super::fenwick::Fenwick;
 use super::level_errors::LevelErrors;
 use super::sums::Sums;
+use super::wide::Wide;
 use super::window::{Keys, WindowRef};
 
 impl Sums {
-    /// Sets what [`Sums::squares`] gives. Each fits 96 bits.
+    /// Sets what [`Sums::squares`] gives. Each fits 95 bits.
     pub fn set_squares(&mut self, squares: [i128; 3]) {
-        self.squares_low = squares.map(|sum| sum as u64);
-        self.squares_high = squares.map(|sum| (sum >> 64) as u32);
+        self.squares_low = squares.map(|sum| Wide::split(sum).0);
+        self.squares_high = squares.map(|sum| Wide::split(sum).1);
     }
 }
 
 impl LevelErrors {
-    /// `squared` fits 96 bits.
+    /// `squared` fits 95 bits.
     pub fn from_parts(absolute: u64, squared: i128, tally: i32) -> Self {
-        Self { absolute, squared_low: squared as u64, squared_high: (squared >> 64) as u32, tally }
+        let (squared_low, squared_high) = Wide::split(squared);
+        Self { absolute, squared_low, squared_high, tally }
     }
 }
 

@@ -40,7 +40,7 @@ fn window(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
         require(!is_negative_zero(truth) && !is_negative_zero(prediction))?;
         sums.change(extents.intake.admit(truth, prediction).ok()?.0, 1);
     }
-    require(sums == snapshot.sums())
+    require(snapshot.head.sums.fits() && sums == snapshot.sums())
 }
 
 #[inline(never)]
@@ -71,7 +71,7 @@ fn block(start: Option<&SavedSums>, end: &SavedSums, extents: &Extents) -> Optio
 #[inline(never)]
 fn difference(start: Option<&SavedSums>, end: &SavedSums) -> Option<Sums> {
     let (start, mut sums) = (start.map(SavedSums::get).unwrap_or_default(), end.get());
-    require(sums.count <= Sums::CAPACITY)?;
+    require(end.fits())?;
     sums.count = sums.count.checked_sub(start.count)?;
     sums.truth = sums.truth.checked_sub(start.truth)?;
     sums.prediction = sums.prediction.checked_sub(start.prediction)?;
@@ -102,7 +102,7 @@ pub(super) fn errors(count: u32, absolute: u64, squared: i128, extents: &Extents
     integers(count, absolute.try_into().ok()?, squared, extent)
 }
 
-/// Checks the sum and the sum of squares, below 2^96, of `count` integers within `extent`.
+/// Checks the sum and the sum of squares, below 2^95, of `count` integers within `extent`.
 #[inline(never)]
 fn integers(count: u32, sum: i64, squares: i128, extent: Extent) -> Option<()> {
     let (low, high) = (i64::from(extent.low), i64::from(extent.high));

@@ -137,6 +137,12 @@ impl SavedSums {
         }
     }
 
+    /// Whether [`SavedSums::get`] loses nothing, and the count is one that an evaluator holds.
+    pub fn fits(&self) -> bool {
+        self.count.get() <= Sums::CAPACITY
+            && self.squares.iter().all(|sum| sum.high.get() >> 31 == 0)
+    }
+
     pub fn get(&self) -> Sums {
         let mut sums = Sums::default();
         (sums.count, sums.absolute_error) = (self.count.get(), self.absolute_error.get());

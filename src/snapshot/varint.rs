@@ -1,8 +1,8 @@
-//! LEB128 numbers of up to 96 bits, in their shortest form only.
+//! LEB128 numbers of up to 91 bits, in their shortest form only.
 
 const MORE: u8 = 0x80;
-/// The bytes that 96 bits take.
-const LONGEST: usize = 14;
+/// The bytes that 91 bits take.
+const LONGEST: usize = 13;
 
 pub(super) fn write(mut value: u128, mut put: impl FnMut(u8)) {
     while value >= MORE.into() {
@@ -20,7 +20,7 @@ pub(super) fn read_wide(bytes: &mut &[u8]) -> Option<u128> {
     (digits, *bytes) = bytes.split_at_checked(last + 1)?;
     let value = digits.iter().rfold(0, |value, digit| value << 7 | u128::from(digit & !MORE));
     let shortest = last == 0 || digits.last() != Some(&0);
-    (shortest && value >> 96 == 0).then_some(value)
+    shortest.then_some(value)
 }
 
 #[inline(never)]
