@@ -47,6 +47,15 @@
 /** `flags`: give intervals for independent samples, such as one score for each subject. */
 #define ORDEVAL_INDEPENDENT 8
 
+/** The most rules that a monitor holds. */
+#define ORDEVAL_MAX_RULES 10
+
+/** The most events that wait to be polled. */
+#define ORDEVAL_MAX_EVENTS 16
+
+/** The margin for `ordeval_monitor_finish_fit` that the published false-alarm rates were taken at. */
+#define ORDEVAL_FIT_MARGIN 0.1
+
 /** For `ordeval_precision_at.flags`: judge the lowest predictions, not the highest. */
 #define ORDEVAL_PRECISION_LOWEST 1
 
@@ -170,6 +179,26 @@ enum ordeval_status
     ORDEVAL_INVALID_LABEL = 75,
     /** Undefined: some of the merged devices sent only their sums. */
     ORDEVAL_RANKS_INCOMPLETE = 76,
+    /** The time is earlier than one that the monitor has seen. */
+    ORDEVAL_CLOCK_STEPPED_BACK = 80,
+    /** No prediction lies near enough to the label. */
+    ORDEVAL_UNMATCHED_LABEL = 81,
+    /** The prediction or the interval has a label already. */
+    ORDEVAL_DUPLICATE_LABEL = 82,
+    /** The label is for a time that the monitor no longer holds. */
+    ORDEVAL_EXPIRED_LABEL = 83,
+    /** Too little of the label's interval holds predictions. */
+    ORDEVAL_LOW_COVERAGE = 84,
+    /** The queue of events is empty. */
+    ORDEVAL_NO_EVENT = 85,
+    /** The rule cannot judge: the truth varies less than it asks for. */
+    ORDEVAL_FLAT_TRUTH = 86,
+    /** A field of the rule is out of range, or it asks for more samples than the window holds. */
+    ORDEVAL_INVALID_RULE = 87,
+    /** The monitor has no room for more rules. */
+    ORDEVAL_TOO_MANY_RULES = 88,
+    /** No healthy reference has been given. */
+    ORDEVAL_NO_REFERENCE = 89,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -221,6 +250,147 @@ typedef uint32_t ordeval_ccc_variant;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+/**
+ * A measure that needs no argument. The numbers never change.
+ *
+ * The band measures use the scale's own bands.
+ */
+enum ordeval_measure
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /** Mean squared error. */
+    ORDEVAL_MEASURE_MSE = 0,
+    /** Root mean squared error. */
+    ORDEVAL_MEASURE_RMSE = 1,
+    /** Mean absolute error. */
+    ORDEVAL_MEASURE_MAE = 2,
+    /** The mean of `prediction - truth`. */
+    ORDEVAL_MEASURE_BIAS = 3,
+    /** RMSE as a share of the scale's span. */
+    ORDEVAL_MEASURE_NRMSE = 4,
+    /** The mean of each true level's MAE. */
+    ORDEVAL_MEASURE_MACRO_MAE = 5,
+    /** The root of the mean of each true level's MSE. */
+    ORDEVAL_MEASURE_MACRO_RMSE = 6,
+    /** Pearson's correlation coefficient. */
+    ORDEVAL_MEASURE_PEARSON = 7,
+    /** Lin's concordance correlation coefficient. */
+    ORDEVAL_MEASURE_CCC = 8,
+    /** Kendall's tau-a. */
+    ORDEVAL_MEASURE_KENDALL_TAU_A = 9,
+    /** Kendall's tau-b. */
+    ORDEVAL_MEASURE_KENDALL_TAU_B = 10,
+    /** Stuart's tau-c. */
+    ORDEVAL_MEASURE_KENDALL_TAU_C = 11,
+    /** Goodman and Kruskal's gamma. */
+    ORDEVAL_MEASURE_GAMMA = 12,
+    /** Somers' D of the prediction given the truth. */
+    ORDEVAL_MEASURE_SOMERS_D_PREDICTION = 13,
+    /** Somers' D of the truth given the prediction. */
+    ORDEVAL_MEASURE_SOMERS_D_TRUTH = 14,
+    /** Spearman's rho, with mid-ranks for ties. */
+    ORDEVAL_MEASURE_SPEARMAN = 15,
+    /** Of the highest tenth of the predictions, the share whose truth is above its median. */
+    ORDEVAL_MEASURE_PRECISION_TOP_TENTH = 16,
+    /** Of the lowest tenth of the predictions, the share whose truth is below its median. */
+    ORDEVAL_MEASURE_PRECISION_BOTTOM_TENTH = 17,
+    /** The share of predictions in the right level. */
+    ORDEVAL_MEASURE_ACCURACY = 18,
+    /** The share of predictions at most one level out. */
+    ORDEVAL_MEASURE_ACCURACY_WITHIN_ONE = 19,
+    /** The mean of each level's accuracy against the rest. */
+    ORDEVAL_MEASURE_MACRO_ACCURACY = 20,
+    /** The mean of each level's accuracy against the rest, weighted by its size. */
+    ORDEVAL_MEASURE_AWA = 21,
+    /** The mean recall of the levels that occur in the truth. */
+    ORDEVAL_MEASURE_UAR = 22,
+    /** Cohen's kappa over levels. */
+    ORDEVAL_MEASURE_KAPPA = 23,
+    /** Cohen's kappa over levels, with linear weights. */
+    ORDEVAL_MEASURE_KAPPA_LINEAR = 24,
+    /** Cohen's kappa over levels, with quadratic weights. */
+    ORDEVAL_MEASURE_KAPPA_QUADRATIC = 25,
+    /** The share of predictions in the right band. */
+    ORDEVAL_MEASURE_BAND_ACCURACY = 26,
+    /** The share of predictions at most one band out. */
+    ORDEVAL_MEASURE_BAND_ACCURACY_WITHIN_ONE = 27,
+    /** The mean of each band's accuracy against the rest. */
+    ORDEVAL_MEASURE_BAND_MACRO_ACCURACY = 28,
+    /** The mean of each band's accuracy against the rest, weighted by its size. */
+    ORDEVAL_MEASURE_BAND_AWA = 29,
+    /** The mean recall of the bands that occur in the truth. */
+    ORDEVAL_MEASURE_BAND_UAR = 30,
+    /** Cohen's kappa over bands. */
+    ORDEVAL_MEASURE_BAND_KAPPA = 31,
+    /** Cohen's kappa over bands, with linear weights. */
+    ORDEVAL_MEASURE_BAND_KAPPA_LINEAR = 32,
+    /** Cohen's kappa over bands, with quadratic weights. */
+    ORDEVAL_MEASURE_BAND_KAPPA_QUADRATIC = 33,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ordeval_measure ordeval_measure;
+#else
+typedef uint32_t ordeval_measure;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/** What a rule can watch besides a `ordeval_measure`. The two share one range of numbers. */
+enum ordeval_signal
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /** How many finite predictions in a row have been the same. */
+    ORDEVAL_SIGNAL_STUCK = 1000,
+    /** The share of recent predictions that were NaN or infinite. */
+    ORDEVAL_SIGNAL_REFUSED = 1001,
+    /** The share of recent predictions within 1/128 of the span of an end of the scale, or past it. */
+    ORDEVAL_SIGNAL_SATURATED = 1002,
+    /** The Kolmogorov-Smirnov distance, 0 to 1, of recent predictions from the reference histogram. */
+    ORDEVAL_SIGNAL_DRIFT = 1003,
+    /** The ticks since the last prediction, or since the monitor first saw the clock. */
+    ORDEVAL_SIGNAL_SILENCE = 1004,
+    /** The ticks since a sample was last scored, or since the monitor first saw the clock. */
+    ORDEVAL_SIGNAL_UNLABELLED = 1005,
+    /** RMSE's skill: 1 if perfect, and 0 if no better than the best constant prediction. */
+    ORDEVAL_SIGNAL_SKILL = 1006,
+    /** RMSE, weighted exponentially over about a 32nd of the horizon. */
+    ORDEVAL_SIGNAL_RECENT_RMSE = 1007,
+    /** The mean of `prediction - truth`, weighted likewise. */
+    ORDEVAL_SIGNAL_RECENT_BIAS = 1008,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ordeval_signal ordeval_signal;
+#else
+typedef uint32_t ordeval_signal;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/** The side of its threshold on which a reading is bad. */
+enum ordeval_trigger
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /** Above the threshold. */
+    ORDEVAL_TRIGGER_ABOVE = 0,
+    /** Below the threshold. */
+    ORDEVAL_TRIGGER_BELOW = 1,
+    /** Further from zero than the threshold, either way. */
+    ORDEVAL_TRIGGER_BEYOND = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ordeval_trigger ordeval_trigger;
+#else
+typedef uint32_t ordeval_trigger;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 /** How much of an evaluator a snapshot holds. */
 enum ordeval_snapshot_form
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -248,6 +418,12 @@ typedef uint32_t ordeval_snapshot_form;
  * bytes can be copied or moved, and it needs no clean-up.
  */
 typedef struct ordeval_evaluator ordeval_evaluator;
+
+/**
+ * Scores a model's recent predictions and raises alarms, in memory that the caller owns. It holds
+ * no pointers, so its bytes can be copied or moved within a program, and it needs no clean-up.
+ */
+typedef struct ordeval_monitor ordeval_monitor;
 
 /** Up to nine severity bands that cover a scale. All zeros means no bands. */
 typedef struct ordeval_bands {
@@ -321,6 +497,122 @@ typedef struct ordeval_counters {
     /** Taken, with the prediction counted as lying at the limit. */
     uint64_t wild_predictions;
 } ordeval_counters;
+
+/**
+ * A monitor's options. Zero is each one's default.
+ *
+ * Times are ticks of the caller's clock, in any unit: milliseconds, say, or sequence numbers.
+ */
+typedef struct ordeval_monitor_options {
+    /** The ticks in a time bucket. Buckets start at multiples of it. */
+    uint64_t bucket_ticks;
+    /** The ticks in a slice. A label's interval is rounded to whole slices. */
+    uint64_t slice_ticks;
+    /** The annotation lag: a label stamped `t` describes the time `t - lag`. */
+    uint64_t lag;
+    /** How many ticks a late label may lie from the prediction that it joins. */
+    uint64_t tolerance;
+    /**
+     * Score only the latest this many time buckets, 2 to 4,096, in place of a sample window. Each
+     * takes as much memory as the evaluator.
+     */
+    uint32_t buckets;
+    /** How many predictions can wait for late labels, up to 2^24. Each takes 16 bytes. */
+    uint32_t pending;
+    /**
+     * How many slices of time to keep for labels that cover an interval, up to 2^24. Each takes
+     * 16 bytes.
+     */
+    uint32_t slices;
+    /** The share of an interval's slices that must hold a prediction. The default is 0.8. */
+    float min_coverage;
+    /**
+     * How many predictions the label-free checks look back over, 16 to 2^24. The default is the
+     * window but at least 250, or 1,000 without a window.
+     */
+    uint32_t horizon;
+    /**
+     * The rules are checked after this many predictions or labels. The default is a sixteenth of
+     * the window (or else of the horizon), from 1 to 32.
+     */
+    uint32_t check_every;
+    /** Predictions within this much of the first in a run count as stuck, in the model's units. */
+    float stuck_tolerance;
+    /** Must be zero. */
+    uint32_t reserved[5];
+} ordeval_monitor_options;
+
+/** What a monitor has been given since its last reset. */
+typedef struct ordeval_monitor_counters {
+    /** Predictions, good and bad. */
+    uint64_t predictions;
+    /** Samples that were scored. */
+    uint64_t scored;
+    /** Predictions that left the buffer without a label. */
+    uint64_t expired_predictions;
+    /** Labels for a time that the buffer no longer holds. */
+    uint64_t expired_labels;
+    /** Labels for a prediction or an interval that already had one. */
+    uint64_t duplicate_labels;
+    /** Labels with no prediction near enough, or for an interval that holds no whole slice yet. */
+    uint64_t unmatched_labels;
+    /** Labels for an interval with too few predictions. */
+    uint64_t uncovered_labels;
+    /** Events that a full queue dropped, oldest first. */
+    uint64_t dropped_events;
+} ordeval_monitor_counters;
+
+/** An alarm was raised or cleared. */
+typedef struct ordeval_event {
+    /** The clock's time when it happened. */
+    uint64_t time;
+    /** The reading that decided it. */
+    double value;
+    /** The number of the rule's `ordeval_measure` or `ordeval_signal`. */
+    uint32_t subject;
+    /** The rule's index. */
+    uint16_t rule;
+    /** Whether the alarm was raised, and not cleared. */
+    bool raised;
+} ordeval_event;
+
+/** Where a rule stands. */
+typedef struct ordeval_verdict {
+    /** The reading now, if `reason` is `ORDEVAL_OK`. Otherwise NaN. */
+    double value;
+    /** `ORDEVAL_OK`, or why the rule cannot judge now. */
+    ordeval_status reason;
+    /** Whether the alarm is raised. It stays as it is while the rule cannot judge. */
+    bool raised;
+} ordeval_verdict;
+
+/** When to raise an alarm, and when to clear it. Zero turns each of the later fields off. */
+typedef struct ordeval_rule {
+    /** The number of a `ordeval_measure` or a `ordeval_signal`. */
+    uint32_t subject;
+    /** The number of a `ordeval_trigger`. */
+    uint32_t trigger;
+    /** A reading past this is bad. */
+    double threshold;
+    /** A raised alarm clears once the reading is back from the threshold by this much. */
+    double hysteresis;
+    /** Readings must stay bad for this many ticks before the alarm is raised. */
+    uint64_t hold_ticks;
+    /** They must also stay bad for this many samples (predictions, for a label-free signal). */
+    uint32_t hold_samples;
+    /** The rule cannot judge fewer samples than this (predictions, for a label-free signal). */
+    uint32_t min_samples;
+    /** The rule cannot judge while the truth's standard deviation is below this. */
+    float min_truth_sd;
+    /** If nonzero, fitting may loosen the threshold but never tightens it. */
+    uint32_t loosen_only;
+} ordeval_rule;
+
+/** Counts of predictions in 16 equal parts of the scale. Those past an end count in its part. */
+typedef struct ordeval_prediction_histogram {
+    /** The counts, from the low end up. */
+    uint32_t counts[16];
+} ordeval_prediction_histogram;
 
 /**
  * Scores predicted answers against true ones, one subject a call.
@@ -595,6 +887,164 @@ ordeval_status ordeval_moments_truth_variance(const ordeval_moments *moments, do
 /** The variance of the predictions, dividing by n. */
 ordeval_status ordeval_moments_prediction_variance(const ordeval_moments *moments,
                                                    double *value);
+
+/**
+ * The bytes that a monitor needs, the same on every target; 0 for an invalid config or options.
+ * `options` may be null, for the defaults.
+ */
+size_t ordeval_monitor_size(const ordeval_config *config,
+                            const ordeval_monitor_options *options);
+
+/**
+ * Sets up a monitor in `memory`, which must be aligned to 8 bytes and hold
+ * `ordeval_monitor_size(config, options)` of them. `options` may be null, for the defaults.
+ *
+ * Give the config a window or the options time buckets, or else old samples count for ever. The
+ * monitor starts with five rules: 0 stuck output, 1 RMSE, 2 CCC, 3 no better than chance, and
+ * 4 NaN or infinite output.
+ */
+ordeval_status ordeval_monitor_init(void *memory,
+                                    size_t size,
+                                    const ordeval_config *config,
+                                    const ordeval_monitor_options *options,
+                                    ordeval_monitor **monitor);
+
+/**
+ * Forgets the samples, the clock, the counters, the alarms and the events. The rules and the
+ * reference stay, and a fit goes on.
+ */
+ordeval_status ordeval_monitor_reset(ordeval_monitor *monitor);
+
+/**
+ * Scores a prediction whose truth is known, as `ordeval_push` does. The label-free checks see the
+ * prediction even if the sample is refused.
+ *
+ * `time` is any count that never falls, such as milliseconds or a sequence number. One that does
+ * fall changes nothing, and gives `ORDEVAL_CLOCK_STEPPED_BACK`.
+ */
+ordeval_status ordeval_monitor_push(ordeval_monitor *monitor,
+                                    uint64_t time,
+                                    float truth,
+                                    float prediction);
+
+/**
+ * Takes a prediction whose label comes later, or never. One that is NaN or infinite gives that
+ * status, and counts towards `ORDEVAL_SIGNAL_REFUSED`.
+ */
+ordeval_status ordeval_monitor_predict(ordeval_monitor *monitor,
+                                       uint64_t time,
+                                       float prediction);
+
+/**
+ * Scores a late label against the waiting prediction nearest to `stamp` less the lag, and gives
+ * that prediction unless `prediction` is null. Needs the option `pending`.
+ *
+ * Labels may come in any order. They do not move the clock, and count in the newest bucket. One
+ * that joins nothing is counted, and gives `ORDEVAL_UNMATCHED_LABEL`, `ORDEVAL_DUPLICATE_LABEL` or
+ * `ORDEVAL_EXPIRED_LABEL`.
+ */
+ordeval_status ordeval_monitor_label(ordeval_monitor *monitor,
+                                     uint64_t stamp,
+                                     float truth,
+                                     float *prediction);
+
+/**
+ * Scores one label against the mean prediction from `start` up to `end`, less the lag, and gives
+ * that mean unless `prediction` is null. Needs the option `slices`.
+ *
+ * Refuses as `ordeval_monitor_label` does, or with `ORDEVAL_LOW_COVERAGE`.
+ */
+ordeval_status ordeval_monitor_label_interval(ordeval_monitor *monitor,
+                                              uint64_t start,
+                                              uint64_t end,
+                                              float truth,
+                                              float *prediction);
+
+/** Moves the clock on with no sample, so that old buckets expire, and checks the rules. */
+ordeval_status ordeval_monitor_tick(ordeval_monitor *monitor, uint64_t time);
+
+/**
+ * The samples being scored, for any function that reads, merges from or saves an evaluator. It
+ * lies inside the monitor, and follows it.
+ */
+ordeval_status ordeval_monitor_evaluator(const ordeval_monitor *monitor,
+                                         const ordeval_evaluator **evaluator);
+
+/** The options, with each default written out. */
+ordeval_status ordeval_monitor_get_options(const ordeval_monitor *monitor,
+                                           ordeval_monitor_options *options);
+
+/** What the monitor has been given since its last reset. */
+ordeval_status ordeval_monitor_get_counters(const ordeval_monitor *monitor,
+                                            ordeval_monitor_counters *counters);
+
+/** Takes the oldest event from the queue, or gives `ORDEVAL_NO_EVENT`. */
+ordeval_status ordeval_monitor_poll(ordeval_monitor *monitor, ordeval_event *event);
+
+/** A bit for each rule, set while its alarm is raised. */
+ordeval_status ordeval_monitor_raised(const ordeval_monitor *monitor, uint32_t *rules);
+
+/** Whether a rule's alarm is raised, and its reading now or why it cannot judge. */
+ordeval_status ordeval_monitor_verdict(const ordeval_monitor *monitor,
+                                       size_t index,
+                                       ordeval_verdict *verdict);
+
+/** A `ordeval_measure` or a `ordeval_signal` as it stands now. */
+ordeval_status ordeval_monitor_read(const ordeval_monitor *monitor,
+                                    uint32_t subject,
+                                    double *value);
+
+/** The number of rules. */
+ordeval_status ordeval_monitor_rule_count(const ordeval_monitor *monitor, size_t *count);
+
+/** One rule, with the threshold that it was given or fitted to. */
+ordeval_status ordeval_monitor_get_rule(const ordeval_monitor *monitor,
+                                        size_t index,
+                                        ordeval_rule *rule);
+
+/** Adds a rule after the others. One on a measure that the config does not keep is refused. */
+ordeval_status ordeval_monitor_add_rule(ordeval_monitor *monitor,
+                                        const ordeval_rule *rule);
+
+/** Replaces one rule. A raised alarm stays so until the new rule clears it. */
+ordeval_status ordeval_monitor_set_rule(ordeval_monitor *monitor,
+                                        size_t index,
+                                        const ordeval_rule *rule);
+
+/** Replaces all the rules, and forgets their alarms and the queued events. `count` may be 0. */
+ordeval_status ordeval_monitor_set_rules(ordeval_monitor *monitor,
+                                         const ordeval_rule *rules,
+                                         size_t count);
+
+/**
+ * Takes what follows as a healthy reference, until `ordeval_monitor_finish_fit`. Meanwhile no
+ * alarm is raised or cleared, and the reference histogram is learnt afresh.
+ */
+ordeval_status ordeval_monitor_start_fit(ordeval_monitor *monitor);
+
+/**
+ * Sets each rule's threshold and hysteresis from the reference, and resumes judging.
+ *
+ * A threshold lies as far from the mean reading as the worst one did, or 4.5 standard deviations
+ * if that is further, and then further by the share `margin`, such as `ORDEVAL_FIT_MARGIN`.
+ *
+ * `fitted` gets a bit for each rule. One that could judge for less than two horizons stays as it
+ * was. If none could, the fit goes on, and the status is `ORDEVAL_TOO_FEW_SAMPLES`.
+ */
+ordeval_status ordeval_monitor_finish_fit(ordeval_monitor *monitor,
+                                          double margin,
+                                          uint32_t *fitted);
+
+/** The histogram that `ORDEVAL_SIGNAL_DRIFT` compares with. */
+ordeval_status ordeval_monitor_get_reference(const ordeval_monitor *monitor,
+                                             ordeval_prediction_histogram *reference);
+
+/**
+ * Sets the histogram that `ORDEVAL_SIGNAL_DRIFT` compares with, such as one fitted elsewhere. It
+ * must hold from two horizons to 2^31 predictions.
+ */
+ordeval_status ordeval_monitor_set_reference(ordeval_monitor *monitor,
+                                             const ordeval_prediction_histogram *reference);
 
 /** Makes `questionnaire` an empty one for `form`, an `ORDEVAL_FORM_` constant. */
 ordeval_status ordeval_questionnaire_init(ordeval_questionnaire *questionnaire,
@@ -971,5 +1421,12 @@ const char *ordeval_status_name(int32_t status);
 #define ORDEVAL_COLUMNS_(levels, prediction_levels)                                                \
     ((size_t)((prediction_levels) != 0 ? (prediction_levels) : (levels)))
 #define ORDEVAL_SLOTS_(window) (((window) + 15) / 16 * 16)
+
+/**
+ * What ordeval_monitor_size() gives, from the size of the config's evaluator (ORDEVAL_SIZE) and the
+ * options of these names. Always a multiple of 8.
+ */
+#define ORDEVAL_MONITOR_SIZE(evaluator_size, buckets, pending, slices)                             \
+    (2368 + ((size_t)(buckets) + 1) * (evaluator_size) + 16 * ((size_t)(pending) + (size_t)(slices)))
 
 #endif /* ORDEVAL_H */

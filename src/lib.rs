@@ -10,6 +10,7 @@ mod evaluator;
 mod layout;
 pub mod measure;
 mod moments;
+pub mod monitor;
 mod outcome;
 pub mod questionnaire;
 mod scale;

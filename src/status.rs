@@ -105,6 +105,27 @@ pub enum Status {
     InvalidLabel = 75,
     /// Undefined: some of the merged devices sent only their sums.
     RanksIncomplete = 76,
+
+    /// The time is earlier than one that the monitor has seen.
+    ClockSteppedBack = 80,
+    /// No prediction lies near enough to the label.
+    UnmatchedLabel = 81,
+    /// The prediction or the interval has a label already.
+    DuplicateLabel = 82,
+    /// The label is for a time that the monitor no longer holds.
+    ExpiredLabel = 83,
+    /// Too little of the label's interval holds predictions.
+    LowCoverage = 84,
+    /// The queue of events is empty.
+    NoEvent = 85,
+    /// The rule cannot judge: the truth varies less than it asks for.
+    FlatTruth = 86,
+    /// A field of the rule is out of range, or it asks for more samples than the window holds.
+    InvalidRule = 87,
+    /// The monitor has no room for more rules.
+    TooManyRules = 88,
+    /// No healthy reference has been given.
+    NoReference = 89,
 }
 
 impl Status {
@@ -147,6 +168,16 @@ impl Status {
             Self::InvalidWeights => c"weights have the wrong shape or values",
             Self::UnknownAnswer => c"unknown answer",
             Self::WrongAnswerCount => c"wrong number of answers",
+            Self::ClockSteppedBack => c"clock stepped back",
+            Self::UnmatchedLabel => c"label matches no prediction",
+            Self::DuplicateLabel => c"duplicate label",
+            Self::ExpiredLabel => c"label came too late",
+            Self::LowCoverage => c"too few predictions in the interval",
+            Self::NoEvent => c"no event",
+            Self::FlatTruth => c"truth is too flat to judge",
+            Self::InvalidRule => c"invalid rule",
+            Self::TooManyRules => c"too many rules",
+            Self::NoReference => c"no reference",
             Self::NoSamples => c"no samples",
             Self::TooFewSamples => c"too few samples",
             Self::ConstantTruth => c"truth is constant",

@@ -29,10 +29,8 @@ pub fn path() -> PathBuf {
 pub fn generate() -> String {
     let mut config = cbindgen::Config::from_file(root().join("ffi/cbindgen.toml"))
         .unwrap_or_else(|error| panic!("{error}"));
-    let macros = root().join("ffi/macros.h");
-    if macros.exists() {
-        config.trailer = config.trailer.map(|trailer| format!("{}\n{trailer}", read(&macros)));
-    }
+    let macros = ["macros.h", "macros-monitor.h"].map(|name| read(&root().join("ffi").join(name)));
+    config.trailer = config.trailer.map(|trailer| format!("{}\n{trailer}", macros.join("\n")));
 
     let abi = items_under(&root().join("ffi/src"));
     let abi_source: String =

@@ -12,6 +12,8 @@
 pub mod config;
 pub mod evaluator;
 pub mod moments;
+pub mod monitor;
+pub mod monitor_alarms;
 mod pointer;
 pub mod precision;
 pub mod questionnaire;

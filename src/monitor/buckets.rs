@@ -1,0 +1,84 @@
+//! The samples being scored: one evaluator, and behind it an optional ring of time buckets.
+//!
+//! A sample goes both to the first evaluator and to the newest bucket, so a read costs what it
+//! does on any evaluator. When a bucket expires, the first is merged afresh from the others.
+
+use super::wheel::Wheel;
+use crate::{Config, Counters, Evaluator, Result, Status, Taken};
+
+#[derive(Clone)]
+pub(super) struct Buckets {
+    wheel: Wheel,
+    /// The words of one evaluator.
+    words: u32,
+}
+
+impl Buckets {
+    pub const fn new(buckets: u32, ticks: u64, words: usize) -> Self {
+        Self { wheel: Wheel::new(buckets, ticks), words: words as u32 }
+    }
+
+    /// The words of all the evaluators.
+    #[inline(always)]
+    pub fn words(&self) -> usize {
+        (self.wheel.slots() as usize + 1) * self.words as usize
+    }
+
+    pub fn init(&self, cells: &mut [u64], config: &Config) -> Result<()> {
+        for index in 0..=self.wheel.slots() as usize {
+            let words = cells.get_mut(index * self.words as usize..).unwrap_or_default();
+            Evaluator::init(words, config)?;
+        }
+        Ok(())
+    }
+
+    /// Expires the buckets that `time` leaves behind, and says whether they held anything.
+    #[inline(always)]
+    pub fn advance(&mut self, cells: &mut [u64], time: u64) -> bool {
+        self.wheel.is_due(time) && self.turn(cells, time) == Ok(true)
+    }
+
+    #[inline(never)]
+    fn turn(&mut self, cells: &mut [u64], time: u64) -> Result<bool> {
+        let words = self.words as usize;
+        let (all, ring) = cells.split_at_mut_checked(words).ok_or(Status::ShortBuffer)?;
+        let mut expired = false;
+        self.wheel.turn(time, |slot| {
+            if let Ok(bucket) = nth(ring, slot, words)
+                && is_used(bucket)
+            {
+                bucket.reset();
+                expired = true;
+            }
+        });
+        if expired {
+            let all = Evaluator::attach_mut(all)?;
+            all.reset();
+            // Oldest first, since intervals depend on the order.
+            for age in (0..self.wheel.slots()).rev() {
+                let bucket = nth(ring, self.wheel.slot(age), words)?;
+                if is_used(bucket) {
+                    all.merge(bucket)?;
+                }
+            }
+        }
+        Ok(expired)
+    }
+
+    #[inline]
+    pub fn push(&self, cells: &mut [u64], truth: f32, prediction: f32) -> Result<Taken> {
+        let outcome = Evaluator::attach_mut(cells)?.push(truth, prediction);
+        if self.wheel.slots() == 0 || outcome == Err(Status::Full) {
+            return outcome;
+        }
+        nth(cells, 1 + self.wheel.newest(), self.words as usize)?.push(truth, prediction)
+    }
+}
+
+fn nth(cells: &mut [u64], index: usize, words: usize) -> Result<&mut Evaluator> {
+    Evaluator::attach_mut(cells.get_mut(index * words..).unwrap_or_default())
+}
+
+fn is_used(bucket: &Evaluator) -> bool {
+    bucket.count() != 0 || bucket.counters() != Counters::default()
+}

@@ -1,0 +1,218 @@
+//! The ways in: samples, predictions, labels and the passing of time.
+
+use core::ops::Range;
+
+use super::options::ENTRY_WORDS;
+use super::{Head, Monitor, Storage};
+use crate::{Result, Status, Taken};
+
+/// What a monitor has been given since its last reset.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct MonitorCounters {
+    /// Predictions, good and bad.
+    pub predictions: u64,
+    /// Samples that were scored.
+    pub scored: u64,
+    /// Predictions that left the buffer without a label.
+    pub expired_predictions: u64,
+    /// Labels for a time that the buffer no longer holds.
+    pub expired_labels: u64,
+    /// Labels for a prediction or an interval that already had one.
+    pub duplicate_labels: u64,
+    /// Labels with no prediction near enough, or for an interval that holds no whole slice yet.
+    pub unmatched_labels: u64,
+    /// Labels for an interval with too few predictions.
+    pub uncovered_labels: u64,
+    /// Events that a full queue dropped, oldest first.
+    pub dropped_events: u64,
+}
+
+impl MonitorCounters {
+    pub(super) const ZERO: Self = Self {
+        predictions: 0,
+        scored: 0,
+        expired_predictions: 0,
+        expired_labels: 0,
+        duplicate_labels: 0,
+        unmatched_labels: 0,
+        uncovered_labels: 0,
+        dropped_events: 0,
+    };
+
+    fn refuse_label(&mut self, reason: Status) -> Status {
+        *match reason {
+            Status::ExpiredLabel => &mut self.expired_labels,
+            Status::DuplicateLabel => &mut self.duplicate_labels,
+            Status::LowCoverage => &mut self.uncovered_labels,
+            _ => &mut self.unmatched_labels,
+        } += 1;
+        reason
+    }
+}
+
+/// A label that was scored.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Joined {
+    /// The prediction that it was scored against.
+    pub prediction: f32,
+    /// How that prediction was counted.
+    pub taken: Taken,
+}
+
+/// A monitor's cells, cut into their parts.
+struct Parts<'a> {
+    scores: &'a mut [u64],
+    pending: &'a mut [[u64; ENTRY_WORDS]],
+    slices: &'a mut [[u64; ENTRY_WORDS]],
+}
+
+impl Head {
+    #[inline(always)]
+    fn split<'a>(&self, cells: &'a mut [u64]) -> Result<Parts<'a>> {
+        let parts = cells.split_at_mut_checked(self.buckets.words()).and_then(|(scores, rest)| {
+            let entries = rest.as_chunks_mut().0;
+            let (pending, slices) = entries.split_at_mut_checked(self.options.pending as usize)?;
+            Some(Parts { scores, pending, slices })
+        });
+        parts.ok_or(Status::ShortBuffer)
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, parts: &mut Parts<'_>, time: u64) -> Result<()> {
+        if time < self.now {
+            return Err(Status::ClockSteppedBack);
+        }
+        if !self.started {
+            (self.started, self.last_prediction, self.last_scored) = (true, time, time);
+        }
+        self.now = time;
+        self.slices.advance(parts.slices, time);
+        if self.buckets.advance(parts.scores, time) {
+            self.until_check = 0;
+        }
+        Ok(())
+    }
+
+    /// Takes a prediction, with its truth if that is known already.
+    #[inline(never)]
+    fn predict(
+        &mut self,
+        cells: &mut [u64],
+        time: u64,
+        truth: Option<f32>,
+        prediction: f32,
+    ) -> Result<Taken> {
+        let mut parts = self.split(cells)?;
+        self.advance(&mut parts, time)?;
+        let intake = self.intake.as_ref().ok_or(Status::NotInitialised)?;
+        let alone = intake.admit(self.any_truth, prediction);
+        let steps = alone.ok().map(|(sample, _)| sample.prediction);
+        self.watch.observe(prediction, steps, self.fitting.then_some(&mut self.reference));
+        self.counters.predictions += 1;
+        self.last_prediction = time;
+
+        let outcome = match truth {
+            Some(truth) => self.score(parts.scores, truth, prediction),
+            None => alone.map(|(_, taken)| taken),
+        };
+        if !parts.pending.is_empty() {
+            let labelled = truth.is_some() && spends_label(outcome);
+            let expired = self.pending.add(parts.pending, time, prediction, labelled);
+            self.counters.expired_predictions += u64::from(expired);
+        }
+        self.slices.add(parts.slices, prediction);
+        self.check_if_due(parts.scores);
+        outcome
+    }
+
+    fn score(&mut self, scores: &mut [u64], truth: f32, prediction: f32) -> Result<Taken> {
+        let taken = self.buckets.push(scores, truth, prediction)?;
+        if let Some(Ok((sample, _))) = self.intake.as_ref().map(|i| i.admit(truth, prediction)) {
+            self.recent.add(sample.error());
+        }
+        self.counters.scored += 1;
+        self.last_scored = self.now;
+        Ok(taken)
+    }
+
+    #[inline(always)]
+    fn check_if_due(&mut self, scores: &[u64]) {
+        self.until_check = self.until_check.saturating_sub(1);
+        if self.until_check == 0 {
+            self.check(scores);
+        }
+    }
+}
+
+/// Whether a label is used up. After a bad one, its prediction still waits for a good one.
+fn spends_label(outcome: Result<Taken>) -> bool {
+    matches!(outcome, Ok(_) | Err(Status::PredictionNan | Status::PredictionInfinite))
+}
+
+impl<Cells: Storage + ?Sized> Monitor<Cells> {
+    /// Scores a prediction whose truth is known, as [`Evaluator::push`](crate::Evaluator::push)
+    /// does. The label-free checks see the prediction even if the sample is refused.
+    ///
+    /// `time` is any count that never falls, such as milliseconds or a sequence number. One that
+    /// does fall changes nothing, and gives [`Status::ClockSteppedBack`].
+    pub fn push(&mut self, time: u64, truth: f32, prediction: f32) -> Result<Taken> {
+        let (head, cells) = self.parts()?;
+        head.predict(cells, time, Some(truth), prediction)
+    }
+
+    /// Takes a prediction whose label comes later, or never. One that is NaN or infinite gives
+    /// that status, and counts towards [`Signal::Refused`](super::Signal::Refused).
+    pub fn predict(&mut self, time: u64, prediction: f32) -> Result<Taken> {
+        let (head, cells) = self.parts()?;
+        head.predict(cells, time, None, prediction)
+    }
+
+    /// Scores a late label against the waiting prediction nearest to `stamp` less the lag.
+    ///
+    /// Labels may come in any order. They do not move the clock, and count in the newest bucket.
+    pub fn label(&mut self, stamp: u64, truth: f32) -> Result<Joined> {
+        let (head, cells) = self.parts()?;
+        let Parts { scores, pending, .. } = head.split(cells)?;
+        if pending.is_empty() {
+            return Err(Status::NotKept);
+        }
+        let time = stamp.checked_sub(head.options.lag).ok_or(Status::UnmatchedLabel);
+        let found = time.and_then(|time| head.pending.find(pending, time, head.options.tolerance));
+        let waiting = found.map_err(|reason| head.counters.refuse_label(reason))?;
+        let outcome = head.score(scores, truth, waiting.prediction);
+        waiting.labelled = spends_label(outcome).into();
+        head.check_if_due(scores);
+        outcome.map(|taken| Joined { prediction: waiting.prediction, taken })
+    }
+
+    /// Scores one label against the mean prediction in an interval, less the lag, and checks the
+    /// rules. Each end of the interval moves to the nearest edge of a slice.
+    pub fn label_interval(&mut self, stamps: Range<u64>, truth: f32) -> Result<Joined> {
+        let (head, cells) = self.parts()?;
+        let Parts { scores, slices, .. } = head.split(cells)?;
+        if head.options.slices == 0 {
+            return Err(Status::NotKept);
+        }
+        if stamps.is_empty() {
+            return Err(Status::InvalidArgument);
+        }
+        let lag = head.options.lag;
+        let ticks = stamps.start.saturating_sub(lag)..stamps.end.saturating_sub(lag);
+        let found = head.slices.cover(slices, ticks, head.options.min_coverage);
+        let covered = found.map_err(|reason| head.counters.refuse_label(reason))?;
+        let taken = head.score(scores, truth, covered.mean)?;
+        covered.mark_labelled(slices);
+        head.check(scores);
+        Ok(Joined { prediction: covered.mean, taken })
+    }
+
+    /// Moves the clock on with no sample, so that old buckets expire, and checks the rules.
+    pub fn tick(&mut self, time: u64) -> Result<()> {
+        let (head, cells) = self.parts()?;
+        let mut parts = head.split(cells)?;
+        head.advance(&mut parts, time)?;
+        head.check(parts.scores);
+        Ok(())
+    }
+}

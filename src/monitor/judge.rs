@@ -1,0 +1,162 @@
+//! Keeps the rules, takes their readings, and queues their events.
+
+use super::alarm::{Alarm, Moment};
+use super::{Event, Head, Monitor, Rule, Signal, Storage, Subject, Verdict};
+use crate::{Evaluator, Result, Status};
+
+impl Head {
+    fn read(&self, scores: &Evaluator, subject: Subject) -> Result<f64> {
+        let signal = match subject {
+            Subject::Measure(measure) => return scores.measure(measure),
+            Subject::Signal(signal) => signal,
+        };
+        match signal {
+            Signal::Stuck if self.watch.run == 0 => Err(Status::NoSamples),
+            Signal::Stuck => Ok(self.watch.run.into()),
+            Signal::Refused => self.watch.refused(),
+            Signal::Saturated => self.watch.saturated(),
+            Signal::Drift => self.watch.drift(&self.reference),
+            Signal::Silence => Ok((self.now - self.last_prediction) as f64),
+            Signal::Unlabelled => Ok((self.now - self.last_scored) as f64),
+            Signal::Skill => skill(scores),
+            Signal::RecentRmse | Signal::RecentBias if scores.count() == 0 => {
+                Err(Status::NoSamples)
+            }
+            Signal::RecentRmse => self.recent.rmse(scores.step()),
+            Signal::RecentBias => Ok(self.recent.bias(scores.step())),
+        }
+    }
+
+    /// A rule's reading, or why it cannot judge. `truth_variance` saves finding that for each rule.
+    fn reading(
+        &self,
+        scores: &Evaluator,
+        alarm: &Alarm,
+        truth_variance: &mut Option<f64>,
+    ) -> Result<f64> {
+        let (rule, labelled) = (&alarm.rule, alarm.subject.needs_labels());
+        let samples = if labelled { scores.count() } else { self.counters.predictions };
+        if samples < rule.min_samples.into() {
+            return Err(if samples == 0 { Status::NoSamples } else { Status::TooFewSamples });
+        }
+        if rule.min_truth_sd > 0.0 {
+            let least = f64::from(rule.min_truth_sd);
+            if *truth_variance.get_or_insert_with(|| scores.spread().truth_variance) < least * least
+            {
+                return Err(Status::FlatTruth);
+            }
+        }
+        self.read(scores, alarm.subject)
+    }
+
+    /// Judges every rule, or learns from its reading during a fit.
+    #[inline(never)]
+    pub(super) fn check(&mut self, scores: &[u64]) {
+        self.until_check = self.options.check_every;
+        let Ok(scores) = Evaluator::attach(scores) else { return };
+        let mut truth_variance = None;
+        for index in 0..self.alarms.len() {
+            let Some(alarm) = self.alarms.get(index) else { break };
+            let reading = self.reading(scores, alarm, &mut truth_variance);
+            let Some(alarm) = self.alarms.get_mut(index) else { break };
+            if self.fitting {
+                reading.into_iter().for_each(|value| alarm.learn(value));
+                continue;
+            }
+            let counters = &self.counters;
+            let samples =
+                if alarm.subject.needs_labels() { counters.scored } else { counters.predictions };
+            if alarm.judge(reading, Moment { time: self.now, samples })
+                && let Ok(value) = reading
+            {
+                let (subject, raised) = (alarm.rule.subject, alarm.raised);
+                self.queue(Event { time: self.now, value, subject, rule: index as u16, raised });
+            }
+        }
+    }
+
+    /// The oldest event gives way, so that each rule's last event is never a stale one.
+    fn queue(&mut self, event: Event) {
+        if self.events.is_full() {
+            self.events.pop_front();
+            self.counters.dropped_events += 1;
+        }
+        let _ = self.events.push_back(event);
+    }
+}
+
+fn skill(scores: &Evaluator) -> Result<f64> {
+    let (rmse, chance) = (scores.rmse()?, libm::sqrt(scores.spread().truth_variance));
+    if chance > 0.0 { Ok(1.0 - rmse / chance) } else { Err(Status::ChanceIsPerfect) }
+}
+
+impl<Cells: Storage + ?Sized> Monitor<Cells> {
+    /// Takes the oldest event from the queue.
+    pub fn poll(&mut self) -> Option<Event> {
+        self.head.events.pop_front()
+    }
+
+    /// A measure or a signal as it stands now.
+    pub fn read(&self, subject: impl Into<Subject>) -> Result<f64> {
+        self.head.read(self.evaluator()?, subject.into())
+    }
+
+    /// Whether a rule's alarm is raised, and its reading now or why it cannot judge.
+    pub fn verdict(&self, index: usize) -> Result<Verdict> {
+        let scores = self.evaluator()?;
+        let alarm = self.head.alarms.get(index).ok_or(Status::InvalidArgument)?;
+        let reading = self.head.reading(scores, alarm, &mut None);
+        let (value, reason) = (reading.unwrap_or(f64::NAN), reading.err().unwrap_or(Status::Ok));
+        Ok(Verdict { value, reason, raised: alarm.raised })
+    }
+
+    /// A bit for each rule, set while its alarm is raised.
+    pub fn raised(&self) -> u32 {
+        self.head.alarms.iter().rev().fold(0, |bits, alarm| bits << 1 | u32::from(alarm.raised))
+    }
+
+    /// The rules, by index.
+    pub fn rules(&self) -> impl ExactSizeIterator<Item = &Rule> {
+        self.head.alarms.iter().map(|alarm| &alarm.rule)
+    }
+
+    /// Adds a rule after the others. A monitor holds [`MAX_RULES`](super::MAX_RULES).
+    pub fn add_rule(&mut self, rule: &Rule) -> Result<()> {
+        let alarm = Alarm::new(*rule, self.admit(rule)?);
+        self.head.alarms.push(alarm).map_err(|_| Status::TooManyRules)
+    }
+
+    /// Replaces one rule. A raised alarm stays so until the new rule clears it.
+    pub fn set_rule(&mut self, index: usize, rule: &Rule) -> Result<()> {
+        let subject = self.admit(rule)?;
+        let alarm = self.head.alarms.get_mut(index).ok_or(Status::InvalidArgument)?;
+        let raised = alarm.raised;
+        *alarm = Alarm::new(*rule, subject);
+        alarm.raised = raised;
+        Ok(())
+    }
+
+    /// Replaces all the rules, and forgets their alarms and the queued events.
+    pub fn set_rules(&mut self, rules: &[Rule]) -> Result<()> {
+        self.parts()?;
+        if rules.len() > super::MAX_RULES {
+            return Err(Status::TooManyRules);
+        }
+        rules.iter().try_for_each(|rule| self.admit(rule).map(drop))?;
+        self.head.alarms.clear();
+        self.head.forget_events();
+        rules.iter().try_for_each(|rule| self.add_rule(rule))
+    }
+
+    /// Refuses a rule that is invalid, or that could never judge with this config.
+    fn admit(&self, rule: &Rule) -> Result<Subject> {
+        let (window, subject) = (self.evaluator()?.config().window(), rule.check()?);
+        if subject.needs_labels() && window != 0 && rule.min_samples > window {
+            Err(Status::InvalidRule)
+        } else if self.read(subject) == Err(Status::NotKept) {
+            Err(Status::NotKept)
+        } else {
+            Ok(subject)
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The mean prediction in each recent slice of time, for labels that cover an interval.
+
+use core::ops::Range;
+
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut};
+
+use super::options::ENTRY_WORDS;
+use super::wheel::Wheel;
+use crate::{Result, Status};
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+struct Slice {
+    sum: f64,
+    count: u32,
+    /// The length in slices of the last label that ended here, to tell a duplicate.
+    label_length: u32,
+}
+
+#[derive(Clone)]
+pub(super) struct Slices(pub Wheel);
+
+type Ring = [[u64; ENTRY_WORDS]];
+
+/// An interval that can be scored.
+pub(super) struct Covered {
+    pub mean: f32,
+    last_slot: usize,
+    length: u32,
+}
+
+fn slice(ring: &mut Ring, slot: usize) -> Option<&mut Slice> {
+    ring.get_mut(slot).map(|words| transmute_mut!(words))
+}
+
+impl Slices {
+    #[inline(always)]
+    pub fn advance(&mut self, ring: &mut Ring, time: u64) {
+        if self.0.is_due(time) {
+            self.0
+                .turn(time, |slot| ring.get_mut(slot).into_iter().for_each(|words| words.fill(0)));
+        }
+    }
+
+    /// Adds a prediction to the current slice. One that is not finite covers nothing.
+    #[inline]
+    pub fn add(&self, ring: &mut Ring, prediction: f32) {
+        if let Some(slice) = slice(ring, self.0.newest())
+            && prediction.is_finite()
+            && slice.count < u32::MAX
+        {
+            slice.sum += f64::from(prediction);
+            slice.count += 1;
+        }
+    }
+
+    /// The mean prediction in `ticks`. Slices that have expired or are yet to come cover nothing.
+    pub fn cover(&self, ring: &mut Ring, ticks: Range<u64>, least: f32) -> Result<Covered> {
+        let (wheel, current) = (&self.0, self.0.period());
+        let (first, end) = (wheel.nearest_edge(ticks.start), wheel.nearest_edge(ticks.end));
+        if first >= end || first > current {
+            return Err(Status::UnmatchedLabel);
+        }
+        let oldest = current.saturating_sub(u64::from(wheel.slots()) - 1);
+        let (mut sum, mut count, mut covered, mut last_slot) = (0.0, 0u64, 0u32, 0);
+        for period in first.max(oldest)..=(end - 1).min(current) {
+            last_slot = wheel.slot((current - period) as u32);
+            if let Some(slice) = slice(ring, last_slot) {
+                sum += slice.sum;
+                count += u64::from(slice.count);
+                covered += u32::from(slice.count != 0);
+            }
+        }
+        let length = u32::try_from(end - first).unwrap_or(u32::MAX);
+        if covered == 0 || (covered as f32 / length as f32) < least {
+            Err(if first < oldest { Status::ExpiredLabel } else { Status::LowCoverage })
+        } else if slice(ring, last_slot).is_some_and(|slice| slice.label_length == length) {
+            Err(Status::DuplicateLabel)
+        } else {
+            Ok(Covered { mean: (sum / count as f64) as f32, last_slot, length })
+        }
+    }
+}
+
+impl Covered {
+    pub fn mark_labelled(&self, ring: &mut Ring) {
+        if let Some(slice) = slice(ring, self.last_slot) {
+            slice.label_length = self.length;
+        }
+    }
+}
