@@ -102,8 +102,8 @@ pub enum Binning {
     Both = 2,
 }
 
-/// How many columns [`Table::below_tile`] reads at once.
-pub const TILE: usize = 16;
+/// How many columns [`Table::below_tile`] reads at once: few on firmware, to save stack.
+pub const TILE: usize = if cfg!(target_os = "none") { 4 } else { 16 };
 
 /// Counts of samples by level of the truth (rows) and of the prediction (columns).
 pub trait Table {

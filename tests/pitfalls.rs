@@ -3,6 +3,7 @@
 mod common;
 
 use common::*;
+use ordeval::Measure::{Gamma, KendallTauB, Pearson, SomersDPrediction, SomersDTruth, Spearman};
 use ordeval::{CccVariant, Config, Scale, Status};
 
 #[test]
@@ -10,6 +11,21 @@ fn ties_are_not_ranked_by_position() {
     let evaluator =
         Owned::of(Scale::ordinal(0, 2), &[0., 0., 1., 1., 2., 2.], &[0., 1., 0., 2., 2., 2.]);
     assert_near(evaluator.kendall_tau_b(), 0.609_271_795_844_942_5, 1e-15);
+    assert_near(evaluator.spearman(), 0.710_046_946_804_693_3, 1e-15);
+}
+
+#[test]
+fn kappa_weights_follow_the_scale() {
+    let (truth, prediction) = ([1., 1., 2., 5., 5., 2., 1., 5.], [1., 2., 2., 5., 2., 5., 1., 5.]);
+    let evaluator = Owned::of(Scale::ordinal(1, 5), &truth, &prediction);
+    assert_near(evaluator.kappa_quadratic(), 0.608_247_422_680_412_4, 1e-15);
+}
+
+#[test]
+fn a_class_that_is_only_predicted_has_no_recall() {
+    let evaluator = Owned::of(Scale::ordinal(0, 2), &[0., 0., 0., 1., 1.], &[0., 0., 2., 1., 1.]);
+    assert_near(evaluator.uar(), 5.0 / 6.0, 1e-15);
+    assert_eq!(evaluator.by_level().unwrap().recall(2), Err(Status::EmptyClass));
 }
 
 #[test]
@@ -20,6 +36,7 @@ fn pair_counts_do_not_overflow() {
     let mut batched = Owned::new(config);
     batched.push_samples(&samples).unwrap();
     assert_near(batched.kendall_tau_b(), 0.757_170_912_376_571_6, 1e-15);
+    assert_near(batched.spearman(), 0.841_158_231_138_066_2, 1e-15);
     assert!(batched == Owned::fed(config, &samples));
 }
 
@@ -72,6 +89,7 @@ fn a_constant_has_no_variance() {
     ] {
         assert_eq!(evaluator.pearson(), Err(Status::ConstantPrediction));
         assert_eq!(evaluator.kendall_tau_b(), Err(Status::ConstantPrediction));
+        assert_eq!(evaluator.spearman(), Err(Status::ConstantPrediction));
         assert_eq!(evaluator.ccc(), Ok(0.0));
     }
     let flat_truth: Samples =
@@ -83,14 +101,21 @@ fn a_constant_has_no_variance() {
 fn perfect_correlations_are_exactly_one() {
     let levels: Vec<f32> = (0..500).map(|index| (index * index % 9 - 4) as f32).collect();
     let wave: Vec<f32> = (0..500).map(|index| (index as f32 * 0.37).sin() * 0.9).collect();
-    for (scale, truth) in [(Scale::ordinal(-4, 4), levels), (Scale::AFFECT, wave)] {
+    let finer = Scale::AFFECT.with_prediction_levels(192);
+    for (scale, truth) in
+        [(Scale::ordinal(-4, 4), levels), (Scale::AFFECT, wave.clone()), (finer, wave)]
+    {
         for sign in [1.0, -1.0] {
             let prediction: Vec<f32> = truth.iter().map(|value| sign * value).collect();
-            let evaluator = Owned::of(scale, &truth, &prediction);
-            assert_eq!(
-                (evaluator.pearson(), evaluator.kendall_tau_b()),
-                (Ok(sign.into()), Ok(sign.into()))
-            );
+            let samples: Samples = truth.iter().copied().zip(prediction).collect();
+            for window in [0, 300] {
+                let report = Owned::fed(Config::new(scale).with_window(window), &samples).report();
+                for measure in
+                    [Pearson, KendallTauB, Spearman, Gamma, SomersDPrediction, SomersDTruth]
+                {
+                    assert_eq!(report.get(measure), Ok(sign.into()), "{measure}");
+                }
+            }
         }
         assert_eq!(Owned::of(scale, &truth, &truth).ccc(), Ok(1.0));
     }

@@ -2,17 +2,12 @@
 
 mod common;
 
-use std::path::PathBuf;
-
 use common::*;
-use ordeval::{Config, Scale};
+use ordeval::{Config, Groups, Measure, Scale};
 
 /// A trace's samples, and a look-up of its expected values.
 fn trace(name: &str) -> (Samples, impl Fn(&str) -> f64) {
-    let root = std::env::var_os("ORDEVAL_REFERENCE_DATA").expect("ORDEVAL_REFERENCE_DATA is set");
-    let read = |file: &str| {
-        std::fs::read_to_string(PathBuf::from(&root).join("traces").join(file)).unwrap()
-    };
+    let read = |file: &str| reference(&format!("traces/{file}"));
     let row = |line: &str| {
         let mut fields = line.rsplit(',').map(|field| field.parse().unwrap());
         let prediction = fields.next().unwrap();
@@ -40,10 +35,12 @@ fn check(name: &str, scale: Scale, tolerance: f64, tau_tolerance: f64) {
     assert!(bounds.low - 1e-12 <= tau && tau <= bounds.high + 1e-12);
     let window = Owned::fed(Config::new(scale).with_window(samples.len() as u32), &samples);
     assert_near(window.kendall_tau_b(), tau, 1e-12);
+    assert_near(window.spearman(), expected("spearman"), 1e-12);
+    assert_near(evaluator.spearman(), expected("spearman"), tau_tolerance);
 }
 
 #[test]
-#[ignore = "needs the reference data"]
+#[ignore = "needs ORDEVAL_REFERENCE_DATA"]
 fn forrest_traces_are_exact() {
     for name in ["forrest-arousal.csv", "forrest-valence.csv"] {
         check(name, Scale::ordinal(-4, 4), 1e-12, 1e-12);
@@ -51,9 +48,32 @@ fn forrest_traces_are_exact() {
 }
 
 #[test]
-#[ignore = "needs the reference data"]
+#[ignore = "needs ORDEVAL_REFERENCE_DATA"]
 fn ceap_traces_are_close_at_64_levels() {
     for name in ["ceap-arousal.csv", "ceap-valence.csv"] {
         check(name, Scale::continuous(1.0, 9.0, 64), 1e-6, 0.02);
     }
+}
+
+#[test]
+#[ignore = "needs ORDEVAL_REFERENCE_DATA"]
+fn pooling_flatters_ceap_arousal() {
+    let (mut samples, expected) = trace("ceap-arousal.csv");
+    let text = reference("traces/ceap-arousal.csv");
+    let names: Vec<_> = text.lines().skip(1).map(|line| line.split(',').next()).collect();
+    let config = Config::new(Scale::continuous(1.0, 9.0, 64));
+    let (mut raters, mut constants) = (Groups::new(), Groups::new());
+    for rows in names.chunk_by(|a, b| a == b) {
+        let recording: Samples = samples.drain(..rows.len()).collect();
+        raters.add(&*Owned::fed(config, &recording)).unwrap();
+        let level = oracle::mean(recording.iter().map(|sample| sample.1.into())) as f32;
+        let flat: Samples = recording.iter().map(|sample| (sample.0, level)).collect();
+        constants.add(&*Owned::fed(config, &flat)).unwrap();
+    }
+    let mean = raters.mean(Measure::Ccc).unwrap();
+    assert_near(raters.pooled(Measure::Ccc), expected("ccc"), 1e-6);
+    assert_near(Ok(mean.value), 0.45, 0.005);
+    assert_eq!(mean.groups, 4);
+    assert_near(constants.pooled(Measure::Ccc), 0.89, 0.005);
+    assert_eq!(constants.within(Measure::Ccc), Ok(0.0));
 }

@@ -9,8 +9,12 @@
 #![allow(non_camel_case_types, reason = "the types carry their C names")]
 #![allow(clippy::missing_safety_doc, reason = "one contract, stated above, covers every function")]
 
+pub mod bands;
+pub mod classes;
 pub mod config;
 pub mod evaluator;
+pub mod groups;
+pub mod measures;
 pub mod moments;
 pub mod monitor;
 pub mod monitor_alarms;
@@ -18,6 +22,7 @@ mod pointer;
 pub mod precision;
 pub mod questionnaire;
 pub mod read;
+pub mod report;
 pub mod slice;
 pub mod snapshot;
 pub mod status;

@@ -2,7 +2,7 @@
 
 use super::Evaluator;
 use crate::measure::precision::PrecisionAt;
-use crate::{Bands, Classes, Measure, Result, Summaries};
+use crate::{Bands, Chance, Classes, Measure, Report, Result, Summaries};
 
 macro_rules! named {
     ($($name:ident: $measure:ident,)*) => {$(
@@ -17,7 +17,17 @@ macro_rules! named {
 impl Evaluator {
     /// Any measure, chosen at run time. This links every formula; the named methods link one each.
     pub fn measure(&self, measure: Measure) -> Result<f64> {
-        Summaries::measure(self, measure)
+        self.any_measure(measure)
+    }
+
+    /// Every measure with its status, for one pass over the table.
+    pub fn report(&self) -> Report {
+        Summaries::report(self)
+    }
+
+    /// The best constant prediction for a measure, its score, and the model's skill over it.
+    pub fn chance(&self, measure: Measure) -> Result<Chance> {
+        Summaries::chance(self, measure)
     }
 
     named! {

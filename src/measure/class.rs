@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use crate::summary::to_f64;
-use crate::{Bands, Result, Status, Summaries};
+use crate::{Bands, Measure, Result, Status, Summaries};
 
 /// A view of samples by class, where a class is a level or a band, counted from zero.
 ///
@@ -74,6 +74,24 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
     pub fn precision(&self, class: u32) -> Result<f64> {
         self.only(class)?;
         self.hit_rate(class, self.predictions(class))
+    }
+
+    /// Any class measure over these classes. A measure and its band version mean the same here,
+    /// and any other is [`Status::InvalidArgument`].
+    #[inline(always)]
+    pub fn measure(&self, measure: Measure) -> Result<f64> {
+        use Measure::*;
+        match measure {
+            Accuracy | BandAccuracy => self.accuracy(),
+            AccuracyWithinOne | BandAccuracyWithinOne => self.accuracy_within_one(),
+            MacroAccuracy | BandMacroAccuracy => self.macro_accuracy(),
+            Awa | BandAwa => self.awa(),
+            Uar | BandUar => self.uar(),
+            Kappa | BandKappa => self.kappa(),
+            KappaLinear | BandKappaLinear => self.kappa_linear(),
+            KappaQuadratic | BandKappaQuadratic => self.kappa_quadratic(),
+            _ => Err(Status::InvalidArgument),
+        }
     }
 
     /// The share of predictions in the right class.
@@ -158,8 +176,13 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
         class.saturating_sub(1)..(class + 2).min(self.classes)
     }
 
+    /// The value of a class's lowest level.
+    pub(super) fn lowest_value(&self, class: u32) -> f64 {
+        self.source.scale().level_value(self.first_level(class))
+    }
+
     /// The level at which a class starts, or the number of levels for one past the last class.
-    pub(super) fn first_level(&self, class: u32) -> u32 {
+    fn first_level(&self, class: u32) -> u32 {
         if self.bands.is_none() || class == 0 {
             return class;
         }

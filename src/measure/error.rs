@@ -39,11 +39,13 @@ pub fn nrmse(errors: &Errors, span: f64) -> Result<f64> {
 }
 
 /// The mean of each level's MAE, over the levels that occur in the truth.
+#[inline(never)]
 pub fn macro_mae(source: &(impl Summaries + ?Sized)) -> Result<f64> {
     mean_over_levels(source, |sums| sums.absolute)
 }
 
 /// The root of the mean of each level's MSE, over the levels that occur in the truth.
+#[inline(never)]
 pub fn macro_rmse(source: &(impl Summaries + ?Sized)) -> Result<f64> {
     mean_over_levels(source, |sums| sums.squared).map(libm::sqrt)
 }

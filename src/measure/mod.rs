@@ -2,9 +2,10 @@
 
 pub mod agreement;
 pub(crate) mod catalogue;
+pub(crate) mod chance;
 pub mod class;
 pub mod error;
-mod kappa;
+pub(crate) mod kappa;
 pub(crate) mod mid_ranks;
 pub mod precision;
 pub mod questionnaire;

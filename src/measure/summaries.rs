@@ -3,11 +3,11 @@
 use core::ops::Range;
 
 use super::precision::{self, Cut, K, PrecisionAt};
-use super::{agreement, error, rank, table};
+use super::{agreement, chance, error, rank, table};
 use crate::summary::{
     Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Spread, Table, to_f64,
 };
-use crate::{Bands, Classes, Counters, Measure, Result, Scale, Status};
+use crate::{Bands, Chance, Classes, Counters, Measure, Report, Result, Scale, Status};
 
 /// The summaries of up to 5 * 10^12 samples on a scale, and every measure of them.
 ///
@@ -107,11 +107,31 @@ pub trait Summaries {
         precision::precision_at_k(&self.cut(at)?)
     }
 
+    /// Every measure with its status. To save stack, [`Report::fill`] one that lives elsewhere.
+    fn report(&self) -> Report {
+        let mut report = Report::new();
+        report.fill(self);
+        report
+    }
+
+    /// The best constant prediction for a measure, its score, and the model's skill over it.
+    ///
+    /// A constant has no correlation, so Pearson's and the rank correlations give
+    /// [`Status::ConstantPrediction`].
+    fn chance(&self, measure: Measure) -> Result<Chance> {
+        chance::chance(self, measure)
+    }
+
+    /// One shared copy of [`Summaries::measure`], for a measure that is chosen at run time.
+    #[inline(never)]
+    fn any_measure(&self, measure: Measure) -> Result<f64> {
+        self.measure(measure)
+    }
+
     /// Any measure. Given a constant, this links only that measure's formula.
     #[inline(always)]
     fn measure(&self, measure: Measure) -> Result<f64> {
         use Measure::*;
-        let classes = || if measure.is_banded() { self.by_band() } else { self.by_level() };
         match measure {
             Mse => error::mse(&self.errors()),
             Rmse => error::rmse(&self.errors()),
@@ -131,14 +151,8 @@ pub trait Summaries {
             Spearman => spearman(self, &self.rank_sums()?),
             PrecisionTopTenth => self.precision_at_k(&TOP_TENTH),
             PrecisionBottomTenth => self.precision_at_k(&BOTTOM_TENTH),
-            Accuracy | BandAccuracy => classes()?.accuracy(),
-            AccuracyWithinOne | BandAccuracyWithinOne => classes()?.accuracy_within_one(),
-            MacroAccuracy | BandMacroAccuracy => classes()?.macro_accuracy(),
-            Awa | BandAwa => classes()?.awa(),
-            Uar | BandUar => classes()?.uar(),
-            Kappa | BandKappa => classes()?.kappa(),
-            KappaLinear | BandKappaLinear => classes()?.kappa_linear(),
-            KappaQuadratic | BandKappaQuadratic => classes()?.kappa_quadratic(),
+            _ if measure.is_banded() => self.by_band()?.measure(measure),
+            _ => self.by_level()?.measure(measure),
         }
     }
 }

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test file uses its own part")]
 
+pub mod oracle;
+
 use std::ops::{Deref, DerefMut};
 
 use ordeval::summary::PairKinds;
@@ -131,6 +133,38 @@ pub fn samples_on(scale: Scale, most: usize) -> impl Strategy<Value = Samples> {
 
 pub fn streams(most: usize) -> impl Strategy<Value = (Scale, Samples)> {
     scales().prop_flat_map(move |scale| (Just(scale), samples_on(scale, most)))
+}
+
+/// Banded scales with samples in sixteenths, so that neither sums nor bins' edges round. A value
+/// of the scale lies on an edge now and then, and predictions may lie off the scale.
+pub fn exact_streams(most: usize) -> impl Strategy<Value = (Scale, Samples)> {
+    let ordinal = (-9..9, 1..40).prop_map(|(min, span)| Scale::ordinal(min, min + span));
+    let continuous =
+        (2..40u32).prop_map(|levels| Scale::continuous(-2.0, levels as f32 - 2.0, levels));
+    let draws = prop::collection::vec((0.0..=1.0f32, -1.0..1.0f32), 0..most);
+    let amounts = || prop::sample::select(vec![0.0, 0.2, 1.0, 1.0, 1.0]);
+    let shape = (amounts(), amounts(), amounts(), prop::sample::select(vec![1.0, 16.0]));
+    (prop_oneof![ordinal, continuous], 1..4u32, any::<[u16; 3]>(), draws, shape).prop_map(
+        |(scale, finer, cuts, draws, (reach, slope, noise, parts))| {
+            let (levels, span) = (scale.levels(), scale.span() as f32);
+            let starts = cuts.map(|cut| 1 + u32::from(cut) % (levels - 1)).into_iter().chain([0]);
+            let starts: std::collections::BTreeSet<u32> = starts.collect();
+            let starts: Vec<f32> = starts.iter().map(|&level| scale.min() + level as f32).collect();
+            let truth_parts = if scale.is_ordinal() { 1.0 } else { 16.0 };
+            let at = |share: f32, parts: f32| scale.min() + (share * span * parts).round() / parts;
+            let sample = |(truth, error): (f32, f32)| {
+                (at(truth * reach, truth_parts), at(truth * slope + error * noise * 0.5, parts))
+            };
+            let scale = scale.with_prediction_levels(levels * finer).with_bands(&starts).unwrap();
+            (scale, draws.into_iter().map(sample).collect())
+        },
+    )
+}
+
+/// A file of the reference data.
+pub fn reference(path: &str) -> String {
+    let root = std::env::var_os("ORDEVAL_REFERENCE_DATA").expect("ORDEVAL_REFERENCE_DATA is set");
+    std::fs::read_to_string(std::path::Path::new(&root).join(path)).unwrap()
 }
 
 /// Replaces a few samples with bad or wild ones.

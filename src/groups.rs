@@ -1,0 +1,304 @@
+//! Pooled, mean-of-groups and within-group values over any number of recordings or devices.
+
+use zerocopy::{FromBytes, FromZeros};
+
+use crate::measure::{agreement, error};
+use crate::report::for_each_reading;
+use crate::summary::{Binning, Errors, Spread};
+use crate::{Counters, Measure, Moments, Report, Result, Status, Summaries};
+
+/// The mean of a measure over the groups in which it is defined.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct GroupMean {
+    /// The mean. Every group weighs the same, whatever its length.
+    pub value: f64,
+    /// How many groups it is the mean of.
+    pub groups: u64,
+    /// Whether it is a rank measure, and some group's ranks were binned.
+    pub binned: bool,
+}
+
+/// What [`Groups`] keeps of one group, besides its measures.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct GroupSummary {
+    /// The sums of the errors.
+    pub errors: Errors,
+    /// The central moments.
+    pub spread: Spread,
+    /// The mean of the truth.
+    pub truth_mean: f64,
+    /// The refused samples and wild predictions.
+    pub counters: Counters,
+    /// Whether its ranks were binned.
+    pub binned: bool,
+}
+
+/// A finished recording or device: [`Moments`], or anything with [`Summaries`].
+pub trait Group {
+    /// Writes its summary, or gives [`Status::NoSamples`].
+    fn summarise(&self, summary: &mut GroupSummary) -> Result<()>;
+
+    /// Visits each measure that it has, once.
+    fn for_each_reading(&self, visit: &mut dyn FnMut(Measure, Result<f64>));
+}
+
+impl<S: Summaries + ?Sized> Group for S {
+    fn summarise(&self, summary: &mut GroupSummary) -> Result<()> {
+        let errors = self.errors();
+        if errors.count == 0.0 {
+            return Err(Status::NoSamples);
+        }
+        *summary = GroupSummary {
+            errors,
+            spread: self.spread(),
+            truth_mean: self.truth_mean(),
+            counters: self.counters(),
+            binned: self.binning().is_ok_and(|binning| binning != Binning::Exact),
+        };
+        Ok(())
+    }
+
+    #[inline]
+    fn for_each_reading(&self, visit: &mut dyn FnMut(Measure, Result<f64>)) {
+        for_each_reading(self, visit);
+    }
+}
+
+impl Group for Moments {
+    #[inline(always)]
+    fn summarise(&self, summary: &mut GroupSummary) -> Result<()> {
+        // Reading moments takes most of the stack that firmware allows, so nothing is held here.
+        let GroupSummary { errors, spread, .. } = summary;
+        spread.bias = self.bias()?;
+        errors.absolute = self.mae()?;
+        errors.squared = self.mse()?;
+        spread.truth_variance = self.truth_variance()?;
+        spread.prediction_variance = self.prediction_variance()?;
+        spread.covariance = self.pearson().unwrap_or(0.0);
+        summary.truth_mean = self.truth_mean()?;
+        finish_summary(self, summary);
+        Ok(())
+    }
+
+    fn for_each_reading(&self, visit: &mut dyn FnMut(Measure, Result<f64>)) {
+        visit(Measure::Mse, self.mse());
+        visit(Measure::Rmse, self.rmse());
+        visit(Measure::Mae, self.mae());
+        visit(Measure::Bias, self.bias());
+        visit(Measure::Pearson, self.pearson());
+        visit(Measure::Ccc, self.ccc());
+    }
+}
+
+/// Turns means into sums, and the correlation into a covariance.
+#[inline(never)]
+fn finish_summary(moments: &Moments, summary: &mut GroupSummary) {
+    let GroupSummary { errors, spread, .. } = summary;
+    let count = moments.count() as f64;
+    (errors.count, spread.count, errors.signed) = (count, count, count * spread.bias);
+    errors.absolute *= count;
+    errors.squared *= count;
+    let (truth, prediction) = (spread.truth_variance, spread.prediction_variance);
+    // Two roots would round a perfect line's covariance away from its variance.
+    spread.covariance *=
+        if truth == prediction { truth } else { libm::sqrt(truth) * libm::sqrt(prediction) };
+    (summary.counters, summary.binned) = (moments.counters(), false);
+}
+
+/// Sums of squares and products: of the truth, of the predictions, and of the two.
+type Scatter = [f64; 3];
+
+/// Sums over all the samples of all the groups.
+#[derive(Clone, Copy, Debug, FromBytes)]
+struct Pool {
+    samples: f64,
+    signed: f64,
+    absolute: f64,
+    squared: f64,
+    /// The squared errors once each group's bias is taken out.
+    squared_within: f64,
+    /// The means of the truth and of the predictions.
+    means: [f64; 2],
+    /// About each group's own means.
+    within: Scatter,
+    /// Of the groups' means about the overall ones.
+    between: Scatter,
+}
+
+impl Pool {
+    fn plus(mut self, group: &GroupSummary) -> Result<Self> {
+        let GroupSummary { errors, spread, truth_mean, .. } = group;
+        let (count, bias) = (errors.count, spread.bias);
+        let share = count / (self.samples + count);
+        // Means that differ by their rounding alone are equal, so that a constant stays one.
+        let rounding = 4.0 * f64::EPSILON * (truth_mean.abs() + bias.abs() + self.means[0].abs());
+        let gaps = [truth_mean - self.means[0], truth_mean + bias - self.means[1]];
+        let [truth, prediction] = gaps.map(|gap| if gap.abs() <= rounding { 0.0 } else { gap });
+        let weight = share * self.samples;
+        let add = |sums: &mut [f64], weight: f64, terms: &[f64]| {
+            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += weight * term);
+        };
+        add(&mut self.means, share, &[truth, prediction]);
+        if weight > 0.0 {
+            add(
+                &mut self.between,
+                weight,
+                &[truth * truth, prediction * prediction, truth * prediction],
+            );
+        }
+        let own = [spread.truth_variance, spread.prediction_variance, spread.covariance];
+        add(&mut self.within, count, &own);
+
+        // Of the two ways to the errors' variance, the one with smaller terms cancels less.
+        let (mse, variances) = (errors.squared / count, own[0] + own[1]);
+        let variance = if mse < variances { mse - bias * bias } else { variances - 2.0 * own[2] };
+        self.squared_within += if variance > 0.0 { count * variance } else { 0.0 };
+        self.samples += count;
+        self.signed += errors.signed;
+        self.absolute += errors.absolute;
+        self.squared += errors.squared;
+        let largest = self.squared + self.scatter().iter().map(|sum| sum.abs()).sum::<f64>();
+        if largest.is_finite() { Ok(self) } else { Err(Status::Unrepresentable) }
+    }
+
+    fn scatter(&self) -> Scatter {
+        core::array::from_fn(|index| self.within[index] + self.between[index])
+    }
+
+    fn measure(&self, measure: Measure, scatter: Scatter, errors: &Errors) -> Result<f64> {
+        let [truth_variance, prediction_variance, covariance] =
+            scatter.map(|sum| sum / self.samples);
+        let (count, bias) = (self.samples, errors.signed / self.samples);
+        let spread = Spread { count, truth_variance, prediction_variance, covariance, bias };
+        match measure {
+            Measure::Mse => error::mse(errors),
+            Measure::Rmse => error::rmse(errors),
+            Measure::Mae => error::mae(errors),
+            Measure::Bias => error::bias(errors),
+            Measure::Pearson => agreement::pearson(&spread),
+            Measure::Ccc => agreement::ccc(&spread),
+            _ => Err(Status::NotKept),
+        }
+    }
+}
+
+/// Three answers over any number of groups, in fixed memory. Add each group once it is finished.
+///
+/// ```
+/// use ordeval::{Groups, Measure, Moments};
+///
+/// // The model knows each person's level, but gets every change the wrong way round.
+/// let mut groups = Groups::new();
+/// for level in [0.0, 10.0] {
+///     let mut person = Moments::new();
+///     person.push(level, level + 1.0)?;
+///     person.push(level + 1.0, level)?;
+///     groups.add(&person)?;
+/// }
+/// assert!(groups.pooled(Measure::Ccc)? > 0.98);
+/// assert_eq!(groups.mean(Measure::Ccc)?.value, -1.0);
+/// assert_eq!(groups.within(Measure::Ccc)?, -1.0);
+/// # Ok::<(), ordeval::Status>(())
+/// ```
+#[derive(Clone, Debug, FromBytes)]
+pub struct Groups {
+    groups: u64,
+    binned_groups: u64,
+    counters: Counters,
+    pool: Pool,
+    sums: [f64; Report::SLOTS],
+    defined: [u64; Report::SLOTS],
+    /// For each measure, the status of the last group in which it was undefined.
+    reasons: [u8; Report::SLOTS],
+}
+
+impl Groups {
+    /// No groups. All its bytes are zero.
+    pub fn new() -> Self {
+        Self::new_zeroed()
+    }
+
+    /// Adds a finished group. One with no samples is refused.
+    #[inline]
+    pub fn add(&mut self, group: &(impl Group + ?Sized)) -> Result<()> {
+        self.add_summary(group)?;
+        group.for_each_reading(&mut |measure, reading| match reading {
+            Ok(value) => {
+                self.sums[measure as usize] += value;
+                self.defined[measure as usize] = self.defined[measure as usize].saturating_add(1);
+            }
+            Err(status) => self.reasons[measure as usize] = status as u8,
+        });
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn add_summary(&mut self, group: &(impl Group + ?Sized)) -> Result<()> {
+        let mut summary = GroupSummary::default();
+        group.summarise(&mut summary)?;
+        self.pool_with(&summary)
+    }
+
+    #[inline(never)]
+    fn pool_with(&mut self, summary: &GroupSummary) -> Result<()> {
+        self.pool = self.pool.plus(summary)?;
+        self.groups = self.groups.saturating_add(1);
+        self.binned_groups = self.binned_groups.saturating_add(summary.binned.into());
+        self.counters.merge(&summary.counters);
+        Ok(())
+    }
+
+    /// The number of groups.
+    pub fn count(&self) -> u64 {
+        self.groups
+    }
+
+    /// The refused samples and wild predictions of all the groups.
+    pub fn counters(&self) -> Counters {
+        self.counters
+    }
+
+    /// MSE, RMSE, MAE, bias, Pearson or CCC over all the samples as one stream. Any other measure
+    /// needs a table, and is [`Status::NotKept`]: merge the groups' evaluators to pool it.
+    pub fn pooled(&self, measure: Measure) -> Result<f64> {
+        let Pool { samples: count, signed, absolute, squared, .. } = self.pool;
+        self.pool.measure(
+            measure,
+            self.pool.scatter(),
+            &Errors { count, signed, absolute, squared },
+        )
+    }
+
+    /// The mean of the groups' own values. If no group has one, the last group's reason why not.
+    pub fn mean(&self, measure: Measure) -> Result<GroupMean> {
+        match (self.groups, self.defined[measure as usize]) {
+            (0, _) => Err(Status::NoSamples),
+            (_, 0) => {
+                let reason = Status::from_code(self.reasons[measure as usize].into());
+                Err(reason.filter(|&reason| reason != Status::Ok).unwrap_or(Status::NotKept))
+            }
+            (_, groups) => Ok(GroupMean {
+                value: self.sums[measure as usize] / groups as f64,
+                groups,
+                binned: measure.is_rank() && self.binned_groups != 0,
+            }),
+        }
+    }
+
+    /// MSE, RMSE, Pearson or CCC over all the samples, with each group's truth and predictions
+    /// centred on their own means. Any other measure is [`Status::NotKept`].
+    pub fn within(&self, measure: Measure) -> Result<f64> {
+        if matches!(measure, Measure::Mae | Measure::Bias) {
+            return Err(Status::NotKept);
+        }
+        let Pool { samples: count, squared_within: squared, within, .. } = self.pool;
+        self.pool.measure(measure, within, &Errors { count, squared, ..Errors::default() })
+    }
+}
+
+impl Default for Groups {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,204 @@
+//! What the best constant prediction scores on the same truth, and a model's skill over it.
+
+use super::class::{Classes, product};
+use super::precision::{K, PrecisionAt};
+use super::summaries::{BOTTOM_TENTH, TOP_TENTH};
+use crate::summary::{Binning, to_f64};
+use crate::{Better, Measure, Result, Scale, Status, Summaries};
+
+/// The chance level of a measure.
+///
+/// ```
+/// # use ordeval::{Config, Measure, Memory, Scale};
+/// # let mut memory = Memory::<4096>::new();
+/// let evaluator = memory.init(&Config::new(Scale::PHQ8))?;
+/// evaluator.push_many(&[0, 4, 12], &[1, 5, 11])?;
+/// let chance = evaluator.chance(Measure::Mae)?;
+/// assert_eq!((chance.constant, chance.score, chance.skill()?), (4.0, 4.0, 0.75));
+/// # Ok::<(), ordeval::Status>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Chance {
+    /// A best constant prediction, in the scale's units. On an ordinal scale it is a level.
+    pub constant: f64,
+    /// What that constant scores.
+    pub score: f64,
+    /// The model's (score - chance) / (perfect - chance), or NaN unless `skill_status` is
+    /// [`Status::Ok`]. It is 1 for a perfect model and below 0 for one that a constant beats.
+    pub skill: f64,
+    /// Why there is no skill, such as [`Status::ChanceIsPerfect`].
+    pub skill_status: Status,
+    /// Whether these are estimates that take each truth to lie at the middle of its bin.
+    pub binned: bool,
+}
+
+impl Chance {
+    /// The model's skill, or why it has none.
+    pub fn skill(&self) -> Result<f64> {
+        if self.skill_status == Status::Ok { Ok(self.skill) } else { Err(self.skill_status) }
+    }
+}
+
+/// A best constant and its score.
+#[derive(Clone, Copy)]
+struct Best {
+    constant: f64,
+    score: f64,
+    binned: bool,
+}
+
+impl Best {
+    fn exact(constant: f64, score: f64) -> Self {
+        Self { constant, score, binned: false }
+    }
+
+    fn map(self, convert: impl FnOnce(f64) -> f64) -> Self {
+        Self { score: convert(self.score), ..self }
+    }
+
+    #[inline(never)]
+    fn against(self, model: Result<f64>, better: Better) -> Chance {
+        let shortfall =
+            |score: f64| if better == Better::Higher { 1.0 - score } else { score.abs() };
+        let skill = model.and_then(|model| match shortfall(self.score) {
+            0.0 => Err(Status::ChanceIsPerfect),
+            room => Ok((room - shortfall(model)) / room),
+        });
+        Chance {
+            constant: self.constant,
+            score: self.score,
+            skill: skill.unwrap_or(f64::NAN),
+            skill_status: skill.err().unwrap_or(Status::Ok),
+            binned: self.binned,
+        }
+    }
+}
+
+#[inline]
+pub(super) fn chance(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Chance> {
+    let model = source.any_measure(measure);
+    Ok(best(source, measure)?.against(model, measure.better()))
+}
+
+#[inline(never)]
+fn best(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Best> {
+    use Measure::*;
+    let (scale, spread, mean) = (source.scale(), source.spread(), source.truth_mean());
+    if spread.count == 0.0 {
+        return Err(Status::NoSamples);
+    }
+    let squared = least_squared(scale, mean, spread.truth_variance);
+    match measure {
+        Mse => Ok(squared),
+        Rmse => Ok(squared.map(libm::sqrt)),
+        Nrmse => Ok(squared.map(|mse| libm::sqrt(mse) / scale.span())),
+        Bias => Ok(squared.map(|_| squared.constant - mean)),
+        Mae => match source.raw_median() {
+            Some((median, distance)) => Ok(Best::exact(median, distance)),
+            None => Ok(least_absolute(scale, source.by_level()?.occurring())),
+        },
+        MacroMae => {
+            let levels = source.by_level()?;
+            Ok(least_absolute(scale, levels.occurring().map(|(level, _)| (level, 1))))
+        }
+        MacroRmse => Ok(least_macro_squared(scale, &source.by_level()?).map(libm::sqrt)),
+        Ccc if spread.truth_variance == 0.0 => Err(Status::ConstantTruth),
+        Ccc => Ok(squared.map(|_| 0.0)),
+        PrecisionTopTenth | PrecisionBottomTenth => {
+            // A constant ties every sample, and so scores as if all were picked.
+            let at = if measure == PrecisionTopTenth { TOP_TENTH } else { BOTTOM_TENTH };
+            let score = source.precision_at_k(&PrecisionAt { k: K::Share(1.0), ..at })?;
+            Ok(Best { score, binned: source.binning()? == Binning::Both, ..squared })
+        }
+        _ if measure == Pearson || measure.is_rank() => Err(Status::ConstantPrediction),
+        _ if measure.is_banded() => source.by_band()?.best(measure),
+        _ => source.by_level()?.best(measure),
+    }
+}
+
+/// The mean, or on an ordinal scale the level nearest to it.
+fn least_squared(scale: &Scale, mean: f64, variance: f64) -> Best {
+    let nearest = (mean - f64::from(scale.min()) + 0.5) as u32;
+    let constant = if scale.is_ordinal() { scale.level_value(nearest) } else { mean };
+    Best::exact(constant, variance + (constant - mean) * (constant - mean))
+}
+
+/// The same where each level that occurs counts once.
+#[inline(never)]
+fn least_macro_squared<S: Summaries + ?Sized>(scale: &Scale, levels: &Classes<'_, S>) -> Best {
+    let (mut count, mut sum, mut squares) = (0, 0, 0);
+    for level in levels.occurring().map(|(level, _)| u64::from(level)) {
+        (count, sum, squares) = (count + 1, sum + level, squares + level * level);
+    }
+    let unit = scale.level_width() / count as f64;
+    let mean = scale.level_value(0) + sum as f64 * unit;
+    let variance = (count * squares - sum * sum) as f64 * (unit * unit);
+    Best { binned: !scale.is_ordinal(), ..least_squared(scale, mean, variance) }
+}
+
+/// The lower median of weighted levels.
+#[inline(never)]
+fn least_absolute(scale: &Scale, levels: impl Iterator<Item = (u32, u64)> + Clone) -> Best {
+    let total: u64 = levels.clone().map(|(_, weight)| weight).sum();
+    let mut through = 0;
+    let holds_half = |&(_, weight): &(u32, u64)| {
+        through += weight;
+        2 * through >= total
+    };
+    let median = levels.clone().find(holds_half).map_or(0, |(level, _)| level);
+    let distance: u64 = levels.map(|(at, weight)| u64::from(at.abs_diff(median)) * weight).sum();
+    Best {
+        constant: scale.level_value(median),
+        score: distance as f64 * scale.level_width() / total as f64,
+        binned: !scale.is_ordinal(),
+    }
+}
+
+impl<S: Summaries + ?Sized> Classes<'_, S> {
+    /// The chance level of a class measure over these classes. A measure and its band version
+    /// mean the same here, and any other is [`Status::InvalidArgument`].
+    pub fn chance(&self, measure: Measure) -> Result<Chance> {
+        Ok(self.best(measure)?.against(self.measure(measure), Better::Higher))
+    }
+
+    #[inline(never)]
+    fn best(&self, measure: Measure) -> Result<Best> {
+        use Measure::*;
+        let samples = self.samples();
+        let (commonest, most) = self.most(&|class| self.truths(class).into());
+        let (class, score) = match measure {
+            Accuracy | BandAccuracy => (commonest, self.share(most, samples.into())),
+            MacroAccuracy | BandMacroAccuracy => (commonest, self.macro_accuracy_of(most as u64)),
+            AccuracyWithinOne | BandAccuracyWithinOne => {
+                let near = |class| self.count(self.around(class), 0..self.classes()).into();
+                let (class, near) = self.most(&near);
+                (class, self.share(near, samples.into()))
+            }
+            Awa | BandAwa => {
+                // Each class is judged right on all the others' samples, but the chosen on its own.
+                let on_others = |truths: u64| product(truths, samples - truths);
+                let gain = |truths: u64| product(truths, truths) - on_others(truths);
+                let (class, gain) = self.most(&|class| gain(self.truths(class)));
+                let right: i128 = self.occurring().map(|(_, truths)| on_others(truths)).sum();
+                (class, Ok(to_f64(right + gain) / to_f64(product(samples, samples))))
+            }
+            Uar | BandUar => (commonest, Ok(1.0 / self.occurring().count() as f64)),
+            Kappa | BandKappa | KappaLinear | BandKappaLinear | KappaQuadratic
+            | BandKappaQuadratic => (
+                commonest,
+                if most == samples.into() { Err(Status::ConstantTruth) } else { Ok(0.0) },
+            ),
+            _ => return Err(Status::InvalidArgument),
+        };
+        self.need_samples()?;
+        Ok(Best::exact(self.lowest_value(class), score?))
+    }
+
+    /// The first class with the highest merit, and that merit.
+    #[inline(never)]
+    fn most(&self, merit: &dyn Fn(u32) -> i128) -> (u32, i128) {
+        let merits = (0..self.classes()).map(|class| (class, merit(class)));
+        merits.fold((0, i128::MIN), |best, next| if next.1 > best.1 { next } else { best })
+    }
+}

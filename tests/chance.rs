@@ -1,0 +1,97 @@
+//! Chance levels against trying every constant.
+
+mod common;
+
+use common::oracle::{self, assert_matches};
+use common::*;
+use ordeval::{Bands, Better, Config, Measure, Scale, Status};
+use proptest::prelude::*;
+
+fn shortfall(measure: Measure, score: f64) -> f64 {
+    if measure.better() == Better::Higher { 1.0 - score } else { score.abs() }
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn no_constant_beats_chance((scale, samples) in exact_streams(25), window in any::<bool>()) {
+        let config = Config::new(scale).with_window(if window { 25 } else { 0 });
+        let evaluator = Owned::fed(config, &samples);
+        for measure in Measure::ALL {
+            let chance = match evaluator.chance(measure) {
+                Ok(chance) => chance,
+                Err(status) => {
+                    let is_correlation = measure == Measure::Pearson || measure.is_rank();
+                    let is_agreement = measure == Measure::Ccc || measure.key().contains("kappa");
+                    let is_explained = match status {
+                        Status::NoSamples => samples.is_empty(),
+                        Status::ConstantPrediction => is_correlation,
+                        _ => status == Status::ConstantTruth && is_agreement,
+                    };
+                    prop_assert!(is_explained, "{}: {}", measure, status);
+                    continue;
+                }
+            };
+            let needs_raw_truth = measure == Measure::Mae || measure.is_rank();
+            let is_macro = matches!(measure, Measure::MacroMae | Measure::MacroRmse);
+            let is_binned = !scale.is_ordinal() && (is_macro || (needs_raw_truth && !window));
+            prop_assert_eq!(chance.binned, is_binned, "{}", measure);
+
+            let seen = if is_binned { oracle::binned(&scale, &samples) } else { samples.clone() };
+            let score = |constant: f64| {
+                let flat: Samples = seen.iter().map(|at| (at.0, constant as f32)).collect();
+                oracle::measure(measure, &scale, &flat)
+            };
+            // The oracle rounds the constant to a float.
+            prop_assert!((score(chance.constant) - chance.score).abs() < 1e-5, "{}", measure);
+            prop_assert!(!scale.is_ordinal() || chance.constant.fract() == 0.0);
+            let least = shortfall(measure, chance.score);
+            let levels = (0..scale.levels()).map(|level| scale.level_value(level));
+            for constant in levels.chain(seen.iter().map(|sample| sample.0.into())) {
+                prop_assert!(shortfall(measure, score(constant)) >= least - 1e-9, "{}", measure);
+            }
+            let skill = 1.0 - shortfall(measure, evaluator.measure(measure)?) / least;
+            assert_matches(measure, chance.skill(), if least == 0.0 { f64::NAN } else { skill });
+        }
+    }
+}
+
+#[test]
+fn nothing_beats_a_perfect_constant() {
+    let evaluator = Owned::of(Scale::PHQ8, &[7., 7.], &[7., 9.]);
+    for measure in [Measure::Rmse, Measure::Mae, Measure::Accuracy, Measure::BandUar] {
+        assert_eq!(evaluator.chance(measure).unwrap().skill(), Err(Status::ChanceIsPerfect));
+    }
+}
+
+#[test]
+fn without_ranks_only_the_squared_errors_have_a_chance_level() {
+    let evaluator = Owned::fed(Config::new(Scale::PHQ8).without_ranks(), &[(1., 2.), (5., 5.)]);
+    assert_eq!(evaluator.chance(Measure::Rmse).map(|chance| chance.score), Ok(2.0));
+    assert_eq!(evaluator.chance(Measure::Mae).err(), Some(Status::NotKept));
+}
+
+#[test]
+fn any_bands_have_a_chance_level() {
+    let evaluator = Owned::of(Scale::PHQ8, &[1., 12., 17., 23.], &[2., 11., 12., 13.]);
+    let screen = evaluator.by_bands(&Bands::new(&Scale::PHQ8, &[0., 10.]).unwrap()).unwrap();
+    let chance = screen.chance(Measure::Accuracy).unwrap();
+    assert_eq!((chance.constant, chance.score, chance.skill()), (10.0, 0.75, Ok(1.0)));
+    assert_eq!(screen.chance(Measure::Mae).err(), Some(Status::InvalidArgument));
+}
+
+#[test]
+#[ignore = "needs ORDEVAL_REFERENCE_DATA"]
+fn avec_2017_has_its_published_chance_levels() {
+    let speakers = |line: &str| {
+        let (score, count) = line.split_once(',').unwrap();
+        vec![(score.parse().unwrap(), 0.0); count.parse().unwrap()]
+    };
+    let histogram = reference("tables/avec2017-dev-phq8-histogram.csv");
+    let samples: Samples = histogram.lines().skip(1).flat_map(speakers).collect();
+    let evaluator = Owned::fed(Config::new(Scale::PHQ8), &samples);
+    let score = |measure| evaluator.chance(measure).map(|chance| chance.score);
+    assert_near(score(Measure::Rmse), 6.51, 0.005);
+    assert_near(score(Measure::BandAccuracy), 0.49, 0.005);
+}
