@@ -163,7 +163,8 @@ impl Pool {
     }
 
     fn scatter(&self) -> Scatter {
-        core::array::from_fn(|index| self.within[index] + self.between[index])
+        let (within, between) = (&self.within, &self.between);
+        [within[0] + between[0], within[1] + between[1], within[2] + between[2]]
     }
 
     fn measure(&self, measure: Measure, scatter: Scatter, errors: &Errors) -> Result<f64> {

@@ -77,7 +77,16 @@ impl Best {
 
 #[inline]
 pub(super) fn chance(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Chance> {
-    let model = source.any_measure(measure);
+    judge(source, measure, source.any_measure(measure))
+}
+
+/// Out of line, so that its frame is off the stack while the model's score is read.
+#[inline(never)]
+fn judge(
+    source: &(impl Summaries + ?Sized),
+    measure: Measure,
+    model: Result<f64>,
+) -> Result<Chance> {
     Ok(best(source, measure)?.against(model, measure.better()))
 }
 
