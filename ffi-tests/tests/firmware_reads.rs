@@ -30,6 +30,12 @@ const FORMULAS: [(&str, &str); 13] = [
     ("kappa_linear", "kappa_linear"),
 ];
 
+/// A symbol's path, without a function's type arguments.
+fn plain_path(symbol: &str) -> String {
+    let path = format!("{:#}", rustc_demangle::demangle(symbol));
+    path.split("::<").next().unwrap().to_owned()
+}
+
 #[test]
 #[ignore = "needs Rust's thumbv7em-none-eabihf target and arm-none-eabi-gcc"]
 fn a_program_links_only_the_formulas_that_it_reads() {
@@ -39,8 +45,7 @@ fn a_program_links_only_the_formulas_that_it_reads() {
         let entry = format!("-Wl,--require-defined=ordeval_{function},-e,ordeval_{function}");
         run(linker().arg(entry).arg(&archive).arg("-o").arg(&program));
         let names = symbols::list(&program, &["--defined-only"]);
-        let paths: Vec<_> =
-            names.iter().map(|name| format!("{:#}", rustc_demangle::demangle(name))).collect();
+        let paths: Vec<_> = names.iter().map(|name| plain_path(name)).collect();
         let is_linked =
             |formula: &&str| paths.iter().any(|at| at.ends_with(&format!("::{formula}")));
         FORMULAS.map(|(_, formula)| formula).into_iter().filter(is_linked).collect()
