@@ -80,6 +80,9 @@
 /** `1 | ORDEVAL_ANSWER_B` is 1b. */
 #define ORDEVAL_ANSWER_B 128
 
+/** The number of `ORDEVAL_MEASURE_` values, which count from 0. */
+#define ORDEVAL_MEASURES 34
+
 /** The length of every sums-only snapshot. It fits one Bluetooth LE packet of 244 bytes. */
 #define ORDEVAL_SNAPSHOT_SUMS_SIZE 180
 
@@ -226,6 +229,27 @@ enum ordeval_binning
 typedef enum ordeval_binning ordeval_binning;
 #else
 typedef uint32_t ordeval_binning;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/** Which values of a measure are the good ones. */
+enum ordeval_better
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /** Higher, up to a perfect 1. */
+    ORDEVAL_BETTER_HIGHER = 0,
+    /** Lower, down to a perfect 0. */
+    ORDEVAL_BETTER_LOWER = 1,
+    /** Nearer to zero, on either side. */
+    ORDEVAL_BETTER_NEARER_ZERO = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ordeval_better ordeval_better;
+#else
+typedef uint32_t ordeval_better;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -434,6 +458,23 @@ typedef struct ordeval_bands {
     uint16_t cuts[8];
 } ordeval_bands;
 
+/** The chance level of a measure. */
+typedef struct ordeval_chance {
+    /** A best constant prediction, in the scale's units. On an ordinal scale it is a level. */
+    double constant;
+    /** What that constant scores. */
+    double score;
+    /**
+     * The model's (score - chance) / (perfect - chance), or NaN unless `skill_status` is
+     * `ORDEVAL_OK`. It is 1 for a perfect model and below 0 for one that a constant beats.
+     */
+    double skill;
+    /** Why there is no skill, such as `ORDEVAL_CHANCE_IS_PERFECT`. */
+    ordeval_status skill_status;
+    /** Whether these are estimates that take each truth to lie at the middle of its bin. */
+    bool binned;
+} ordeval_chance;
+
 /**
  * What an evaluator keeps. Make one with an `ordeval_config_` function or an `ORDEVAL_CONFIG_`
  * macro, then set any further fields. It is 64 bytes for good, and zero is each option's default.
@@ -476,6 +517,15 @@ typedef struct ordeval_config {
 } ordeval_config;
 
 /**
+ * Pooled, mean-of-groups and within-group values over any number of recordings or devices.
+ * Zeroed memory holds no groups, so `ordeval_groups groups = {0};` is ready for use.
+ */
+typedef struct ordeval_groups {
+    /** Private. */
+    uint64_t opaque[128];
+} ordeval_groups;
+
+/**
  * RMSE, MAE, CCC and Pearson's r of any finite floats or doubles, with no scale to declare.
  *
  * The caller owns it, and may copy or move it as bytes. All-zero bytes are the empty state, so
@@ -497,6 +547,31 @@ typedef struct ordeval_counters {
     /** Taken, with the prediction counted as lying at the limit. */
     uint64_t wild_predictions;
 } ordeval_counters;
+
+/** The mean of a measure over the groups in which it is defined. */
+typedef struct ordeval_group_mean {
+    /** The mean. Every group weighs the same, whatever its length. */
+    double value;
+    /** How many groups it is the mean of. */
+    uint64_t groups;
+    /** Whether it is a rank measure, and some group's ranks were binned. */
+    bool binned;
+} ordeval_group_mean;
+
+/**
+ * Which precision@k to compute. Zero is each field's default, so `{.k = 10}` asks for the ten
+ * highest predictions against the truth's median. A hit is a truth strictly beyond the threshold.
+ */
+typedef struct ordeval_precision_at {
+    /** How many predictions to judge. Set this or `share`, not both. */
+    uint64_t k;
+    /** k as a share of the samples, up to 1: the nearest count, and at least one. */
+    double share;
+    /** In the truth's units. Must be 0 without `ORDEVAL_PRECISION_THRESHOLD`. */
+    double threshold;
+    /** Any of the `ORDEVAL_PRECISION_` flags. */
+    uint32_t flags;
+} ordeval_precision_at;
 
 /**
  * A monitor's options. Zero is each one's default.
@@ -659,6 +734,20 @@ typedef struct ordeval_answer_scores {
     double dchr;
 } ordeval_answer_scores;
 
+/** Every measure with its status. Both arrays are indexed by `ordeval_measure`, and have room to spare. */
+typedef struct ordeval_report {
+    /** The number of samples. */
+    uint64_t count;
+    /** The refused samples and wild predictions. */
+    ordeval_counters counters;
+    /** Each measure's value, or NaN where its status is not `ORDEVAL_OK`. */
+    double values[48];
+    /** Each measure's status. */
+    ordeval_status statuses[48];
+    /** Which values the rank measures saw only by their bin. */
+    ordeval_binning binning;
+} ordeval_report;
+
 /** Kendall's tau and Spearman's rho of the same two arrays. */
 typedef struct ordeval_correlations {
     /** Kendall's tau-a. */
@@ -668,21 +757,6 @@ typedef struct ordeval_correlations {
     /** Spearman's rho. */
     double spearman;
 } ordeval_correlations;
-
-/**
- * Which precision@k to compute. Zero is each field's default, so `{.k = 10}` asks for the ten
- * highest predictions against the truth's median. A hit is a truth strictly beyond the threshold.
- */
-typedef struct ordeval_precision_at {
-    /** How many predictions to judge. Set this or `share`, not both. */
-    uint64_t k;
-    /** k as a share of the samples, up to 1: the nearest count, and at least one. */
-    double share;
-    /** In the truth's units. Must be 0 without `ORDEVAL_PRECISION_THRESHOLD`. */
-    double threshold;
-    /** Any of the `ORDEVAL_PRECISION_` flags. */
-    uint32_t flags;
-} ordeval_precision_at;
 
 /** Says whose snapshot this is. The library stores the three numbers and never interprets them. */
 typedef struct ordeval_snapshot_tag {
@@ -703,6 +777,147 @@ typedef struct ordeval_saver {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+/**
+ * Makes 2 to 9 bands on the evaluator's scale from the rising values at which they start, the
+ * first being its minimum. Every `ordeval_band_` function takes such bands, or null for those in
+ * the evaluator's config.
+ */
+ordeval_status ordeval_make_bands(const ordeval_evaluator *evaluator,
+                                  const float *starts,
+                                  size_t count,
+                                  ordeval_bands *bands);
+
+/** The number of bands. */
+ordeval_status ordeval_band_count(const ordeval_evaluator *evaluator,
+                                  const ordeval_bands *bands,
+                                  uint32_t *count);
+
+/** The share of predictions in the right band. */
+ordeval_status ordeval_band_accuracy(const ordeval_evaluator *evaluator,
+                                     const ordeval_bands *bands,
+                                     double *value);
+
+/** The share of predictions at most one band out. */
+ordeval_status ordeval_band_accuracy_within_one(const ordeval_evaluator *evaluator,
+                                                const ordeval_bands *bands,
+                                                double *value);
+
+/** The mean of each band's accuracy against the rest. */
+ordeval_status ordeval_band_macro_accuracy(const ordeval_evaluator *evaluator,
+                                           const ordeval_bands *bands,
+                                           double *value);
+
+/** The mean of each band's accuracy against the rest, weighted by its size. */
+ordeval_status ordeval_band_awa(const ordeval_evaluator *evaluator,
+                                const ordeval_bands *bands,
+                                double *value);
+
+/** The mean recall of the bands that occur in the truth. */
+ordeval_status ordeval_band_uar(const ordeval_evaluator *evaluator,
+                                const ordeval_bands *bands,
+                                double *value);
+
+/** Cohen's kappa over bands. */
+ordeval_status ordeval_band_kappa(const ordeval_evaluator *evaluator,
+                                  const ordeval_bands *bands,
+                                  double *value);
+
+/** Cohen's kappa over bands, with linear weights. */
+ordeval_status ordeval_band_kappa_linear(const ordeval_evaluator *evaluator,
+                                         const ordeval_bands *bands,
+                                         double *value);
+
+/** Cohen's kappa over bands, with quadratic weights. */
+ordeval_status ordeval_band_kappa_quadratic(const ordeval_evaluator *evaluator,
+                                            const ordeval_bands *bands,
+                                            double *value);
+
+/** `ordeval_kappa_weighted` over bands: `count` must be the number of bands, squared. */
+ordeval_status ordeval_band_kappa_weighted(const ordeval_evaluator *evaluator,
+                                           const ordeval_bands *bands,
+                                           const double *weights,
+                                           size_t count,
+                                           double *value);
+
+/** The share of a band's samples that were predicted in it. The lowest band is 0. */
+ordeval_status ordeval_band_recall(const ordeval_evaluator *evaluator,
+                                   const ordeval_bands *bands,
+                                   uint32_t band,
+                                   double *value);
+
+/** The share of the samples predicted in a band that belong to it. The lowest band is 0. */
+ordeval_status ordeval_band_precision(const ordeval_evaluator *evaluator,
+                                      const ordeval_bands *bands,
+                                      uint32_t band,
+                                      double *value);
+
+/**
+ * Writes the confusion matrix, one row for each true band. `capacity` counts cells, and must be at
+ * least the number of bands, squared.
+ */
+ordeval_status ordeval_band_confusion(const ordeval_evaluator *evaluator,
+                                      const ordeval_bands *bands,
+                                      uint64_t *cells,
+                                      size_t capacity);
+
+/** `ordeval_get_chance` for a class measure over bands, such as `ORDEVAL_MEASURE_BAND_ACCURACY`. */
+ordeval_status ordeval_band_chance(const ordeval_evaluator *evaluator,
+                                   const ordeval_bands *bands,
+                                   uint32_t measure,
+                                   ordeval_chance *chance);
+
+/** The share of predictions in the right level. */
+ordeval_status ordeval_accuracy(const ordeval_evaluator *evaluator, double *value);
+
+/** The share of predictions at most one level out. */
+ordeval_status ordeval_accuracy_within_one(const ordeval_evaluator *evaluator,
+                                           double *value);
+
+/** The mean of each level's accuracy against the rest. */
+ordeval_status ordeval_macro_accuracy(const ordeval_evaluator *evaluator, double *value);
+
+/** The mean of each level's accuracy against the rest, weighted by its size. */
+ordeval_status ordeval_awa(const ordeval_evaluator *evaluator, double *value);
+
+/** The mean recall of the levels that occur in the truth. */
+ordeval_status ordeval_uar(const ordeval_evaluator *evaluator, double *value);
+
+/** Cohen's kappa over levels. */
+ordeval_status ordeval_kappa(const ordeval_evaluator *evaluator, double *value);
+
+/** Cohen's kappa over levels, with linear weights. */
+ordeval_status ordeval_kappa_linear(const ordeval_evaluator *evaluator, double *value);
+
+/** Cohen's kappa over levels, with quadratic weights. */
+ordeval_status ordeval_kappa_quadratic(const ordeval_evaluator *evaluator, double *value);
+
+/**
+ * Cohen's kappa with your own costs of each miss: `count` must be levels * levels, one row for
+ * each true level, with zeros on the diagonal.
+ */
+ordeval_status ordeval_kappa_weighted(const ordeval_evaluator *evaluator,
+                                      const double *weights,
+                                      size_t count,
+                                      double *value);
+
+/** The share of a level's samples that were predicted as it. The scale's lowest level is 0. */
+ordeval_status ordeval_level_recall(const ordeval_evaluator *evaluator,
+                                    uint32_t level,
+                                    double *value);
+
+/** The share of the samples predicted as a level that belong to it. The scale's lowest level is 0. */
+ordeval_status ordeval_level_precision(const ordeval_evaluator *evaluator,
+                                       uint32_t level,
+                                       double *value);
+
+/**
+ * Writes the confusion matrix, one row for each true level. `capacity` counts cells, and must be
+ * at least levels * levels.
+ */
+ordeval_status ordeval_confusion(const ordeval_evaluator *evaluator,
+                                 uint64_t *cells,
+                                 size_t capacity);
 
 /** The integers from `min` to `max`. */
 ordeval_config ordeval_config_ordinal(int32_t min, int32_t max);
@@ -807,6 +1022,95 @@ ordeval_status ordeval_push_many_strided(ordeval_evaluator *evaluator,
  * intervals if `into` does. `from` may be a window; `into` may not.
  */
 ordeval_status ordeval_merge(ordeval_evaluator *into, const ordeval_evaluator *from);
+
+/** Forgets every group, or sets up memory that is not zeroed. */
+ordeval_status ordeval_groups_init(ordeval_groups *groups);
+
+/** Adds an evaluator's samples as one finished group. One with no samples is refused. */
+ordeval_status ordeval_groups_add(ordeval_groups *groups,
+                                  const ordeval_evaluator *evaluator);
+
+/** `ordeval_groups_add`, for the six measures that moments have. */
+ordeval_status ordeval_groups_add_moments(ordeval_groups *groups,
+                                          const ordeval_moments *moments);
+
+/** The number of groups. */
+ordeval_status ordeval_groups_count(const ordeval_groups *groups, uint64_t *count);
+
+/** The refused samples and wild predictions of all the groups. */
+ordeval_status ordeval_groups_counters(const ordeval_groups *groups,
+                                       ordeval_counters *counters);
+
+/**
+ * MSE, RMSE, MAE, bias, Pearson or CCC over all the samples as one stream. Any other
+ * `ordeval_measure` gives `ORDEVAL_NOT_KEPT`: merge the groups' evaluators to pool it.
+ */
+ordeval_status ordeval_groups_pooled(const ordeval_groups *groups,
+                                     uint32_t measure,
+                                     double *value);
+
+/**
+ * The mean of an `ordeval_measure` over the groups in which it is defined. If there are none, the
+ * status is the last group's reason.
+ */
+ordeval_status ordeval_groups_mean(const ordeval_groups *groups,
+                                   uint32_t measure,
+                                   ordeval_group_mean *mean);
+
+/**
+ * MSE, RMSE, Pearson or CCC with each group's truth and predictions centred on their own means.
+ * Any other `ordeval_measure` gives `ORDEVAL_NOT_KEPT`.
+ */
+ordeval_status ordeval_groups_within(const ordeval_groups *groups,
+                                     uint32_t measure,
+                                     double *value);
+
+/** RMSE as a share of the scale's span. */
+ordeval_status ordeval_nrmse(const ordeval_evaluator *evaluator, double *value);
+
+/** The mean of each true level's MAE. */
+ordeval_status ordeval_macro_mae(const ordeval_evaluator *evaluator, double *value);
+
+/** The root of the mean of each true level's MSE. */
+ordeval_status ordeval_macro_rmse(const ordeval_evaluator *evaluator, double *value);
+
+/** Stuart's tau-c. See `ordeval_get_binning` for whether it is exact. */
+ordeval_status ordeval_kendall_tau_c(const ordeval_evaluator *evaluator, double *value);
+
+/** Goodman and Kruskal's gamma. See `ordeval_get_binning` for whether it is exact. */
+ordeval_status ordeval_gamma(const ordeval_evaluator *evaluator, double *value);
+
+/** Somers' D of the prediction given the truth. See `ordeval_get_binning` for whether it is exact. */
+ordeval_status ordeval_somers_d_prediction(const ordeval_evaluator *evaluator,
+                                           double *value);
+
+/** Somers' D of the truth given the prediction. See `ordeval_get_binning` for whether it is exact. */
+ordeval_status ordeval_somers_d_truth(const ordeval_evaluator *evaluator, double *value);
+
+/** Spearman's rho, with mid-ranks for ties. See `ordeval_get_binning` for whether it is exact. */
+ordeval_status ordeval_spearman(const ordeval_evaluator *evaluator, double *value);
+
+/**
+ * Of the highest tenth of the predictions, the share whose truth is above its median. See
+ * `ordeval_get_binning` for whether it is exact.
+ */
+ordeval_status ordeval_precision_top_tenth(const ordeval_evaluator *evaluator,
+                                           double *value);
+
+/**
+ * Of the lowest tenth of the predictions, the share whose truth is below its median. See
+ * `ordeval_get_binning` for whether it is exact.
+ */
+ordeval_status ordeval_precision_bottom_tenth(const ordeval_evaluator *evaluator,
+                                              double *value);
+
+/**
+ * Of the k predictions at one end, the share whose truth lies beyond a threshold. See
+ * `ordeval_get_binning` for whether it is exact.
+ */
+ordeval_status ordeval_precision_at_k(const ordeval_evaluator *evaluator,
+                                      const ordeval_precision_at *at,
+                                      double *value);
 
 /** Makes `moments` empty, whatever its memory held. */
 ordeval_status ordeval_moments_init(ordeval_moments *moments);
@@ -1189,6 +1493,33 @@ ordeval_status ordeval_kendall_tau_a_bounds(const ordeval_evaluator *evaluator,
 /** Which values, if any, are ranked by their bin and not by themselves. */
 ordeval_status ordeval_get_binning(const ordeval_evaluator *evaluator,
                                    ordeval_binning *binning);
+
+/** The name of an `ordeval_measure`'s own function, without the prefix; null for an unknown one. */
+const char *ordeval_measure_key(uint32_t measure);
+
+/** Which values of an `ordeval_measure` are the good ones. */
+ordeval_status ordeval_measure_better(uint32_t measure, ordeval_better *better);
+
+/** Any `ordeval_measure`. This links every formula, while a measure's own function links only its. */
+ordeval_status ordeval_get_measure(const ordeval_evaluator *evaluator,
+                                   uint32_t measure,
+                                   double *value);
+
+/**
+ * The best constant prediction for an `ordeval_measure`, its score, and the model's skill over it.
+ * A constant has no correlation, so Pearson's and the rank correlations give
+ * `ORDEVAL_CONSTANT_PREDICTION`.
+ */
+ordeval_status ordeval_get_chance(const ordeval_evaluator *evaluator,
+                                  uint32_t measure,
+                                  ordeval_chance *chance);
+
+/**
+ * Every measure with its status, for one pass over the rank table. It succeeds even where
+ * measures are undefined.
+ */
+ordeval_status ordeval_get_report(const ordeval_evaluator *evaluator,
+                                  ordeval_report *report);
 
 /**
  * The bytes of scratch that any `ordeval_slice_` function needs for `n` samples: 20 a sample,
