@@ -5,7 +5,7 @@ use zerocopy::{FromBytes, FromZeros};
 use crate::measure::{agreement, error};
 use crate::report::for_each_reading;
 use crate::summary::{Binning, Errors, Spread};
-use crate::{Counters, Measure, Moments, Report, Result, Status, Summaries};
+use crate::{Counters, Measure, Report, Result, Status, Summaries};
 
 /// The mean of a measure over the groups in which it is defined.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,7 +20,7 @@ pub struct GroupMean {
 }
 
 /// What [`Groups`] keeps of one group, besides its measures.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GroupSummary {
     /// The sums of the errors.
     pub errors: Errors,
@@ -34,76 +34,35 @@ pub struct GroupSummary {
     pub binned: bool,
 }
 
-/// A finished recording or device: [`Moments`], or anything with [`Summaries`].
+/// A finished recording or device: [`Moments`](crate::Moments), or anything with [`Summaries`].
 pub trait Group {
-    /// Writes its summary, or gives [`Status::NoSamples`].
-    fn summarise(&self, summary: &mut GroupSummary) -> Result<()>;
+    /// Hands its summary to `take`, or gives [`Status::NoSamples`].
+    fn summarise(&self, take: &mut dyn FnMut(&GroupSummary) -> Result<()>) -> Result<()>;
 
     /// Visits each measure that it has, once.
     fn for_each_reading(&self, visit: &mut dyn FnMut(Measure, Result<f64>));
 }
 
 impl<S: Summaries + ?Sized> Group for S {
-    fn summarise(&self, summary: &mut GroupSummary) -> Result<()> {
+    #[inline(never)]
+    fn summarise(&self, take: &mut dyn FnMut(&GroupSummary) -> Result<()>) -> Result<()> {
         let errors = self.errors();
         if errors.count == 0.0 {
             return Err(Status::NoSamples);
         }
-        *summary = GroupSummary {
+        take(&GroupSummary {
             errors,
             spread: self.spread(),
             truth_mean: self.truth_mean(),
             counters: self.counters(),
             binned: self.binning().is_ok_and(|binning| binning != Binning::Exact),
-        };
-        Ok(())
+        })
     }
 
     #[inline]
     fn for_each_reading(&self, visit: &mut dyn FnMut(Measure, Result<f64>)) {
         for_each_reading(self, visit);
     }
-}
-
-impl Group for Moments {
-    #[inline(always)]
-    fn summarise(&self, summary: &mut GroupSummary) -> Result<()> {
-        // Reading moments takes most of the stack that firmware allows, so nothing is held here.
-        let GroupSummary { errors, spread, .. } = summary;
-        spread.bias = self.bias()?;
-        errors.absolute = self.mae()?;
-        errors.squared = self.mse()?;
-        spread.truth_variance = self.truth_variance()?;
-        spread.prediction_variance = self.prediction_variance()?;
-        spread.covariance = self.pearson().unwrap_or(0.0);
-        summary.truth_mean = self.truth_mean()?;
-        finish_summary(self, summary);
-        Ok(())
-    }
-
-    fn for_each_reading(&self, visit: &mut dyn FnMut(Measure, Result<f64>)) {
-        visit(Measure::Mse, self.mse());
-        visit(Measure::Rmse, self.rmse());
-        visit(Measure::Mae, self.mae());
-        visit(Measure::Bias, self.bias());
-        visit(Measure::Pearson, self.pearson());
-        visit(Measure::Ccc, self.ccc());
-    }
-}
-
-/// Turns means into sums, and the correlation into a covariance.
-#[inline(never)]
-fn finish_summary(moments: &Moments, summary: &mut GroupSummary) {
-    let GroupSummary { errors, spread, .. } = summary;
-    let count = moments.count() as f64;
-    (errors.count, spread.count, errors.signed) = (count, count, count * spread.bias);
-    errors.absolute *= count;
-    errors.squared *= count;
-    let (truth, prediction) = (spread.truth_variance, spread.prediction_variance);
-    // Two roots would round a perfect line's covariance away from its variance.
-    spread.covariance *=
-        if truth == prediction { truth } else { libm::sqrt(truth) * libm::sqrt(prediction) };
-    (summary.counters, summary.binned) = (moments.counters(), false);
 }
 
 /// Sums of squares and products: of the truth, of the predictions, and of the two.
@@ -223,7 +182,7 @@ impl Groups {
     /// Adds a finished group. One with no samples is refused.
     #[inline]
     pub fn add(&mut self, group: &(impl Group + ?Sized)) -> Result<()> {
-        self.add_summary(group)?;
+        group.summarise(&mut |summary| self.pool_with(summary))?;
         group.for_each_reading(&mut |measure, reading| match reading {
             Ok(value) => {
                 self.sums[measure as usize] += value;
@@ -232,13 +191,6 @@ impl Groups {
             Err(status) => self.reasons[measure as usize] = status as u8,
         });
         Ok(())
-    }
-
-    #[inline(never)]
-    fn add_summary(&mut self, group: &(impl Group + ?Sized)) -> Result<()> {
-        let mut summary = GroupSummary::default();
-        group.summarise(&mut summary)?;
-        self.pool_with(&summary)
     }
 
     #[inline(never)]

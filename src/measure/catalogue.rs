@@ -219,6 +219,11 @@ impl Measure {
         self as u32 >= Self::KendallTauA as u32 && self as u32 <= Self::PrecisionBottomTenth as u32
     }
 
+    /// Whether the measure comes from a confusion matrix, by level or by band.
+    pub const fn is_class(self) -> bool {
+        self as u32 >= Self::Accuracy as u32 && self as u32 <= Self::BandKappaQuadratic as u32
+    }
+
     /// Whether the measure is over the scale's bands.
     pub const fn is_banded(self) -> bool {
         self as u32 >= Self::BandAccuracy as u32 && self as u32 <= Self::BandKappaQuadratic as u32

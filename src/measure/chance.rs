@@ -87,11 +87,16 @@ fn judge(
     measure: Measure,
     model: Result<f64>,
 ) -> Result<Chance> {
-    Ok(best(source, measure)?.against(model, measure.better()))
+    let best = match measure {
+        _ if measure.is_banded() => source.by_band()?.best(measure),
+        _ if measure.is_class() => source.by_level()?.best(measure),
+        _ => best_value(source, measure),
+    };
+    Ok(best?.against(model, measure.better()))
 }
 
 #[inline(never)]
-fn best(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Best> {
+fn best_value(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Best> {
     use Measure::*;
     let (scale, spread, mean) = (source.scale(), source.spread(), source.truth_mean());
     if spread.count == 0.0 {
@@ -120,9 +125,7 @@ fn best(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Best> {
             let score = source.precision_at_k(&PrecisionAt { k: K::Share(1.0), ..at })?;
             Ok(Best { score, binned: source.binning()? == Binning::Both, ..squared })
         }
-        _ if measure == Pearson || measure.is_rank() => Err(Status::ConstantPrediction),
-        _ if measure.is_banded() => source.by_band()?.best(measure),
-        _ => source.by_level()?.best(measure),
+        _ => Err(Status::ConstantPrediction),
     }
 }
 

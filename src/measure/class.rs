@@ -235,7 +235,7 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
         }
     }
 
-    /// Out of line, so that its tiles are off the stack during other counts.
+    /// Out of line, so that its frame is off the stack during other counts.
     #[inline(never)]
     pub(super) fn for_each_sample(&self, mut visit: impl FnMut(u32, u32, u64)) {
         let class = |level| if self.bands.is_none() { level } else { self.bands.band_of(level) };

@@ -82,14 +82,14 @@ impl Moments {
         from_units(measure(&errors)?, unit * power)
     }
 
-    fn variance(&self, axis: &Axis) -> Result<f64> {
+    pub(super) fn variance(&self, axis: &Axis) -> Result<f64> {
         let unit = axis.scatter.exponent().unwrap_or(0);
         from_units(axis.scatter.in_units(unit) / self.count() as f64, unit)
     }
 }
 
 /// `value * 2^unit`, unless that would turn it into infinity or zero.
-fn from_units(value: f64, unit: i32) -> Result<f64> {
+pub(super) fn from_units(value: f64, unit: i32) -> Result<f64> {
     let result = times_power_of_two(value, unit);
     let kept = result.is_finite() && (result != 0.0 || value == 0.0);
     if kept { Ok(result) } else { Err(Status::Unrepresentable) }
