@@ -1,8 +1,7 @@
 //! What the best constant prediction scores on the same truth, and a model's skill over it.
 
 use super::class::{Classes, product};
-use super::precision::{K, PrecisionAt};
-use super::summaries::{BOTTOM_TENTH, TOP_TENTH};
+use super::precision::{End, K, PrecisionAt, Threshold};
 use crate::summary::{Binning, to_f64};
 use crate::{Better, Measure, Result, Scale, Status, Summaries};
 
@@ -88,6 +87,8 @@ fn judge(
     model: Result<f64>,
 ) -> Result<Chance> {
     let best = match measure {
+        Measure::PrecisionTopTenth => base_rate(source, End::Highest),
+        Measure::PrecisionBottomTenth => base_rate(source, End::Lowest),
         _ if measure.is_banded() => source.by_band()?.best(measure),
         _ if measure.is_class() => source.by_level()?.best(measure),
         _ => best_value(source, measure),
@@ -119,14 +120,20 @@ fn best_value(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Be
         MacroRmse => Ok(least_macro_squared(scale, &source.by_level()?).map(libm::sqrt)),
         Ccc if spread.truth_variance == 0.0 => Err(Status::ConstantTruth),
         Ccc => Ok(squared.map(|_| 0.0)),
-        PrecisionTopTenth | PrecisionBottomTenth => {
-            // A constant ties every sample, and so scores as if all were picked.
-            let at = if measure == PrecisionTopTenth { TOP_TENTH } else { BOTTOM_TENTH };
-            let score = source.precision_at_k(&PrecisionAt { k: K::Share(1.0), ..at })?;
-            Ok(Best { score, binned: source.binning()? == Binning::Both, ..squared })
-        }
         _ => Err(Status::ConstantPrediction),
     }
+}
+
+/// A constant ties every sample, and so its precision@k is as if all were picked.
+#[inline(never)]
+fn base_rate(source: &(impl Summaries + ?Sized), end: End) -> Result<Best> {
+    let score = source.precision_at_k(&PrecisionAt {
+        end,
+        k: K::Share(1.0),
+        threshold: Threshold::Median,
+    })?;
+    let any = least_squared(source.scale(), source.truth_mean(), 0.0);
+    Ok(Best { score, binned: source.binning()? == Binning::Both, ..any })
 }
 
 /// The mean, or on an ordinal scale the level nearest to it.

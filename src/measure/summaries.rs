@@ -123,9 +123,9 @@ pub trait Summaries {
     }
 
     /// One shared copy of [`Summaries::measure`], for a measure that is chosen at run time.
-    #[inline(never)]
+    #[inline]
     fn any_measure(&self, measure: Measure) -> Result<f64> {
-        self.measure(measure)
+        if measure.is_class() { class_measure(self, measure) } else { value_measure(self, measure) }
     }
 
     /// Any measure. Given a constant, this links only that measure's formula.
@@ -157,8 +157,20 @@ pub trait Summaries {
     }
 }
 
-pub(crate) const TOP_TENTH: PrecisionAt = PrecisionAt::highest(K::Share(0.1));
-pub(crate) const BOTTOM_TENTH: PrecisionAt = PrecisionAt::lowest(K::Share(0.1));
+/// Apart from [`value_measure`], whose frame is large, since the class measures go deepest.
+#[inline(never)]
+fn class_measure(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<f64> {
+    if measure.is_banded() { source.by_band() } else { source.by_level() }?.measure(measure)
+}
+
+#[inline(never)]
+fn value_measure(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<f64> {
+    // The test lets the compiler drop the class measures from this copy.
+    if measure.is_class() { Err(Status::InvalidArgument) } else { source.measure(measure) }
+}
+
+const TOP_TENTH: PrecisionAt = PrecisionAt::highest(K::Share(0.1));
+const BOTTOM_TENTH: PrecisionAt = PrecisionAt::lowest(K::Share(0.1));
 
 #[inline(always)]
 pub(crate) fn kept<T>(part: Option<T>) -> Result<T> {

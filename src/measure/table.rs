@@ -116,7 +116,7 @@ pub fn confusion(table: &impl Table, truth: Range<u32>, predicted: Range<u32>) -
 }
 
 /// Visits each cell that holds samples, with its true level, predicted level and count.
-#[inline(never)]
+#[inline]
 pub fn for_each_level_pair(table: &impl Table, mut visit: impl FnMut(u32, u32, u64)) {
     let finer = columns_per_level(table);
     for_each_cell(table, |cell| visit(cell.row as u32, (cell.column / finer) as u32, cell.count));
