@@ -62,8 +62,10 @@ proptest! {
                 assert_matches(measure, found, expected);
             }
             if let Ok(tau) = report.get(KendallTauB) {
-                let both = report.get(SomersDPrediction)? * report.get(SomersDTruth)?;
-                prop_assert!(both <= tau * tau + 1e-12);
+                // Tau-b is the geometric mean of the two, unless an estimate was held to 1.
+                let (one, other) = (report.get(SomersDPrediction)?, report.get(SomersDTruth)?);
+                let is_held = one.abs().max(other.abs()) == 1.0;
+                prop_assert!(one * tau >= 0.0 && (is_held || (one * other - tau * tau).abs() < 1e-12));
             }
         }
     }

@@ -136,7 +136,7 @@ fn reading_changes_nothing() {
 #[test]
 fn wild_predictions_worsen_the_score() {
     let sample = |index: u32| {
-        ((index % 25) as f32, if index % 100 == 0 { 1e9 } else { (index % 25 + 1) as f32 })
+        ((index % 25) as f32, if index.is_multiple_of(100) { 1e9 } else { (index % 25 + 1) as f32 })
     };
     let evaluator =
         Owned::fed(Config::new(Scale::PHQ8), &(0..1000).map(sample).collect::<Samples>());
