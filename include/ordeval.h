@@ -1065,6 +1065,152 @@ ordeval_status ordeval_groups_within(const ordeval_groups *groups,
                                      uint32_t measure,
                                      double *value);
 
+/**
+ * The confidence interval of an `ordeval_measure`, at a `level` strictly between
+ * 0 and 1, such as 0.95. It holds the measure's value, and lies within its range.
+ *
+ * The config needs `ORDEVAL_INTERVALS`, which allows for serial dependence and may answer
+ * `ORDEVAL_TOO_FEW_EFFECTIVE_SAMPLES`, or `ORDEVAL_INDEPENDENT`. The measures that have an
+ * interval are those with an `_interval` function; others give `ORDEVAL_INVALID_ARGUMENT`.
+ * This links all their formulas.
+ */
+ordeval_status ordeval_interval(const ordeval_evaluator *evaluator,
+                                uint32_t measure,
+                                double level,
+                                double *low,
+                                double *high);
+
+/** The standard error behind `ordeval_interval`, in the measure's own units. */
+ordeval_status ordeval_standard_error(const ordeval_evaluator *evaluator,
+                                      uint32_t measure,
+                                      double *value);
+
+/** `ordeval_interval` for mean squared error. */
+ordeval_status ordeval_mse_interval(const ordeval_evaluator *evaluator,
+                                    double level,
+                                    double *low,
+                                    double *high);
+
+/** `ordeval_interval` for root mean squared error. */
+ordeval_status ordeval_rmse_interval(const ordeval_evaluator *evaluator,
+                                     double level,
+                                     double *low,
+                                     double *high);
+
+/** `ordeval_interval` for RMSE as a share of the scale's span. */
+ordeval_status ordeval_nrmse_interval(const ordeval_evaluator *evaluator,
+                                      double level,
+                                      double *low,
+                                      double *high);
+
+/** `ordeval_interval` for mean absolute error. */
+ordeval_status ordeval_mae_interval(const ordeval_evaluator *evaluator,
+                                    double level,
+                                    double *low,
+                                    double *high);
+
+/** `ordeval_interval` for the mean of `prediction - truth`. */
+ordeval_status ordeval_bias_interval(const ordeval_evaluator *evaluator,
+                                     double level,
+                                     double *low,
+                                     double *high);
+
+/** `ordeval_interval` for Pearson's correlation coefficient. */
+ordeval_status ordeval_pearson_interval(const ordeval_evaluator *evaluator,
+                                        double level,
+                                        double *low,
+                                        double *high);
+
+/** `ordeval_interval` for Lin's concordance correlation coefficient. */
+ordeval_status ordeval_ccc_interval(const ordeval_evaluator *evaluator,
+                                    double level,
+                                    double *low,
+                                    double *high);
+
+/** `ordeval_interval` for the raw values' tau-b. */
+ordeval_status ordeval_kendall_tau_b_interval(const ordeval_evaluator *evaluator,
+                                              double level,
+                                              double *low,
+                                              double *high);
+
+/** `ordeval_interval` for the raw values' tau-a. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_kendall_tau_a_interval(const ordeval_evaluator *evaluator,
+                                              double level,
+                                              double *low,
+                                              double *high);
+
+/** `ordeval_interval` for tau-c. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_kendall_tau_c_interval(const ordeval_evaluator *evaluator,
+                                              double level,
+                                              double *low,
+                                              double *high);
+
+/** `ordeval_interval` for gamma. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_gamma_interval(const ordeval_evaluator *evaluator,
+                                      double level,
+                                      double *low,
+                                      double *high);
+
+/**
+ * `ordeval_interval` for Somers' D of the prediction given the truth.
+ * It needs `ORDEVAL_INDEPENDENT`.
+ */
+ordeval_status ordeval_somers_d_prediction_interval(const ordeval_evaluator *evaluator,
+                                                    double level,
+                                                    double *low,
+                                                    double *high);
+
+/**
+ * `ordeval_interval` for Somers' D of the truth given the prediction.
+ * It needs `ORDEVAL_INDEPENDENT`.
+ */
+ordeval_status ordeval_somers_d_truth_interval(const ordeval_evaluator *evaluator,
+                                               double level,
+                                               double *low,
+                                               double *high);
+
+/** `ordeval_interval` for Spearman's rho. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_spearman_interval(const ordeval_evaluator *evaluator,
+                                         double level,
+                                         double *low,
+                                         double *high);
+
+/** `ordeval_interval` for kappa over levels. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_kappa_interval(const ordeval_evaluator *evaluator,
+                                      double level,
+                                      double *low,
+                                      double *high);
+
+/** `ordeval_interval` for linear kappa over levels. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_kappa_linear_interval(const ordeval_evaluator *evaluator,
+                                             double level,
+                                             double *low,
+                                             double *high);
+
+/** `ordeval_interval` for quadratic kappa over levels. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_kappa_quadratic_interval(const ordeval_evaluator *evaluator,
+                                                double level,
+                                                double *low,
+                                                double *high);
+
+/** `ordeval_interval` for kappa over bands. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_band_kappa_interval(const ordeval_evaluator *evaluator,
+                                           double level,
+                                           double *low,
+                                           double *high);
+
+/** `ordeval_interval` for linear kappa over bands. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_band_kappa_linear_interval(const ordeval_evaluator *evaluator,
+                                                  double level,
+                                                  double *low,
+                                                  double *high);
+
+/** `ordeval_interval` for quadratic kappa over bands. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_band_kappa_quadratic_interval(const ordeval_evaluator *evaluator,
+                                                     double level,
+                                                     double *low,
+                                                     double *high);
+
 /** RMSE as a share of the scale's span. */
 ordeval_status ordeval_nrmse(const ordeval_evaluator *evaluator, double *value);
 

@@ -14,6 +14,7 @@ pub mod classes;
 pub mod config;
 pub mod evaluator;
 pub mod groups;
+pub mod interval;
 pub mod measures;
 pub mod moments;
 pub mod monitor;

@@ -28,6 +28,10 @@ impl Evaluator {
         theirs: &Checkpoint,
         ends: impl Iterator<Item = Checkpoint>,
     ) {
+        // A small part stays whole: the tau at a checkpoint inside it is only approximate.
+        if theirs.sums.count <= before.sums.count / 5 {
+            return;
+        }
         // Pairs that span the two streams change tau. All the new samples share that change: in
         // one block it would pass for noise.
         let change = self.checkpoint().tau_total - before.tau_total - theirs.tau_total;

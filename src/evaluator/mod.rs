@@ -2,6 +2,7 @@
 
 mod batch;
 mod blocks;
+mod interval;
 mod kendall;
 mod load;
 mod measures;

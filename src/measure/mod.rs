@@ -5,6 +5,7 @@ pub(crate) mod catalogue;
 pub(crate) mod chance;
 pub mod class;
 pub mod error;
+pub mod interval;
 pub(crate) mod kappa;
 pub(crate) mod mid_ranks;
 pub mod precision;

@@ -1,5 +1,6 @@
 //! Error and agreement measures for data with no known scale.
 
+mod block;
 mod group;
 mod read;
 

@@ -1,0 +1,98 @@
+/* Intervals from C: every function, both options, and each kind of bad input. */
+#include "check.h"
+
+typedef ordeval_status (*interval_function)(const ordeval_evaluator *, double, double *, double *);
+
+static const struct {
+    uint32_t measure;
+    interval_function function;
+    bool serial;
+} named[] = {
+    {ORDEVAL_MEASURE_MSE, ordeval_mse_interval, true},
+    {ORDEVAL_MEASURE_RMSE, ordeval_rmse_interval, true},
+    {ORDEVAL_MEASURE_NRMSE, ordeval_nrmse_interval, true},
+    {ORDEVAL_MEASURE_MAE, ordeval_mae_interval, true},
+    {ORDEVAL_MEASURE_BIAS, ordeval_bias_interval, true},
+    {ORDEVAL_MEASURE_PEARSON, ordeval_pearson_interval, true},
+    {ORDEVAL_MEASURE_CCC, ordeval_ccc_interval, true},
+    {ORDEVAL_MEASURE_KENDALL_TAU_B, ordeval_kendall_tau_b_interval, true},
+    {ORDEVAL_MEASURE_KENDALL_TAU_A, ordeval_kendall_tau_a_interval, false},
+    {ORDEVAL_MEASURE_KENDALL_TAU_C, ordeval_kendall_tau_c_interval, false},
+    {ORDEVAL_MEASURE_GAMMA, ordeval_gamma_interval, false},
+    {ORDEVAL_MEASURE_SOMERS_D_PREDICTION, ordeval_somers_d_prediction_interval, false},
+    {ORDEVAL_MEASURE_SOMERS_D_TRUTH, ordeval_somers_d_truth_interval, false},
+    {ORDEVAL_MEASURE_SPEARMAN, ordeval_spearman_interval, false},
+    {ORDEVAL_MEASURE_KAPPA, ordeval_kappa_interval, false},
+    {ORDEVAL_MEASURE_KAPPA_LINEAR, ordeval_kappa_linear_interval, false},
+    {ORDEVAL_MEASURE_KAPPA_QUADRATIC, ordeval_kappa_quadratic_interval, false},
+    {ORDEVAL_MEASURE_BAND_KAPPA, ordeval_band_kappa_interval, false},
+    {ORDEVAL_MEASURE_BAND_KAPPA_LINEAR, ordeval_band_kappa_linear_interval, false},
+    {ORDEVAL_MEASURE_BAND_KAPPA_QUADRATIC, ordeval_band_kappa_quadratic_interval, false},
+};
+
+/* The one evaluator, set up afresh. Its errors run through -2, -1, 0, 1 and 2. */
+static ordeval_evaluator *fed(uint32_t flags, uint32_t window, int samples) {
+    static uint64_t memory[2048];
+    ordeval_config config = ordeval_config_phq8();
+    ordeval_evaluator *evaluator = NULL;
+    config.flags = flags;
+    config.window = window;
+    CHECK_OK(ordeval_init(memory, sizeof memory, &config, &evaluator));
+    for (int i = 0; i < samples; i++) {
+        int truth = 2 + i * 8 % 21;
+        CHECK_OK(ordeval_push(evaluator, (float)truth, (float)(truth + i % 5 - 2)));
+    }
+    return evaluator;
+}
+
+static void every_function(uint32_t flags, uint32_t window) {
+    const ordeval_evaluator *evaluator = fed(flags, window, 400);
+    for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
+        double value, error, low, high, same_low, same_high;
+        if (flags == ORDEVAL_INTERVALS && !named[i].serial) {
+            CHECK_STATUS(named[i].function(evaluator, 0.95, &low, &high), ORDEVAL_NOT_KEPT);
+            continue;
+        }
+        CHECK_OK(named[i].function(evaluator, 0.95, &low, &high));
+        CHECK_OK(ordeval_interval(evaluator, named[i].measure, 0.95, &same_low, &same_high));
+        CHECK_OK(ordeval_get_measure(evaluator, named[i].measure, &value));
+        CHECK_OK(ordeval_standard_error(evaluator, named[i].measure, &error));
+        CHECK(low == same_low && high == same_high);
+        CHECK(low < value && value < high);
+        CHECK_NEAR((high - low) / error, 4.2, 0.3);
+    }
+}
+
+/* Five errors with a variance of 2.5, and Student's t for four degrees of freedom. */
+static void a_textbook_value(void) {
+    double low, high;
+    CHECK_OK(ordeval_bias_interval(fed(ORDEVAL_INDEPENDENT, 0, 5), 0.95, &low, &high));
+    CHECK_NEAR(high, 2.7764451051977934 * sqrt(0.5), 1e-12);
+    CHECK_NEAR(low, -high, 0);
+}
+
+static void refusals_write_nothing(void) {
+    double low = 7, high = 7;
+    const ordeval_evaluator *e = fed(ORDEVAL_INTERVALS, 0, 400);
+    CHECK_STATUS(ordeval_ccc_interval(NULL, 0.95, &low, &high), ORDEVAL_NULL_POINTER);
+    CHECK_STATUS(ordeval_ccc_interval(e, 0.95, NULL, &high), ORDEVAL_NULL_POINTER);
+    CHECK_STATUS(ordeval_ccc_interval(e, 0.95, &low, NULL), ORDEVAL_NULL_POINTER);
+    CHECK_STATUS(ordeval_ccc_interval(e, 95, &low, &high), ORDEVAL_INVALID_ARGUMENT);
+    CHECK_STATUS(ordeval_ccc_interval(e, NAN, &low, &high), ORDEVAL_INVALID_ARGUMENT);
+    CHECK_STATUS(ordeval_interval(e, 1000, 0.95, &low, &high), ORDEVAL_INVALID_ARGUMENT);
+    CHECK_STATUS(ordeval_standard_error(e, ORDEVAL_MEASURE_UAR, &low), ORDEVAL_INVALID_ARGUMENT);
+    CHECK_STATUS(ordeval_ccc_interval(fed(0, 0, 400), 0.95, &low, &high), ORDEVAL_NOT_KEPT);
+    CHECK_STATUS(ordeval_ccc_interval(fed(ORDEVAL_INTERVALS, 0, 30), 0.95, &low, &high),
+                 ORDEVAL_TOO_FEW_EFFECTIVE_SAMPLES);
+    CHECK(low == 7 && high == 7);
+}
+
+int main(void) {
+    for (uint32_t window = 0; window <= 250; window += 250) {
+        every_function(ORDEVAL_INTERVALS, window);
+        every_function(ORDEVAL_INDEPENDENT, window);
+    }
+    a_textbook_value();
+    refusals_write_nothing();
+    return 0;
+}

@@ -1,0 +1,166 @@
+//! Standard errors and confidence intervals, as pure functions of summaries.
+//!
+//! [`from_blocks`] serves any samples that can be cut into stretches or recordings.
+//! [`from_table`] serves the rank measures and kappas of independent samples.
+
+mod binned;
+mod block;
+mod influence;
+mod jackknife;
+mod kappa;
+mod quantile;
+mod ranks;
+mod textbook;
+
+pub use block::Block;
+pub(crate) use jackknife::Recipe;
+pub use jackknife::{Dependence, Jackknife, from_blocks};
+pub use quantile::{normal_quantile, student_quantile};
+pub use ranks::from_table;
+pub(crate) use ranks::{PairInfluence, Standing, pairs_from_ranks, spearman_from_ranks};
+
+use crate::{Bounds, Result, Status};
+
+/// The degrees of freedom that stand for the normal distribution.
+const NORMAL: u32 = u32::MAX;
+
+/// A measure's range, and so the scale on which its error is close to normal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Shape {
+    Unbounded,
+    /// From 0 up: the logarithm.
+    Positive,
+    /// From -1 to 1: Fisher's z.
+    Correlation,
+    /// Up to 1, with no lower limit.
+    AtMostOne,
+}
+
+impl Shape {
+    fn transform(self, value: f64) -> f64 {
+        match self {
+            Self::Unbounded | Self::AtMostOne => value,
+            Self::Positive => libm::log(value),
+            Self::Correlation => 0.5 * libm::log((1.0 + value) / (1.0 - value)),
+        }
+    }
+
+    /// How far `value` moves for one unit of the transform. It is zero at the ends of the range.
+    fn unit(self, value: f64) -> f64 {
+        match self {
+            Self::Unbounded | Self::AtMostOne => 1.0,
+            Self::Positive => value,
+            Self::Correlation => (1.0 - value) * (1.0 + value),
+        }
+    }
+
+    /// `value`, moved by `change` on the transformed scale.
+    fn shift(self, value: f64, change: f64) -> f64 {
+        match self {
+            Self::Unbounded | Self::AtMostOne => value + change,
+            Self::Positive => value * libm::exp(change),
+            Self::Correlation => {
+                1.0 - 2.0 / (1.0 + (1.0 + value) / (1.0 - value) * libm::exp(2.0 * change))
+            }
+        }
+    }
+
+    fn range(self) -> (f64, f64) {
+        match self {
+            Self::Unbounded => (f64::MIN, f64::MAX),
+            Self::Positive => (0.0, f64::MAX),
+            Self::Correlation => (-1.0, 1.0),
+            Self::AtMostOne => (f64::MIN, 1.0),
+        }
+    }
+}
+
+/// A measure's value and how sure it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    value: f64,
+    standard_error: f64,
+    shape: Shape,
+    degrees_of_freedom: u32,
+    /// The share of the margin that moves from below the value to above it.
+    lean: f64,
+    /// How far below and above `value` binning may have hidden the raw values' score.
+    hidden: [f64; 2],
+    /// Whether the measure counts hits or pairs, so that a perfect score can be luck.
+    counted: bool,
+}
+
+impl Estimate {
+    fn new(value: f64, variance: f64, shape: Shape, degrees_of_freedom: u32) -> Result<Self> {
+        if !variance.is_finite() {
+            return Err(Status::Unrepresentable);
+        }
+        let standard_error = libm::sqrt(larger(variance, 0.0));
+        let (lean, hidden, counted) = (0.0, [0.0; 2], false);
+        Ok(Self { value, standard_error, shape, degrees_of_freedom, lean, hidden, counted })
+    }
+
+    /// The same estimate for a measure that is a multiple of this one to the given power.
+    fn of_power(self, value: f64, power: f64) -> Self {
+        let relative = if self.value > 0.0 { self.standard_error / self.value } else { 0.0 };
+        Self { value, standard_error: power * relative * value, ..self }
+    }
+
+    /// The same estimate for a measure that is a multiple of this one, from 0 up.
+    pub(crate) fn rescaled(self, value: f64) -> Self {
+        self.of_power(value, 1.0)
+    }
+
+    /// The measure's value.
+    pub fn value(&self) -> f64 {
+        self.value
+    }
+
+    /// The standard error, in the measure's own units. It leaves out the effect of binning.
+    pub fn standard_error(&self) -> f64 {
+        self.standard_error
+    }
+
+    /// The two-sided interval at a confidence `level` strictly between 0 and 1, such as 0.95.
+    /// It holds the value, and lies within the measure's range.
+    pub fn interval(&self, level: f64) -> Result<Bounds> {
+        let Self { value, shape, .. } = *self;
+        let margin = student_quantile(level, self.degrees_of_freedom)? * self.standard_error;
+        let unit = shape.unit(value);
+        let (mut low, mut high) = (value, value);
+        if self.counted && value.abs() == 1.0 {
+            // Any share of samples too small to be sure of turning up may follow no order. A pair
+            // keeps its order only if neither of its two samples is one of those.
+            let samples = f64::from(self.degrees_of_freedom) + 2.0;
+            let ordered = libm::exp(2.0 * libm::log(0.5 - 0.5 * level) / samples);
+            (low, high) = (value * ordered, value * ordered);
+        } else if unit > 0.0 && margin > 0.0 {
+            [low, high] =
+                [-1.0, 1.0].map(|side| shape.shift(value, (side + self.lean) * margin / unit));
+        }
+        let (lowest, highest) = shape.range();
+        Ok(Bounds {
+            low: larger(smaller(low, value) - self.hidden[0], lowest),
+            high: smaller(larger(high, value) + self.hidden[1], highest),
+        })
+    }
+}
+
+/// Refuses a confidence level that is not strictly between 0 and 1.
+pub(crate) fn check_level(level: f64) -> Result<()> {
+    if level > 0.0 && level < 1.0 { Ok(()) } else { Err(Status::InvalidArgument) }
+}
+
+/// Refuses a count too small for any large-sample formula.
+fn need_four(count: f64) -> Result<()> {
+    if count >= 4.0 { Ok(()) } else { Err(Status::TooFewSamples) }
+}
+
+// `f64::min` and `f64::max` would be calls to the C library on firmware.
+fn smaller(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}

@@ -1,0 +1,83 @@
+//! Two-sided quantiles of the normal and t distributions. `statrs` has them, with panics and 18 KB.
+
+use core::f64::consts::{FRAC_2_PI, FRAC_2_SQRT_PI, SQRT_2};
+
+use super::check_level;
+use crate::{Result, Status};
+
+/// Past this many degrees of freedom, an expansion about the normal replaces the exact sum.
+const MOST_SUMMED: u32 = 200;
+
+/// The z for which a standard normal variable lies within ±z with probability `level`.
+///
+/// ```
+/// let z = ordeval::measure::interval::normal_quantile(0.95)?;
+/// assert!((z - 1.959963984540054).abs() < 1e-12);
+/// # Ok::<(), ordeval::Status>(())
+/// ```
+pub fn normal_quantile(level: f64) -> Result<f64> {
+    solve(level, |z| {
+        let slope = FRAC_2_SQRT_PI / SQRT_2 * libm::exp(-0.5 * z * z);
+        let (mut sum, mut term, mut divisor) = (0.0, z, 1.0);
+        while sum + term > sum {
+            sum += term;
+            divisor += 2.0;
+            term *= z * z / divisor;
+        }
+        (slope * sum, slope)
+    })
+}
+
+/// The t for which Student's variable lies within ±t with probability `level`.
+pub fn student_quantile(level: f64, degrees_of_freedom: u32) -> Result<f64> {
+    let degrees = f64::from(degrees_of_freedom);
+    match degrees_of_freedom {
+        0 => Err(Status::InvalidArgument),
+        1..=MOST_SUMMED => solve(level, |t| student(t, degrees_of_freedom)),
+        super::NORMAL => normal_quantile(level),
+        _ => normal_quantile(level).map(|z| {
+            // Fisher's expansion in powers of 1 / degrees.
+            let square = z * z;
+            let first = (square + 1.0) / 4.0;
+            let second = ((5.0 * square + 16.0) * square + 3.0) / 96.0;
+            let third = (((3.0 * square + 19.0) * square + 17.0) * square - 15.0) / 384.0;
+            z * (1.0 + (first + (second + third / degrees) / degrees) / degrees)
+        }),
+    }
+}
+
+/// The probability within ±t and its slope, built up two degrees of freedom at a time as
+/// functions of the angle whose tangent is t over the root of the degrees.
+fn student(t: f64, degrees: u32) -> (f64, f64) {
+    let root = libm::sqrt(f64::from(degrees));
+    let tangent = t / root;
+    let cosine_squared = 1.0 / (1.0 + tangent * tangent);
+    let (mut reached, mut within, mut slope) = if degrees % 2 == 1 {
+        (1, FRAC_2_PI * libm::atan(tangent), FRAC_2_PI)
+    } else {
+        let cosine = libm::sqrt(cosine_squared);
+        (2, tangent * cosine, cosine)
+    };
+    while reached < degrees {
+        let term = slope * cosine_squared / f64::from(reached);
+        within += term * tangent;
+        slope = term * f64::from(reached + 1);
+        reached += 2;
+    }
+    (within, slope * cosine_squared / root)
+}
+
+/// Newton's method from zero. The probability is concave, so no step overshoots.
+fn solve(level: f64, within: impl Fn(f64) -> (f64, f64)) -> Result<f64> {
+    check_level(level)?;
+    let mut point = 0.0;
+    for _ in 0..100 {
+        let (probability, slope) = within(point);
+        // What is left below this is rounding, which a flat tail would magnify.
+        if level - probability <= 8.0 * f64::EPSILON * level {
+            break;
+        }
+        point += (level - probability) / slope;
+    }
+    Ok(point)
+}
