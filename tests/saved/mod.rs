@@ -61,3 +61,18 @@ pub fn load(bytes: &[u8]) -> Result<Owned> {
     evaluator.load(&snapshot)?;
     Ok(evaluator)
 }
+
+/// Samples for a scale that runs from 0 to 24, with ties, real-valued and wild predictions, and
+/// refusals. The fixtures were made from them, so they never change.
+pub fn mixed_samples(seed: u32, count: u32) -> Vec<(f32, f32)> {
+    let sample = |index: u32| {
+        let truth = ((index * index + 7 * seed) % 25) as f32;
+        match index % 50 {
+            17 => (f32::NAN, 1.0),
+            23 => (truth, f32::INFINITY),
+            29 => (truth, 1e9),
+            _ => (truth, truth + ((index * 5 + seed) % 13) as f32 * 0.75 - 4.5),
+        }
+    };
+    (0..count).map(sample).collect()
+}
