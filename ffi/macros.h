@@ -29,6 +29,14 @@
     ORDEVAL_SAVED_((size_t)(levels), ORDEVAL_COLUMNS_(levels, prediction_levels),                  \
                    (size_t)(window), (flags))
 
+/** What ordeval_totals_size() gives for any valid config with these fields. A multiple of 8. */
+#define ORDEVAL_TOTALS_SIZE(levels, prediction_levels, flags)                                      \
+    (8 * 145 + ORDEVAL_SIZE(levels, prediction_levels, 0, ORDEVAL_NO_RANKS & (flags)) +            \
+     (((flags) & ORDEVAL_NO_RANKS)                                                                 \
+          ? 0                                                                                      \
+          : 40 * (size_t)(levels) +                                                                \
+                8 * ((size_t)(levels) + 1) * ORDEVAL_COLUMNS_(levels, prediction_levels)))
+
 /* Names that end in an underscore are not for use. */
 #define ORDEVAL_CONFIG_(kind, min, max, levels, prediction_levels, window, flags)                  \
     {                                                                                              \

@@ -178,10 +178,8 @@ enum ordeval_status
     ORDEVAL_SNAPSHOT_INCONSISTENT = 73,
     /** The evaluator changed between two chunks of a snapshot. */
     ORDEVAL_CHANGED_WHILE_SAVING = 74,
-    /** A label's name is malformed, reserved or repeated, or two sources have the same labels. */
+    /** A label's name is malformed, reserved or repeated, or two instances have the same labels. */
     ORDEVAL_INVALID_LABEL = 75,
-    /** Undefined: some of the merged devices sent only their sums. */
-    ORDEVAL_RANKS_INCOMPLETE = 76,
     /** The time is earlier than one that the monitor has seen. */
     ORDEVAL_CLOCK_STEPPED_BACK = 80,
     /** No prediction lies near enough to the label. */
@@ -449,6 +447,12 @@ typedef struct ordeval_evaluator ordeval_evaluator;
  */
 typedef struct ordeval_monitor ordeval_monitor;
 
+/**
+ * Merges evaluators and snapshots, each as one device, up to 2^40 samples. Like an evaluator, it
+ * lives in the caller's memory, can be copied or moved, and needs no clean-up.
+ */
+typedef struct ordeval_totals ordeval_totals;
+
 /** Up to nine severity bands that cover a scale. All zeros means no bands. */
 typedef struct ordeval_bands {
     /**
@@ -688,6 +692,29 @@ typedef struct ordeval_prediction_histogram {
     /** The counts, from the low end up. */
     uint32_t counts[16];
 } ordeval_prediction_histogram;
+
+/** A Prometheus label. Both strings end in a NUL, after at most 1,024 bytes. */
+typedef struct ordeval_label {
+    /**
+     * Letters, digits and underscores. It may not start with a digit or two underscores, nor be
+     * `le` or `quantile`.
+     */
+    const char *name;
+    /** Any UTF-8. It is escaped as it is written. */
+    const char *value;
+} ordeval_label;
+
+/** An evaluator or totals, and the labels that tell it from the others. */
+typedef struct ordeval_instance {
+    /** Set either this or `totals`, and leave the other null. */
+    const ordeval_evaluator *evaluator;
+    /** A fleet, which has mean-of-device and within-device values too. */
+    const ordeval_totals *totals;
+    /** May be null if there are none. */
+    const ordeval_label *labels;
+    /** At most 16. */
+    size_t label_count;
+} ordeval_instance;
 
 /**
  * Scores predicted answers against true ones, one subject a call.
@@ -1496,6 +1523,19 @@ ordeval_status ordeval_monitor_get_reference(const ordeval_monitor *monitor,
 ordeval_status ordeval_monitor_set_reference(ordeval_monitor *monitor,
                                              const ordeval_prediction_histogram *reference);
 
+/**
+ * Writes one Prometheus exposition of up to 1,024 instances, ended by a NUL, and gives its length
+ * without the NUL. Undefined values are left out. No two instances may have the same labels.
+ *
+ * With `ORDEVAL_SHORT_BUFFER`, `length` gets the capacity that is needed, NUL included, and the
+ * buffer holds an empty string. So a null buffer with a capacity of 0 asks for that capacity.
+ */
+ordeval_status ordeval_prometheus(const ordeval_instance *instances,
+                                  size_t count,
+                                  char *buffer,
+                                  size_t capacity,
+                                  size_t *length);
+
 /** Makes `questionnaire` an empty one for `form`, an `ORDEVAL_FORM_` constant. */
 ordeval_status ordeval_questionnaire_init(ordeval_questionnaire *questionnaire,
                                           uint32_t form);
@@ -1836,6 +1876,68 @@ size_t ordeval_snapshot_max_size(const ordeval_config *config);
 /** A short phrase that describes `status`, in static storage. Never null. */
 const char *ordeval_status_name(int32_t status);
 
+/** The bytes that totals need, the same on every target; 0 for an invalid config. */
+size_t ordeval_totals_size(const ordeval_config *config);
+
+/**
+ * Sets up empty totals in `memory`, which must be aligned to 8 bytes and hold
+ * `ordeval_totals_size(config)` of them. The devices' own config will do: only its scale, and
+ * whether it has `ORDEVAL_NO_RANKS`, matter here.
+ */
+ordeval_status ordeval_totals_init(void *memory,
+                                   size_t size,
+                                   const ordeval_config *config,
+                                   ordeval_totals **totals);
+
+/**
+ * Adds an evaluator's samples and counters as one more device.
+ *
+ * The configs must have the same scale, levels and output range. Totals with ranks refuse a whole
+ * stream without them as `ORDEVAL_NOT_KEPT`, so that every figure covers every device.
+ */
+ordeval_status ordeval_totals_merge(ordeval_totals *totals,
+                                    const ordeval_evaluator *device);
+
+/**
+ * `ordeval_totals_merge` with the evaluator that a snapshot holds. A sums-only snapshot needs
+ * totals with `ORDEVAL_NO_RANKS`, which take either form.
+ */
+ordeval_status ordeval_totals_merge_snapshot(ordeval_totals *totals,
+                                             const uint8_t *buffer,
+                                             size_t length);
+
+/** The number of samples. */
+ordeval_status ordeval_totals_count(const ordeval_totals *totals, uint64_t *count);
+
+/** The number of evaluators and snapshots merged, empty ones included. */
+ordeval_status ordeval_totals_devices(const ordeval_totals *totals, uint64_t *devices);
+
+/** The refused samples and wild predictions of all the devices. */
+ordeval_status ordeval_totals_counters(const ordeval_totals *totals,
+                                       ordeval_counters *counters);
+
+/** An `ordeval_measure` over all the samples, as one stream. */
+ordeval_status ordeval_totals_pooled(const ordeval_totals *totals,
+                                     uint32_t measure,
+                                     double *value);
+
+/** Every pooled measure with its status, and whether ranks were binned. */
+ordeval_status ordeval_totals_report(const ordeval_totals *totals,
+                                     ordeval_report *report);
+
+/** The mean of the devices' own values of an `ordeval_measure`, and how many devices have one. */
+ordeval_status ordeval_totals_mean(const ordeval_totals *totals,
+                                   uint32_t measure,
+                                   ordeval_group_mean *mean);
+
+/**
+ * MSE, RMSE, Pearson or CCC with each device's truth and predictions centred on their own means.
+ * Any other `ordeval_measure` gives `ORDEVAL_NOT_KEPT`.
+ */
+ordeval_status ordeval_totals_within(const ordeval_totals *totals,
+                                     uint32_t measure,
+                                     double *value);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
@@ -1870,6 +1972,14 @@ const char *ordeval_status_name(int32_t status);
 #define ORDEVAL_SNAPSHOT_MAX_SIZE(levels, prediction_levels, window, flags)                        \
     ORDEVAL_SAVED_((size_t)(levels), ORDEVAL_COLUMNS_(levels, prediction_levels),                  \
                    (size_t)(window), (flags))
+
+/** What ordeval_totals_size() gives for any valid config with these fields. A multiple of 8. */
+#define ORDEVAL_TOTALS_SIZE(levels, prediction_levels, flags)                                      \
+    (8 * 145 + ORDEVAL_SIZE(levels, prediction_levels, 0, ORDEVAL_NO_RANKS & (flags)) +            \
+     (((flags) & ORDEVAL_NO_RANKS)                                                                 \
+          ? 0                                                                                      \
+          : 40 * (size_t)(levels) +                                                                \
+                8 * ((size_t)(levels) + 1) * ORDEVAL_COLUMNS_(levels, prediction_levels)))
 
 /* Names that end in an underscore are not for use. */
 #define ORDEVAL_CONFIG_(kind, min, max, levels, prediction_levels, window, flags)                  \

@@ -1,6 +1,6 @@
 //! Pooled, mean-of-groups and within-group values over any number of recordings or devices.
 
-use zerocopy::{FromBytes, FromZeros};
+use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes};
 
 use crate::measure::{agreement, error};
 use crate::report::for_each_reading;
@@ -69,7 +69,8 @@ impl<S: Summaries + ?Sized> Group for S {
 type Scatter = [f64; 3];
 
 /// Sums over all the samples of all the groups.
-#[derive(Clone, Copy, Debug, FromBytes)]
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable)]
+#[repr(C)]
 struct Pool {
     samples: f64,
     signed: f64,
@@ -161,7 +162,8 @@ impl Pool {
 /// assert_eq!(groups.within(Measure::Ccc)?, -1.0);
 /// # Ok::<(), ordeval::Status>(())
 /// ```
-#[derive(Clone, Debug, FromBytes)]
+#[derive(Clone, Debug, FromBytes, IntoBytes, Immutable)]
+#[repr(C)]
 pub struct Groups {
     groups: u64,
     binned_groups: u64,

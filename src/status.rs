@@ -101,10 +101,8 @@ pub enum Status {
     SnapshotInconsistent = 73,
     /// The evaluator changed between two chunks of a snapshot.
     ChangedWhileSaving = 74,
-    /// A label's name is malformed, reserved or repeated, or two sources have the same labels.
+    /// A label's name is malformed, reserved or repeated, or two instances have the same labels.
     InvalidLabel = 75,
-    /// Undefined: some of the merged devices sent only their sums.
-    RanksIncomplete = 76,
 
     /// The time is earlier than one that the monitor has seen.
     ClockSteppedBack = 80,
@@ -193,7 +191,6 @@ impl Status {
             Self::SnapshotInconsistent => c"snapshot contradicts itself",
             Self::ChangedWhileSaving => c"evaluator changed while being saved",
             Self::InvalidLabel => c"labels are malformed or repeated",
-            Self::RanksIncomplete => c"some devices sent no ranks",
         }
     }
 }

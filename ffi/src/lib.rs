@@ -21,12 +21,14 @@ pub mod monitor;
 pub mod monitor_alarms;
 mod pointer;
 pub mod precision;
+pub mod prometheus;
 pub mod questionnaire;
 pub mod read;
 pub mod report;
 pub mod slice;
 pub mod snapshot;
 pub mod status;
+pub mod totals;
 
 /// Nothing should reach this. It calls `abort` so that the symbol's absence from the built
 /// library proves it.

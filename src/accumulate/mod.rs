@@ -4,6 +4,8 @@ pub(crate) mod blocks;
 mod content;
 pub(crate) mod fenwick;
 pub(crate) mod level_errors;
+pub(crate) mod long_sums;
+pub(crate) mod long_table;
 pub(crate) mod moments;
 pub(crate) mod moments_block;
 pub(crate) mod moments_wide;

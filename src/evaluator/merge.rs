@@ -1,6 +1,7 @@
 //! Joins two evaluators.
 
 use super::Evaluator;
+use crate::accumulate::sums::Sums;
 use crate::{Config, Result, Status};
 
 impl Evaluator {
@@ -34,6 +35,10 @@ impl Evaluator {
         } else {
             Ok(())
         }
+    }
+
+    pub(crate) fn sums(&self) -> &Sums {
+        &self.header.sums
     }
 
     /// Pushes a window's samples, whose wild predictions that window has counted already.

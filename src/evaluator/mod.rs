@@ -156,7 +156,7 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn table(&self) -> Option<TableRef<'_>> {
+    pub(crate) fn table(&self) -> Option<TableRef<'_>> {
         TableRef::new(self.cells.get(self.header.layout.table())?)
     }
 

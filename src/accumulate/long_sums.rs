@@ -1,0 +1,115 @@
+//! Integer sums with room for a fleet. Where [`Sums`] can hold the samples too, every summary has
+//! the same bits.
+
+use zerocopy::native_endian::I128;
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+use super::level_errors::LevelErrors;
+use super::sums::Sums;
+use super::wide::to_f64;
+use crate::summary::{Errors, LevelSums, Spread};
+
+/// Sums in fixed-point steps, over at most 2^40 samples. The largest takes 97 bits.
+#[derive(Clone, Copy, Debug, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct LongSums {
+    pub count: u64,
+    /// Of the truth, the prediction and the error's magnitude.
+    plain: [I128; 3],
+    /// Of their squares.
+    squares: [I128; 3],
+}
+
+impl LongSums {
+    pub const CAPACITY: u64 = 1 << 40;
+
+    pub fn merge(&mut self, sums: &Sums) {
+        self.count += u64::from(sums.count);
+        let plain = [sums.truth.into(), sums.prediction.into(), sums.absolute_error.into()];
+        let terms = plain.into_iter().chain(sums.squares());
+        self.plain
+            .iter_mut()
+            .chain(&mut self.squares)
+            .zip(terms)
+            .for_each(|(sum, term)| *sum += term);
+    }
+
+    /// The sums of the truth, the prediction and the error's magnitude, then of their squares, in
+    /// the scale's units and counted from its minimum.
+    pub fn in_units(&self, step: f64) -> [[f64; 3]; 2] {
+        [
+            self.plain.map(|sum| to_f64(sum.get()) * step),
+            self.squares.map(|sum| to_f64(sum.get()) * (step * step)),
+        ]
+    }
+
+    /// The mean of the truth, in steps.
+    pub fn truth_mean(&self) -> f64 {
+        to_f64(self.plain[0].get()) / self.count.max(1) as f64
+    }
+
+    fn signed_error(&self) -> f64 {
+        to_f64(self.plain[1].get() - self.plain[0].get())
+    }
+
+    pub fn errors(&self, step: f64) -> Errors {
+        let [[.., absolute], [.., squared]] = self.in_units(step);
+        Errors { count: self.count as f64, signed: self.signed_error() * step, absolute, squared }
+    }
+
+    /// The variances of truth and prediction and their covariance, times the count squared.
+    pub fn rounded_scatter(&self) -> [f64; 3] {
+        let [truth, prediction, _] = self.plain.map(I128::get);
+        let squares = self.squares.map(I128::get);
+        [
+            centred(self.count, truth, truth, squares[0]),
+            centred(self.count, prediction, prediction, squares[1]),
+            centred(self.count, truth, prediction, (squares[0] + squares[1] - squares[2]) >> 1),
+        ]
+    }
+
+    pub fn spread(&self, step: f64) -> Spread {
+        let unit = step / self.count.max(1) as f64;
+        let [truth_variance, prediction_variance, covariance] =
+            self.rounded_scatter().map(|scatter| scatter * (unit * unit));
+        let (count, bias) = (self.count as f64, self.signed_error() * unit);
+        Spread { count, truth_variance, prediction_variance, covariance, bias }
+    }
+}
+
+/// `count * products - a * b`, which takes up to 137 bits, with no cancellation.
+///
+/// Wrapping integers give its low 128 bits exactly. Doubles give it to within 2^88, which tells how
+/// often it wrapped.
+#[inline(never)]
+fn centred(count: u64, a: i128, b: i128, products: i128) -> f64 {
+    const TWO_TO_128: f64 = u128::MAX as f64;
+    let low = to_f64(i128::from(count).wrapping_mul(products).wrapping_sub(a.wrapping_mul(b)));
+    let rough = count as f64 * to_f64(products) - to_f64(a) * to_f64(b);
+    let wraps = (rough - low) / TWO_TO_128;
+    f64::from((wraps + 0.5f64.copysign(wraps)) as i32) * TWO_TO_128 + low
+}
+
+/// [`LevelErrors`] with room for a fleet.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct LongLevel {
+    absolute: I128,
+    squared: I128,
+    pub signs: i64,
+}
+
+impl LongLevel {
+    pub fn merge(&mut self, level: &LevelErrors) {
+        self.absolute += i128::from(level.absolute);
+        self.squared += level.squared();
+        self.signs += i64::from(level.tally);
+    }
+
+    pub fn sums(&self, step: f64) -> LevelSums {
+        LevelSums {
+            absolute: to_f64(self.absolute.get()) * step,
+            squared: to_f64(self.squared.get()) * (step * step),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The summaries that every pooled measure is read from.
+
+use super::Totals;
+use crate::accumulate::wide::to_f64;
+use crate::measure::summaries::kept;
+use crate::measure::table::for_each_cell;
+use crate::summary::{Binning, Errors, LevelSums, Pairs, Spread, Table};
+use crate::{Counters, Result, Scale, Summaries};
+
+impl Totals {
+    /// Concordant less discordant pairs, exactly.
+    #[inline(never)]
+    fn score(&self) -> Result<i128> {
+        let mut score = 0;
+        for_each_cell(&kept(self.table())?, |cell| {
+            let [left, through] = cell.corners[0];
+            let balance = (left + through) as i64 - cell.rows_below[0] as i64;
+            score += i128::from(cell.count) * i128::from(balance);
+        });
+        Ok(score)
+    }
+
+    /// The pairs whose values differ, from the sums of signs along one axis.
+    fn differing_pairs(&self, signs: impl Iterator<Item = i64>) -> f64 {
+        let count = i128::from(self.count());
+        let squares: i128 = signs.map(|sum| i128::from(sum) * i128::from(sum)).sum();
+        to_f64((count * count - squares.max(count)) >> 1)
+    }
+}
+
+impl Summaries for Totals {
+    fn scale(&self) -> &Scale {
+        self.config().scale()
+    }
+
+    fn counters(&self) -> Counters {
+        self.counters()
+    }
+
+    fn errors(&self) -> Errors {
+        self.sums().errors(self.scale().step())
+    }
+
+    fn spread(&self) -> Spread {
+        self.sums().spread(self.scale().step())
+    }
+
+    fn truth_mean(&self) -> f64 {
+        f64::from(self.scale().min()) + self.sums().truth_mean() * self.scale().step()
+    }
+
+    fn binning(&self) -> Result<Binning> {
+        kept(self.table())?;
+        Ok(match self.header.binned {
+            0 => Binning::Exact,
+            _ if self.scale().is_ordinal() => Binning::Predictions,
+            _ => Binning::Both,
+        })
+    }
+
+    fn rank_table(&self) -> Option<impl Table> {
+        self.table()
+    }
+
+    fn level_sums(&self, level: u32) -> LevelSums {
+        let level = self.table().and_then(|table| table.levels.get(level as usize));
+        level.map_or_else(LevelSums::default, |level| level.sums(self.scale().step()))
+    }
+
+    /// As [`Evaluator::pairs`](crate::Evaluator::pairs), in 128 bits and one pass over the table.
+    fn pairs(&self) -> Result<Pairs> {
+        let table = kept(self.table())?;
+        let mut pairs = Pairs {
+            count: self.count() as f64,
+            score: to_f64(self.score()?),
+            truth_differs: self.differing_pairs(table.levels.iter().map(|level| level.signs)),
+            prediction_differs: self.differing_pairs(table.signs.iter().copied()),
+        };
+        if self.header.binned != 0 {
+            // The exact sums know what bins can hide: that values vary, and a perfect line.
+            let [truth, prediction, shared] = self.sums().rounded_scatter();
+            let at_least_one = |pairs: f64, scatter: f64| {
+                if pairs == 0.0 && scatter != 0.0 { 1.0 } else { pairs }
+            };
+            pairs.truth_differs = at_least_one(pairs.truth_differs, truth);
+            pairs.prediction_differs = at_least_one(pairs.prediction_differs, prediction);
+            if truth == prediction && truth == shared.abs() {
+                pairs.prediction_differs = pairs.truth_differs;
+                pairs.score = pairs.truth_differs.copysign(shared);
+            }
+        }
+        Ok(pairs)
+    }
+}
