@@ -54,7 +54,7 @@
 #define ORDEVAL_MAX_EVENTS 16
 
 /** The margin for `ordeval_monitor_finish_fit` that the published false-alarm rates were taken at. */
-#define ORDEVAL_FIT_MARGIN 0.1
+#define ORDEVAL_FIT_MARGIN 0.15
 
 /** For `ordeval_precision_at.flags`: judge the lowest predictions, not the highest. */
 #define ORDEVAL_PRECISION_LOWEST 1
@@ -379,7 +379,7 @@ enum ordeval_signal
     ORDEVAL_SIGNAL_UNLABELLED = 1005,
     /** RMSE's skill: 1 if perfect, and 0 if no better than the best constant prediction. */
     ORDEVAL_SIGNAL_SKILL = 1006,
-    /** RMSE, weighted exponentially over about a 32nd of the horizon. */
+    /** RMSE, weighted exponentially over about as many samples as the option `recent` says. */
     ORDEVAL_SIGNAL_RECENT_RMSE = 1007,
     /** The mean of `prediction - truth`, weighted likewise. */
     ORDEVAL_SIGNAL_RECENT_BIAS = 1008,
@@ -617,8 +617,13 @@ typedef struct ordeval_monitor_options {
     uint32_t check_every;
     /** Predictions within this much of the first in a run count as stuck, in the model's units. */
     float stuck_tolerance;
+    /**
+     * How many samples the two recent-error signals remember, up to 2^16, rounded up to a power of
+     * two. The default is a sixteenth of the horizon.
+     */
+    uint32_t recent;
     /** Must be zero. */
-    uint32_t reserved[5];
+    uint32_t reserved[4];
 } ordeval_monitor_options;
 
 /** What a monitor has been given since its last reset. */
@@ -1441,6 +1446,16 @@ ordeval_status ordeval_monitor_label_interval(ordeval_monitor *monitor,
 ordeval_status ordeval_monitor_tick(ordeval_monitor *monitor, uint64_t time);
 
 /**
+ * Replaces the samples being scored with a snapshot of `ordeval_monitor_evaluator`, as after a
+ * reboot, and then does as `ordeval_monitor_tick`. With buckets, they count as pushed at `time`.
+ * It refuses what `ordeval_load` does, and then changes nothing.
+ */
+ordeval_status ordeval_monitor_load(ordeval_monitor *monitor,
+                                    uint64_t time,
+                                    const uint8_t *buffer,
+                                    size_t length);
+
+/**
  * The samples being scored, for any function that reads, merges from or saves an evaluator. It
  * lies inside the monitor, and follows it.
  */
@@ -1502,7 +1517,7 @@ ordeval_status ordeval_monitor_start_fit(ordeval_monitor *monitor);
 /**
  * Sets each rule's threshold and hysteresis from the reference, and resumes judging.
  *
- * A threshold lies as far from the mean reading as the worst one did, or 4.5 standard deviations
+ * A threshold lies as far from the mean reading as the worst one did, or some standard deviations
  * if that is further, and then further by the share `margin`, such as `ORDEVAL_FIT_MARGIN`.
  *
  * `fitted` gets a bit for each rule. One that could judge for less than two horizons stays as it

@@ -137,7 +137,7 @@ static void a_fit_moves_to_another_monitor(void) {
 static void bad_arguments_are_refused(void) {
     ordeval_monitor *monitor = start(10, NULL), *other;
     ordeval_config config = ordeval_config_phq8();
-    ordeval_monitor_options options = {.reserved = {0, 0, 0, 0, 1}};
+    ordeval_monitor_options options = {.reserved = {0, 0, 0, 1}};
     ordeval_rule rule = {.subject = 999};
     double value;
     CHECK(ordeval_monitor_size(&config, &options) == 0 && ordeval_monitor_size(NULL, NULL) == 0);

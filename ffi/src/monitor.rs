@@ -4,11 +4,11 @@ use core::ffi::c_void;
 use core::ptr::slice_from_raw_parts_mut;
 
 use ordeval::monitor::{Joined, Monitor, MonitorCounters, MonitorOptions};
-use ordeval::{Config, Result, Status};
+use ordeval::{Config, Result, Snapshot, Status};
 
 use crate::config::ordeval_config;
 use crate::evaluator::ordeval_evaluator;
-use crate::pointer::{array_mut, check, give, notice, run, shared};
+use crate::pointer::{apart, array, array_mut, check, give, notice, run, shared};
 
 /// Scores a model's recent predictions and raises alarms, in memory that the caller owns. It holds
 /// no pointers, so its bytes can be copied or moved within a program, and it needs no clean-up.
@@ -191,6 +191,24 @@ pub unsafe extern "C" fn ordeval_monitor_label_interval(
 pub unsafe extern "C" fn ordeval_monitor_tick(monitor: *mut ordeval_monitor, time: u64) -> Status {
     // SAFETY: the crate's contract.
     run(|| unsafe { monitor_mut(monitor) }?.tick(time))
+}
+
+/// Replaces the samples being scored with a snapshot of `ordeval_monitor_evaluator`, as after a
+/// reboot, and then does as `ordeval_monitor_tick`. With buckets, they count as pushed at `time`.
+/// It refuses what `ordeval_load` does, and then changes nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ordeval_monitor_load(
+    monitor: *mut ordeval_monitor,
+    time: u64,
+    buffer: *const u8,
+    length: usize,
+) -> Status {
+    // SAFETY: the crate's contract; the monitor is borrowed for writing only once it is apart.
+    run(|| unsafe {
+        let (target, bytes) = (monitor_ref(monitor)?, array(buffer, length)?);
+        apart((target, size_of_val(target)), (bytes, length))?;
+        monitor_mut(monitor)?.load(time, &Snapshot::open(bytes)?)
+    })
 }
 
 /// The samples being scored, for any function that reads, merges from or saves an evaluator. It

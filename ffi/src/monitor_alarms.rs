@@ -13,7 +13,7 @@ pub const ORDEVAL_MAX_RULES: usize = 10;
 /// The most events that wait to be polled.
 pub const ORDEVAL_MAX_EVENTS: usize = 16;
 /// The margin for `ordeval_monitor_finish_fit` that the published false-alarm rates were taken at.
-pub const ORDEVAL_FIT_MARGIN: f64 = 0.1;
+pub const ORDEVAL_FIT_MARGIN: f64 = 0.15;
 
 // Naming the enums also puts them in the header, where they cross as integers.
 const _: () = assert!(
@@ -142,7 +142,7 @@ pub unsafe extern "C" fn ordeval_monitor_start_fit(monitor: *mut ordeval_monitor
 
 /// Sets each rule's threshold and hysteresis from the reference, and resumes judging.
 ///
-/// A threshold lies as far from the mean reading as the worst one did, or 4.5 standard deviations
+/// A threshold lies as far from the mean reading as the worst one did, or some standard deviations
 /// if that is further, and then further by the share `margin`, such as `ORDEVAL_FIT_MARGIN`.
 ///
 /// `fitted` gets a bit for each rule. One that could judge for less than two horizons stays as it

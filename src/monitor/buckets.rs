@@ -4,7 +4,7 @@
 //! does on any evaluator. When a bucket expires, the first is merged afresh from the others.
 
 use super::wheel::Wheel;
-use crate::{Config, Counters, Evaluator, Result, Status, Taken};
+use crate::{Config, Counters, Evaluator, Result, Snapshot, Status, Taken};
 
 #[derive(Clone)]
 pub(super) struct Buckets {
@@ -63,6 +63,17 @@ impl Buckets {
             }
         }
         Ok(expired)
+    }
+
+    /// Replaces every sample with a snapshot's, which count in the bucket of `time`.
+    pub fn load(&mut self, cells: &mut [u64], time: u64, snapshot: &Snapshot<'_>) -> Result<()> {
+        Evaluator::attach_mut(cells)?.load(snapshot)?;
+        self.wheel.turn(time, |_| ());
+        for slot in 0..self.wheel.slots() as usize {
+            let bucket = nth(cells, 1 + slot, self.words as usize)?;
+            if slot == self.wheel.newest() { bucket.load(snapshot)? } else { bucket.reset() }
+        }
+        Ok(())
     }
 
     #[inline]

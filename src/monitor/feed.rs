@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::options::ENTRY_WORDS;
 use super::{Head, Monitor, Storage};
-use crate::{Result, Status, Taken};
+use crate::{Result, Snapshot, Status, Taken};
 
 /// What a monitor has been given since its last reset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -205,6 +205,17 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
         covered.mark_labelled(slices);
         head.check(scores);
         Ok(Joined { prediction: covered.mean, taken })
+    }
+
+    /// Replaces the samples being scored with a snapshot of [`Monitor::evaluator`], as after a
+    /// reboot, and then does as [`Monitor::tick`]. With buckets, they count as pushed at `time`.
+    pub fn load(&mut self, time: u64, snapshot: &Snapshot<'_>) -> Result<()> {
+        let (head, cells) = self.parts()?;
+        if time < head.now {
+            return Err(Status::ClockSteppedBack);
+        }
+        head.buckets.load(cells, time, snapshot)?;
+        self.tick(time)
     }
 
     /// Moves the clock on with no sample, so that old buckets expire, and checks the rules.

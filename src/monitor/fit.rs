@@ -7,13 +7,15 @@ use super::{Monitor, PredictionHistogram, Signal, Storage, Subject, Trigger};
 use crate::{Result, Status};
 
 /// The margin for [`Monitor::finish_fit`] that the published false-alarm rates were taken at.
-pub const FIT_MARGIN: f64 = 0.1;
+pub const FIT_MARGIN: f64 = 0.15;
 
 /// A short reference has not shown its worst yet, so allow at least this many deviations.
 const DEVIATIONS: f64 = 4.5;
+/// A score that cannot pass 1, such as CCC, has a long tail on its bad side.
+const SCORE_DEVIATIONS: f64 = 7.0;
 /// A share that never left zero in the reference may still do so now and then.
 const LEAST_SHARE: f64 = 0.05;
-/// Runs longer than the reference's by this many predictions may be bad luck, however short those were.
+/// A value that never repeated in the reference may still do so by luck.
 const SPARE_RUN: f64 = 2.0;
 
 /// A summary of one rule's readings, oriented so that higher is worse.
@@ -41,15 +43,20 @@ impl Alarm {
     fn fit(&mut self, margin: f64, longest_run: u32) {
         let (rule, Tally { count, mean, squares, worst }) = (&mut self.rule, self.tally);
         let mean = if rule.trigger == Trigger::Beyond as u32 { mean.abs() } else { mean };
-        let seen = larger(worst - mean, DEVIATIONS * libm::sqrt(squares / count));
-        let reach = match self.subject {
+        let (deviation, widen) = (libm::sqrt(squares / count), 1.0 + margin);
+        let unseen = match self.subject {
             // Runs have an exponential tail, and most of them end between two checks.
             Subject::Signal(Signal::Stuck) => 2.0 * f64::from(longest_run) + SPARE_RUN - mean,
             Subject::Signal(Signal::Refused | Signal::Saturated | Signal::Drift) => {
-                larger(seen, LEAST_SHARE)
+                larger(DEVIATIONS * deviation, LEAST_SHARE)
             }
-            _ => seen,
-        } * (1.0 + margin);
+            // Only a reading that was seen takes a score's threshold below zero.
+            subject if subject.is_score() && rule.trigger == Trigger::Below as u32 => {
+                -larger(-SCORE_DEVIATIONS * deviation, mean / widen)
+            }
+            _ => DEVIATIONS * deviation,
+        };
+        let reach = larger(worst - mean, unseen) * widen;
         if rule.loosen_only == 0 || mean + reach > rule.oriented(rule.threshold) {
             (rule.threshold, rule.hysteresis) = (rule.oriented(mean + reach), reach / 4.0);
         }
@@ -77,8 +84,9 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
 
     /// Sets each rule's threshold and hysteresis from the reference, and resumes judging.
     ///
-    /// A threshold lies as far from the mean reading as the worst one did, or 4.5 standard
-    /// deviations if that is further, and then further by the share `margin` (0 to 100).
+    /// A threshold lies as far from the mean reading as the worst one did, or some standard
+    /// deviations if that is further, and then further by the share `margin`, such as
+    /// [`FIT_MARGIN`].
     ///
     /// Gives a bit for each rule, set if it was fitted. One that could judge for less than two
     /// horizons stays as it was. If none could, the fit goes on: [`Status::TooFewSamples`].

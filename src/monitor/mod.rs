@@ -128,7 +128,7 @@ impl<Cells> Monitor<Cells> {
             buckets: Buckets::new(0, 0, 0),
             pending: Pending::EMPTY,
             slices: Slices(Wheel::new(0, 0)),
-            recent: Recent::new(0),
+            recent: Recent::new(1),
             watch: Watch::new(0, 0, 0.0),
             reference: PredictionHistogram::EMPTY,
             events: Deque::new(),
@@ -178,7 +178,7 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
         head.buckets = Buckets::new(options.buckets, options.bucket_ticks, config.words());
         head.pending = Pending::EMPTY;
         head.slices = Slices(Wheel::new(options.slices, options.slice_ticks));
-        head.recent = Recent::new(options.horizon);
+        head.recent = Recent::new(options.recent);
         let longest_run = head.watch.longest_run;
         head.watch = Watch::new(options.horizon, intake.grid.span, options.stuck_tolerance);
         head.watch.longest_run = longest_run;

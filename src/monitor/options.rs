@@ -8,6 +8,8 @@ use crate::{Config, Result, Status};
 pub(super) const HEAD_WORDS: usize = 296;
 /// A waiting prediction and a slice each take this many words.
 pub(super) const ENTRY_WORDS: usize = 2;
+/// A longer memory would round away errors that matter.
+const MAX_RECENT: u32 = 1 << 16;
 
 /// A monitor's options. Zero is each one's default.
 ///
@@ -41,8 +43,11 @@ pub struct MonitorOptions {
     pub check_every: u32,
     /// Predictions within this much of the first in a run count as stuck, in the model's units.
     pub stuck_tolerance: f32,
+    /// How many samples the two recent-error signals remember, up to 2^16, rounded up to a power of
+    /// two. The default is a sixteenth of the horizon.
+    pub recent: u32,
     /// Must be zero.
-    pub reserved: [u32; 5],
+    pub reserved: [u32; 4],
 }
 
 impl MonitorOptions {
@@ -59,7 +64,8 @@ impl MonitorOptions {
         horizon: 0,
         check_every: 0,
         stuck_tolerance: 0.0,
-        reserved: [0; 5],
+        recent: 0,
+        reserved: [0; 4],
     };
 
     /// Scores the latest `buckets` periods of `ticks` each.
@@ -92,7 +98,8 @@ impl MonitorOptions {
             && self.check_every <= MOST
             && matches!(self.min_coverage, 0.0..=1.0)
             && matches!(self.stuck_tolerance, 0.0..=f32::MAX)
-            && matches!(self.reserved, [0, 0, 0, 0, 0])
+            && self.recent <= MAX_RECENT
+            && matches!(self.reserved, [0, 0, 0, 0])
             && self.wide_cells(config) + (HEAD_WORDS as u64) < 1 << 28;
         if valid { Ok(()) } else { Err(Status::InvalidConfig) }
     }
@@ -124,6 +131,10 @@ impl MonitorOptions {
         if self.check_every == 0 {
             self.check_every = (if window == 0 { self.horizon } else { window } / 16).clamp(1, 32);
         }
+        if self.recent == 0 {
+            self.recent = (self.horizon / 16).min(MAX_RECENT);
+        }
+        self.recent = self.recent.next_power_of_two();
         if self.min_coverage == 0.0 {
             self.min_coverage = 0.8;
         }

@@ -13,9 +13,9 @@ pub(super) struct Recent {
 }
 
 impl Recent {
-    /// Remembers about a 32nd of the horizon.
-    pub const fn new(horizon: u32) -> Self {
-        Self { error: 0, shift: (horizon / 32).next_power_of_two().trailing_zeros(), square: 0 }
+    /// Remembers about `samples`, a power of two.
+    pub const fn new(samples: u32) -> Self {
+        Self { error: 0, shift: samples.trailing_zeros(), square: 0 }
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! What an alarm watches, and when it is raised.
 
 use super::MonitorOptions;
-use crate::{Config, Measure, Result, Status};
+use crate::{Better, Config, Measure, Result, Status};
 
 /// What a rule can watch besides a `Measure`. The two share one range of numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, zerocopy::TryFromBytes)]
@@ -22,7 +22,7 @@ pub enum Signal {
     Unlabelled = 1005,
     /// RMSE's skill: 1 if perfect, and 0 if no better than the best constant prediction.
     Skill = 1006,
-    /// RMSE, weighted exponentially over about a 32nd of the horizon.
+    /// RMSE, weighted exponentially over about as many samples as the option `recent` says.
     RecentRmse = 1007,
     /// The mean of `prediction - truth`, weighted likewise.
     RecentBias = 1008,
@@ -40,7 +40,7 @@ pub enum Subject {
 impl Subject {
     /// The subject with this number, if there is one.
     pub fn from_code(code: u32) -> Option<Self> {
-        let measure = zerocopy::try_transmute!(code).map(Self::Measure).ok();
+        let measure = Measure::from_code(code).map(Self::Measure);
         measure.or_else(|| zerocopy::try_transmute!(code).map(Self::Signal).ok())
     }
 
@@ -49,6 +49,14 @@ impl Subject {
         match self {
             Self::Measure(measure) => measure as u32,
             Self::Signal(signal) => signal as u32,
+        }
+    }
+
+    /// Whether higher is better, up to a perfect 1.
+    pub(super) fn is_score(self) -> bool {
+        match self {
+            Self::Measure(measure) => measure.better() == Better::Higher,
+            Self::Signal(signal) => signal == Signal::Skill,
         }
     }
 
