@@ -85,6 +85,24 @@ static void buckets_expire(void) {
     CHECK_OK(ordeval_monitor_push(monitor, 0, 1, 1));
 }
 
+static void a_snapshot_brings_an_alarm_back(void) {
+    ordeval_monitor *monitor = start(20, NULL);
+    const ordeval_evaluator *scores;
+    uint8_t saved[1024];
+    ordeval_event event;
+    size_t length;
+    for (uint64_t t = 0; t < 20; t++) CHECK_OK(ordeval_monitor_push(monitor, t, 1, 5));
+    CHECK_OK(ordeval_monitor_evaluator(monitor, &scores));
+    CHECK_OK(ordeval_save(scores, saved, sizeof saved, &length));
+
+    monitor = start(20, NULL);
+    CHECK(ordeval_monitor_load(monitor, 7, saved, length - 1) != ORDEVAL_OK);
+    CHECK_STATUS(ordeval_monitor_load(monitor, 7, (uint8_t *)memory, length), ORDEVAL_OVERLAP);
+    CHECK_OK(ordeval_monitor_load(monitor, 3, saved, length));
+    CHECK_OK(ordeval_monitor_poll(monitor, &event));
+    CHECK(event.subject == ORDEVAL_MEASURE_RMSE && event.time == 3 && event.value == 4);
+}
+
 static void labels_join_their_predictions(void) {
     ordeval_monitor_options options = {
         .pending = 4, .lag = 100, .tolerance = 2, .slices = 8, .slice_ticks = 10};
@@ -164,6 +182,7 @@ int main(void) {
     the_macro_gives_the_size();
     a_nan_model_raises_an_alarm_and_recovers();
     buckets_expire();
+    a_snapshot_brings_an_alarm_back();
     labels_join_their_predictions();
     a_fit_moves_to_another_monitor();
     bad_arguments_are_refused();

@@ -2,7 +2,7 @@
 
 use super::alarm::{Alarm, Moment};
 use super::{Event, Head, Monitor, Rule, Signal, Storage, Subject, Verdict};
-use crate::{Evaluator, Result, Status};
+use crate::{Evaluator, Measure, Result, Status};
 
 impl Head {
     fn read(&self, scores: &Evaluator, subject: Subject) -> Result<f64> {
@@ -18,7 +18,7 @@ impl Head {
             Signal::Drift => self.watch.drift(&self.reference),
             Signal::Silence => Ok((self.now - self.last_prediction) as f64),
             Signal::Unlabelled => Ok((self.now - self.last_scored) as f64),
-            Signal::Skill => skill(scores),
+            Signal::Skill => scores.chance(Measure::Rmse)?.skill(),
             Signal::RecentRmse | Signal::RecentBias if scores.count() == 0 => {
                 Err(Status::NoSamples)
             }
@@ -83,11 +83,6 @@ impl Head {
         }
         let _ = self.events.push_back(event);
     }
-}
-
-fn skill(scores: &Evaluator) -> Result<f64> {
-    let (rmse, chance) = (scores.rmse()?, libm::sqrt(scores.spread().truth_variance));
-    if chance > 0.0 { Ok(1.0 - rmse / chance) } else { Err(Status::ChanceIsPerfect) }
 }
 
 impl<Cells: Storage + ?Sized> Monitor<Cells> {

@@ -2,17 +2,15 @@
 //!
 //! With `--nocapture`, the ignored tests print the rows of the tables in docs/monitoring.md.
 
-mod common;
-
 use std::path::PathBuf;
 
-use common::Samples;
-use ordeval::monitor::{FIT_MARGIN, Monitor, MonitorOptions, Rule, Signal, Trigger};
-use ordeval::{Config, Measure, Scale};
+use ordeval::monitor::{FIT_MARGIN, MonitorOptions, Rule, Signal, Trigger};
+use ordeval::{Config, Scale};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-type Owned = Monitor<Vec<u64>>;
+use crate::common::Samples;
+use crate::{OwnedMonitor, events, monitor};
 
 const SCALE: Scale = Scale::continuous(-4.0, 4.0, 64);
 /// Each coefficient p, with a window of 25 / (1 - p) but at least 250.
@@ -37,25 +35,23 @@ fn healthy(p: f64, seed: u64) -> impl Iterator<Item = (f32, f32)> {
     })
 }
 
-fn monitor(scale: Scale, window: usize) -> Owned {
+fn windowed(scale: Scale, window: usize) -> OwnedMonitor {
     let config = Config::new(scale).without_ranks().with_window(window as u32);
-    let mut monitor = Monitor::new(vec![0; MonitorOptions::DEFAULT.cells(&config)]);
-    monitor.init(&config, &MonitorOptions::DEFAULT).unwrap();
-    monitor
+    monitor(config, MonitorOptions::DEFAULT)
 }
 
 /// Pushes a sample, and gives the subjects of the alarms that it raised.
-fn push(monitor: &mut Owned, (truth, prediction): (f32, f32)) -> Vec<u32> {
+fn push(monitor: &mut OwnedMonitor, (truth, prediction): (f32, f32)) -> Vec<u32> {
     monitor.push(monitor.counters().predictions, truth, prediction).unwrap();
-    std::iter::from_fn(|| monitor.poll()).filter(|e| e.raised).map(|e| e.subject).collect()
+    events(monitor).iter().filter(|e| e.raised).map(|e| e.subject).collect()
 }
 
-fn alarms(monitor: &Owned, samples: impl Iterator<Item = (f32, f32)>) -> Vec<u32> {
+fn alarms(monitor: &OwnedMonitor, samples: impl Iterator<Item = (f32, f32)>) -> Vec<u32> {
     let mut monitor = monitor.clone();
     samples.flat_map(|sample| push(&mut monitor, sample)).collect()
 }
 
-fn fitted(mut monitor: Owned, reference: impl Iterator<Item = (f32, f32)>) -> Owned {
+fn fitted(mut monitor: OwnedMonitor, reference: impl Iterator<Item = (f32, f32)>) -> OwnedMonitor {
     monitor.start_fit().unwrap();
     reference.for_each(|sample| assert_eq!(push(&mut monitor, sample), []));
     monitor.finish_fit(FIT_MARGIN).unwrap();
@@ -78,7 +74,7 @@ struct Delays(Vec<Option<usize>>);
 
 impl Delays {
     /// Starts the fault after every `every` samples, on a copy of the monitor as it then stands.
-    fn new(monitor: &Owned, samples: &[(f32, f32)], every: usize, fault: Fault) -> Self {
+    fn new(monitor: &OwnedMonitor, samples: &[(f32, f32)], every: usize, fault: Fault) -> Self {
         let mut monitor = monitor.clone();
         let window = monitor.evaluator().unwrap().config().window() as usize;
         let mut delays = Vec::new();
@@ -112,7 +108,12 @@ impl std::fmt::Display for Delays {
     }
 }
 
-fn trials(monitor: &Owned, (p, window): (f64, usize), count: usize, seed: u64) -> [Delays; 3] {
+fn trials(
+    monitor: &OwnedMonitor,
+    (p, window): (f64, usize),
+    count: usize,
+    seed: u64,
+) -> [Delays; 3] {
     let samples: Samples = healthy(p, seed).take((count + 3) * window).collect();
     FAULTS.map(|fault| Delays::new(monitor, &samples, window, fault))
 }
@@ -128,7 +129,7 @@ fn simulate(
     let (p, window) = stream;
     let (mut false_alarms, mut all) = (0, FAULTS.map(|_| Delays(Vec::new())));
     for seed in (0..fits).map(|fit| 3 * fit) {
-        let mut monitor = monitor(SCALE, window);
+        let mut monitor = windowed(SCALE, window);
         if reference != 0 {
             monitor = fitted(monitor, healthy(p, seed).take(reference));
         }
@@ -148,7 +149,7 @@ fn fitted_rules_are_quiet_and_catch_faults() {
 }
 
 #[test]
-#[ignore = "needs half a minute"]
+#[ignore = "needs ten seconds or more"]
 fn the_ar1_figures_hold() {
     const FITS: u64 = 10;
     for stream @ (p, window) in STREAMS {
@@ -157,6 +158,9 @@ fn the_ar1_figures_hold() {
             let [freeze, flip, bias] = &delays;
             let rate = false_alarms as f64 / FITS as f64;
             println!("| {p} | {window} | {windows} | {rate} | {freeze} | {flip} | {bias} |");
+            assert!(rate <= 1.0 && freeze.caught() >= 0.95 && flip.caught() >= 0.95);
+            // Until they are fitted, the rules do not know how small a healthy error is.
+            assert!(windows == 0 || bias.caught() >= 0.95);
         }
     }
 }
@@ -183,13 +187,14 @@ fn the_trace_figures_hold() {
         ("ceap-valence.csv", ceap),
     ] {
         let (samples, middle) = (trace(name), scale.min().midpoint(scale.max()));
-        let plain = monitor(scale, 1000);
+        let plain = windowed(scale, 1000);
         let fit = fitted(plain.clone(), samples.iter().copied());
         for (rules, monitor) in [("default", plain), ("fitted", fit)] {
             let raised = alarms(&monitor, samples.iter().copied());
             let [freeze, flip] = [Fault::Freeze, Fault::Flip(middle)]
                 .map(|fault| Delays::new(&monitor, &samples, 50, fault));
-            println!("| `{name}` | {rules} | {raised:?} | {freeze} | {flip} |");
+            println!("| `{name}` | {rules} | {} | {freeze} | {flip} |", raised.len());
+            assert!(raised.is_empty() && freeze.caught() == 1.0 && flip.caught() >= 0.8);
         }
     }
 }
@@ -197,7 +202,7 @@ fn the_trace_figures_hold() {
 #[test]
 fn a_calibrated_histogram_is_quiet_where_the_textbook_is_not() {
     let (p, window) = STREAMS[1];
-    let mut monitor = monitor(SCALE, window);
+    let mut monitor = windowed(SCALE, window);
     let drift = |threshold| [Rule::new(Signal::Drift, Trigger::Above, threshold)];
     monitor.set_rules(&drift(1.0)).unwrap();
     let mut monitor = fitted(monitor, healthy(p, 0).take(400 * window));
@@ -211,5 +216,4 @@ fn a_calibrated_histogram_is_quiet_where_the_textbook_is_not() {
     let textbook = alarms(&monitor, healthy(p, 1).take(100 * window)).len();
     println!("two-SD shifts caught: {shifted}; textbook alarms in 100 windows: {textbook}");
     assert!(textbook > 50);
-    let _ = Measure::Rmse;
 }

@@ -1,0 +1,224 @@
+//! Rules, events, the label-free signals and fitting.
+
+use ordeval::monitor::Trigger::{Above, Below, Beyond};
+use ordeval::monitor::{
+    Event, MAX_EVENTS, MAX_RULES, MonitorOptions, PredictionHistogram, Rule, Signal,
+};
+use ordeval::{Config, Measure, Scale, Status};
+use proptest::prelude::*;
+
+use crate::common::{assert_near, seeded};
+use crate::{OwnedMonitor, events, monitor};
+
+const CONFIG: Config = Config::new(Scale::continuous(0.0, 16.0, 16));
+const DEFAULT: MonitorOptions = MonitorOptions::DEFAULT;
+
+fn ruled(window: u32, rule: Rule) -> OwnedMonitor {
+    let mut monitor = monitor(CONFIG.with_window(window), DEFAULT);
+    monitor.set_rules(&[rule]).unwrap();
+    monitor
+}
+
+/// Pushes one error every ten ticks. Gives each event's time, and whether it raised the alarm.
+fn changes(rule: Rule, errors: &[f32]) -> Vec<(u64, bool)> {
+    let mut monitor = ruled(1, rule);
+    for (index, error) in (0..).zip(errors) {
+        monitor.push(10 * index, 8.0, 8.0 + error).unwrap();
+    }
+    events(&mut monitor).iter().map(|event| (event.time, event.raised)).collect()
+}
+
+#[test]
+fn hysteresis_keeps_an_alarm_from_flapping() {
+    let rule = |trigger, threshold| Rule {
+        hysteresis: 1.0,
+        ..Rule::new(Measure::Bias, trigger, threshold)
+    };
+    let errors = [3.0, 3.5, 2.5, 4.0, 2.0, 3.0, -4.0, -2.5, -2.0];
+    assert_eq!(changes(rule(Above, 3.0), &errors), [(10, true), (40, false)]);
+    assert_eq!(changes(rule(Below, -3.0), &errors), [(60, true), (80, false)]);
+    let both = [(10, true), (40, false), (60, true), (80, false)];
+    assert_eq!(changes(rule(Beyond, 3.0), &errors), both);
+}
+
+#[test]
+fn a_hold_needs_an_unbroken_run() {
+    let (rule, errors) = (Rule::new(Measure::Mae, Above, 1.0), [2.0, 2.0, 0.0, 2.0, 2.0, 2.0, 2.0]);
+    assert_eq!(changes(Rule { hold_ticks: 20, ..rule }, &errors), [(50, true)]);
+    assert_eq!(changes(Rule { hold_ticks: 20, hold_samples: 3, ..rule }, &errors), [(60, true)]);
+    assert_eq!(changes(Rule { hold_ticks: 31, hold_samples: 3, ..rule }, &errors), []);
+}
+
+#[test]
+fn flat_truth_neither_raises_nor_clears() {
+    let rule = Rule { min_truth_sd: 1.0, ..Rule::new(Measure::Pearson, Below, 0.5) };
+    let mut monitor = ruled(2, rule);
+    let mut push = |truth, prediction| {
+        monitor.push(0, truth, prediction).unwrap();
+        let verdict = monitor.verdict(0).unwrap();
+        (verdict.reason, verdict.raised)
+    };
+    push(4.0, 5.0);
+    assert_eq!(push(5.0, 4.0), (Status::FlatTruth, false));
+    assert_eq!(push(7.0, 3.0), (Status::Ok, true));
+    assert_eq!(push(8.0, 4.0), (Status::FlatTruth, true));
+    assert_eq!(push(1.0, 4.0), (Status::ConstantPrediction, true));
+    assert_eq!(push(9.0, 9.0), (Status::Ok, false));
+}
+
+#[test]
+fn a_full_queue_keeps_the_latest_events() {
+    let mut monitor = ruled(1, Rule::new(Measure::Mae, Above, 1.0));
+    for time in 0..21 {
+        monitor.push(time, 0.0, if time % 2 == 0 { 2.0 } else { 0.0 }).unwrap();
+    }
+    let events = events(&mut monitor);
+    assert_eq!((events.len(), monitor.counters().dropped_events), (MAX_EVENTS, 5));
+    let last = Event { time: 20, value: 2.0, subject: Measure::Mae as u32, rule: 0, raised: true };
+    assert_eq!((events[0].time, events[MAX_EVENTS - 1]), (5, last));
+}
+
+#[test]
+fn frozen_and_nan_models_are_caught_however_labels_come() {
+    let late = DEFAULT.with_late_labels(64);
+    for (window, options) in [(250, DEFAULT), (250, late), (0, late.with_buckets(4, 100))] {
+        for (broken, signal) in [(3.0, Signal::Stuck), (f32::INFINITY, Signal::Refused)] {
+            let mut monitor = monitor(CONFIG.with_window(window), options);
+            for time in 0..3100 {
+                let healthy = (time % 17) as f32;
+                let _ = monitor.predict(time, if time < 2000 { healthy } else { broken });
+                if options.pending != 0 && (50..2000).contains(&time) {
+                    monitor.label(time - 50, ((time - 50) % 17) as f32).unwrap();
+                }
+            }
+            let [event] = events(&mut monitor)[..] else { panic!("{monitor:?}") };
+            assert!(event.raised && event.subject == signal as u32 && event.time >= 2000);
+        }
+    }
+}
+
+#[test]
+fn a_model_no_better_than_chance_is_caught_after_two_windows() {
+    let mut monitor = monitor(CONFIG.with_window(16), DEFAULT);
+    for time in 0..100 {
+        let truth = (time % 2 * 4) as f32;
+        monitor.push(time, truth, truth + 3.0).unwrap();
+    }
+    let subject = Signal::Skill as u32;
+    assert_eq!(
+        events(&mut monitor),
+        [Event { time: 47, value: -0.5, subject, rule: 3, raised: true }]
+    );
+}
+
+#[test]
+fn silence_is_measured_from_the_first_time_seen() {
+    let mut monitor = ruled(1, Rule::new(Signal::Silence, Above, 60.0));
+    monitor.tick(5000).unwrap();
+    monitor.predict(5050, 1.0).unwrap();
+    monitor.tick(5110).unwrap();
+    assert_eq!((monitor.raised(), monitor.read(Signal::Unlabelled)), (0, Ok(110.0)));
+    monitor.tick(5111).unwrap();
+    assert_eq!(monitor.raised(), 1);
+    monitor.reset().unwrap();
+    assert_eq!((monitor.raised(), monitor.poll(), monitor.rules().len()), (0, None, 1));
+}
+
+#[test]
+fn recent_errors_fade_geometrically() {
+    let mut monitor = monitor(CONFIG, MonitorOptions { recent: 3, ..DEFAULT });
+    monitor.push(0, 8.0, 4.0).unwrap();
+    monitor.push(0, 8.0, 8.0).unwrap();
+    assert_eq!(monitor.read(Signal::RecentBias), Ok(-0.75));
+    assert_eq!(monitor.read(Signal::RecentRmse), Ok(3f64.sqrt()));
+}
+
+proptest! {
+    #![proptest_config(seeded(128))]
+
+    #[test]
+    fn signals_describe_the_latest_predictions(
+        predictions in prop::collection::vec(prop::sample::select(vec![
+            -1e30, 0.0, 0.125, 0.25, 3.0, 3.25, 3.5, 9.0, 15.75, 15.875, 99.0, f32::NAN,
+        ]), 1..90),
+    ) {
+        let options = MonitorOptions { horizon: 32, stuck_tolerance: 0.25, ..DEFAULT };
+        let mut monitor = monitor(CONFIG, options);
+        monitor.set_reference(&PredictionHistogram { counts: [4; 16] }).unwrap();
+        for &prediction in &predictions {
+            prop_assert_eq!(monitor.predict(0, prediction).is_err(), prediction.is_nan());
+        }
+        let recent = &predictions[8 * predictions.len().div_ceil(8).saturating_sub(4)..];
+        let count = |test: &dyn Fn(f32) -> bool| recent.iter().filter(|&&p| test(p)).count() as f64;
+        let share = |test| Ok(count(test) / recent.len().max(8) as f64);
+        prop_assert_eq!(monitor.read(Signal::Refused), share(&f32::is_nan));
+        prop_assert_eq!(monitor.read(Signal::Saturated), share(&|p| p <= 0.125 || p >= 15.875));
+
+        let finite = count(&f32::is_finite);
+        let gap = |edge: u8| (count(&|p| p < edge.into()) / finite - f64::from(edge) / 16.0).abs();
+        if finite >= 22.0 {
+            assert_near(monitor.read(Signal::Drift), (1..16).map(gap).fold(0.0, f64::max), 1e-12);
+        } else {
+            prop_assert_eq!(monitor.read(Signal::Drift), Err(Status::TooFewSamples));
+        }
+
+        let mut run: Vec<f32> = Vec::new();
+        for prediction in predictions.into_iter().filter(|p| p.is_finite()) {
+            if run.first().is_some_and(|first| (prediction - first).abs() > 0.25) {
+                run.clear();
+            }
+            run.push(prediction);
+        }
+        prop_assert_eq!(monitor.read(Signal::Stuck).unwrap_or(0.0), run.len() as f64);
+    }
+}
+
+#[test]
+fn a_fit_places_thresholds_beyond_the_reference() {
+    let mut monitor = ruled(1, Rule::new(Measure::Mae, Above, 0.0));
+    let generous = Rule { loosen_only: 1, ..Rule::new(Measure::Mae, Above, 50.0) };
+    let never_judges = Rule::new(Measure::Pearson, Below, 0.5);
+    for rule in [Rule::new(Signal::Stuck, Above, 0.0), generous, never_judges] {
+        monitor.add_rule(&rule).unwrap();
+    }
+    assert_eq!(monitor.finish_fit(0.0), Err(Status::NoReference));
+    monitor.start_fit().unwrap();
+    assert_eq!(monitor.finish_fit(0.0), Err(Status::TooFewSamples));
+    for time in 0..600 {
+        monitor.push(time, 0.0, if time / 3 % 2 == 0 { 1.0 } else { 3.0 }).unwrap();
+    }
+    assert_eq!(monitor.finish_fit(f64::NAN), Err(Status::InvalidArgument));
+    assert_eq!((monitor.finish_fit(1.0), monitor.poll()), (Ok(0b0111), None));
+    let rules: Vec<_> = monitor.rules().copied().collect();
+    // Errors have mean 2 and deviation 1; runs have mean 2, and reach 3.
+    assert_near(Ok(rules[0].threshold), 2.0 + 2.0 * 4.5, 1e-9);
+    assert_near(Ok(rules[1].threshold), 2.0 + 2.0 * (2.0 * 3.0 + 2.0 - 2.0), 1e-9);
+    assert_eq!(rules[2..], [generous, never_judges]);
+}
+
+#[test]
+fn bad_rules_change_nothing() {
+    let mut monitor = monitor(CONFIG.without_ranks().with_window(10), DEFAULT);
+    let (good, before) = (Rule::new(Measure::Mae, Beyond, 1.0), monitor.clone());
+    for (rule, status) in [
+        (Rule { subject: 999, ..good }, Status::InvalidRule),
+        (Rule { trigger: 3, ..good }, Status::InvalidRule),
+        (Rule { threshold: f64::NAN, ..good }, Status::InvalidRule),
+        (Rule { hysteresis: -1.0, ..good }, Status::InvalidRule),
+        (Rule { hysteresis: 1.5, ..good }, Status::InvalidRule),
+        (Rule { min_truth_sd: f32::NAN, ..good }, Status::InvalidRule),
+        (Rule { min_samples: 11, ..good }, Status::InvalidRule),
+    ] {
+        assert_eq!(monitor.set_rules(&[good, rule]), Err(status), "{rule:?}");
+        assert_eq!(monitor.add_rule(&rule), Err(status));
+    }
+    for measure in &Measure::ALL[Measure::KendallTauA as usize..] {
+        assert!(monitor.add_rule(&Rule::new(*measure, Below, 0.0)).is_err(), "{measure:?}");
+    }
+    assert_eq!(monitor.set_rules(&[good; MAX_RULES + 1]), Err(Status::TooManyRules));
+    assert!(monitor.rules().eq(before.rules()));
+    monitor.set_rules(&[good; MAX_RULES]).unwrap();
+    assert_eq!(monitor.add_rule(&good), Err(Status::TooManyRules));
+    let overflowing = PredictionHistogram { counts: [u32::MAX; 16] };
+    assert_eq!(monitor.set_reference(&overflowing), Err(Status::InvalidArgument));
+}

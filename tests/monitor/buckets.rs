@@ -1,0 +1,108 @@
+//! Time buckets against a fresh evaluator fed only the samples in their span.
+
+use ordeval::monitor::{Monitor, MonitorOptions};
+use ordeval::{Config, Evaluator, Measure, Result, Scale, Snapshot, Status};
+use proptest::prelude::*;
+
+use crate::common::{Owned, seeded, spoil, streams};
+use crate::monitor;
+
+const PHQ8: Config = Config::new(Scale::PHQ8);
+const DEFAULT: MonitorOptions = MonitorOptions::DEFAULT;
+
+fn every_measure(evaluator: &Evaluator) -> [Result<u64>; Measure::COUNT] {
+    Measure::ALL.map(|measure| evaluator.measure(measure).map(f64::to_bits))
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn the_span_equals_a_fresh_run(
+        (scale, mut samples) in streams(60),
+        gaps in prop::collection::vec(prop_oneof![8 => 0..4u64, 1 => 0..60u64], 60),
+        (buckets, ticks) in (2..6u32, 1..9u64),
+        origin in prop::sample::select(vec![0, 1 << 40, u64::MAX - 4000]),
+    ) {
+        spoil(&mut samples, 7);
+        let config = Config::new(scale);
+        let mut monitor = monitor(config, DEFAULT.with_buckets(buckets, ticks));
+        let (mut now, mut history) = (origin, Vec::new());
+        for ((truth, prediction), gap) in samples.into_iter().zip(gaps) {
+            now += gap;
+            if gap % 3 == 2 {
+                monitor.tick(now).unwrap();
+            } else {
+                let alone = Owned::new(config).push(truth, prediction);
+                prop_assert_eq!(monitor.push(now, truth, prediction), alone);
+                history.push((now / ticks, (truth, prediction)));
+            }
+            history.retain(|(bucket, _)| now / ticks - bucket < buckets.into());
+            let mut fresh = Owned::new(config);
+            fresh.push_samples(&history.iter().map(|entry| entry.1).collect::<Vec<_>>()).unwrap();
+            let span = monitor.evaluator().unwrap();
+            prop_assert_eq!(every_measure(span), every_measure(&fresh));
+            prop_assert_eq!(span.counters(), fresh.counters());
+        }
+    }
+}
+
+#[test]
+fn a_clock_that_steps_back_changes_nothing() {
+    let mut monitor = monitor(PHQ8, DEFAULT.with_buckets(2, 10));
+    monitor.push(100, 1.0, 2.0).unwrap();
+    let before = monitor.counters();
+    assert_eq!(monitor.push(99, 1.0, 9.0), Err(Status::ClockSteppedBack));
+    assert_eq!(monitor.predict(0, 9.0), Err(Status::ClockSteppedBack));
+    assert_eq!(monitor.tick(99), Err(Status::ClockSteppedBack));
+    assert_eq!((monitor.counters(), monitor.read(Measure::Mae)), (before, Ok(1.0)));
+}
+
+/// A step for each period would never end.
+#[test]
+fn the_longest_jump_empties_the_ring() {
+    let mut monitor = monitor(PHQ8, DEFAULT.with_buckets(5, 1).with_rare_labels(5, 1));
+    monitor.push(0, 1.0, 9.0).unwrap();
+    monitor.push(u64::MAX, 1.0, 2.0).unwrap();
+    assert_eq!(monitor.read(Measure::Mae), Ok(1.0));
+    assert_eq!(monitor.label_interval(0..u64::MAX, 1.0), Err(Status::ExpiredLabel));
+}
+
+#[test]
+fn loaded_samples_expire_with_their_bucket() {
+    let mut bytes = [0; 4096];
+    let length = Owned::fed(PHQ8, &[(1.0, 4.0)]).save(&mut bytes).unwrap();
+    let snapshot = Snapshot::open(&bytes[..length]).unwrap();
+    let mut monitor = monitor(PHQ8, DEFAULT.with_buckets(3, 10));
+    monitor.push(995, 1.0, 20.0).unwrap();
+    assert_eq!(monitor.load(994, &snapshot), Err(Status::ClockSteppedBack));
+    monitor.load(1000, &snapshot).unwrap();
+    monitor.push(1029, 1.0, 2.0).unwrap();
+    assert_eq!(monitor.read(Measure::Mae), Ok(2.0));
+    monitor.tick(1030).unwrap();
+    assert_eq!(monitor.read(Measure::Mae), Ok(1.0));
+}
+
+#[test]
+fn bad_options_and_memory_are_refused() {
+    let mut monitor = Monitor::new([0; 1000]);
+    for (config, options) in [
+        (PHQ8, DEFAULT.with_buckets(1, 10)),
+        (PHQ8, DEFAULT.with_buckets(4097, 10)),
+        (PHQ8, DEFAULT.with_buckets(2, 0)),
+        (PHQ8, DEFAULT.with_buckets(0, 10)),
+        (PHQ8.with_window(5), DEFAULT.with_buckets(2, 10)),
+        (Config::new(Scale::ordinal(0, 4095)), DEFAULT.with_buckets(64, 10)),
+        (PHQ8, DEFAULT.with_rare_labels(2, 0)),
+        (PHQ8, DEFAULT.with_late_labels(u32::MAX)),
+        (PHQ8, MonitorOptions { horizon: 15, ..DEFAULT }),
+        (PHQ8, MonitorOptions { recent: u32::MAX, ..DEFAULT }),
+        (PHQ8, MonitorOptions { min_coverage: f32::NAN, ..DEFAULT }),
+        (PHQ8, MonitorOptions { stuck_tolerance: -1.0, ..DEFAULT }),
+    ] {
+        assert_eq!(monitor.init(&config, &options), Err(Status::InvalidConfig), "{options:?}");
+        assert_eq!(options.size(&config), 0);
+    }
+    assert_eq!(monitor.init(&PHQ8, &DEFAULT.with_buckets(9, 1)), Err(Status::ShortBuffer));
+    assert_eq!(monitor.push(0, 1.0, 1.0), Err(Status::NotInitialised));
+}

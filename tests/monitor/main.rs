@@ -1,0 +1,24 @@
+//! The monitor: time buckets, labels, alarms, and the figures in its manual.
+
+mod alarms;
+mod buckets;
+#[path = "../common/mod.rs"]
+mod common;
+mod labels;
+mod simulation;
+
+use ordeval::Config;
+use ordeval::monitor::{Event, Monitor, MonitorOptions};
+
+type OwnedMonitor = Monitor<Vec<u64>>;
+
+/// A monitor with the default rules, in memory that starts dirty.
+fn monitor(config: Config, options: MonitorOptions) -> OwnedMonitor {
+    let mut monitor = Monitor::new(vec![u64::MAX; options.cells(&config)]);
+    monitor.init(&config, &options).unwrap();
+    monitor
+}
+
+fn events(monitor: &mut OwnedMonitor) -> Vec<Event> {
+    std::iter::from_fn(|| monitor.poll()).collect()
+}
