@@ -86,7 +86,7 @@ def page_hinkleys(reference: list[Sample]) -> Iterator[Detector]:
 def adwins(reference: list[Sample]) -> Iterator[Detector]:
     """ADWIN's bound depends on its input's units, so those are tuned along with delta."""
     for feed in INPUTS.values():
-        for gain in (1.0, 100.0):
+        for gain in (0.01, 1.0, 100.0):
             strictness = 0.05
             while (delta := math.exp(-strictness)) > 1e-300:
                 peer = Peer(ADWIN(delta=delta, clock=1, min_window_length=1), feed, gain)
