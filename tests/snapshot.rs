@@ -30,7 +30,7 @@ proptest! {
         let bytes = save(&saved);
         prop_assert!(bytes.len() <= config.snapshot_max_size());
         let snapshot = Snapshot::open(&bytes).unwrap();
-        prop_assert_eq!((snapshot.config(), snapshot.tag()), (&config, TAG));
+        prop_assert_eq!((snapshot.config(), snapshot.tag()), (config, TAG));
         prop_assert_eq!((snapshot.count(), snapshot.counters()), (saved.count(), saved.counters()));
 
         let mut loaded = fed(config, after);

@@ -1,6 +1,7 @@
 //! Saving an evaluator, and loading or merging what was saved.
 
-use ordeval::{Evaluator, Result, SaveCursor, Snapshot, SnapshotForm, SnapshotTag, Status};
+use ordeval::{Result, SaveCursor, Snapshot, SnapshotForm, SnapshotTag, Status};
+use zerocopy::FromZeros;
 
 use crate::config::ordeval_config;
 use crate::evaluator::{evaluator_mut, evaluator_ref, ordeval_evaluator};
@@ -20,11 +21,10 @@ pub struct ordeval_saver {
 
 /// A null tag stands for zeros.
 #[inline(always)]
-unsafe fn begin(evaluator: &Evaluator, form: u32, tag: *const SnapshotTag) -> Result<SaveCursor> {
-    let form: SnapshotForm = zerocopy::try_transmute!(form).or(Err(Status::InvalidArgument))?;
+unsafe fn options(form: u32, tag: *const SnapshotTag) -> Result<(SnapshotForm, SnapshotTag)> {
+    let form = zerocopy::try_transmute!(form).or(Err(Status::InvalidArgument))?;
     // SAFETY: the crate's contract.
-    let tag = if tag.is_null() { SnapshotTag::default() } else { *unsafe { shared(tag) }? };
-    Ok(evaluator.save_begin(form, &tag))
+    Ok((form, if tag.is_null() { SnapshotTag::default() } else { *unsafe { shared(tag) }? }))
 }
 
 /// The snapshot in a buffer that lies outside `target`, which is about to be written.
@@ -70,7 +70,9 @@ pub unsafe extern "C" fn ordeval_save_as(
         check(length)?;
         let evaluator = evaluator_ref(evaluator)?;
         apart((evaluator, size_of_val(evaluator)), (buffer, capacity))?;
-        let cursor = &mut begin(evaluator, form, tag)?;
+        let (form, tag) = &options(form, tag)?;
+        let cursor = &mut SaveCursor::new_zeroed();
+        evaluator.save_begin_in(*form, tag, cursor);
         length.write(cursor.length());
         evaluator.save_rest(cursor, array_mut(buffer, capacity)?).map(drop)
     })
@@ -91,9 +93,11 @@ pub unsafe extern "C" fn ordeval_save_begin(
         check(saver).and(check(length))?;
         let evaluator = evaluator_ref(evaluator)?;
         apart((evaluator, size_of_val(evaluator)), (saver, size_of::<ordeval_saver>()))?;
-        let cursor = begin(evaluator, form, tag)?;
+        let (form, tag) = &options(form, tag)?;
+        saver.write_bytes(0, 1);
+        let cursor = &mut *saver.cast::<SaveCursor>();
+        evaluator.save_begin_in(*form, tag, cursor);
         length.write(cursor.length());
-        saver.cast::<SaveCursor>().write(cursor);
         Ok(())
     })
 }
@@ -167,6 +171,17 @@ pub unsafe extern "C" fn ordeval_snapshot_length(
     unsafe { give(length, || Snapshot::stated_length(array(buffer, available)?)) }
 }
 
+/// Out of line, so that its copies are not on the stack while the snapshot is checked.
+#[inline(never)]
+unsafe fn describe(snapshot: &Snapshot<'_>, config: *mut ordeval_config, tag: *mut SnapshotTag) {
+    let found = ((&snapshot.config()).into(), snapshot.tag());
+    // SAFETY: the caller has checked both pointers, and the snapshot is not read again.
+    unsafe {
+        config.write(found.0);
+        tag.write(found.1);
+    }
+}
+
 /// Checks a snapshot as `ordeval_load` does, and gives its tag and the config that can load it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ordeval_snapshot_info(
@@ -179,9 +194,7 @@ pub unsafe extern "C" fn ordeval_snapshot_info(
     run(|| unsafe {
         check(config).and(check(tag))?;
         let snapshot = &Snapshot::open(array(buffer, length)?)?;
-        let found = (snapshot.config().into(), snapshot.tag());
-        config.write(found.0);
-        tag.write(found.1);
+        describe(snapshot, config, tag);
         Ok(())
     })
 }

@@ -7,10 +7,13 @@ use super::wide::Wide;
 use super::window::{Keys, WindowRef};
 
 impl Sums {
-    /// Sets what [`Sums::squares`] gives. Each fits 95 bits.
-    pub fn set_squares(&mut self, squares: [i128; 3]) {
-        self.squares_low = squares.map(|sum| Wide::split(sum).0);
-        self.squares_high = squares.map(|sum| Wide::split(sum).1);
+    /// Sets one of the sums that [`Sums::squares`] gives. It fits 95 bits.
+    pub fn set_square(&mut self, index: usize, sum: i128) {
+        if let (Some(low), Some(high)) =
+            (self.squares_low.get_mut(index), self.squares_high.get_mut(index))
+        {
+            (*low, *high) = Wide::split(sum);
+        }
     }
 }
 

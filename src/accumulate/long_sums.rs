@@ -59,12 +59,12 @@ impl LongSums {
 
     /// The variances of truth and prediction and their covariance, times the count squared.
     pub fn rounded_scatter(&self) -> [f64; 3] {
-        let [truth, prediction, _] = self.plain.map(I128::get);
-        let squares = self.squares.map(I128::get);
+        let [truth, prediction, _] = &self.plain;
+        let square = |term: usize| self.squares[term].get();
         [
-            centred(self.count, truth, truth, squares[0]),
-            centred(self.count, prediction, prediction, squares[1]),
-            centred(self.count, truth, prediction, (squares[0] + squares[1] - squares[2]) >> 1),
+            centred(self.count, truth, truth, square(0)),
+            centred(self.count, prediction, prediction, square(1)),
+            centred(self.count, truth, prediction, (square(0) + square(1) - square(2)) >> 1),
         ]
     }
 
@@ -82,8 +82,9 @@ impl LongSums {
 /// Wrapping integers give its low 128 bits exactly. Doubles give it to within 2^88, which tells how
 /// often it wrapped.
 #[inline(never)]
-fn centred(count: u64, a: i128, b: i128, products: i128) -> f64 {
+fn centred(count: u64, a: &I128, b: &I128, products: i128) -> f64 {
     const TWO_TO_128: f64 = u128::MAX as f64;
+    let (a, b) = (a.get(), b.get());
     let low = to_f64(i128::from(count).wrapping_mul(products).wrapping_sub(a.wrapping_mul(b)));
     let rough = count as f64 * to_f64(products) - to_f64(a) * to_f64(b);
     let wraps = (rough - low) / TWO_TO_128;

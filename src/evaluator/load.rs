@@ -12,19 +12,13 @@ impl Evaluator {
     /// rebuilt by pushing its samples, and takes as long as that.
     #[inline(never)]
     pub fn load(&mut self, snapshot: &Snapshot<'_>) -> Result<()> {
-        let (own, saved) = (self.config(), snapshot.config());
-        let same_parts = (own.window(), own.flags()) == (saved.window(), saved.flags());
-        if !same_parts || !own.scale().is_like(saved.scale()) {
-            return Err(Status::SnapshotUnlikeConfig);
-        }
+        self.check_load(snapshot)?;
         self.reset();
-        if snapshot.config().has_window() {
+        if snapshot.is_window() {
             self.replay(snapshot.samples());
         } else {
             self.add_saved_totals(snapshot);
-            if let Some(blocks) = self.blocks_mut() {
-                snapshot.checkpoints().for_each(|end| blocks.end_block(end));
-            }
+            self.load_blocks(snapshot);
             self.choose_push_path();
         }
         self.header.counters = snapshot.counters();
@@ -34,20 +28,48 @@ impl Evaluator {
     /// [`Evaluator::merge`] with the evaluator that a snapshot holds, straight from its bytes.
     #[inline(never)]
     pub fn merge_snapshot(&mut self, snapshot: &Snapshot<'_>) -> Result<()> {
-        self.check_merge(snapshot.config(), snapshot.count())?;
-        if snapshot.config().has_window() {
+        self.check_merge_snapshot(snapshot)?;
+        if snapshot.is_window() {
             self.replay(snapshot.samples());
         } else {
-            let before = self.blocks().map(|_| self.checkpoint());
-            self.add_saved_totals(snapshot);
-            if let Some(before) = &before {
-                self.append_blocks(before, &snapshot.last_checkpoint(), snapshot.checkpoints());
-            }
+            self.merge_saved_stream(snapshot);
             self.choose_push_path();
             self.end_block_if_due();
         }
         self.header.counters.merge(&snapshot.counters());
         Ok(())
+    }
+
+    // The steps below are kept out of line, so that their stack frames do not add up.
+
+    #[inline(never)]
+    fn check_load(&self, snapshot: &Snapshot<'_>) -> Result<()> {
+        let (own, saved) = (self.config(), snapshot.config());
+        let same_parts = (own.window(), own.flags()) == (saved.window(), saved.flags());
+        let alike = same_parts && own.scale().is_like(saved.scale());
+        if alike { Ok(()) } else { Err(Status::SnapshotUnlikeConfig) }
+    }
+
+    #[inline(never)]
+    fn check_merge_snapshot(&self, snapshot: &Snapshot<'_>) -> Result<()> {
+        self.check_merge(&snapshot.config(), snapshot.count())
+    }
+
+    #[inline(never)]
+    fn load_blocks(&mut self, snapshot: &Snapshot<'_>) {
+        if let Some(blocks) = self.blocks_mut() {
+            snapshot.checkpoints().for_each(|end| blocks.end_block(end));
+        }
+    }
+
+    #[inline(never)]
+    fn merge_saved_stream(&mut self, snapshot: &Snapshot<'_>) {
+        if self.blocks().is_none() {
+            return self.add_saved_totals(snapshot);
+        }
+        let before = self.checkpoint();
+        self.add_saved_totals(snapshot);
+        self.append_blocks(&before, &snapshot.last_checkpoint(), snapshot.checkpoints());
     }
 
     #[inline(never)]

@@ -15,12 +15,15 @@ impl Evaluator {
             self.replay(other.window_samples());
         } else {
             self.merge_totals(other);
+            self.choose_push_path();
+            self.end_block_if_due();
         }
         self.header.counters.merge(&other.header.counters);
         Ok(())
     }
 
     /// Whether `count` samples kept under `other` can be merged into this evaluator.
+    #[inline(never)]
     pub(crate) fn check_merge(&self, other: &Config, count: u64) -> Result<()> {
         let config = self.config();
         let lacks = |kept: fn(&Config) -> bool| kept(config) && !kept(other) && !other.has_window();
@@ -42,6 +45,7 @@ impl Evaluator {
     }
 
     /// Pushes a window's samples, whose wild predictions that window has counted already.
+    #[inline(never)]
     pub(super) fn replay(&mut self, samples: impl Iterator<Item = (f32, f32)>) {
         let counters = self.header.counters;
         for (truth, prediction) in samples {
@@ -50,6 +54,7 @@ impl Evaluator {
         self.header.counters = counters;
     }
 
+    #[inline(never)]
     fn merge_totals(&mut self, other: &Self) {
         let before = self.blocks().map(|_| self.checkpoint());
         self.header.sums.merge(&other.header.sums);
@@ -60,7 +65,5 @@ impl Evaluator {
         if let (Some(before), Some(theirs)) = (&before, other.blocks()) {
             self.append_blocks(before, &other.checkpoint(), theirs.ends().iter().copied());
         }
-        self.choose_push_path();
-        self.end_block_if_due();
     }
 }

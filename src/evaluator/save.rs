@@ -3,9 +3,10 @@
 use zerocopy::{FromZeros, IntoBytes};
 
 use super::Evaluator;
+use crate::accumulate::blocks::Checkpoint;
 use crate::accumulate::rank_table::TableRef;
 use crate::snapshot::Part;
-use crate::snapshot::fixed::{BlocksHead, SavedCheckpoint, SavedSample};
+use crate::snapshot::fixed::{BlocksHead, Head, SavedCheckpoint, SavedSample};
 use crate::snapshot::varint::zigzag;
 use crate::{Config, Result, SaveCursor, SnapshotForm, SnapshotTag, Status};
 
@@ -32,7 +33,8 @@ impl Evaluator {
         tag: &SnapshotTag,
         buffer: &mut [u8],
     ) -> Result<usize> {
-        let mut cursor = self.save_begin(form, tag);
+        let mut cursor = SaveCursor::new_zeroed();
+        self.save_begin_in(form, tag, &mut cursor);
         self.save_rest(&mut cursor, buffer)
     }
 
@@ -60,7 +62,7 @@ impl Evaluator {
     #[inline(always)]
     pub fn save_begin(&self, form: SnapshotForm, tag: &SnapshotTag) -> SaveCursor {
         let mut cursor = SaveCursor::new_zeroed();
-        self.start_cursor(form, tag, &mut cursor);
+        self.save_begin_in(form, tag, &mut cursor);
         cursor
     }
 
@@ -84,17 +86,23 @@ impl Evaluator {
         self.save_next(cursor, room)
     }
 
+    /// [`Evaluator::save_begin`] in a cursor that exists already, which spares the stack a copy.
     #[inline(never)]
-    fn start_cursor(&self, form: SnapshotForm, tag: &SnapshotTag, cursor: &mut SaveCursor) {
-        let header = &self.header;
-        let sums_only = Config::new(*header.config.scale()).without_ranks();
-        let full = form == SnapshotForm::Full;
-        let config = if full { &header.config } else { &sums_only };
+    pub fn save_begin_in(&self, form: SnapshotForm, tag: &SnapshotTag, cursor: &mut SaveCursor) {
         cursor.start(
-            |head| head.set(tag, config, &header.counters, &header.sums),
-            |cursor| if full { self.next_record(cursor) } else { None },
+            |head| self.fill_head(form, tag, head),
+            |cursor| if form == SnapshotForm::Full { self.next_record(cursor) } else { None },
         );
         cursor.fingerprint = self.fingerprint();
+    }
+
+    #[inline(never)]
+    fn fill_head(&self, form: SnapshotForm, tag: &SnapshotTag, head: &mut Head) {
+        let config = match form {
+            SnapshotForm::Full => *self.config(),
+            SnapshotForm::SumsOnly => Config::new(*self.config().scale()).without_ranks(),
+        };
+        head.set(tag, &config, &self.header.counters, &self.header.sums);
     }
 
     /// A hash of the sums, the counters, the config and the window's position.
@@ -130,8 +138,7 @@ impl Evaluator {
             }
             CHECKPOINTS => {
                 if let Some(checkpoint) = checkpoints.and_then(|ends| ends.get(outer as usize)) {
-                    cursor.put(SavedCheckpoint::new(checkpoint).as_bytes());
-                    cursor.part.outer += 1;
+                    put_checkpoint(checkpoint, cursor);
                 } else {
                     cursor.put_number(self.table()?.head.rounded.into());
                     cursor.part = Part { stage: COLUMNS, ..Part::default() };
@@ -143,6 +150,13 @@ impl Evaluator {
     }
 }
 
+#[inline(never)]
+fn put_checkpoint(checkpoint: &Checkpoint, cursor: &mut SaveCursor) {
+    cursor.put(SavedCheckpoint::new(checkpoint).as_bytes());
+    cursor.part.outer += 1;
+}
+
+#[inline(never)]
 fn next_table_record(table: &TableRef<'_>, cursor: &mut SaveCursor) -> Option<()> {
     let (Part { stage, outer, inner }, tree) = (cursor.part, &table.tree);
     match stage {

@@ -15,19 +15,26 @@ pub(super) fn require(condition: bool) -> Option<()> {
     condition.then_some(())
 }
 
+/// The checks are kept out of line, so that their stack frames lie side by side and not in one.
+#[inline(never)]
 pub(super) fn consistent(snapshot: &Snapshot<'_>) -> Option<()> {
-    let (config, extents) = (snapshot.config(), Extents::new(snapshot.config().scale()));
-    if config.has_window() {
+    let extents = extents(snapshot);
+    if snapshot.is_window() {
         return window(snapshot, &extents);
     }
-    block(None, &snapshot.head.sums, &extents)?;
-    if config.has_intervals() {
+    block(&SavedSums::ZERO, &snapshot.head.sums, &extents)?;
+    if cfg!(feature = "intervals") && snapshot.blocks.is_some() {
         checkpoints(snapshot, &extents)?;
     }
-    if config.saves_table() {
+    if !snapshot.table.is_empty() {
         check_table::consistent(snapshot, &extents)?;
     }
     Some(())
+}
+
+#[inline(never)]
+fn extents(snapshot: &Snapshot<'_>) -> Extents {
+    Extents::new(snapshot.config().scale())
 }
 
 /// A window's sums must be exactly those of its samples.
@@ -46,13 +53,13 @@ fn window(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
 #[inline(never)]
 fn checkpoints(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
     require(snapshot.checkpoints.len() <= MOST_CHECKPOINTS)?;
-    require(snapshot.tau_total.abs() <= snapshot.count() as f64)?;
-    let (mut start, mut counted) = (None, 0);
+    require(snapshot.tau_total().abs() <= snapshot.count() as f64)?;
+    let (mut start, mut counted) = (&SavedSums::ZERO, 0);
     for end in snapshot.checkpoints {
         let count = end.sums.count.get();
         require(count > counted && end.tau_total.get().abs() <= LARGEST_TAU_TOTAL)?;
         block(start, &end.sums, extents)?;
-        (start, counted) = (Some(&end.sums), count);
+        (start, counted) = (&end.sums, count);
     }
     block(start, &snapshot.head.sums, extents)?;
     // The unfinished block is shorter than the mean of the finished ones.
@@ -62,27 +69,12 @@ fn checkpoints(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
 
 /// Checks the samples that came after the totals `start`, up to the totals `end`.
 #[inline(never)]
-fn block(start: Option<&SavedSums>, end: &SavedSums, extents: &Extents) -> Option<()> {
-    let sums = difference(start, end)?;
+fn block(start: &SavedSums, end: &SavedSums, extents: &Extents) -> Option<()> {
+    let mut sums = Sums::default();
+    require(end.fits())?;
+    end.since(start, &mut sums)?;
     each_term(&sums, extents)?;
     covariance(&sums)
-}
-
-#[inline(never)]
-fn difference(start: Option<&SavedSums>, end: &SavedSums) -> Option<Sums> {
-    let (start, mut sums) = (start.map(SavedSums::get).unwrap_or_default(), end.get());
-    require(end.fits())?;
-    sums.count = sums.count.checked_sub(start.count)?;
-    sums.truth = sums.truth.checked_sub(start.truth)?;
-    sums.prediction = sums.prediction.checked_sub(start.prediction)?;
-    sums.absolute_error = sums.absolute_error.checked_sub(start.absolute_error)?;
-    let mut squares = sums.squares();
-    for (square, earlier) in squares.iter_mut().zip(start.squares()) {
-        *square -= earlier;
-        require(*square >= 0)?;
-    }
-    sums.set_squares(squares);
-    Some(sums)
 }
 
 #[inline(never)]
@@ -120,8 +112,9 @@ fn integers(count: u32, sum: i64, squares: i128, extent: Extent) -> Option<()> {
 /// Cauchy-Schwarz again: no correlation lies beyond 1.
 #[inline(never)]
 fn covariance(sums: &Sums) -> Option<()> {
-    let [truth, prediction, shared] = sums.scatter().map(i128::unsigned_abs);
-    require(full_product(shared, shared) <= full_product(truth, prediction))
+    let [truth, prediction, shared] = sums.scatter();
+    let shared = shared.unsigned_abs();
+    require(full_product(shared, shared) <= full_product(truth as u128, prediction as u128))
 }
 
 /// The high and low halves of the product of two numbers below 2^127.

@@ -11,6 +11,7 @@ use crate::scale::{Extent, Extents};
 const STRIP: usize = if cfg!(simd) { 64 } else { 32 };
 
 /// The sums, which have passed their own checks, bound every count here.
+#[inline(always)]
 pub(super) fn consistent(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
     let rounded = rows(snapshot, extents)?;
     columns(snapshot, extents, rounded)
@@ -43,9 +44,12 @@ impl Limits {
     /// Checks the truth's sums (axis 0) or the predictions' (axis 1) against all their bins.
     #[inline(never)]
     fn admit_axis(&self, snapshot: &Snapshot<'_>, axis: usize) -> Option<()> {
-        let sums = snapshot.sums();
-        self.admit(*[sums.truth, sums.prediction].get(axis)?, *sums.squares().get(axis)?)?;
-        require(self.bins <= 1 || *sums.scatter().get(axis)? != 0)
+        let saved = &snapshot.head.sums;
+        let sum = [saved.truth, saved.prediction].get(axis)?.get();
+        let squares = saved.squares.get(axis)?.get() as i128;
+        self.admit(sum, squares)?;
+        let varies = i128::from(saved.count.get()) * squares != i128::from(sum) * i128::from(sum);
+        require(self.bins <= 1 || varies)
     }
 }
 

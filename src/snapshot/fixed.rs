@@ -33,6 +33,7 @@ pub(crate) struct Head {
 
 impl Head {
     /// Fills in all but the length.
+    #[inline(never)]
     pub fn set(&mut self, tag: &SnapshotTag, config: &Config, counters: &Counters, sums: &Sums) {
         self.envelope =
             Envelope { magic: MAGIC, version: Snapshot::VERSION.into(), length: 0.into() };
@@ -60,9 +61,9 @@ pub(super) struct SavedConfig {
     kind: U32,
     min: F32,
     max: F32,
-    levels: U32,
-    prediction_levels: U32,
-    window: U32,
+    pub levels: U32,
+    pub prediction_levels: U32,
+    pub window: U32,
     flags: U32,
     output_low: F32,
     output_high: F32,
@@ -87,8 +88,8 @@ impl SavedConfig {
         }
     }
 
-    /// The config, if it is valid and these are the very bytes that it is saved as.
-    pub fn get(&self) -> Result<Config> {
+    #[inline(never)]
+    pub fn get(&self) -> Config {
         let (min, max) = (self.min.get(), self.max.get());
         let scale = match self.kind.get() {
             ORDINAL => Scale::ordinal(min as i32, max as i32),
@@ -98,7 +99,12 @@ impl SavedConfig {
             .with_prediction_levels(self.prediction_levels.get())
             .with_output_range(self.output_low.get(), self.output_high.get())
             .banded(Bands { cuts: self.cuts.map(U16::get) });
-        let config = Config::new(scale).with_window(self.window.get()).with_flags(self.flags.get());
+        Config::new(scale).with_window(self.window.get()).with_flags(self.flags.get())
+    }
+
+    /// The config, if it is valid and these are the very bytes that it is saved as.
+    pub fn checked(&self) -> Result<Config> {
+        let config = self.get();
         match config.check() {
             Ok(()) if Self::new(&config).as_bytes() == self.as_bytes() => Ok(config),
             Err(Status::NotBuilt) => Err(Status::NotBuilt),
@@ -114,17 +120,25 @@ pub(crate) struct U96 {
     high: U32,
 }
 
+impl U96 {
+    pub fn get(&self) -> u128 {
+        u128::from(self.high.get()) << 64 | u128::from(self.low.get())
+    }
+}
+
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 pub(crate) struct SavedSums {
     pub count: U32,
-    truth: I64,
-    prediction: I64,
+    pub truth: I64,
+    pub prediction: I64,
     absolute_error: U64,
-    squares: [U96; 3],
+    pub squares: [U96; 3],
 }
 
 impl SavedSums {
+    pub const ZERO: Self = zerocopy::transmute!([0u8; size_of::<SavedSums>()]);
+
     fn new(sums: &Sums) -> Self {
         let narrow =
             |sum: i128| U96 { low: (sum as u64).into(), high: ((sum >> 64) as u32).into() };
@@ -145,11 +159,21 @@ impl SavedSums {
 
     pub fn get(&self) -> Sums {
         let mut sums = Sums::default();
-        (sums.count, sums.absolute_error) = (self.count.get(), self.absolute_error.get());
-        (sums.truth, sums.prediction) = (self.truth.get(), self.prediction.get());
-        let widen = |sum: &U96| i128::from(sum.high.get()) << 64 | i128::from(sum.low.get());
-        sums.set_squares(self.squares.each_ref().map(widen));
+        self.since(&Self::ZERO, &mut sums);
         sums
+    }
+
+    /// Sets `sums` to what was added after `start`, unless a sum that can only rise has fallen.
+    #[inline(never)]
+    pub fn since(&self, start: &Self, sums: &mut Sums) -> Option<()> {
+        sums.count = self.count.get().checked_sub(start.count.get())?;
+        sums.truth = self.truth.get().checked_sub(start.truth.get())?;
+        sums.prediction = self.prediction.get().checked_sub(start.prediction.get())?;
+        sums.absolute_error = self.absolute_error.get().checked_sub(start.absolute_error.get())?;
+        for (index, (end, start)) in self.squares.iter().zip(&start.squares).enumerate() {
+            sums.set_square(index, end.get().checked_sub(start.get())? as i128);
+        }
+        Some(())
     }
 }
 

@@ -63,7 +63,7 @@ pub enum SnapshotForm {
 /// // The receiver learns the config from the bytes.
 /// let snapshot = Snapshot::open(&buffer[..length])?;
 /// let mut words = vec![0; snapshot.config().words()];
-/// let copy = Evaluator::init(&mut words, snapshot.config())?;
+/// let copy = Evaluator::init(&mut words, &snapshot.config())?;
 /// copy.load(&snapshot)?;
 /// assert_eq!((snapshot.tag().device, copy.rmse()?), (7, 1.0));
 /// # Ok::<(), ordeval::Status>(())
@@ -71,8 +71,7 @@ pub enum SnapshotForm {
 #[derive(Clone, Copy)]
 pub struct Snapshot<'a> {
     head: &'a Head,
-    config: Config,
-    tau_total: f64,
+    blocks: Option<&'a BlocksHead>,
     checkpoints: &'a [SavedCheckpoint],
     samples: &'a [SavedSample],
     /// Empty unless the snapshot is of a whole stream with ranks.
@@ -103,8 +102,8 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The config of an evaluator that can load this snapshot.
-    pub fn config(&self) -> &Config {
-        &self.config
+    pub fn config(&self) -> Config {
+        self.head.config.get()
     }
 
     /// The tag that it was saved with.
@@ -130,9 +129,13 @@ impl<'a> Snapshot<'a> {
         self.checkpoints.iter().map(SavedCheckpoint::get)
     }
 
+    fn tau_total(&self) -> f64 {
+        self.blocks.map_or(0.0, |blocks| blocks.tau_total.get())
+    }
+
     /// The totals at the end of the stream.
     pub(crate) fn last_checkpoint(&self) -> Checkpoint {
-        Checkpoint { sums: self.sums(), tau_total: self.tau_total }
+        Checkpoint { sums: self.sums(), tau_total: self.tau_total() }
     }
 
     /// A window's samples, oldest first.
@@ -140,11 +143,21 @@ impl<'a> Snapshot<'a> {
         self.samples.iter().map(|[truth, prediction]| (truth.get(), prediction.get()))
     }
 
+    /// Whether the samples are saved one by one.
+    pub(crate) fn is_window(&self) -> bool {
+        cfg!(feature = "windows") && self.head.config.window.get() != 0
+    }
+
     pub(crate) fn table(&self) -> SavedTable<'a> {
-        SavedTable::new(self.table, self.config.scale())
+        SavedTable::new(
+            self.table,
+            self.head.config.levels.get(),
+            self.head.config.prediction_levels.get(),
+        )
     }
 
     /// All but the CRC. That is checked before the version, so damage never passes for novelty.
+    #[inline(never)]
     fn intact_content(bytes: &[u8]) -> Result<&[u8]> {
         let (content, crc) = bytes.split_last_chunk().ok_or(Status::SnapshotDamaged)?;
         if Self::stated_length(bytes)? != bytes.len()
@@ -163,23 +176,23 @@ impl<'a> Snapshot<'a> {
     fn split(content: &'a [u8]) -> Result<Self> {
         const MALFORMED: Status = Status::SnapshotInconsistent;
         let (head, mut rest) = Head::ref_from_prefix(content).or(Err(MALFORMED))?;
-        let config = head.config.get()?;
-        let (mut tau_total, mut checkpoints, mut samples): (_, &[_], &[_]) = (0.0, &[], &[]);
+        let config = head.config.checked()?;
+        let (mut blocks, mut checkpoints, mut samples): (_, &[_], &[_]) = (None, &[], &[]);
         if config.has_window() {
             let count = head.sums.count.get() as usize;
             (samples, rest) =
                 FromBytes::ref_from_prefix_with_elems(rest, count).or(Err(MALFORMED))?;
         } else if config.has_intervals() {
-            let (blocks, after) = BlocksHead::ref_from_prefix(rest).or(Err(MALFORMED))?;
-            tau_total = blocks.tau_total.get();
+            let (first, after) = BlocksHead::ref_from_prefix(rest).or(Err(MALFORMED))?;
+            blocks = Some(first);
             (checkpoints, rest) =
-                FromBytes::ref_from_prefix_with_elems(after, blocks.checkpoints.into())
+                FromBytes::ref_from_prefix_with_elems(after, first.checkpoints.into())
                     .or(Err(MALFORMED))?;
         }
         if rest.is_empty() == config.saves_table() {
             return Err(MALFORMED);
         }
-        Ok(Self { head, config, tau_total, checkpoints, samples, table: rest })
+        Ok(Self { head, blocks, checkpoints, samples, table: rest })
     }
 }
 
@@ -187,7 +200,7 @@ impl core::fmt::Debug for Snapshot<'_> {
     fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         formatter
             .debug_struct("Snapshot")
-            .field("config", self.config())
+            .field("config", &self.config())
             .field("tag", &self.tag())
             .field("count", &self.count())
             .finish_non_exhaustive()

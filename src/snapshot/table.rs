@@ -38,8 +38,8 @@ pub(crate) struct SavedTable<'a> {
 }
 
 impl<'a> SavedTable<'a> {
-    pub(super) fn new(bytes: &'a [u8], scale: &Scale) -> Self {
-        Self { bytes, rows: scale.levels(), columns: scale.prediction_levels() }
+    pub(super) fn new(bytes: &'a [u8], rows: u32, columns: u32) -> Self {
+        Self { bytes, rows, columns }
     }
 
     /// Visits each entry in order. Gives `None` if `visit` does, or if the bytes are malformed.

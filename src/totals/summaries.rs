@@ -21,6 +21,7 @@ impl Totals {
     }
 
     /// The pairs whose values differ, from the sums of signs along one axis.
+    #[inline(never)]
     fn differing_pairs(&self, signs: impl Iterator<Item = i64>) -> f64 {
         let count = i128::from(self.count());
         let squares: i128 = signs.map(|sum| i128::from(sum) * i128::from(sum)).sum();
@@ -37,10 +38,12 @@ impl Summaries for Totals {
         self.counters()
     }
 
+    #[inline(never)]
     fn errors(&self) -> Errors {
         self.sums().errors(self.scale().step())
     }
 
+    #[inline(never)]
     fn spread(&self) -> Spread {
         self.sums().spread(self.scale().step())
     }
@@ -62,12 +65,14 @@ impl Summaries for Totals {
         self.table()
     }
 
+    #[inline(never)]
     fn level_sums(&self, level: u32) -> LevelSums {
         let level = self.table().and_then(|table| table.levels.get(level as usize));
         level.map_or_else(LevelSums::default, |level| level.sums(self.scale().step()))
     }
 
     /// As [`Evaluator::pairs`](crate::Evaluator::pairs), in 128 bits and one pass over the table.
+    #[inline(never)]
     fn pairs(&self) -> Result<Pairs> {
         let table = kept(self.table())?;
         let mut pairs = Pairs {

@@ -57,7 +57,7 @@ pub fn save(evaluator: &Evaluator) -> Vec<u8> {
 /// Loads a snapshot into a new evaluator of its own config.
 pub fn load(bytes: &[u8]) -> Result<Owned> {
     let snapshot = Snapshot::open(bytes)?;
-    let mut evaluator = Owned::new(*snapshot.config());
+    let mut evaluator = Owned::new(snapshot.config());
     evaluator.load(&snapshot)?;
     Ok(evaluator)
 }
