@@ -70,10 +70,14 @@ impl LongSums {
 
     pub fn spread(&self, step: f64) -> Spread {
         let unit = step / self.count.max(1) as f64;
-        let [truth_variance, prediction_variance, covariance] =
-            self.rounded_scatter().map(|scatter| scatter * (unit * unit));
-        let (count, bias) = (self.count as f64, self.signed_error() * unit);
-        Spread { count, truth_variance, prediction_variance, covariance, bias }
+        let [truth, prediction, shared] = self.rounded_scatter();
+        Spread {
+            count: self.count as f64,
+            truth_variance: truth * (unit * unit),
+            prediction_variance: prediction * (unit * unit),
+            covariance: shared * (unit * unit),
+            bias: self.signed_error() * unit,
+        }
     }
 }
 

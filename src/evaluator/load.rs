@@ -1,6 +1,7 @@
 //! Loads and merges snapshots. They have been checked, so nothing here fails half way.
 
 use super::Evaluator;
+use crate::accumulate::blocks::Checkpoint;
 use crate::accumulate::rank_table::RankTable;
 use crate::snapshot::table::Item;
 use crate::{Result, Snapshot, Status};
@@ -15,13 +16,13 @@ impl Evaluator {
         self.check_load(snapshot)?;
         self.reset();
         if snapshot.is_window() {
-            self.replay(snapshot.samples());
+            self.add_saved_window(snapshot);
         } else {
             self.add_saved_totals(snapshot);
             self.load_blocks(snapshot);
             self.choose_push_path();
         }
-        self.header.counters = snapshot.counters();
+        self.add_saved_counters(snapshot);
         Ok(())
     }
 
@@ -30,13 +31,13 @@ impl Evaluator {
     pub fn merge_snapshot(&mut self, snapshot: &Snapshot<'_>) -> Result<()> {
         self.check_merge_snapshot(snapshot)?;
         if snapshot.is_window() {
-            self.replay(snapshot.samples());
+            self.add_saved_window(snapshot);
         } else {
             self.merge_saved_stream(snapshot);
             self.choose_push_path();
             self.end_block_if_due();
         }
-        self.header.counters.merge(&snapshot.counters());
+        self.add_saved_counters(snapshot);
         Ok(())
     }
 
@@ -69,12 +70,37 @@ impl Evaluator {
         }
         let before = self.checkpoint();
         self.add_saved_totals(snapshot);
-        self.append_blocks(&before, &snapshot.last_checkpoint(), snapshot.checkpoints());
+        self.append_saved_blocks(&before, snapshot);
     }
 
     #[inline(never)]
+    fn append_saved_blocks(&mut self, before: &Checkpoint, snapshot: &Snapshot<'_>) {
+        self.append_blocks(before, &snapshot.last_checkpoint(), snapshot.checkpoints());
+    }
+
+    #[inline(never)]
+    fn add_saved_window(&mut self, snapshot: &Snapshot<'_>) {
+        self.replay(snapshot.samples());
+    }
+
+    #[inline(always)]
     fn add_saved_totals(&mut self, snapshot: &Snapshot<'_>) {
+        self.add_saved_sums(snapshot);
+        self.add_saved_table(snapshot);
+    }
+
+    #[inline(never)]
+    fn add_saved_counters(&mut self, snapshot: &Snapshot<'_>) {
+        self.header.counters.merge(&snapshot.counters());
+    }
+
+    #[inline(never)]
+    fn add_saved_sums(&mut self, snapshot: &Snapshot<'_>) {
         self.header.sums.merge(&snapshot.sums());
+    }
+
+    #[inline(never)]
+    fn add_saved_table(&mut self, snapshot: &Snapshot<'_>) {
         let total = self.header.sums.count;
         let Some(RankTable { head, levels, signs, tree }) = self.table_mut() else { return };
         let (columns, mut histogram) = (tree.columns, tree.into_histogram());

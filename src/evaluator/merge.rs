@@ -1,6 +1,7 @@
-//! Joins two evaluators.
+//! Joins two evaluators. The steps are kept out of line, so that their stack frames do not add up.
 
 use super::Evaluator;
+use crate::accumulate::blocks::Checkpoint;
 use crate::accumulate::sums::Sums;
 use crate::{Config, Result, Status};
 
@@ -12,7 +13,7 @@ impl Evaluator {
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         self.check_merge(other.config(), other.count())?;
         if other.config().has_window() {
-            self.replay(other.window_samples());
+            self.merge_window(other);
         } else {
             self.merge_totals(other);
             self.choose_push_path();
@@ -45,24 +46,49 @@ impl Evaluator {
     }
 
     /// Pushes a window's samples, whose wild predictions that window has counted already.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn replay(&mut self, samples: impl Iterator<Item = (f32, f32)>) {
-        let counters = self.header.counters;
+        let wild = self.header.counters.wild_predictions;
         for (truth, prediction) in samples {
             self.push_status(truth, prediction);
         }
-        self.header.counters = counters;
+        self.header.counters.wild_predictions = wild;
+    }
+
+    #[inline(never)]
+    fn merge_window(&mut self, other: &Self) {
+        let ages = (0..other.header.sums.count).rev();
+        self.replay(ages.filter_map(|age| other.sample_aged(age)));
+    }
+
+    /// The sample in the window that came `age` pushes before the latest.
+    #[inline(never)]
+    pub(super) fn sample_aged(&self, age: u32) -> Option<(f32, f32)> {
+        Some(self.window()?.sample_aged(age)?.values())
     }
 
     #[inline(never)]
     fn merge_totals(&mut self, other: &Self) {
-        let before = self.blocks().map(|_| self.checkpoint());
+        if self.blocks().is_none() {
+            return self.add_totals(other);
+        }
+        let before = self.checkpoint();
+        self.add_totals(other);
+        self.append_blocks_of(&before, other);
+    }
+
+    #[inline(never)]
+    fn add_totals(&mut self, other: &Self) {
         self.header.sums.merge(&other.header.sums);
         let count = self.header.sums.count;
         if let (Some(table), Some(other)) = (self.table_mut(), other.table()) {
             table.merge(&other, count);
         }
-        if let (Some(before), Some(theirs)) = (&before, other.blocks()) {
+    }
+
+    #[inline(never)]
+    fn append_blocks_of(&mut self, before: &Checkpoint, other: &Self) {
+        if let Some(theirs) = other.blocks() {
             self.append_blocks(before, &other.checkpoint(), theirs.ends().iter().copied());
         }
     }

@@ -131,7 +131,7 @@ impl Evaluator {
             }
             SAMPLES => {
                 let age = self.header.sums.count.checked_sub(outer)?.checked_sub(1)?;
-                let (truth, prediction) = self.window()?.sample_aged(age)?.values();
+                let (truth, prediction) = self.sample_aged(age)?;
                 let sample: SavedSample = [truth.into(), prediction.into()];
                 cursor.put(sample.as_bytes());
                 cursor.part.outer += 1;

@@ -137,6 +137,7 @@ impl Totals {
 
     /// [`Totals::merge`] with the evaluator that a snapshot holds. A sums-only snapshot has no
     /// ranks, so it needs totals [without them](Config::without_ranks), which take either form.
+    #[inline]
     pub fn merge_snapshot(&mut self, device: &Snapshot<'_>) -> Result<()> {
         self.blank_device()?.merge_snapshot(device)?;
         self.add_device()
@@ -147,27 +148,32 @@ impl Totals {
         Evaluator::init(&mut self.cells, &self.header.config)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn add_device(&mut self) -> Result<()> {
-        let header = &mut self.header;
-        let (device, table) =
-            self.cells.split_at_mut_checked(header.config.words()).ok_or(Status::NotInitialised)?;
-        let device = Evaluator::attach(device)?;
-        if device.count() > Self::CAPACITY.saturating_sub(header.sums.count) {
+        let device = Evaluator::attach(&self.cells)?;
+        if device.count() > Self::CAPACITY.saturating_sub(self.header.sums.count) {
             return Err(Status::Full);
         }
         // A device that refused all its samples has no measures, but its counters matter most.
         if device.count() != 0 {
-            header.groups.add(device)?;
+            self.header.groups.add(device)?;
         }
+        self.pool_device().ok_or(Status::NotInitialised)
+    }
+
+    #[inline(never)]
+    fn pool_device(&mut self) -> Option<()> {
+        let header = &mut self.header;
+        let (device, table) = self.cells.split_at_mut_checked(header.config.words())?;
+        let device = Evaluator::attach(device).ok()?;
         header.devices = header.devices.saturating_add(1);
         header.counters.merge(&device.counters());
         header.sums.merge(device.sums());
         if let Some(theirs) = device.table() {
             header.binned |= u32::from(theirs.head.rounded != 0);
-            LongTable::merge(table, &theirs);
+            LongTable::merge(table, &theirs)?;
         }
-        Ok(())
+        Some(())
     }
 
     /// The scale, and whether ranks are kept.
@@ -210,6 +216,7 @@ impl Totals {
         &self.header.sums
     }
 
+    #[inline(never)]
     fn table(&self) -> Option<LongTable<'_>> {
         LongTable::new(self.cells.get(self.config().words()..)?, self.config().scale())
     }

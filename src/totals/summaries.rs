@@ -3,8 +3,8 @@
 use super::Totals;
 use crate::accumulate::wide::to_f64;
 use crate::measure::summaries::kept;
-use crate::measure::table::for_each_cell;
-use crate::summary::{Binning, Errors, LevelSums, Pairs, Spread, Table};
+use crate::measure::table::{for_each_cell, pair_kinds, rank_sums};
+use crate::summary::{Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Spread, Table};
 use crate::{Counters, Result, Scale, Summaries};
 
 impl Totals {
@@ -69,6 +69,17 @@ impl Summaries for Totals {
     fn level_sums(&self, level: u32) -> LevelSums {
         let level = self.table().and_then(|table| table.levels.get(level as usize));
         level.map_or_else(LevelSums::default, |level| level.sums(self.scale().step()))
+    }
+
+    // These two are the defaults, kept out of line so that other measures need less stack.
+    #[inline(never)]
+    fn pair_kinds(&self) -> Result<PairKinds> {
+        Ok(pair_kinds(&kept(self.table())?))
+    }
+
+    #[inline(never)]
+    fn rank_sums(&self) -> Result<RankSums> {
+        Ok(rank_sums(&kept(self.table())?))
     }
 
     /// As [`Evaluator::pairs`](crate::Evaluator::pairs), in 128 bits and one pass over the table.
