@@ -24,7 +24,10 @@ proptest! {
     #![proptest_config(seeded(600))]
 
     #[test]
-    fn a_loaded_evaluator_carries_on_as_the_saved_one((config, samples) in cases(), cut in 0..200usize) {
+    fn a_loaded_evaluator_carries_on_as_the_saved_one(
+        (config, samples) in cases(),
+        cut in 0..200usize,
+    ) {
         let (before, after) = samples.split_at(cut.min(samples.len()));
         let mut saved = fed(config, before);
         let bytes = save(&saved);
@@ -57,7 +60,7 @@ proptest! {
     }
 
     #[test]
-    fn chunks_of_any_size_join_to_the_same_bytes((config, samples) in cases(), size in 1..300usize) {
+    fn chunks_of_any_size_give_the_same_bytes((config, samples) in cases(), size in 1..300usize) {
         let evaluator = fed(config, &samples);
         for form in [SnapshotForm::Full, SnapshotForm::SumsOnly] {
             let mut cursor = evaluator.save_begin(form, &TAG);
@@ -91,7 +94,8 @@ proptest! {
         prop_assert!(bytes.len() == Snapshot::SUMS_SIZE && bytes.len() <= 244);
         let loaded = load(&bytes).unwrap();
         prop_assert_eq!(loaded.config(), &Config::new(*config.scale()).without_ranks());
-        prop_assert_eq!((loaded.errors(), loaded.spread()), (evaluator.errors(), evaluator.spread()));
+        prop_assert_eq!(loaded.errors(), evaluator.errors());
+        prop_assert_eq!(loaded.spread(), evaluator.spread());
         prop_assert_eq!(loaded.counters(), evaluator.counters());
     }
 }
@@ -110,6 +114,25 @@ fn a_full_evaluator_of_extreme_samples_loads_within_the_largest_size() {
             assert!(loaded == full);
             assert_eq!(loaded.merge_snapshot(&Snapshot::open(&bytes).unwrap()), Err(Status::Full));
         }
+    }
+}
+
+#[test]
+fn values_at_the_edges_of_many_bins_load() {
+    let scales = [
+        Scale::ordinal(-7, 1016),
+        Scale::continuous(-0.7, 0.1, 333),
+        Scale::continuous(5000.0, 5001.0, 7),
+    ];
+    for scale in scales.map(|scale| scale.with_prediction_levels(3 * scale.levels())) {
+        let width = scale.level_width() / 6.0;
+        let edges = (0..=6 * scale.levels())
+            .map(|at| (f64::from(scale.min()) + f64::from(at) * width) as f32);
+        let near = edges.flat_map(|edge| [edge.next_down(), edge, edge.next_up()]);
+        let samples: Vec<_> =
+            near.flat_map(|value| [(value, value), (scale.max(), value)]).collect();
+        let saved = fed(Config::new(scale), &samples);
+        assert!(load(&save(&saved)).unwrap() == saved);
     }
 }
 

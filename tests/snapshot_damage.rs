@@ -5,7 +5,7 @@ mod saved;
 
 use common::{Owned, samples_on, seeded};
 use crc::{CRC_32_ISO_HDLC, Crc};
-use ordeval::{Better, Config, Evaluator, Measure, Scale, Snapshot, Status};
+use ordeval::{Better, Bounds, Config, Evaluator, Measure, Scale, Snapshot, Status};
 use proptest::prelude::*;
 use saved::{configs, doubled, fed, load, mixed_samples, save};
 
@@ -145,6 +145,12 @@ fn assert_possible(evaluator: &Evaluator) {
             _ => -1.0 - 1e-9..=1.0 + 1e-9,
         };
         assert!(possible.contains(&value), "{measure} is {value}");
+        if let Ok(Bounds { low, high }) = evaluator.interval(measure, 0.95) {
+            assert!(low <= high && (high - low).is_finite(), "{measure} is in {low}..={high}");
+        }
+        if let Ok(chance) = evaluator.chance(measure) {
+            assert!(possible.contains(&chance.score), "{measure} by chance is {chance:?}");
+        }
     }
     if let (Ok(bias), Ok(mae), Ok(rmse)) = (evaluator.bias(), evaluator.mae(), evaluator.rmse()) {
         assert!(bias.abs() <= mae && mae <= rmse * (1.0 + 1e-12));
@@ -183,12 +189,39 @@ fn loads_harmlessly(bytes: &[u8], more: &[(f32, f32)]) -> bool {
 }
 
 #[test]
+fn checkpoints_that_contradict_the_stream_are_refused() {
+    const CHECKPOINT: usize = 72;
+    let config = Config::new(Scale::PHQ8).with_intervals().without_ranks();
+    let bytes = save(&fed(config, &mixed_samples(0, 200)));
+    let (first, last) = (BODY + 9, BODY + 9 + 14 * CHECKPOINT);
+    let keeping = |kept: u8| {
+        altered(&bytes, |bytes| {
+            bytes[first - 1] = kept;
+            bytes.truncate(first + usize::from(kept) * CHECKPOINT);
+        })
+    };
+    assert_eq!(keeping(15), bytes);
+    for (why, altered) in [
+        ("a repeated checkpoint", with_field(&bytes, first, &bytes[first + CHECKPOINT..][..64])),
+        ("checkpoints out of order", with_field(&bytes, last, &bytes[first..][..64])),
+        ("a checkpoint past the end", with_field(&bytes, last + 1, &[1])),
+        ("an overdue block", keeping(3)),
+        ("a tau above 1", with_field(&bytes, BODY, &193f64.to_le_bytes())),
+        ("a tau that is NaN", with_field(&bytes, first + 64, &f64::NAN.to_le_bytes())),
+    ] {
+        assert_eq!(refusal(&altered), Some(Status::SnapshotInconsistent), "{why}");
+    }
+}
+
+#[test]
 fn no_byte_can_be_altered_to_do_harm() {
     let scales =
         [Scale::ordinal(0, 24).with_prediction_levels(50), Scale::continuous(0.0, 24.0, 4)];
     let (mut loaded, mut refused) = (0, 0);
     for config in scales.into_iter().flat_map(configs) {
-        let bytes = save(&fed(config, &mixed_samples(1, 6)));
+        // Intervals need more samples before they are defined.
+        let count = if config.has_intervals() { 100 } else { 6 };
+        let bytes = save(&fed(config, &mixed_samples(1, count)));
         for (offset, change) in (COUNT..bytes.len() - 4).flat_map(|at| [(at, 2), (at, 0x80)]) {
             let altered = altered(&bytes, |bytes| bytes[offset] ^= change);
             let loads = loads_harmlessly(&altered, &mixed_samples(2, 3));

@@ -117,7 +117,7 @@ fn exact(samples: &[(i64, i64, u64)]) -> [f64; 3] {
 
 #[test]
 fn ten_thousand_devices_reach_a_million_million_extreme_samples() {
-    // The span is 2^26 steps, and wild predictions count as -16 and 20: the largest terms there are.
+    // The span is 2^26 steps, and wild predictions count as -16 and 20: the largest possible.
     let config = Config::new(Scale::ordinal(0, 4));
     let (mut memory, mut all) = (Vec::new(), Vec::new());
     let totals = empty(&mut memory, config);

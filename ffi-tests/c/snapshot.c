@@ -46,7 +46,8 @@ static void sums_only_at_an_odd_address(void) {
     ordeval_snapshot_tag found_tag;
     size_t length;
     double mae;
-    CHECK_OK(ordeval_save_as(saved, ORDEVAL_SNAPSHOT_FORM_SUMS_ONLY, &tag, bytes + 1, 244, &length));
+    CHECK_OK(
+        ordeval_save_as(saved, ORDEVAL_SNAPSHOT_FORM_SUMS_ONLY, &tag, bytes + 1, 244, &length));
     CHECK(length == ORDEVAL_SNAPSHOT_SUMS_SIZE);
     CHECK_OK(ordeval_snapshot_info(bytes + 1, length, &found, &found_tag));
     CHECK(found.levels == 25 && found.flags == ORDEVAL_NO_RANKS);
@@ -64,7 +65,8 @@ static void in_chunks(void) {
     uint8_t chunk[20];
     size_t length, filled, offset = 0;
     CHECK_STATUS(ordeval_save_next(saved, &saver, chunk, 20, &filled), ORDEVAL_NOT_INITIALISED);
-    CHECK_OK(ordeval_save_as(saved, ORDEVAL_SNAPSHOT_FORM_FULL, &tag, bytes, sizeof bytes, &length));
+    CHECK_OK(
+        ordeval_save_as(saved, ORDEVAL_SNAPSHOT_FORM_FULL, &tag, bytes, sizeof bytes, &length));
     CHECK_OK(ordeval_save_begin(saved, ORDEVAL_SNAPSHOT_FORM_FULL, &tag, &saver, &length));
     do {
         CHECK_OK(ordeval_save_next(saved, &saver, chunk, sizeof chunk, &filled));
@@ -76,7 +78,8 @@ static void in_chunks(void) {
     CHECK_OK(ordeval_save_begin(saved, ORDEVAL_SNAPSHOT_FORM_FULL, NULL, &saver, &length));
     CHECK_STATUS(ordeval_save_next(saved, &saver, (uint8_t *)&saver, 8, &filled), ORDEVAL_OVERLAP);
     CHECK_OK(ordeval_push(saved, 1, 1));
-    CHECK_STATUS(ordeval_save_next(saved, &saver, chunk, 20, &filled), ORDEVAL_CHANGED_WHILE_SAVING);
+    CHECK_STATUS(ordeval_save_next(saved, &saver, chunk, 20, &filled),
+                 ORDEVAL_CHANGED_WHILE_SAVING);
 }
 
 static void bad_arguments(void) {
@@ -88,7 +91,8 @@ static void bad_arguments(void) {
     CHECK_STATUS(ordeval_save(evaluator, NULL, 1000, &length), ORDEVAL_NULL_POINTER);
     CHECK_STATUS(ordeval_save(evaluator, bytes, sizeof bytes, NULL), ORDEVAL_NULL_POINTER);
     CHECK_STATUS(ordeval_save(evaluator, inside, 1000, &length), ORDEVAL_OVERLAP);
-    CHECK_STATUS(ordeval_save_as(evaluator, 2, &tag, bytes, 999, &length), ORDEVAL_INVALID_ARGUMENT);
+    CHECK_STATUS(ordeval_save_as(evaluator, 2, &tag, bytes, 999, &length),
+                 ORDEVAL_INVALID_ARGUMENT);
     CHECK_STATUS(ordeval_save_begin(evaluator, 0, &tag, NULL, &length), ORDEVAL_NULL_POINTER);
     CHECK_STATUS(ordeval_load(evaluator, NULL, 200), ORDEVAL_NULL_POINTER);
     CHECK_STATUS(ordeval_load(evaluator, inside, 200), ORDEVAL_OVERLAP);
@@ -104,7 +108,8 @@ static void size_macros_match_the_library(void) {
         for (uint32_t options = 0; options < 32; options++) {
             const uint32_t levels = shapes[shape][0], finer = shapes[shape][1];
             const uint32_t window = options / 16 * 250, flags = options % 16;
-            const ordeval_config any = ORDEVAL_CONFIG_CONTINUOUS(0, 1, levels, finer, window, flags);
+            const ordeval_config any =
+                ORDEVAL_CONFIG_CONTINUOUS(0, 1, levels, finer, window, flags);
             CHECK(ordeval_snapshot_max_size(&any) ==
                   ORDEVAL_SNAPSHOT_MAX_SIZE(levels, finer, window, flags));
             CHECK(ordeval_totals_size(&any) == ORDEVAL_TOTALS_SIZE(levels, finer, flags));

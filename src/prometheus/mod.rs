@@ -86,7 +86,7 @@ impl Labelled for Instance<'_> {
 
 /// Writes one exposition of all the instances, and gives its length. Undefined values are left out.
 ///
-/// After [`Status::ShortBuffer`] the buffer holds nothing of use, and [`length`] tells what would do.
+/// After [`Status::ShortBuffer`] the buffer is of no use, and [`length`] tells what would do.
 pub fn write(instances: &[impl Labelled], buffer: &mut [u8]) -> Result<usize> {
     let length = write_what_fits(instances, buffer)?;
     if length <= buffer.len() { Ok(length) } else { Err(Status::ShortBuffer) }

@@ -1,7 +1,7 @@
 //! Refuses sums, windows and checkpoints that no samples could have given.
 //!
-//! Each condition on counts and sums that holds for two snapshots holds for their merge too. So whatever loads can be
-//! pushed to, merged and saved, and then loads again.
+//! Each condition on counts and sums that holds for two snapshots holds for their merge too. So
+//! whatever loads can be pushed to, merged and saved, and then loads again.
 
 use super::fixed::SavedSums;
 use super::{MOST_CHECKPOINTS, Snapshot, check_table};
