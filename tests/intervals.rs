@@ -153,7 +153,7 @@ fn blocks_of_raw_values_give_the_naive_jackknife() {
     let samples = subjects(300);
     let (all, blocks) = (block_of(&samples), samples.chunks(20).map(block_of));
     let window = Owned::fed(Config::new(Scale::PHQ8).with_intervals().with_window(300), &samples);
-    let (atanh, ln): (fn(f64) -> f64, fn(f64) -> f64) = (f64::atanh, f64::ln);
+    let [atanh, ln]: [fn(f64) -> f64; 2] = [f64::atanh, f64::ln];
     for (measure, transform) in
         [(Ccc, atanh), (Pearson, atanh), (Rmse, ln), (Mae, ln), (Bias, |x| x)]
     {

@@ -97,6 +97,19 @@ impl Sums {
         }
     }
 
+    /// What has been added since the sums were `earlier`.
+    pub fn since(&self, earlier: &Self) -> Self {
+        let mut sums = *self;
+        sums.count -= earlier.count;
+        sums.truth -= earlier.truth;
+        sums.prediction -= earlier.prediction;
+        sums.absolute_error = sums.absolute_error.wrapping_sub(earlier.absolute_error);
+        for (sum, term) in sums.squares_mut().into_iter().zip(earlier.squares()) {
+            sum.add_wide(-term);
+        }
+        sums
+    }
+
     #[inline]
     pub fn errors(&self, step: f64) -> Errors {
         Errors {

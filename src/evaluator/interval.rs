@@ -2,23 +2,33 @@
 
 use super::Evaluator;
 use crate::accumulate::blocks::Checkpoint;
-use crate::accumulate::window::Keys;
+use crate::accumulate::sums::Sums;
+use crate::accumulate::window::{Keys, WindowRef};
 use crate::measure::interval::{
-    self, Block, Dependence, Estimate, Jackknife, PairInfluence, Recipe, Standing,
+    self, Block, Dependence, Estimate, Jackknife, PairInfluence, Recipe, RhoInfluence, Standing,
 };
 use crate::{Bounds, Measure, Result, Status, Summaries};
 
-/// As many as a whole stream has.
-const WINDOW_BLOCKS: u32 = 15;
+/// A window has as many blocks as a whole stream has finished.
+const BLOCKS: u32 = 15;
 /// Each sample of a window is compared with at most this many, to find its influence on ranks.
 const MOST_COMPARED: usize = 1024;
 
 macro_rules! named {
-    ($($name:ident: $measure:ident,)*) => {$(
+    ($($name:ident: $measure:ident,)*) => {
+        /// A measure's value, its standard error and its interval at any level, from one reading.
+        #[inline]
+        pub fn estimate(&self, measure: Measure) -> Result<Estimate> {
+            match measure {
+                $(Measure::$measure => self.estimate_of::<{ Measure::$measure as usize }>(),)*
+                _ => Err(Status::InvalidArgument),
+            }
+        }
+    $(
         #[doc = concat!("[`Evaluator::interval`] for [`Measure::", stringify!($measure), "`].")]
         pub fn $name(&self, level: f64) -> Result<Bounds> {
             interval::check_level(level)?;
-            self.estimate_inline(Measure::$measure)?.interval(level)
+            self.estimate_of::<{ Measure::$measure as usize }>()?.interval(level)
         }
     )*};
 }
@@ -53,11 +63,6 @@ impl Evaluator {
         Ok(self.estimate(measure)?.standard_error())
     }
 
-    /// A measure's value, its standard error and its interval at any level, from one reading.
-    pub fn estimate(&self, measure: Measure) -> Result<Estimate> {
-        self.estimate_inline(measure)
-    }
-
     named! {
         mse_interval: Mse,
         rmse_interval: Rmse,
@@ -81,24 +86,26 @@ impl Evaluator {
         band_kappa_quadratic_interval: BandKappaQuadratic,
     }
 
-    #[inline(always)]
-    fn estimate_inline(&self, measure: Measure) -> Result<Estimate> {
+    /// One copy for each measure, which links only its formulas and takes only their stack.
+    #[inline(never)]
+    fn estimate_of<const CODE: usize>(&self) -> Result<Estimate> {
         use Measure::*;
+        let measure = const { Measure::ALL[CODE] };
         let config = self.config();
-        let by_window = self.window_ranks().is_some();
         match measure {
             _ if !config.has_intervals() => Err(Status::NotKept),
             Mse | Rmse | Mae | Bias | Pearson | Ccc => {
-                self.estimate_from_sums(Recipe::of(measure)?)
+                self.estimate_from_sums(Recipe::of(measure)?, None)
             }
-            Nrmse => Ok(self.estimate_from_sums(Recipe::of(Rmse)?)?.rescaled(self.nrmse()?)),
-            KendallTauB if !config.is_independent() => self.serial_tau()?.of_raw(self, measure),
-            KendallTauA | KendallTauB | KendallTauC | Gamma | SomersDPrediction | SomersDTruth
-            | Spearman => match (config.is_independent(), by_window) {
-                (false, _) => Err(Status::NotKept),
-                (true, false) => interval::from_table(self, measure),
-                (true, true) => self.ranked_window(measure),
-            },
+            Nrmse => self.estimate_from_sums(Recipe::of(Rmse)?, Some(self.nrmse()?)),
+            KendallTauB if !config.is_independent() => self.serial_tau(),
+            KendallTauB => self.independent_tau(),
+            KendallTauA | KendallTauC | Gamma | SomersDPrediction | SomersDTruth | Spearman => {
+                match config.is_independent() {
+                    true => self.independent_rank(measure),
+                    false => Err(Status::NotKept),
+                }
+            }
             Kappa | KappaLinear | KappaQuadratic | BandKappa | BandKappaLinear
             | BandKappaQuadratic => match config.is_independent() {
                 true => interval::from_table(self, measure),
@@ -108,52 +115,74 @@ impl Evaluator {
         }
     }
 
+    /// The measure of the `recipe`, or the `multiple` of it that has this value.
     #[inline(never)]
-    fn estimate_from_sums(&self, recipe: Recipe) -> Result<Estimate> {
-        let all = self.block(&Checkpoint { sums: self.header.sums, tau_total: 0.0 });
+    fn estimate_from_sums(&self, recipe: Recipe, multiple: Option<f64>) -> Result<Estimate> {
+        let all = self.block(&self.header.sums, 0.0);
         let mut jackknife = Jackknife::with(recipe, &all)?;
-        if self.config().has_window() {
-            self.add_window_blocks(&mut jackknife, &|_| 0.0);
-        } else {
-            self.add_stream_blocks(&mut jackknife, &all);
-        }
+        self.add_blocks(&mut jackknife, 0.0, None);
         let independent = self.config().is_independent();
-        jackknife.estimate(if independent { Dependence::Independent } else { Dependence::Serial })
+        let estimate = jackknife.estimate(if independent {
+            Dependence::Independent
+        } else {
+            Dependence::Serial
+        })?;
+        Ok(multiple.map_or(estimate, |value| estimate.rescaled(value)))
     }
 
     #[inline(never)]
     fn serial_tau(&self) -> Result<Estimate> {
-        let tau = self.kendall_tau_b()?;
-        let influence = self.window().map(|_| PairInfluence::new(self, Measure::KendallTauB));
-        self.serial_tau_with(tau, influence.transpose()?.as_ref())
+        let (tau, hidden) =
+            (self.kendall_tau_b()?, interval::hidden_by_bins(self, Measure::KendallTauB)?);
+        self.tau_from_blocks(tau, hidden, self.window_influence()?.as_ref())
     }
 
-    /// A stream's pseudo-values are in its checkpoints. A window's come from each `influence`.
     #[inline(never)]
-    fn serial_tau_with(&self, tau: f64, influence: Option<&PairInfluence>) -> Result<Estimate> {
-        let all = self.block(&self.checkpoint());
+    fn window_influence(&self) -> Result<Option<PairInfluence>> {
+        self.window().map(|_| PairInfluence::new(self, Measure::KendallTauB)).transpose()
+    }
+
+    #[inline(never)]
+    fn tau_from_blocks(
+        &self,
+        tau: f64,
+        hidden: [f64; 2],
+        influence: Option<&PairInfluence>,
+    ) -> Result<Estimate> {
+        let all = self.block(&self.header.sums, tau * f64::from(self.header.sums.count));
         let mut jackknife = Jackknife::of_tau(tau, &all);
-        if let (Some(window), Some(influence)) = (self.window(), influence) {
-            let slots = window.truth.iter().copied().zip(window.prediction.iter().copied());
-            let others = self.selection(slots.take(self.count() as usize));
-            self.add_window_blocks(&mut jackknife, &|keys| {
-                tau + influence.of(&Standing::among((keys.truth, keys.prediction), others.clone()))
-            });
-        } else {
-            self.add_stream_blocks(&mut jackknife, &all);
-        }
-        jackknife.estimate(Dependence::Serial)
+        self.add_blocks(&mut jackknife, tau, influence);
+        Ok(jackknife.estimate(Dependence::Serial)?.widened(hidden))
+    }
+
+    #[inline(never)]
+    fn independent_tau(&self) -> Result<Estimate> {
+        self.independent_rank(Measure::KendallTauB)
     }
 
     #[inline(always)]
-    fn ranked_window(&self, measure: Measure) -> Result<Estimate> {
-        let ranks = self.window_mid_ranks().ok_or(Status::NotKept)?;
-        let others = self.selection(ranks.clone());
-        if measure == Measure::Spearman {
-            return interval::spearman_from_ranks(self, ranks, others);
+    fn independent_rank(&self, measure: Measure) -> Result<Estimate> {
+        if self.window_ranks().is_none() {
+            return interval::from_table(self, measure);
         }
         let value = Summaries::measure(self, measure)?;
-        interval::pairs_from_ranks(value, &PairInfluence::new(self, measure)?, ranks, others)
+        if measure == Measure::Spearman {
+            self.window_spearman(value, &RhoInfluence::new(self)?)
+        } else {
+            self.window_pairs(value, &PairInfluence::new(self, measure)?)
+        }
+    }
+
+    #[inline(never)]
+    fn window_spearman(&self, value: f64, influence: &RhoInfluence) -> Result<Estimate> {
+        let ranks = self.window_mid_ranks().ok_or(Status::NotKept)?;
+        interval::spearman_from_ranks(value, influence, ranks.clone(), self.selection(ranks))
+    }
+
+    #[inline(never)]
+    fn window_pairs(&self, value: f64, influence: &PairInfluence) -> Result<Estimate> {
+        let ranks = self.window_mid_ranks().ok_or(Status::NotKept)?;
+        interval::pairs_from_ranks(value, influence, ranks.clone(), self.selection(ranks))
     }
 
     /// At most [`MOST_COMPARED`] of the window's samples, evenly spaced.
@@ -162,44 +191,81 @@ impl Evaluator {
     }
 
     #[inline(never)]
-    fn block(&self, totals: &Checkpoint) -> Block {
-        let (sums, step) = (&totals.sums, self.step());
+    fn block(&self, sums: &Sums, tau_total: f64) -> Block {
+        let step = self.step();
         Block {
             errors: sums.errors(step),
             spread: sums.spread(step),
             truth_mean: sums.truth as f64 * step / f64::from(sums.count.max(1)),
-            tau_total: totals.tau_total,
+            tau_total,
         }
     }
 
+    /// A stream's pseudo-values for tau are in its checkpoints. A window's need an `influence`.
+    #[inline(always)]
+    fn add_blocks(
+        &self,
+        jackknife: &mut Jackknife<'_>,
+        tau: f64,
+        influence: Option<&PairInfluence>,
+    ) {
+        for index in 0..BLOCKS + 1 {
+            let mut totals = match self.config().has_window() {
+                true => self.window_totals(index, tau),
+                false => self.stream_totals(index as usize, tau),
+            };
+            if let Some(influence) = influence {
+                totals.tau_total += self.block_influence(index, influence);
+            }
+            jackknife.add(&self.block(&totals.sums, totals.tau_total));
+        }
+    }
+
+    /// The block after the last checkpoint is unfinished, and any later ones are empty.
     #[inline(never)]
-    fn add_stream_blocks(&self, jackknife: &mut Jackknife<'_>, all: &Block) {
+    fn stream_totals(&self, index: usize, tau: f64) -> Checkpoint {
         let ends = self.blocks().map_or(&[][..], |blocks| blocks.ends());
-        let mut before = Block::default();
-        for end in ends.iter().map(Some).chain([None]) {
-            let through = end.map_or(*all, |end| self.block(end));
-            if through.errors.count > before.errors.count {
-                jackknife.add(&through.without(&before));
-                before = through;
+        let now = (&self.header.sums, tau * f64::from(self.header.sums.count));
+        let at = |index: usize| ends.get(index).map_or(now, |end| (&end.sums, end.tau_total));
+        let (sums, tau_total) = at(index);
+        let Some(before) = index.checked_sub(1).map(at) else {
+            return Checkpoint { sums: *sums, tau_total };
+        };
+        Checkpoint { sums: sums.since(before.0), tau_total: tau_total - before.1 }
+    }
+
+    #[inline(always)]
+    fn window_block(&self, window: &WindowRef<'_>, index: u32, mut visit: impl FnMut(Keys)) {
+        let [start, end] = [index, index + 1].map(|at| at * self.header.sums.count / BLOCKS);
+        for (at, keys) in (0..end).zip(window.samples()) {
+            if at >= start {
+                visit(keys);
             }
         }
     }
 
     #[inline(never)]
-    fn add_window_blocks(&self, jackknife: &mut Jackknife<'_>, pseudo: &dyn Fn(Keys) -> f64) {
-        let Some(window) = self.window() else { return };
-        let (mut samples, count) = (window.samples(), self.header.sums.count);
-        for block in 0..WINDOW_BLOCKS {
-            let length = (block + 1) * count / WINDOW_BLOCKS - block * count / WINDOW_BLOCKS;
-            let mut totals = Checkpoint::default();
-            for keys in samples.by_ref().take(length as usize) {
-                let (truth, prediction) = keys.values();
-                if let Ok((sample, _)) = self.header.intake.admit(truth, prediction) {
-                    totals.sums.change(sample, 1);
-                    totals.tau_total += pseudo(keys);
-                }
+    fn window_totals(&self, index: u32, tau: f64) -> Checkpoint {
+        let (mut sums, Some(window)) = (Sums::default(), self.window()) else {
+            return Checkpoint::default();
+        };
+        self.window_block(&window, index, |keys| {
+            let (truth, prediction) = keys.values();
+            if let Ok((sample, _)) = self.header.intake.admit(truth, prediction) {
+                sums.change(sample, 1);
             }
-            jackknife.add(&self.block(&totals));
-        }
+        });
+        Checkpoint { sums, tau_total: tau * f64::from(sums.count) }
+    }
+
+    #[inline(never)]
+    fn block_influence(&self, index: u32, influence: &PairInfluence) -> f64 {
+        let (mut total, Some(window)) = (0.0, self.window()) else { return 0.0 };
+        let slots = window.truth.iter().copied().zip(window.prediction.iter().copied());
+        let others = self.selection(slots.take(self.count() as usize));
+        self.window_block(&window, index, |keys| {
+            total += influence.of(&Standing::among((keys.truth, keys.prediction), others.clone()));
+        });
+        total
     }
 }

@@ -9,44 +9,51 @@
 //!   of the scale make such a bin.
 //! - So may all pairs, as the share that is hidden nears a half.
 
-use super::{Estimate, larger, smaller};
+use super::{larger, smaller};
 use crate::measure::summaries::kept;
 use crate::measure::{rank, table};
 use crate::summary::{Binning, PairKinds, Pairs, Table};
 use crate::{Measure, Result, Summaries};
 
-impl Estimate {
-    /// Widens the interval of tau-a, tau-b or Somers' D to speak for the raw values.
-    #[inline(never)]
-    pub(crate) fn of_raw(
-        self,
-        source: &(impl Summaries + ?Sized),
-        measure: Measure,
-    ) -> Result<Self> {
-        let binning = source.binning()?;
-        if binning == Binning::Exact {
-            return Ok(self);
-        }
-        let (table, pairs) = (kept(source.rank_table())?, source.pairs()?);
-        let row_width = if binning == Binning::Both { 2 } else { 1 };
-        let coarse = pair_kinds(&Coarse { table: &table, row_width });
-        let fine = pair_kinds(&table);
-        let crowded_columns = crowded(table.columns(), &|end| table.below(usize::MAX, end));
-        let crowded_rows = match binning {
-            Binning::Both => crowded(table.rows(), &|end| table.below(end, usize::MAX)),
-            _ => 0.0,
-        };
-        let hidden = allowance(&pairs, [&fine, &coarse], binning, crowded_rows + crowded_columns);
-        // Each of these measures is proportional to the score.
-        let unit = Pairs { score: 1.0, ..pairs };
-        let per_pair = match measure {
-            Measure::KendallTauB => rank::kendall_tau_b(&unit),
-            Measure::SomersDPrediction => rank::somers_d_prediction(&unit),
-            Measure::SomersDTruth => rank::somers_d_truth(&unit),
-            _ => rank::kendall_tau_a(&unit),
-        }?;
-        Ok(Self { hidden: hidden.map(|pairs| pairs * per_pair), ..self })
+/// How far below and above the table's tau-a, tau-b or Somers' D that of the raw values may lie.
+#[inline(never)]
+pub(crate) fn hidden_by_bins(
+    source: &(impl Summaries + ?Sized),
+    measure: Measure,
+) -> Result<[f64; 2]> {
+    let binning = source.binning()?;
+    if binning == Binning::Exact {
+        return Ok([0.0; 2]);
     }
+    let table = kept(source.rank_table())?;
+    let row_width = if binning == Binning::Both { 2 } else { 1 };
+    let coarse = pair_kinds(&Coarse { table: &table, row_width });
+    in_units_of(measure, source, &table, [&pair_kinds(&table), &coarse])
+}
+
+#[inline(never)]
+fn in_units_of(
+    measure: Measure,
+    source: &(impl Summaries + ?Sized),
+    table: &impl Table,
+    kinds: [&PairKinds; 2],
+) -> Result<[f64; 2]> {
+    let (binning, pairs) = (source.binning()?, source.pairs()?);
+    let crowded_columns = crowded(table.columns(), &|end| table.below(usize::MAX, end));
+    let crowded_rows = match binning {
+        Binning::Both => crowded(table.rows(), &|end| table.below(end, usize::MAX)),
+        _ => 0.0,
+    };
+    let hidden = allowance(&pairs, kinds, binning, crowded_rows + crowded_columns);
+    // Each of these measures is proportional to the score.
+    let unit = Pairs { score: 1.0, ..pairs };
+    let per_pair = match measure {
+        Measure::KendallTauB => rank::kendall_tau_b(&unit),
+        Measure::SomersDPrediction => rank::somers_d_prediction(&unit),
+        Measure::SomersDTruth => rank::somers_d_truth(&unit),
+        _ => rank::kendall_tau_a(&unit),
+    }?;
+    Ok(hidden.map(|pairs| pairs * per_pair))
 }
 
 /// How far below and above the table's score the raw values' may lie, in pairs.

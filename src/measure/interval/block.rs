@@ -28,8 +28,9 @@ impl Block {
         self.errors.count
     }
 
-    /// What is left of these samples without `part`, which must be fewer.
-    pub fn without(&self, part: &Self) -> Self {
+    /// What is left of these samples without `part`. If nothing is, only the sums have a meaning.
+    #[inline(never)]
+    pub(super) fn without(&self, part: &Self) -> Self {
         let count = self.count() - part.count();
         let ratio = part.count() / count;
         let truth_gap = part.truth_mean - self.truth_mean;

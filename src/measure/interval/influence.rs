@@ -1,5 +1,7 @@
 //! The delta method: a measure varies as the mean of its samples' influences does.
 
+use core::ops::Range;
+
 use super::{Estimate, Shape, need_four};
 use crate::Result;
 use crate::summary::TILE;
@@ -14,10 +16,8 @@ pub(super) struct Influences {
 
 impl Influences {
     /// Adds `count` samples with the same influence.
+    #[inline(never)]
     pub fn add(&mut self, influence: f64, count: u64) {
-        if count == 0 {
-            return;
-        }
         let (count, gap) = (count as i64 as f64, influence - self.mean);
         self.count += count;
         self.mean += gap * count / self.count;
@@ -25,6 +25,7 @@ impl Influences {
     }
 
     /// The estimate, if each influence was `divisor` times too large.
+    #[inline(never)]
     pub fn estimate(&self, value: f64, divisor: f64, shape: Shape) -> Result<Estimate> {
         need_four(self.count)?;
         let divisor = divisor * self.count;
@@ -34,32 +35,29 @@ impl Influences {
     }
 }
 
-/// A costly term for a cell's row and one for its column. Cells come a tile of columns at a time,
-/// row by row, so this remembers the last row and the last tile.
-pub(super) struct MarginTerms {
-    row: (usize, f64),
-    tile: (usize, [f64; TILE]),
-}
-
-impl MarginTerms {
-    pub const EMPTY: Self = Self { row: (usize::MAX, 0.0), tile: (usize::MAX, [0.0; TILE]) };
-
-    pub fn of_row(&mut self, row: usize, find: impl FnOnce() -> f64) -> f64 {
-        if self.row.0 != row {
-            self.row = (row, find());
+/// Visits each cell that holds samples with its row, its column, its count, and a term
+/// for the row and one for the column. Those are costly, and there is no memory for them all, so
+/// it goes a few columns at a time. `count` gives the samples in a stretch of one row.
+#[inline(always)]
+pub(super) fn for_each_with_terms(
+    (rows, columns): (usize, usize),
+    count: impl Fn(usize, Range<usize>) -> u64,
+    (of_row, of_column): (impl Fn(usize) -> f64, impl Fn(usize) -> f64),
+    mut visit: impl FnMut(usize, usize, u64, [f64; 2]),
+) {
+    for first in (0..columns.div_ceil(TILE)).map(|tile| tile * TILE) {
+        let (tile, mut terms) = (first..columns.min(first + TILE), [f64::NAN; TILE]);
+        for row in (0..rows).filter(|&row| count(row, tile.clone()) != 0) {
+            let row_term = of_row(row);
+            for (column, term) in tile.clone().zip(&mut terms) {
+                let samples = count(row, column..column + 1);
+                if samples != 0 {
+                    if term.is_nan() {
+                        *term = of_column(column);
+                    }
+                    visit(row, column, samples, [row_term, *term]);
+                }
+            }
         }
-        self.row.1
-    }
-
-    pub fn of_column(&mut self, column: usize, find: impl FnOnce() -> f64) -> f64 {
-        if self.tile.0 != column / TILE {
-            self.tile.0 = column / TILE;
-            self.tile.1.fill(f64::NAN);
-        }
-        let term = &mut self.tile.1[column % TILE];
-        if term.is_nan() {
-            *term = find();
-        }
-        *term
     }
 }

@@ -140,8 +140,16 @@ impl<'a> Jackknife<'a> {
         }
     }
 
-    /// Takes the next block.
+    /// Takes the next block. An empty one changes nothing.
+    #[inline(always)]
     pub fn add(&mut self, block: &Block) {
+        // Two calls in turn take less of a microcontroller's stack than one within the other.
+        let moved = self.recipe.map(|recipe| self.move_without(block, recipe.value));
+        self.add_moved(block, moved);
+    }
+
+    #[inline(never)]
+    fn add_moved(&mut self, block: &Block, moved: Option<f64>) {
         let share = block.count() / self.all.count();
         self.samples += block.count();
         self.squared_shares += share * share;
@@ -149,8 +157,8 @@ impl<'a> Jackknife<'a> {
             return;
         }
         let weight = share * share / (1.0 - share);
-        let deviation = match self.recipe {
-            Some(recipe) => self.move_without(block, recipe.value) * (1.0 - 1.0 / share),
+        let deviation = match moved {
+            Some(moved) => moved * (1.0 - 1.0 / share),
             None => block.tau_total / block.count() - self.value,
         };
         self.mean += share * deviation;
@@ -165,9 +173,10 @@ impl<'a> Jackknife<'a> {
 
     /// How far the measure moves without a block: on the transformed scale, but in its own units.
     /// It is NaN if the rest have no such measure.
+    #[inline(never)]
     fn move_without(&self, block: &Block, formula: fn(&Block) -> Result<f64>) -> f64 {
-        let (shape, unit) = (self.shape, self.shape.unit(self.value));
         let Ok(without) = formula(&self.all.without(block)) else { return f64::NAN };
+        let (shape, unit) = (self.shape, self.shape.unit(self.value));
         if shape == Shape::Unbounded || unit == 0.0 {
             return without - self.value;
         }
@@ -176,6 +185,7 @@ impl<'a> Jackknife<'a> {
     }
 
     /// The estimate, once all the blocks are in.
+    #[inline(never)]
     pub fn estimate(&self, dependence: Dependence) -> Result<Estimate> {
         let mut lean = 0.0;
         let (variance, degrees) = match (dependence, self.recipe) {

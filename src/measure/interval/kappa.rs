@@ -1,6 +1,6 @@
 //! The standard errors of Fleiss, Cohen and Everitt, for independent samples.
 
-use super::influence::{Influences, MarginTerms};
+use super::influence::{Influences, for_each_with_terms};
 use super::{Estimate, Shape};
 use crate::{Classes, Result, Summaries};
 
@@ -39,26 +39,36 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
         shape: Shape,
         cost: &dyn Fn(u32, u32) -> f64,
     ) -> Result<Estimate> {
-        let share = |count: u64| count as i64 as f64 / self.samples() as i64 as f64;
-        let (mut influences, mut terms) = (Influences::default(), MarginTerms::EMPTY);
-        let mut expected = 0.0;
-        self.for_each(|truth, predicted, count| {
-            // What this truth, and this prediction, would cost with a partner drawn at random.
-            let of_truth = terms.of_row(truth as usize, || {
-                self.total(&|class| cost(truth, class) * share(self.predictions(class)))
-            });
-            let of_prediction = terms.of_column(predicted as usize, || {
-                self.total(&|class| cost(class, predicted) * share(self.truths(class)))
-            });
-            expected += of_truth * share(count);
-            let by_chance = (1.0 - kappa) * (of_truth + of_prediction);
-            influences.add(by_chance - cost(truth, predicted), count);
-        });
-        influences.estimate(kappa, expected, shape)
+        let (mut influences, mut expected) = (Influences::default(), 0.0);
+        let classes = self.classes() as usize;
+        // What a truth, and a prediction, would cost with a partner drawn at random.
+        let of_truth =
+            |truth| self.mean(&|class| (cost(truth as u32, class), self.predictions(class)));
+        let of_prediction =
+            |predicted| self.mean(&|class| (cost(class, predicted as u32), self.truths(class)));
+        for_each_with_terms(
+            (classes, classes),
+            |truth, predicted| {
+                self.count(
+                    truth as u32..truth as u32 + 1,
+                    predicted.start as u32..predicted.end as u32,
+                )
+            },
+            (of_truth, of_prediction),
+            |truth, predicted, count, [of_truth, of_prediction]| {
+                expected += of_truth * count as i64 as f64;
+                let by_chance = (1.0 - kappa) * (of_truth + of_prediction);
+                influences.add(by_chance - cost(truth as u32, predicted as u32), count);
+            },
+        );
+        influences.estimate(kappa, expected / self.samples() as i64 as f64, shape)
     }
 
+    /// The mean over the samples, from each class's value and count.
     #[inline(never)]
-    fn total(&self, term: &dyn Fn(u32) -> f64) -> f64 {
-        (0..self.classes()).map(term).sum()
+    fn mean(&self, of_class: &dyn Fn(u32) -> (f64, u64)) -> f64 {
+        let totals =
+            (0..self.classes()).map(of_class).map(|(value, count)| value * count as i64 as f64);
+        totals.sum::<f64>() / self.samples() as i64 as f64
     }
 }

@@ -12,12 +12,15 @@ mod quantile;
 mod ranks;
 mod textbook;
 
+pub(crate) use binned::hidden_by_bins;
 pub use block::Block;
 pub(crate) use jackknife::Recipe;
 pub use jackknife::{Dependence, Jackknife, from_blocks};
 pub use quantile::{normal_quantile, student_quantile};
 pub use ranks::from_table;
-pub(crate) use ranks::{PairInfluence, Standing, pairs_from_ranks, spearman_from_ranks};
+pub(crate) use ranks::{
+    PairInfluence, RhoInfluence, Standing, pairs_from_ranks, spearman_from_ranks,
+};
 
 use crate::{Bounds, Result, Status};
 
@@ -111,6 +114,11 @@ impl Estimate {
         self.of_power(value, 1.0)
     }
 
+    /// The same estimate, with room for what [`hidden_by_bins`] found.
+    pub(crate) fn widened(self, hidden: [f64; 2]) -> Self {
+        Self { hidden, ..self }
+    }
+
     /// The measure's value.
     pub fn value(&self) -> f64 {
         self.value
@@ -123,6 +131,7 @@ impl Estimate {
 
     /// The two-sided interval at a confidence `level` strictly between 0 and 1, such as 0.95.
     /// It holds the value, and lies within the measure's range.
+    #[inline(never)]
     pub fn interval(&self, level: f64) -> Result<Bounds> {
         let Self { value, shape, .. } = *self;
         let margin = student_quantile(level, self.degrees_of_freedom)? * self.standard_error;

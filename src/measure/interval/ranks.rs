@@ -1,12 +1,12 @@
 //! The influence of one sample on each rank measure, which gives the asymptotic standard errors
 //! that statistics packages print for a table (ASE1).
 
-use super::influence::{Influences, MarginTerms};
-use super::{Estimate, Shape};
+use super::influence::{Influences, for_each_with_terms};
+use super::{Estimate, Shape, hidden_by_bins};
 use crate::measure::rank;
 use crate::measure::summaries::kept;
 use crate::measure::table::{Cell, for_each_cell};
-use crate::summary::{RankSums, Table, to_f64};
+use crate::summary::{Table, to_f64};
 use crate::{Measure, Result, Status, Summaries};
 
 /// The estimate of a rank measure or a kappa, for independent samples counted in a table.
@@ -19,15 +19,15 @@ pub fn from_table(source: &(impl Summaries + ?Sized), measure: Measure) -> Resul
         Kappa | BandKappa => classes()?.kappa_estimate(),
         KappaLinear | BandKappaLinear => classes()?.kappa_linear_estimate(),
         KappaQuadratic | BandKappaQuadratic => classes()?.kappa_quadratic_estimate(),
-        Spearman => spearman_from_table(source, source.measure(measure)?),
-        KendallTauC | Gamma => {
-            let value = source.measure(measure)?;
-            pairs_from_table(source, value, &PairInfluence::new(source, measure)?)
+        Spearman => {
+            spearman_from_table(source, source.measure(measure)?, &RhoInfluence::new(source)?)
         }
-        KendallTauA | KendallTauB | SomersDPrediction | SomersDTruth => {
+        KendallTauA | KendallTauB | KendallTauC | Gamma | SomersDPrediction | SomersDTruth => {
             let value = source.measure(measure)?;
-            pairs_from_table(source, value, &PairInfluence::new(source, measure)?)?
-                .of_raw(source, measure)
+            // Tau-c and gamma are those of the bins; the rest estimate the raw values'.
+            let of_bins = matches!(measure, KendallTauC | Gamma);
+            let hidden = if of_bins { [0.0; 2] } else { hidden_by_bins(source, measure)? };
+            pairs_from_table(source, value, &PairInfluence::new(source, measure)?, hidden)
         }
         _ => Err(Status::InvalidArgument),
     }
@@ -52,12 +52,11 @@ pub(crate) fn pairs_from_ranks(
 /// The same for Spearman's rho. A rank is the number of lower samples less that of higher ones.
 #[inline(never)]
 pub(crate) fn spearman_from_ranks(
-    source: &(impl Summaries + ?Sized),
+    value: f64,
+    rho: &RhoInfluence,
     ranks: impl Iterator<Item = (i32, i32)>,
     others: impl Iterator<Item = (i32, i32)> + Clone,
 ) -> Result<Estimate> {
-    let value = source.measure(Measure::Spearman)?;
-    let rho = RhoInfluence::new(&source.rank_sums()?, source.errors().count);
     let mut influences = Influences::default();
     for (truth, prediction) in ranks {
         let (mut pull, mut compared) = (0, 0u32);
@@ -67,8 +66,9 @@ pub(crate) fn spearman_from_ranks(
             compared += 1;
         }
         let standing = Standing::among((truth, prediction), others.clone());
+        let tied = [1.0 - standing.truth_differs, 1.0 - standing.prediction_differs];
         let product = f64::from(truth) * f64::from(prediction);
-        influences.add(rho.of(product, pull as f64 / f64::from(compared), &standing), 1);
+        influences.add(rho.of(product, pull as f64 / f64::from(compared), tied), 1);
     }
     influences.estimate(value, 1.0, Shape::Correlation)
 }
@@ -78,38 +78,37 @@ fn pairs_from_table(
     source: &(impl Summaries + ?Sized),
     value: f64,
     influence: &PairInfluence,
+    hidden: [f64; 2],
 ) -> Result<Estimate> {
     let count = source.errors().count;
     let mut influences = Influences::default();
-    visit_cells(&kept(source.rank_table())?, &mut |cell| {
+    for_each_cell(&kept(source.rank_table())?, |cell| {
         influences.add(influence.of(&Standing::of_cell(cell, count)), cell.count);
     });
-    influences.estimate(value, 1.0, Shape::Correlation)
+    Ok(influences.estimate(value, 1.0, Shape::Correlation)?.widened(hidden))
 }
 
 #[inline(never)]
-fn spearman_from_table(source: &(impl Summaries + ?Sized), value: f64) -> Result<Estimate> {
-    let (table, count) = (kept(source.rank_table())?, source.errors().count);
-    let rho = RhoInfluence::new(&source.rank_sums()?, count);
-    let (mut influences, mut terms) = (Influences::default(), MarginTerms::EMPTY);
-    visit_cells(&table, &mut |cell| {
-        let of_row = terms.of_row(cell.row, || {
-            pull(cell.row, table.columns(), count, &|row, column| table.below(row, column))
-        });
-        let of_column = terms.of_column(cell.column, || {
-            pull(cell.column, table.rows(), count, &|column, row| table.below(row, column))
-        });
-        let product = mid_rank(cell.rows_below, count) * mid_rank(cell.columns_below, count);
-        let standing = Standing::of_cell(cell, count);
-        influences.add(rho.of(product, of_row + of_column, &standing), cell.count);
-    });
+fn spearman_from_table(
+    source: &(impl Summaries + ?Sized),
+    value: f64,
+    rho: &RhoInfluence,
+) -> Result<Estimate> {
+    let (table, count) = (kept(source.rank_table())?, rho.count);
+    let below = |row, column| table.below(row, column);
+    let in_row = |row, column| below(row + 1, column) - below(row, column);
+    let of_row = |row| pull(row, table.columns(), count, &below);
+    let of_column = |column| pull(column, table.rows(), count, &|column, row| below(row, column));
+    let mut influences = Influences::default();
+    for_each_with_terms(
+        (table.rows(), table.columns()),
+        |row, columns| in_row(row, columns.end) - in_row(row, columns.start),
+        (of_row, of_column),
+        |row, column, samples, [of_row, of_column]| {
+            influences.add(rho.of_cell(&table, row, column, of_row + of_column), samples);
+        },
+    );
     influences.estimate(value, 1.0, Shape::Correlation)
-}
-
-/// One copy of the walk, in a stack frame of its own.
-#[inline(never)]
-fn visit_cells(table: &impl Table, visit: &mut dyn FnMut(&Cell)) {
-    for_each_cell(table, visit);
 }
 
 fn mid_rank([before, through]: [u64; 2], count: f64) -> f64 {
@@ -171,6 +170,7 @@ impl Standing {
         Ok(Self::new(counts, 0.5 * count * count))
     }
 
+    #[inline(never)]
     fn of_cell(cell: &Cell, count: f64) -> Self {
         let (all, [above, through]) = (count as u64, cell.corners);
         let (rows, columns) = (cell.rows_below, cell.columns_below);
@@ -229,7 +229,7 @@ impl PairInfluence {
 }
 
 /// For Spearman's rho, from the moments of the mid-ranks as shares of the count.
-struct RhoInfluence {
+pub(crate) struct RhoInfluence {
     count: f64,
     cross: f64,
     truth: f64,
@@ -237,18 +237,27 @@ struct RhoInfluence {
 }
 
 impl RhoInfluence {
-    fn new(sums: &RankSums, count: f64) -> Self {
+    #[inline(never)]
+    pub fn new(source: &(impl Summaries + ?Sized)) -> Result<Self> {
+        let (sums, count) = (source.rank_sums()?, source.errors().count);
         let [cross, truth, prediction] = [sums.cross, sums.truth, sums.prediction]
             .map(|sum| to_f64(sum) / (count * count * count));
-        Self { count, cross, truth, prediction }
+        Ok(Self { count, cross, truth, prediction })
+    }
+
+    #[inline(never)]
+    fn of_cell(&self, table: &impl Table, row: usize, column: usize, pull: f64) -> f64 {
+        let rows = [row, row + 1].map(|row| table.below(row, usize::MAX));
+        let columns = [column, column + 1].map(|column| table.below(usize::MAX, column));
+        let tied =
+            [rows, columns].map(|[before, through]| (through - before) as i64 as f64 / self.count);
+        self.of(mid_rank(rows, self.count) * mid_rank(columns, self.count), pull, tied)
     }
 
     /// A sample adds the `product` of its own ranks, and moves the others' ranks by its [`pull`].
-    fn of(&self, product: f64, pull: f64, standing: &Standing) -> f64 {
-        let lost_to_ties =
-            |differs: f64, variance: f64| (1.0 - differs) * (1.0 - differs) / variance;
-        let lost = lost_to_ties(standing.truth_differs, self.truth)
-            + lost_to_ties(standing.prediction_differs, self.prediction);
+    /// It also joins the shares of the samples that are `tied` with it in truth and in prediction.
+    fn of(&self, product: f64, pull: f64, tied: [f64; 2]) -> f64 {
+        let lost = tied[0] * tied[0] / self.truth + tied[1] * tied[1] / self.prediction;
         let gained = (product / self.count + pull) / self.count + 0.5 * self.cross * lost;
         let divisor = libm::sqrt(self.truth * self.prediction);
         if divisor > 0.0 { gained / divisor } else { 0.0 }
