@@ -25,6 +25,7 @@
 //! | [`Status::ShortBuffer`] | the scratch is too short |
 //! | [`Status::TruthNan`], [`Status::PredictionNan`] | any value is NaN |
 
+mod chance;
 mod column;
 mod grid;
 mod inversions;
@@ -35,12 +36,15 @@ mod select;
 mod sorted;
 mod table;
 mod tally;
+mod tied;
 
+pub use chance::chance;
 use column::Column;
 pub use column::Value;
 use scratch::Parts;
 pub use scratch::{MAX_LENGTH, scratch_words};
 use tally::Tally;
+pub use tied::tau_c_and_gamma;
 
 use crate::measure::precision::{self, Cut, PrecisionAt, Threshold};
 use crate::measure::rank;

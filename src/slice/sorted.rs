@@ -46,7 +46,7 @@ pub(super) fn tally<T: Value>(
 
 /// Sorts each run of tied predictions by truth, so that it holds no inversion. Gives the number
 /// of pairs that are tied in both.
-fn order_ties(items: &mut [u64], sorter: &mut Sorter) -> u64 {
+pub(super) fn order_ties(items: &mut [u64], sorter: &mut Sorter) -> u64 {
     let bits = bit_length(2 * items.len() as u64);
     let (mut rest, mut both_tied) = (items, 0);
     while let Some(&first) = rest.first() {
