@@ -1,0 +1,230 @@
+//! Decides which columns are truth, predictions and keys.
+
+use anyhow::{Result, anyhow, ensure};
+
+use super::names::{Role, folded, role, stem};
+use super::{Cell, ColumnOptions, Table};
+
+/// One file's columns, sorted by what they hold.
+pub(super) struct Survey<'a> {
+    pub table: &'a Table,
+    pub identifiers: Vec<usize>,
+    pub time: Option<usize>,
+    /// A time that is not a number, such as a date. It is matched as text.
+    pub text_time: Option<usize>,
+    pub index: Option<usize>,
+    values: Vec<usize>,
+}
+
+impl<'a> Survey<'a> {
+    /// `needed` is the fewest columns of values that the file can have.
+    pub fn new(table: &'a Table, options: &ColumnOptions, needed: usize) -> Result<Self> {
+        let mut survey = Self {
+            table,
+            identifiers: Vec::new(),
+            time: None,
+            text_time: None,
+            index: None,
+            values: Vec::new(),
+        };
+        let keys = options.key.iter().map(|name| table.column(name)).collect::<Result<Vec<_>>>()?;
+        let group = options.group.as_ref().and_then(|name| table.column(name).ok());
+        // A column that the user wants scored is no key, whatever its name.
+        let scored = options
+            .truth
+            .iter()
+            .chain(&options.prediction)
+            .filter(|name| name.parse::<usize>().is_err());
+        let scored: Vec<_> = scored.flat_map(|name| table.column(name)).collect();
+        let mut texts = Vec::new();
+        for (column, name) in table.names().iter().enumerate() {
+            let count = |kind: fn(Cell) -> bool| {
+                survey.fields(column).filter(|field| kind(Cell::of(field))).count()
+            };
+            let is_text = count(|cell| cell == Cell::Text) > count(|cell| cell.number().is_some());
+            let (role, is_named_key) = (role(name), keys.contains(&column));
+            let may_be_key = keys.is_empty() && !scored.contains(&column);
+            match role {
+                Role::Index if survey.fields(column).all(str::is_empty) => {}
+                Role::Time
+                    if (is_named_key || may_be_key)
+                        && survey.time.or(survey.text_time).is_none() =>
+                {
+                    *(if is_text { &mut survey.text_time } else { &mut survey.time }) =
+                        Some(column);
+                }
+                _ if is_named_key => survey.identifiers.push(column),
+                Role::Identifier if may_be_key => survey.identifiers.push(column),
+                _ if group == Some(column) && keys.is_empty() => survey.identifiers.push(column),
+                Role::Truth | Role::Prediction => survey.values.push(column),
+                _ if is_text => texts.push(column),
+                Role::Index => survey.index = survey.index.or(Some(column)),
+                Role::Unknown if group != Some(column) => survey.values.push(column),
+                _ => {}
+            }
+        }
+        if keys.is_empty() {
+            if survey.identifiers.is_empty()
+                && texts
+                    .first()
+                    .is_some_and(|&text| survey.values.iter().all(|&value| text < value))
+            {
+                survey.identifiers.push(texts[0]);
+            }
+            if !table.has_header()
+                && survey.values.len() > needed
+                && survey.rises_evenly(survey.values[0])
+            {
+                survey.time = Some(survey.values.remove(0));
+            }
+        }
+        Ok(survey)
+    }
+
+    fn fields(&self, column: usize) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.table.sample.iter().map(move |row| row[column].as_str())
+    }
+
+    /// Whether a column with no name starts like a clock.
+    fn rises_evenly(&self, column: usize) -> bool {
+        let times: Vec<_> =
+            self.fields(column).take(5).filter_map(|field| Cell::of(field).number()).collect();
+        let steps: Vec<_> = times.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        steps.len() >= 2 && steps.iter().all(|step| (step - steps[0]).abs() < 0.05 * steps[0])
+    }
+
+    pub fn name(&self, column: usize) -> &'a str {
+        &self.table.names()[column]
+    }
+
+    fn values_where(&self, holds: impl Fn(Role) -> bool) -> Vec<usize> {
+        self.values.iter().copied().filter(|&column| holds(role(self.name(column)))).collect()
+    }
+
+    /// The columns that the user named; or else those not named for the other side.
+    fn candidates(&self, named: &[String], other: Role) -> Result<Vec<usize>> {
+        if !named.is_empty() {
+            return named.iter().map(|name| self.table.column(name)).collect();
+        }
+        Ok(self.values_where(|role| role != other))
+    }
+
+    /// Those among `columns` whose names claim a role, or all if none does.
+    fn prefer(&self, columns: &[usize], wanted: Role) -> Vec<usize> {
+        let claims = columns.iter().copied().filter(|&column| role(self.name(column)) == wanted);
+        Some(claims.collect::<Vec<_>>())
+            .filter(|claims| !claims.is_empty())
+            .unwrap_or(columns.into())
+    }
+
+    /// Whole numbers with no header may be identifiers, or halves of numbers with decimal commas.
+    fn is_plainly_values(&self) -> bool {
+        let has_fractions =
+            |&column: &usize| self.fields(column).any(|field| field.contains(['.', ',']));
+        !self.table.has_header() && self.values.iter().all(has_fractions)
+    }
+}
+
+/// The columns of truth and of predictions in a table that holds both.
+pub fn pairs_within(table: &Table, options: &ColumnOptions) -> Result<Vec<(usize, usize)>> {
+    let survey = Survey::new(table, options, 2)?;
+    pairs(&survey, &survey, options)
+}
+
+/// Each column of truth with its column of predictions. The two surveys may be of one file.
+pub(super) fn pairs(
+    truth: &Survey,
+    predicted: &Survey,
+    options: &ColumnOptions,
+) -> Result<Vec<(usize, usize)>> {
+    let is_one_file = std::ptr::eq(truth.table, predicted.table);
+    let (named_truth, named_predictions) =
+        (!options.truth.is_empty(), !options.prediction.is_empty());
+    let mut truths = truth.candidates(&options.truth, Role::Prediction)?;
+    let mut predictions = predicted.candidates(&options.prediction, Role::Truth)?;
+    if !is_one_file {
+        // A submission often keeps the truth's header.
+        for (columns, survey) in [(&mut truths, truth), (&mut predictions, predicted)] {
+            if columns.is_empty() {
+                columns.clone_from(&survey.values);
+            }
+        }
+    } else if named_truth && !named_predictions {
+        predictions.retain(|column| !truths.contains(column));
+    } else if !named_predictions {
+        if let ([first, second], true) = (&truths[..], truths == predictions) {
+            return Ok(vec![(*first, *second)]);
+        }
+        predictions = predicted.prefer(&predictions, Role::Prediction);
+    }
+    if is_one_file && !named_truth {
+        truths.retain(|column| !predictions.contains(column));
+    }
+
+    let in_order = || truths.iter().copied().zip(predictions.iter().copied()).collect();
+    let is_even = truths.len() == predictions.len() && !truths.is_empty();
+    if is_even && (truths.len() == 1 || (named_truth && named_predictions)) {
+        return Ok(in_order());
+    }
+    if truth.table.has_header() && predicted.table.has_header() {
+        let found = by_name(truth, &truths, predicted, &predictions)?;
+        let covers = |named: bool, wanted: &[usize]| !named || found.len() >= wanted.len();
+        let spare = is_one_file && found.len() < predictions.len() && truths.len() == 1;
+        if !found.is_empty()
+            && !spare
+            && covers(named_truth, &truths)
+            && covers(named_predictions, &predictions)
+        {
+            return Ok(found);
+        }
+    } else if is_even && !is_one_file && truth.is_plainly_values() && predicted.is_plainly_values()
+    {
+        return Ok(in_order());
+    }
+    let claimed = predicted.values_where(|role| role == Role::Prediction);
+    let predictions =
+        if named_predictions || predictions.len() == 1 { predictions } else { claimed };
+    if let ([truth], [_, ..]) = (&truth.prefer(&truths, Role::Truth)[..], &predictions[..]) {
+        return Ok(predictions.iter().map(|&prediction| (*truth, prediction)).collect());
+    }
+    let describe = |table: &Table| format!("{} has {}", table.name(), table.listed());
+    let other =
+        if is_one_file { String::new() } else { format!(", and {}", describe(predicted.table)) };
+    Err(anyhow!(
+        "cannot tell which columns to score: {}{other}. Name them with --truth and --prediction, and any identifier with --key",
+        describe(truth.table)
+    ))
+}
+
+fn by_name(
+    truth: &Survey,
+    truths: &[usize],
+    predicted: &Survey,
+    predictions: &[usize],
+) -> Result<Vec<(usize, usize)>> {
+    let stems = |survey: &Survey, columns: &[usize]| {
+        let mut stems = std::collections::HashMap::<_, Vec<_>>::new();
+        columns
+            .iter()
+            .for_each(|&column| stems.entry(stem(survey.name(column))).or_default().push(column));
+        stems
+    };
+    let (true_stems, predicted_stems) = (stems(truth, truths), stems(predicted, predictions));
+    let mut found = Vec::new();
+    for (stem, alike) in &true_stems {
+        let Some(partners) = predicted_stems.get(stem) else { continue };
+        let (alike, partners) =
+            (truth.prefer(alike, Role::Truth), predicted.prefer(partners, Role::Prediction));
+        for (survey, columns) in [(truth, &alike), (predicted, &partners)] {
+            ensure!(
+                columns.len() == 1,
+                "{} has several columns like '{}'; choose with --truth and --prediction",
+                survey.table.name(),
+                folded(survey.name(columns[0]))
+            );
+        }
+        found.push((alike[0], partners[0]));
+    }
+    found.sort_unstable();
+    Ok(found)
+}

@@ -1,0 +1,141 @@
+//! Puts rows in order, and finds each truth's prediction.
+
+use anyhow::{Result, bail, ensure};
+
+use super::plan::{Clock, Plan};
+use super::sheet::Sheet;
+use crate::output::counted;
+
+/// In place of a row, where a truth has no prediction.
+pub(super) const ABSENT: u32 = u32::MAX;
+
+/// A sheet's rows in the order of their keys.
+pub(super) struct Ordered {
+    pub rows: Vec<u32>,
+    /// The rows left out for repeating an earlier one's key.
+    pub duplicates: usize,
+}
+
+/// Sorts by label and then time. `rank` gives each label's place.
+pub(super) fn order(
+    sheet: &Sheet,
+    plan: &Plan,
+    rank: impl Fn(u32) -> u32,
+    skip_bad: bool,
+) -> Result<Ordered> {
+    let key = |row| (rank(sheet.labels.of(row)), sheet.time(row));
+    if !plan.is_keyed() || (0..sheet.rows).map(key).is_sorted_by(|a, b| a < b) {
+        return Ok(Ordered { rows: (0..sheet.rows).collect(), duplicates: 0 });
+    }
+    // One integer holds the label, the time and the row, which sorts faster than a tuple.
+    let packed = |row: u32| {
+        let (label, time) = key(row);
+        let time = if time < 0.0 { !time.to_bits() } else { time.to_bits() | 1 << 63 };
+        u128::from(label) << 96 | u128::from(time) << 32 | u128::from(row)
+    };
+    let mut keys: Vec<_> = (0..sheet.rows).map(packed).collect();
+    keys.sort_unstable();
+    let repeats = keys.windows(2).filter(|pair| pair[0] >> 32 == pair[1] >> 32);
+    if !skip_bad
+        && let Some((again, first)) = repeats.map(|pair| (pair[1] as u32, pair[0] as u32)).min()
+    {
+        bail!(
+            "{}: duplicate key {}, first seen at {}. Name the whole key with --key, keep the first with --skip-bad, or give --by-position",
+            sheet.place(again),
+            sheet.key(again),
+            sheet.place(first)
+        );
+    }
+    keys.dedup_by_key(|key| *key >> 32);
+    Ok(Ordered {
+        rows: keys.iter().map(|&key| key as u32).collect(),
+        duplicates: sheet.rows as usize - keys.len(),
+    })
+}
+
+/// One system's rows, matched to the truth's.
+pub(super) struct Matches {
+    /// For each row of the truth's sheet, the prediction's row or [`ABSENT`].
+    pub rows: Vec<u32>,
+    pub duplicates: usize,
+    pub without_truth: usize,
+}
+
+pub(super) fn join(
+    truth: &Sheet,
+    truth_order: &[u32],
+    predicted: &Sheet,
+    plan: &Plan,
+    skip_bad: bool,
+) -> Result<Matches> {
+    if !plan.is_keyed() {
+        return by_position(truth, predicted);
+    }
+    // Labels that the truth lacks sort after all that it has.
+    let known = truth.labels.names.len() as u32;
+    let ranks = predicted.labels.names.iter().zip(known..);
+    let ranks: Vec<_> =
+        ranks.map(|(name, unknown)| *truth.labels.numbers.get(name).unwrap_or(&unknown)).collect();
+    let rank = |label: u32| ranks.get(label as usize).copied().unwrap_or(0);
+    if plan.clock == Clock::Position {
+        check_lengths(truth, predicted, &ranks)?;
+    }
+    let ordered = order(predicted, plan, rank, skip_bad)?;
+    let key = |row: u32| (rank(predicted.labels.of(row)), predicted.time(row));
+    let (mut rows, mut matched) = (vec![ABSENT; truth.rows as usize], 0);
+    let mut candidates = ordered.rows.iter().map(|&row| (key(row), row)).peekable();
+    for &row in truth_order {
+        let wanted = (truth.labels.of(row), truth.time(row));
+        while let Some((key, found)) = candidates.next_if(|(key, _)| *key <= wanted) {
+            if key == wanted {
+                rows[row as usize] = found;
+                matched += 1;
+            }
+        }
+    }
+    Ok(Matches {
+        rows,
+        duplicates: ordered.duplicates,
+        without_truth: ordered.rows.len() - matched,
+    })
+}
+
+fn by_position(truth: &Sheet, predicted: &Sheet) -> Result<Matches> {
+    same_length(
+        (&truth.files[0], truth.rows as usize),
+        (&predicted.files[0], predicted.rows as usize),
+    )?;
+    if let Some(row) = truth.times.iter().zip(&predicted.times).position(|(a, b)| a != b) {
+        bail!(
+            "{}: the row's index differs from that at {}. Join on it with --key 1, or give --by-position",
+            predicted.place(row as u32),
+            truth.place(row as u32)
+        );
+    }
+    Ok(Matches { rows: (0..truth.rows).collect(), duplicates: 0, without_truth: 0 })
+}
+
+/// For folders with no times, whose labels are their files.
+fn check_lengths(truth: &Sheet, predicted: &Sheet, ranks: &[u32]) -> Result<()> {
+    fn lengths(sheet: &Sheet) -> Vec<(&str, usize)> {
+        let runs = sheet.labels.rows.chunk_by(|a, b| a == b).map(<[u32]>::len);
+        sheet.files.iter().map(String::as_str).zip(runs).collect()
+    }
+    let true_lengths = lengths(truth);
+    for (length, &rank) in lengths(predicted).into_iter().zip(ranks) {
+        true_lengths.get(rank as usize).map_or(Ok(()), |&truth| same_length(truth, length))?;
+    }
+    Ok(())
+}
+
+fn same_length(truth: (&str, usize), predicted: (&str, usize)) -> Result<()> {
+    ensure!(
+        truth.1 == predicted.1,
+        "{} has {} but {} has {}, and there is no key to join them by",
+        truth.0,
+        counted(truth.1, "row"),
+        predicted.0,
+        counted(predicted.1, "row")
+    );
+    Ok(())
+}

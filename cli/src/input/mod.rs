@@ -1,0 +1,93 @@
+//! Reading the field's files.
+//!
+//! [`load`] gives joined, grouped columns for one or several systems. [`Table`] gives one row at
+//! a time, also from a pipe or a growing file: see [`Source::follow`] and [`pairs_within`].
+
+mod columns;
+mod join;
+mod lines;
+mod names;
+mod number;
+mod options;
+mod plan;
+mod records;
+mod series;
+mod sheet;
+mod sniff;
+mod source;
+mod table;
+
+use std::path::{Path, PathBuf};
+use std::{panic, thread};
+
+use anyhow::{Result, ensure};
+pub use columns::pairs_within;
+pub use number::Cell;
+pub use options::{ColumnOptions, InputOptions, RowOptions, finite};
+use plan::Plan;
+pub use records::BadRow;
+use series::Joined;
+pub use series::{Group, Series, System};
+use sheet::Side;
+pub use sniff::Hints;
+pub use source::Source;
+pub use table::{Table, quoted};
+
+use crate::progress::Progress;
+
+/// Reads files or folders, and gives a [`Series`] for each column of truth that has predictions.
+/// With no `systems`, `truth` holds the predictions too. `-` is standard input.
+pub fn load(truth: &Path, systems: &[PathBuf], options: &InputOptions) -> Result<Vec<Series>> {
+    let paths: Vec<_> = [truth].into_iter().chain(systems.iter().map(PathBuf::as_path)).collect();
+    check_one_standard_input(&paths)?;
+    let progress = Progress::new("Reading", total_size(&paths));
+    let open = |path: &Path| Side::open(path, options.columns.hints(), &progress);
+    let truth = open(truth)?;
+    let (mut plan, mut sides) = (None, Vec::new());
+    for path in systems {
+        let side = open(path)?;
+        let [for_truth, own] = Plan::pair(
+            [&truth.first, &side.first],
+            [truth.is_folder, side.is_folder],
+            &options.columns,
+        )?;
+        ensure!(
+            *plan.get_or_insert_with(|| for_truth.clone()) == for_truth,
+            "{} and {} have different keys or columns; choose with --key and --truth",
+            systems[0].display(),
+            path.display()
+        );
+        sides.push((side, own));
+    }
+    let plan =
+        plan.map_or_else(|| Plan::single(&truth.first, truth.is_folder, &options.columns), Ok)?;
+
+    let (truth, sheets) = thread::scope(|scope| {
+        let read = |(side, plan): (Side, Plan)| Ok((side.read(&plan)?, plan));
+        let others = scope.spawn(move || sides.into_iter().map(read).collect::<Result<Vec<_>>>());
+        (truth.read(&plan), others.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+    });
+    let (truth, skip_bad) = (truth?, options.rows.skip_bad);
+    let order = join::order(&truth, &plan, |label| label, skip_bad)?;
+    let mut systems = Vec::new();
+    for (mut sheet, plan) in sheets? {
+        let matches = join::join(&truth, &order.rows, &sheet, &plan, skip_bad)?;
+        (sheet.labels, sheet.times) = Default::default();
+        systems.push((sheet, matches));
+    }
+    Joined { truth, plan, order, systems, options }.into_series()
+}
+
+/// Refuses `-` more than once.
+pub fn check_one_standard_input(paths: &[&Path]) -> Result<()> {
+    let uses = paths.iter().filter(|&&path| path == Path::new("-")).count();
+    ensure!(uses <= 1, "only one file can be standard input");
+    Ok(())
+}
+
+/// The bytes to read, unless some come from a pipe.
+fn total_size(paths: &[&Path]) -> Option<u64> {
+    let size =
+        |path: &PathBuf| path.metadata().ok().filter(|data| data.is_file()).map(|data| data.len());
+    paths.iter().map(|path| sheet::files(path).ok()?.iter().map(size).sum::<Option<u64>>()).sum()
+}

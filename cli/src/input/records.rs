@@ -1,0 +1,190 @@
+//! Lines to fields. Only lines that hold a quote pay for a CSV parser.
+
+use std::fmt;
+use std::ops::Range;
+
+use anyhow::Result;
+use csv_core::{ReadFieldResult, ReaderBuilder};
+
+use super::lines::{Lines, MAX_LINE};
+
+/// The most fields in a row.
+pub const MAX_COLUMNS: usize = 16_384;
+
+/// A row that cannot be read. The rows after it still can.
+#[derive(Debug)]
+pub struct BadRow(pub String);
+
+impl fmt::Display for BadRow {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for BadRow {}
+
+/// How fields are set apart.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Dialect {
+    /// A space stands for any run of white space.
+    pub delimiter: u8,
+    pub quote: u8,
+}
+
+pub(super) struct Records {
+    pub lines: Lines,
+    dialect: Dialect,
+    /// Built on the first quote, and kept: building it costs more than a row.
+    parser: Option<Box<csv_core::Reader>>,
+    /// The text of the current record, if it had quotes.
+    unquoted: Vec<u8>,
+    is_quoted: bool,
+    fields: Vec<Range<usize>>,
+    /// The line on which the current record starts.
+    pub line: u64,
+}
+
+impl Records {
+    pub fn new(lines: Lines) -> Self {
+        let dialect = Dialect { delimiter: b',', quote: b'"' };
+        Self {
+            lines,
+            dialect,
+            parser: None,
+            unquoted: Vec::new(),
+            is_quoted: false,
+            fields: Vec::new(),
+            line: 0,
+        }
+    }
+
+    pub fn set_dialect(&mut self, dialect: Dialect) {
+        if self.dialect != dialect {
+            (self.dialect, self.parser) = (dialect, None);
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.fields.len()
+    }
+
+    #[inline]
+    pub fn raw(&self, column: usize) -> &[u8] {
+        let text = if self.is_quoted { &self.unquoted } else { &self.lines.buffer };
+        &text[self.fields[column].clone()]
+    }
+
+    /// Whether the fields from `first` on are all empty.
+    #[inline]
+    pub fn is_empty_from(&self, first: usize) -> bool {
+        (first..self.len()).all(|column| self.raw(column).iter().all(u8::is_ascii_whitespace))
+    }
+
+    pub fn texts(&self) -> Vec<String> {
+        (0..self.len())
+            .map(|column| String::from_utf8_lossy(bare(self.raw(column))).into())
+            .collect()
+    }
+
+    /// Moves to the next record that holds anything. False at the end.
+    #[inline]
+    pub fn advance(&mut self) -> Result<bool> {
+        while let Some(line) = self.lines.next()? {
+            self.line = self.lines.mark.line;
+            self.fields.clear();
+            self.is_quoted = false;
+            if self.dialect.delimiter == b' ' {
+                self.split_at_spaces(line);
+            } else if !self.split_plain(line.clone()) {
+                self.split_quoted(line)?;
+            }
+            if self.len() > MAX_COLUMNS {
+                anyhow::bail!(
+                    "{}:{}: more than the limit of 16,384 columns",
+                    self.lines.name,
+                    self.line
+                );
+            }
+            if !self.is_empty_from(0) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[cold]
+    pub fn fault(&self, cause: impl fmt::Display) -> anyhow::Error {
+        BadRow(format!("{}:{}: {cause}", self.lines.name, self.line)).into()
+    }
+
+    /// False if the line has a quote.
+    #[inline]
+    fn split_plain(&mut self, line: Range<usize>) -> bool {
+        let (Dialect { delimiter, quote }, mut start) = (self.dialect, line.start);
+        for (&byte, place) in self.lines.buffer[line.clone()].iter().zip(line.start..) {
+            if byte == delimiter {
+                self.fields.push(start..place);
+                start = place + 1;
+            } else if byte == quote {
+                return false;
+            }
+        }
+        self.fields.push(start..line.end);
+        true
+    }
+
+    fn split_at_spaces(&mut self, line: Range<usize>) {
+        let mut start = line.start;
+        for word in self.lines.buffer[line].split(u8::is_ascii_whitespace) {
+            if !word.is_empty() {
+                self.fields.push(start..start + word.len());
+            }
+            start += word.len() + 1;
+        }
+    }
+
+    fn split_quoted(&mut self, mut line: Range<usize>) -> Result<()> {
+        let Dialect { delimiter, quote } = self.dialect;
+        let escape = (quote == b'\'').then_some(b'\\');
+        let parser = self.parser.get_or_insert_with(|| {
+            Box::new(ReaderBuilder::new().delimiter(delimiter).quote(quote).escape(escape).build())
+        });
+        parser.reset();
+        self.fields.clear();
+        self.is_quoted = true;
+        let (mut start, mut end) = (0, 0);
+        while end <= MAX_LINE {
+            self.unquoted.resize(end + line.len() + 2, 0);
+            for mut input in [&self.lines.buffer[line], b"\n"] {
+                while !input.is_empty() {
+                    let (outcome, read, written) =
+                        parser.read_field(input, &mut self.unquoted[end..]);
+                    (input, end) = (&input[read..], end + written);
+                    if let ReadFieldResult::Field { record_end } = outcome {
+                        self.fields.push(start..end);
+                        start = end;
+                        if record_end {
+                            return Ok(());
+                        }
+                    }
+                }
+            }
+            let Some(next) = self.lines.next()? else { break };
+            line = next;
+        }
+        Err(self.fault("a quote is not closed within 1 MiB"))
+    }
+}
+
+/// A field without its padding, or the quotes that a CSV parser leaves: single, or after a space.
+#[inline]
+pub(super) fn bare(field: &[u8]) -> &[u8] {
+    let mut field = field.trim_ascii();
+    if !(field.first().is_some_and(u8::is_ascii) && field.last().is_some_and(u8::is_ascii)) {
+        field = str::from_utf8(field).map_or(field, |text| text.trim().as_bytes());
+    }
+    match field {
+        [b'\'', inner @ .., b'\''] | [b'"', inner @ .., b'"'] => inner.trim_ascii(),
+        _ => field,
+    }
+}

@@ -1,0 +1,275 @@
+//! A column of truth with each system's predictions, ready to score.
+
+use std::mem;
+use std::ops::Range;
+
+use anyhow::{Result, bail, ensure};
+use ordeval::Scale;
+
+use super::InputOptions;
+use super::join::{ABSENT, Matches, Ordered};
+use super::plan::{Clock, Plan};
+use super::sheet::{Sheet, TICKS};
+
+/// What Aff-Wild2 writes for a frame that nobody could rate.
+const USUAL_MARKER: f64 = -5.0;
+
+/// Truth and predictions of equal length, all finite, group by group and in order of time.
+#[derive(Clone, Debug, Default)]
+pub struct Series {
+    /// The truth's column.
+    pub name: String,
+    /// The truth.
+    pub truth: Vec<f64>,
+    /// One for each file of predictions, in the order given.
+    pub systems: Vec<System>,
+    /// The recordings or people. Empty unless there are at least two, and one has several rows.
+    pub groups: Vec<Group>,
+    /// Whether each row is a different person's.
+    pub is_one_row_a_person: bool,
+    /// The usual time from one row to the next, if there are times.
+    pub time_step: Option<f64>,
+    /// The rows that do not follow on from the one before, in a group: some were left out there.
+    pub gaps: Vec<usize>,
+    /// The declared scale.
+    pub scale: Option<Scale>,
+    /// Rows left out because the truth was blank, or marked by `--missing`.
+    pub missing_truth: usize,
+    /// Rows skipped because the truth was text, or off its scale.
+    pub bad_truth: usize,
+    /// Rows of truth skipped for a repeated key.
+    pub duplicates: usize,
+}
+
+/// One system's predictions. A row that is skipped for one system is skipped for all.
+#[derive(Clone, Debug, Default)]
+pub struct System {
+    /// The predictions' column.
+    pub name: String,
+    /// The predictions.
+    pub values: Vec<f64>,
+    /// Rows skipped because the prediction was absent or not a number.
+    pub skipped: usize,
+    /// Rows where `--fill` stood in for such a prediction.
+    pub filled: usize,
+    /// Predictions ignored because no truth had their key.
+    pub without_truth: usize,
+    /// Predictions skipped for a repeated key.
+    pub duplicates: usize,
+}
+
+/// A recording or a person.
+#[derive(Clone, Debug)]
+pub struct Group {
+    /// Its name.
+    pub name: String,
+    /// Its rows.
+    pub rows: Range<usize>,
+}
+
+/// Everything that was read and matched.
+pub(super) struct Joined<'a> {
+    pub truth: Sheet,
+    pub plan: Plan,
+    pub order: Ordered,
+    /// Empty where the truth's sheet holds the predictions too.
+    pub systems: Vec<(Sheet, Matches)>,
+    pub options: &'a InputOptions,
+}
+
+impl Joined<'_> {
+    pub fn into_series(mut self) -> Result<Vec<Series>> {
+        if let Some(groups) = &self.truth.groups
+            && !self.order.rows.iter().map(|&row| groups.of(row)).is_sorted()
+        {
+            self.order.rows.sort_by_key(|&row| groups.of(row));
+        }
+        let stride = if self.systems.is_empty() { 2 } else { 1 };
+        (0..self.truth.values.len()).step_by(stride).map(|column| self.series(column)).collect()
+    }
+
+    fn series(&mut self, column: usize) -> Result<Series> {
+        let name = self.truth.names[column].clone();
+        let mut series = Series { name, duplicates: self.order.duplicates, ..Series::default() };
+        self.check_for_marker(column)?;
+        let mut kept = self.usable_truth(column, &mut series)?;
+        let candidates = kept.as_deref().unwrap_or(&self.order.rows);
+        let mut columns = Vec::new();
+        for system in 0..self.systems.len().max(1) {
+            columns.push(self.predictions(system, column, candidates)?);
+        }
+        let is_predicted = |row: &u32| {
+            columns
+                .iter()
+                .all(|(_, copy)| copy.as_ref().is_none_or(|copy| copy[*row as usize].is_finite()))
+        };
+        if columns.iter().any(|(system, _)| system.skipped > 0) {
+            kept = Some(candidates.iter().copied().filter(is_predicted).collect());
+        }
+        let rows = kept.as_deref().unwrap_or(&self.order.rows);
+        ensure!(
+            !rows.is_empty(),
+            "{}: '{}' has no rows left to score",
+            self.truth.files[0],
+            series.name
+        );
+        self.describe_rows(rows, &mut series);
+
+        for (place, (system, copy)) in columns.into_iter().enumerate() {
+            let own = mem::take(match self.systems.get_mut(place) {
+                Some((sheet, _)) => &mut sheet.values[column],
+                None => &mut self.truth.values[column + 1],
+            });
+            series.systems.push(System { values: gather(copy.unwrap_or(own), rows), ..system });
+        }
+        series.truth = gather(mem::take(&mut self.truth.values[column]), rows);
+        series.scale =
+            self.options.scale.resolve(|| series.truth.iter().all(|truth| truth.fract() == 0.0))?;
+        Ok(series)
+    }
+
+    fn check_for_marker(&self, column: usize) -> Result<()> {
+        let (values, missing) = (&self.truth.values[column], &self.options.rows.missing);
+        let is_declared = missing.contains(&USUAL_MARKER) || self.options.scale.scale.is_some();
+        let mut others = values.iter().filter(|&value| {
+            value.is_finite() && *value != USUAL_MARKER && !missing.contains(value)
+        });
+        if !is_declared
+            && let Some(row) = values.iter().position(|&value| value == USUAL_MARKER)
+            && others.all(|value| value.abs() <= 1.0)
+        {
+            bail!(
+                "{}: '{}' is -5, but otherwise lies in -1..1. If that marks unusable rows, give --missing -5; if it is real, give --scale MIN..MAX",
+                self.truth.place(row as u32),
+                self.truth.names[column]
+            );
+        }
+        Ok(())
+    }
+
+    /// The rows whose truth can be scored, unless that is all of them.
+    fn usable_truth(&self, column: usize, series: &mut Series) -> Result<Option<Vec<u32>>> {
+        let (values, scale) = (&self.truth.values[column], self.options.scale.scale);
+        let is_missing = |value: f64| value.is_nan() || self.options.rows.missing.contains(&value);
+        let is_usable = |value: f64| {
+            value.is_finite() && !is_missing(value) && scale.is_none_or(|scale| scale.holds(value))
+        };
+        if values.iter().all(|&value| is_usable(value)) {
+            return Ok(None);
+        }
+        let mut rows = Vec::new();
+        for &row in &self.order.rows {
+            match (values[row as usize], scale) {
+                (value, _) if is_usable(value) => rows.push(row),
+                (value, _) if is_missing(value) => series.missing_truth += 1,
+                _ if self.options.rows.skip_bad => series.bad_truth += 1,
+                (value, Some(scale)) if value.is_finite() => bail!(
+                    "{}: {value} in '{}' is off the scale ({scale}). Leave such rows out with --missing {value} or --skip-bad",
+                    self.truth.place(row),
+                    series.name
+                ),
+                _ => bail!(
+                    "{}. Leave such rows out with --skip-bad",
+                    self.truth.not_a_number(row, column)
+                ),
+            }
+        }
+        Ok(Some(rows))
+    }
+
+    /// A system's counts, and its predictions by the truth's rows unless its own column is that.
+    fn predictions(
+        &self,
+        system: usize,
+        column: usize,
+        rows: &[u32],
+    ) -> Result<(System, Option<Vec<f64>>)> {
+        let (sheet, column, matches) = match self.systems.get(system) {
+            Some((sheet, matches)) => (sheet, column, Some(matches)),
+            None => (&self.truth, column + 1, None),
+        };
+        let (duplicates, without_truth) =
+            matches.map_or((0, 0), |matches| (matches.duplicates, matches.without_truth));
+        let mut system = System {
+            name: sheet.names[column].clone(),
+            duplicates,
+            without_truth,
+            ..System::default()
+        };
+        let values = &sheet.values[column];
+        if matches.is_none_or(|matches| is_identity(&matches.rows))
+            && values.iter().all(|value| value.is_finite())
+        {
+            return Ok((system, None));
+        }
+        let mut copy = vec![0.0; self.truth.rows as usize];
+        for &row in rows {
+            let found = matches.map_or(row, |matches| matches.rows[row as usize]);
+            let value = values.get(found as usize).copied().filter(|value| value.is_finite());
+            copy[row as usize] = value.or(self.options.rows.fill).unwrap_or(f64::NAN);
+            let advice = "Leave such rows out with --skip-bad, or give --fill VALUE";
+            match value {
+                Some(_) => {}
+                None if self.options.rows.fill.is_some() => system.filled += 1,
+                None if self.options.rows.skip_bad => system.skipped += 1,
+                None if found == ABSENT => {
+                    let (place, key) = (self.truth.place(row), self.truth.key(row));
+                    let file = if let [file] = &sheet.files[..] {
+                        format!(" in {file}")
+                    } else {
+                        String::new()
+                    };
+                    bail!("{place}: {key} has no prediction{file}. {advice}")
+                }
+                None => bail!("{}. {advice}", sheet.not_a_number(found, column)),
+            }
+        }
+        Ok((system, Some(copy)))
+    }
+
+    /// Finds the groups, the time step and the gaps.
+    fn describe_rows(&self, rows: &[u32], series: &mut Series) {
+        let sheet = &self.truth;
+        let groups = sheet.groups.as_ref().unwrap_or(&sheet.labels);
+        let runs = || rows.chunk_by(|&a, &b| groups.of(a) == groups.of(b));
+        let is_all_single = runs().all(|run| run.len() == 1);
+        series.is_one_row_a_person = self.plan.names_people && is_all_single;
+        if is_all_single {
+            return;
+        }
+        let has_clock = matches!(self.plan.clock, Clock::Time(_) | Clock::Position);
+        let clock = |row: u32| if has_clock { sheet.time(row) } else { f64::from(row) };
+        let step = |pair: &[u32]| clock(pair[1]) - clock(pair[0]);
+        let mut steps: Vec<_> =
+            runs().flat_map(|run| run.windows(2).map(step)).take(1001).collect();
+        steps.sort_unstable_by(f64::total_cmp);
+        let usual = steps[(steps.len() - 1) / 2];
+        series.time_step =
+            (matches!(self.plan.clock, Clock::Time(_)) && usual > 0.0).then_some(usual / TICKS);
+        let mut start = 0;
+        for run in runs() {
+            let jumps = run
+                .windows(2)
+                .zip(start + 1..)
+                .filter(|(pair, _)| (step(pair) - usual).abs() > 0.5 * usual);
+            series.gaps.extend(jumps.map(|(_, row)| row));
+            if run.len() < rows.len() {
+                let name = groups.name(groups.of(run[0])).unwrap_or_default();
+                series.groups.push(Group { name, rows: start..start + run.len() });
+            }
+            start += run.len();
+        }
+    }
+}
+
+fn is_identity(rows: &[u32]) -> bool {
+    rows.iter().zip(0..).all(|(&row, place)| row == place)
+}
+
+fn gather(mut values: Vec<f64>, rows: &[u32]) -> Vec<f64> {
+    if !is_identity(rows) {
+        return rows.iter().map(|&row| values[row as usize]).collect();
+    }
+    values.truncate(rows.len());
+    values
+}

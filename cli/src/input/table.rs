@@ -1,0 +1,170 @@
+//! A file as named columns, read one row at a time.
+
+use std::fmt;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::Source;
+use super::lines::Lines;
+use super::names::folded;
+use super::number::Cell;
+use super::records::{BadRow, Records, bare};
+use super::sniff::{Hints, sniff};
+
+/// How many rows are looked at to tell numbers from text.
+const SAMPLE: usize = 32;
+
+/// CSV, ARFF or text split at white space, with a cursor on one row. Memory stays constant.
+///
+/// ```
+/// use ordeval_cli::input::{Cell, Hints, Source, Table};
+///
+/// let source = Source::new("pipe", &b"Truth;Prediction\n0,5;0,25\n"[..]);
+/// let mut table = Table::new(source.live(), Hints::default())?;
+/// let prediction = table.column("prediction")?;
+/// while table.advance()? {
+///     assert_eq!((table.line(), table.cell(prediction)?), (2, Cell::Number(0.25)));
+/// }
+/// # Ok::<(), anyhow::Error>(())
+/// ```
+pub struct Table {
+    records: Records,
+    names: Vec<String>,
+    has_header: bool,
+    /// The first rows.
+    pub(super) sample: Vec<Vec<String>>,
+    /// The decimal mark that each column has shown, or zero.
+    decimal_marks: Vec<u8>,
+}
+
+impl Table {
+    /// Reads far enough to know the layout. The cursor is then before the first row.
+    pub fn new(source: Source, hints: Hints) -> Result<Self> {
+        let live = source.live;
+        let mut records = Records::new(Lines::new(source));
+        let (width, header) = sniff(&mut records, hints, live)?;
+        let has_header = header.is_some();
+        let names = header
+            .unwrap_or_else(|| (1..=width).map(|number| format!("column {number}")).collect());
+        let mut table =
+            Self { records, names, has_header, sample: Vec::new(), decimal_marks: vec![0; width] };
+        let start = table.records.lines.mark;
+        while table.sample.len() < if live { 1 } else { SAMPLE } {
+            match table.advance() {
+                Ok(true) => table.sample.push(table.records.texts()),
+                Ok(false) => break,
+                // It is reported when the cursor reaches it.
+                Err(error) if error.is::<BadRow>() => {}
+                Err(error) => return Err(error),
+            }
+        }
+        (table.records.lines.mark, table.records.lines.holding) = (start, false);
+        Ok(table)
+    }
+
+    /// The file's name.
+    pub fn name(&self) -> &str {
+        &self.records.lines.name
+    }
+
+    /// The columns' names: `column 1` and so on if there is no header.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Whether the file names its columns.
+    pub fn has_header(&self) -> bool {
+        self.has_header
+    }
+
+    /// Finds a column by its name, in any case, or by its number from 1.
+    pub fn column(&self, name: &str) -> Result<usize> {
+        let places = |matches: &dyn Fn(&str) -> bool| -> Vec<usize> {
+            (0..self.names.len()).filter(|&place| matches(&self.names[place])).collect()
+        };
+        let mut found = places(&|other| other == name);
+        if found.is_empty() {
+            found = places(&|other| folded(other) == folded(name));
+        }
+        match (&found[..], name.parse::<usize>()) {
+            (&[place], _) => Ok(place),
+            ([], Ok(number)) if (1..=self.names.len()).contains(&number) => Ok(number - 1),
+            ([], _) => {
+                Err(anyhow!("{} has no column '{name}'; it has {}", self.name(), self.listed()))
+            }
+            _ => bail!("{} has several columns named '{name}'; give one's number", self.name()),
+        }
+    }
+
+    /// The first names, for a message.
+    pub(super) fn listed(&self) -> String {
+        let names: Vec<_> =
+            self.names.iter().take(12).map(|name| quoted(name.as_bytes())).collect();
+        names.join(", ") + if self.names.len() > names.len() { " and more" } else { "" }
+    }
+
+    /// Moves to the next row, waiting for it if need be. False at the end. After a [`BadRow`],
+    /// reading may go on.
+    #[inline]
+    pub fn advance(&mut self) -> Result<bool> {
+        while self.records.advance()? {
+            let (found, width) = (self.records.len(), self.names.len());
+            let first = self.records.raw(0);
+            let is_comment = matches!(first, [b'#' | b'%'] | [b'#' | b'%', b' ', ..]);
+            if !is_comment
+                && (found == width || (found > width && self.records.is_empty_from(width)))
+            {
+                return Ok(true);
+            }
+            if !matches!(first, [b'#' | b'%', ..]) {
+                return Err(self.fault(format_args!("expected {width} fields, but found {found}")));
+            }
+        }
+        Ok(false)
+    }
+
+    /// The line on which the row starts, from 1.
+    #[inline]
+    pub fn line(&self) -> u64 {
+        self.records.line
+    }
+
+    /// A field of the row, without padding or quotes.
+    #[inline]
+    pub fn text(&self, column: usize) -> &[u8] {
+        bare(self.records.raw(column))
+    }
+
+    /// A field of the row as a number. In a column with both `1.5` and `1,5`, one of the marks
+    /// may set thousands apart, so that is a [`BadRow`].
+    #[inline]
+    pub fn cell(&mut self, column: usize) -> Result<Cell> {
+        let field = self.records.raw(column);
+        let cell = Cell::parse(field);
+        if let Cell::Number(_) = cell
+            && let Some(&mark) = field.iter().find(|&&byte| matches!(byte, b'.' | b','))
+            && mark != self.decimal_marks[column]
+        {
+            if self.decimal_marks[column] != 0 {
+                let (name, field) = (&self.names[column], quoted(field));
+                return Err(self.fault(format_args!(
+                    "'{name}' has both points and commas in its numbers, as in {field}; use one decimal mark and no thousands separator"
+                )));
+            }
+            self.decimal_marks[column] = mark;
+        }
+        Ok(cell)
+    }
+
+    /// A [`BadRow`] that names the file and the line.
+    pub fn fault(&self, cause: impl fmt::Display) -> anyhow::Error {
+        self.records.fault(cause)
+    }
+}
+
+/// The start of a field, for a message.
+pub fn quoted(field: &[u8]) -> String {
+    let text = String::from_utf8_lossy(field);
+    let start: String = text.chars().take(60).collect();
+    format!("'{start}{}'", if start.len() < text.len() { "..." } else { "" })
+}

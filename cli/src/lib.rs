@@ -1,0 +1,68 @@
+//! The inside of the `ordeval` command: one module a subcommand, over shared [`input`] and
+//! [`output`]. It is not a stable interface; programs should use the `ordeval` crate.
+
+#![forbid(unsafe_code)]
+
+pub mod input;
+pub mod output;
+pub mod progress;
+mod questionnaire;
+pub mod scale;
+pub mod score;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  ordeval score results.csv
+  ordeval score truth.csv predictions.csv --json
+  ordeval questionnaire truth.txt answers.txt
+
+Exit status: 0 done, 1 bad input, 2 bad usage, 3 a requirement was not met.";
+
+/// Scores emotion and depression models against ground truth.
+#[derive(Parser)]
+#[command(name = "ordeval", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Score predictions against truth: one file, two files or two folders
+    Score(Box<score::Arguments>),
+    /// Score predicted questionnaire answers, as in eRisk
+    Questionnaire(questionnaire::Arguments),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(ordeval completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the command on the process's arguments.
+pub fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Score(arguments) => score::run(&arguments),
+        Command::Questionnaire(arguments) => questionnaire::run(&arguments),
+        Command::Completions { shell } => completions(shell),
+    };
+    outcome.unwrap_or_else(|error| {
+        if output::is_closed_pipe(&error) {
+            return ExitCode::SUCCESS;
+        }
+        // With standard error closed too, only the status is left to tell.
+        writeln!(io::stderr(), "error: {}", output::printable(&format!("{error:#}"))).ok();
+        ExitCode::FAILURE
+    })
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<ExitCode> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "ordeval", &mut script);
+    output::print(script)?;
+    Ok(ExitCode::SUCCESS)
+}

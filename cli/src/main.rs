@@ -1,0 +1,5 @@
+//! The `ordeval` command.
+
+fn main() -> std::process::ExitCode {
+    ordeval_cli::main()
+}

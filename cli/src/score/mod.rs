@@ -1,0 +1,161 @@
+//! `ordeval score`: every measure of one system, with intervals, chance levels and groups.
+
+mod card;
+mod intervals;
+mod lag;
+mod machine;
+mod readings;
+mod require;
+mod text;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+pub use card::{Card, Entry, Settings};
+pub use intervals::Intervals;
+use ordeval::{CccVariant, Measure};
+pub use readings::{Readings, Scorer};
+use require::Requirement;
+pub use text::label;
+
+use crate::input::{self, InputOptions};
+use crate::output::{self, Format, printable};
+
+/// The exit status when a `--require` does not hold.
+const UNMET: u8 = 3;
+
+const EXAMPLES: &str = "\
+Reads CSV with commas, semicolons or tabs, and ARFF, with or without a header. A line may have up
+to 1 MiB and 16,384 columns.
+
+Examples:
+  ordeval score results.csv
+  ordeval score truth.csv predictions.csv --missing -5 --json
+  ordeval score labels/ outputs/ --ccc avec --search-lag 4
+  ordeval score dev.csv --truth PHQ8_Score --prediction model --scale phq8
+  predict | ordeval score truth.csv - --require 'ccc>=0.6'
+
+Exit status: 0 done, 1 bad input, 2 bad usage, 3 a requirement was not met.";
+
+/// The arguments of `score`.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A file or folder of truth, or of both truth and predictions; - is standard input
+    truth: PathBuf,
+    /// A file or folder of predictions
+    predictions: Option<PathBuf>,
+    #[command(flatten)]
+    input: InputOptions,
+    /// Every measure, and each group's own values
+    #[arg(long, help_heading = "Measures")]
+    all: bool,
+    /// Whose CCC: Lin's, or that of a challenge's scoring script
+    #[arg(long, default_value = "lin", help_heading = "Measures")]
+    ccc: Ccc,
+    /// What 95% intervals take to be independent
+    #[arg(long, value_name = "KIND", default_value = "auto", help_heading = "Measures")]
+    intervals: Intervals,
+    /// Find the shift with the best CCC, up to this much time (or rows, with no times) either way
+    #[arg(long, value_name = "MAX", value_parser = input::finite, help_heading = "Measures")]
+    search_lag: Option<f64>,
+    /// Exit with status 3 unless this holds: 'ccc>=0.6', 'ccc.low>0.5', 'arousal:rmse<0.2'
+    #[arg(long, value_name = "TEST", help_heading = "Measures")]
+    require: Vec<Requirement>,
+    #[command(flatten)]
+    format: Format,
+}
+
+/// A definition of CCC, as the user names it.
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+#[expect(missing_docs, reason = "clap would print them")]
+pub enum Ccc {
+    #[default]
+    Lin,
+    Avec,
+    Muse,
+}
+
+impl From<Ccc> for CccVariant {
+    fn from(name: Ccc) -> Self {
+        match name {
+            Ccc::Lin => Self::Lin,
+            Ccc::Avec => Self::Avec,
+            Ccc::Muse => Self::Muse,
+        }
+    }
+}
+
+/// The measures that are shown without `--all`.
+pub fn main_measures(scale: Option<&ordeval::Scale>) -> Vec<Measure> {
+    use Measure::*;
+    let mut measures = vec![Ccc, Pearson, Spearman, KendallTauB, Rmse, Mae];
+    if let Some(scale) = scale {
+        measures.extend([MacroMae, Accuracy, Uar, KappaQuadratic]);
+        if !scale.bands().is_none() {
+            measures.extend([BandAccuracy, BandUar, BandKappaQuadratic]);
+        }
+    }
+    measures
+}
+
+impl Arguments {
+    fn settings(&self, scale: Option<&ordeval::Scale>) -> Result<Settings> {
+        let mut measures = main_measures(scale);
+        let required = self.require.iter().map(|requirement| requirement.measure);
+        if let Some(measure) = required.clone().find(|&measure| !readings::applies(measure, scale))
+        {
+            let needed = if measure.is_banded() { "a --scale with bands" } else { "--scale" };
+            anyhow::bail!("{measure} needs {needed}");
+        }
+        // Programs get every measure that costs nothing more.
+        let is_for_program = self.format.json || self.format.csv;
+        let extra = Measure::ALL.into_iter().filter(|&measure| {
+            let is_wanted = self.all || (is_for_program && !readings::is_costly(measure));
+            (is_wanted && readings::applies(measure, scale))
+                || required.clone().any(|other| other == measure)
+        });
+        measures.extend(extra.filter(|measure| !measures.contains(measure)).collect::<Vec<_>>());
+        Ok(Settings {
+            measures,
+            ccc: self.ccc.into(),
+            intervals: self.intervals,
+            search_lag: self.search_lag,
+            each_group: self.all,
+        })
+    }
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
+    ensure!(
+        arguments.search_lag.is_none_or(|most| most > 0.0),
+        "--search-lag needs a positive number"
+    );
+    let series = input::load(&arguments.truth, arguments.predictions.as_slice(), &arguments.input)?;
+    let mut cards = Vec::new();
+    for series in &series {
+        cards.push(Card::new(
+            series,
+            &series.systems[0],
+            &arguments.settings(series.scale.as_ref())?,
+        )?);
+    }
+    let mut failures = Vec::new();
+    for requirement in &arguments.require {
+        failures.extend(requirement.failures(&cards)?);
+    }
+    match arguments.format {
+        Format { json: true, .. } => output::print(format!("{:#}\n", machine::json(&cards))),
+        Format { csv: true, .. } => output::print(machine::csv(&cards)?),
+        _ => output::print(text::text(&cards)),
+    }?;
+    let notes = cards.iter().filter(|_| arguments.format.csv).flat_map(|card| {
+        text::notes(card).into_iter().map(|note| format!("{}: {note}", card.title()))
+    });
+    for line in notes.chain(failures.iter().cloned()) {
+        writeln!(io::stderr(), "{}", printable(&line)).ok();
+    }
+    Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(UNMET) })
+}
