@@ -6,21 +6,24 @@ project(ordeval VERSION ${version} LANGUAGES C
         DESCRIPTION "Streaming evaluation of ordinal predictions in fixed memory")
 
 set(ORDEVAL_RUST_TARGET "" CACHE STRING "Rust target, such as thumbv7em-none-eabihf; empty for the host")
-set(ORDEVAL_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Cargo's build directory")
+if(IS_ABSOLUTE "$ENV{CARGO_TARGET_DIR}")
+  set(ORDEVAL_CARGO_TARGET_DIR "$ENV{CARGO_TARGET_DIR}" CACHE PATH "Cargo's build directory")
+else()
+  set(ORDEVAL_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Cargo's build directory")
+endif()
 option(ORDEVAL_WITH_WINDOWS "Include sliding windows" ON)
 option(ORDEVAL_WITH_INTERVALS "Include confidence intervals" ON)
-
-# lib rather than lib64 or a multiarch folder, unless the packager says otherwise.
-if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
-  set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Libraries, relative to the prefix")
-endif()
-include(GNUInstallDirs)
-include(CMakePackageConfigHelpers)
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(ORDEVAL_INSTALL "Install the headers, libraries and package files" ${top_level})
 
 if(CMAKE_CROSSCOMPILING AND NOT ORDEVAL_RUST_TARGET)
   message(FATAL_ERROR "Cross-compiling needs ORDEVAL_RUST_TARGET, such as thumbv7em-none-eabihf")
 endif()
-find_program(ORDEVAL_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+find_program(ORDEVAL_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH)
+if(NOT ORDEVAL_CARGO)
+  message(FATAL_ERROR "Building ordeval needs Rust, and cargo was not found. Install Rust, "
+                      "or use find_package(ordeval) with a release bundle, which needs none.")
+endif()
 
 set(libraries "${PROJECT_BINARY_DIR}/lib")
 set(products "${libraries}/libordeval.a")
@@ -54,6 +57,17 @@ if(NOT ORDEVAL_RUST_TARGET MATCHES "-none")
   ordeval_import(ordeval::shared SHARED "${libraries}/libordeval.so" "${PROJECT_SOURCE_DIR}/include" GLOBAL)
   add_dependencies(ordeval::shared ordeval_build)
 endif()
+
+if(NOT ORDEVAL_INSTALL)
+  return()
+endif()
+
+# lib rather than lib64 or a multiarch folder, unless the packager says otherwise.
+if(top_level)
+  set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Libraries, relative to the prefix")
+endif()
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
 
 set(package "${CMAKE_INSTALL_LIBDIR}/cmake/ordeval")
 configure_package_config_file(cmake/ordeval-config.cmake.in ordeval-config.cmake

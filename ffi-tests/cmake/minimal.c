@@ -1,5 +1,5 @@
 /* A library built without windows and intervals says so, and does everything else. */
-#include "../check.h"
+#include "check.h"
 
 static ordeval_status init(uint32_t window, uint32_t flags) {
     static uint64_t memory[1024];
