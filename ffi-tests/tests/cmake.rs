@@ -76,11 +76,12 @@ fn the_shared_library_gives_the_static_one_s_bits() {
 }
 
 #[test]
-#[ignore = "needs CMake and pkg-config"]
-fn options_leave_out_windows_and_intervals() {
-    let prefix = install("minimal", &["ORDEVAL_WITH_WINDOWS=OFF", "ORDEVAL_WITH_INTERVALS=OFF"]);
-    let source = root().join("ffi-tests/cmake/minimal.c");
-    run(&mut Command::new(link_by_pkg_config(&prefix, &source)));
+#[ignore = "needs CMake"]
+fn the_cpp_example_builds_against_the_installed_package() {
+    let prefix = format!("CMAKE_PREFIX_PATH={}", PREFIX.display());
+    let metrics =
+        run(&mut Command::new(build("examples/cpp", "server", &[&prefix]).join("server")));
+    assert!(metrics.starts_with("# HELP ordeval_samples"));
 }
 
 #[test]

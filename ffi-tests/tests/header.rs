@@ -1,9 +1,12 @@
 //! The committed header matches the sources and the library.
 
 use std::collections::BTreeSet;
+use std::process::Command;
 
-use ordeval_ffi_tests::{Library, compiler, header, read, run, symbols};
+use ordeval_ffi_tests::{Library, STRICT, compiler, header, read, root, run, scratch, symbols};
 use regex_lite::Regex;
+
+const CPP_FIRMWARE: &str = "ffi-tests/cpp/freestanding.cpp";
 
 #[test]
 fn is_up_to_date() {
@@ -29,7 +32,52 @@ fn declares_exactly_the_exported_functions() {
     }
 }
 
+/// Compiles a program that uses the header's macros or templates, as each of the standards.
+fn compiles(compiler: &str, source: &str, standards: &[&str], options: &[&str]) {
+    for standard in standards {
+        let mut command = Command::new(compiler);
+        command.current_dir(root()).arg(format!("-std={standard}")).args(STRICT).args(options);
+        run(command.args([
+            "-Wconversion",
+            "-Wshadow",
+            "-Wundef",
+            "-Iinclude",
+            "-fsyntax-only",
+            source,
+        ]));
+    }
+}
+
+fn compiles_as_c_and_cpp(c: &str, cpp: &str) {
+    compiles(c, "ffi-tests/cmake/consumer/main.c", &["c99", "c11"], &[]);
+    compiles(cpp, CPP_FIRMWARE, &["c++17", "c++20"], &["-fno-exceptions", "-fno-rtti"]);
+}
+
+#[test]
+#[ignore = "needs GCC"]
+fn compiles_with_gcc() {
+    compiles_as_c_and_cpp("gcc", "g++");
+}
+
+#[test]
+#[ignore = "needs Clang"]
+fn compiles_with_clang() {
+    compiles_as_c_and_cpp("clang", "clang++");
+}
+
 #[test]
 fn compiles_alone_as_c99() {
     run(compiler(&header::path()).args(["-std=c99", "-fsyntax-only"]));
+}
+
+/// The C driver links no C++ run-time, so the header can need none.
+#[test]
+fn freestanding_cpp_needs_no_run_time() {
+    let object = scratch("freestanding").join("program.o");
+    let mut compiler = compiler(&root().join(CPP_FIRMWARE));
+    compiler.args(["-O0", "-ffreestanding", "-fno-exceptions", "-fno-rtti", "-c", "-o"]);
+    run(compiler.arg(&object));
+    let program = object.with_extension("");
+    run(Command::new("cc").arg(&object).arg(Library::host().archive()).arg("-o").arg(&program));
+    run(&mut Command::new(program));
 }

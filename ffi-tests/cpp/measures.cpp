@@ -1,0 +1,115 @@
+// Each read of an evaluator reaches the C function of its own name.
+#include <array>
+#include <set>
+
+#include "check.hpp"
+
+using namespace ordeval;
+
+static Evaluator filled(float offset) {
+    auto evaluator = Evaluator::make(Config::phq8().with_flags(ORDEVAL_INDEPENDENT));
+    CHECK_OK(evaluator);
+    uint32_t state = 1;
+    const auto next = [&](uint32_t n) { return ((state = state * 1664525 + 1013904223) >> 8) % n; };
+    for (int i = 0; i < 300; i++) {
+        const uint32_t truth = next(13) + next(13);
+        CHECK_OK(evaluator->push(truth, truth / 3 + next(17) + offset));
+    }
+    return *std::move(evaluator);
+}
+
+static void every_measure(EvaluatorView e) {
+    const Report report = *e.report();
+    std::set<double> values;
+#define SAME(method, NAME)                                                                         \
+    CHECK(std::string_view(key(ORDEVAL_MEASURE_##NAME)) == #method);                               \
+    CHECK_NEAR(*e.method(), report.values[ORDEVAL_MEASURE_##NAME], 0);                             \
+    CHECK_NEAR(*e.method(), *e.measure(ORDEVAL_MEASURE_##NAME), 0);                                \
+    values.insert(*e.method())
+    SAME(mse, MSE);
+    SAME(rmse, RMSE);
+    SAME(mae, MAE);
+    SAME(bias, BIAS);
+    SAME(nrmse, NRMSE);
+    SAME(macro_mae, MACRO_MAE);
+    SAME(macro_rmse, MACRO_RMSE);
+    SAME(pearson, PEARSON);
+    SAME(ccc, CCC);
+    SAME(kendall_tau_a, KENDALL_TAU_A);
+    SAME(kendall_tau_b, KENDALL_TAU_B);
+    SAME(kendall_tau_c, KENDALL_TAU_C);
+    SAME(gamma, GAMMA);
+    SAME(somers_d_prediction, SOMERS_D_PREDICTION);
+    SAME(somers_d_truth, SOMERS_D_TRUTH);
+    SAME(spearman, SPEARMAN);
+    SAME(precision_top_tenth, PRECISION_TOP_TENTH);
+    SAME(precision_bottom_tenth, PRECISION_BOTTOM_TENTH);
+    SAME(accuracy, ACCURACY);
+    SAME(accuracy_within_one, ACCURACY_WITHIN_ONE);
+    SAME(macro_accuracy, MACRO_ACCURACY);
+    SAME(awa, AWA);
+    SAME(uar, UAR);
+    SAME(kappa, KAPPA);
+    SAME(kappa_linear, KAPPA_LINEAR);
+    SAME(kappa_quadratic, KAPPA_QUADRATIC);
+    SAME(band_accuracy, BAND_ACCURACY);
+    SAME(band_accuracy_within_one, BAND_ACCURACY_WITHIN_ONE);
+    SAME(band_macro_accuracy, BAND_MACRO_ACCURACY);
+    SAME(band_awa, BAND_AWA);
+    SAME(band_uar, BAND_UAR);
+    SAME(band_kappa, BAND_KAPPA);
+    SAME(band_kappa_linear, BAND_KAPPA_LINEAR);
+    SAME(band_kappa_quadratic, BAND_KAPPA_QUADRATIC);
+    // None is missing, and none could pass for another.
+    CHECK(values.size() == ORDEVAL_MEASURES);
+    CHECK(*better(ORDEVAL_MEASURE_BIAS) == ORDEVAL_BETTER_NEARER_ZERO);
+}
+
+static void intervals(EvaluatorView e) {
+#define SAME_INTERVAL(method, NAME)                                                                \
+    CHECK_NEAR(e.method(0.9)->low, e.interval(ORDEVAL_MEASURE_##NAME, 0.9)->low, 0);               \
+    CHECK(e.method()->low < e.method(0.9)->low && e.method(0.9)->low < e.method(0.9)->high)
+    SAME_INTERVAL(rmse_interval, RMSE);
+    SAME_INTERVAL(mae_interval, MAE);
+    SAME_INTERVAL(pearson_interval, PEARSON);
+    SAME_INTERVAL(ccc_interval, CCC);
+    SAME_INTERVAL(kendall_tau_b_interval, KENDALL_TAU_B);
+    CHECK(*e.standard_error(ORDEVAL_MEASURE_CCC) > 0);
+    CHECK_STATUS(e.ccc_interval(95), ORDEVAL_INVALID_ARGUMENT);
+    CHECK(isnan(e.ccc_interval(95)->high));
+
+    CHECK(*e.binning() == ORDEVAL_BINNING_EXACT);
+    CHECK_NEAR(e.kendall_bounds()->low, *e.kendall_tau_b(), 0);
+    CHECK_NEAR(e.kendall_tau_a_bounds()->high, *e.kendall_tau_a(), 0);
+}
+
+static void reads_with_arguments() {
+    auto e = *Evaluator::make(Config::ordinal(0, 2));
+    const int32_t truth[] = {0, 0, 0, 1, 2}, prediction[] = {0, 1, 1, 1, 2};
+    CHECK_OK(e.push_many(truth, prediction));
+
+    std::array<uint64_t, 9> cells;
+    CHECK_OK(e.confusion(cells));
+    CHECK((cells == std::array<uint64_t, 9>{1, 2, 0, 0, 1, 0, 0, 0, 1}));
+    CHECK_NEAR(*e.level_recall(0), 1.0 / 3, 1e-15);
+    CHECK_NEAR(*e.level_precision(0), 1, 0);
+    CHECK_NEAR(*e.kappa_weighted({0, 1, 2, 1, 0, 1, 2, 1, 0}), *e.kappa_linear(), 1e-15);
+    CHECK_NEAR(*e.ccc_as(ORDEVAL_CCC_VARIANT_LIN), *e.ccc(), 0);
+    CHECK_NEAR(*e.precision_at_k({1, 0, 0, 0}), 1, 0);
+    CHECK_NEAR(e.chance(ORDEVAL_MEASURE_ACCURACY)->score, 0.6, 1e-15);
+
+    const Bands bands = *e.make_bands({0, 1});
+    CHECK(*e.band_count(&bands) == 2);
+    CHECK_OK(e.band_confusion(cells, &bands));
+    CHECK(cells[0] == 1 && cells[1] == 2 && cells[2] == 0 && cells[3] == 2);
+    CHECK_NEAR(*e.band_recall(1, &bands), 1, 0);
+    CHECK_NEAR(*e.band_precision(1, &bands), 0.5, 0);
+    CHECK_NEAR(*e.band_kappa_weighted({0, 1, 1, 0}, &bands), 2.0 / 7, 1e-15);
+    CHECK_NEAR(e.band_chance(ORDEVAL_MEASURE_BAND_UAR, &bands)->score, 0.5, 0);
+}
+
+int main() {
+    every_measure(filled(0.25f)); // On whole numbers, CCC is quadratic kappa.
+    intervals(filled(0));
+    reads_with_arguments();
+}

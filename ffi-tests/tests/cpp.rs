@@ -1,0 +1,106 @@
+//! What the C++ header costs, and the server example.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use ordeval_ffi_tests::{build_program, compiler, read, root, run, scratch, symbols, target_dir};
+
+const SERVER: &str = "examples/cpp/server.cpp";
+
+#[test]
+fn a_wrapper_compiles_to_no_more_code_than_the_c_call() {
+    let object = scratch("cpp-cost").join("cost.o");
+    let mut compiler = compiler(&root().join("ffi-tests/cpp/cost/pairs.cpp"));
+    run(compiler.args(["-O2", "-fno-exceptions", "-fno-rtti", "-c", "-o"]).arg(&object));
+
+    let listing = run(Command::new("nm").args(["--portability", "--defined-only"]).arg(&object));
+    let sizes: BTreeMap<_, _> = listing
+        .lines()
+        .filter_map(|line| match line.split(' ').collect::<Vec<_>>()[..] {
+            [name, "T" | "t" | "W", _, size] => {
+                Some((name, u32::from_str_radix(size, 16).unwrap()))
+            }
+            _ => None,
+        })
+        .collect();
+    assert_eq!(sizes.len(), 6, "something was not inlined: {sizes:?}");
+    for call in ["push", "push_many", "rmse"] {
+        assert!(sizes[&*format!("cpp_{call}")] <= sizes[&*format!("c_{call}")], "{sizes:?}");
+    }
+    let needed = symbols::list(&object, &["--undefined-only"]);
+    assert!(needed.iter().filter(|name| name.starts_with("ordeval_")).count() == 3, "{needed:?}");
+}
+
+fn assert_serves(program: &Path) {
+    let output = Command::new(program).output().unwrap();
+    let (text, log) =
+        (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    assert!(output.status.success(), "{log}");
+
+    // Only the two planted faults raise alarms.
+    let faults = [("stream 17 arousal", "stuck output"), ("stream 42 valence", "NaN or infinite")];
+    for (stream, rule) in faults {
+        assert!(log.contains(&format!("{stream}  raised: {rule}")), "{log}");
+    }
+    assert!(
+        log.lines().all(|line| faults.iter().any(|(stream, _)| line.contains(stream))),
+        "{log}"
+    );
+
+    let value = |metric: &str, dimension: &str, stream: &str| -> f64 {
+        let series =
+            format!("\nordeval_{metric}{{dimension=\"{dimension}\",stream=\"{stream}\"}} ");
+        let (_, rest) = text.split_once(&series).unwrap_or_else(|| panic!("no {series}"));
+        rest.lines().next().unwrap().parse().unwrap()
+    };
+    assert_eq!(value("samples", "arousal", "all"), 200.0 * 1500.0);
+    assert_eq!(value("samples", "valence", "all"), 200.0 * 1500.0 - 750.0);
+    assert_eq!(value("samples", "valence", "199"), 250.0);
+    assert_eq!(value("ccc", "arousal", "17"), 0.0);
+    // A tenth of a sine of amplitude 0.7, and uniform noise within 0.25.
+    let expected = (0.07_f64.powi(2) / 2.0 + 0.25_f64.powi(2) / 3.0).sqrt();
+    assert!((value("rmse", "valence", "all") - expected).abs() < 1e-3);
+}
+
+#[test]
+fn the_server_scores_every_stream_and_finds_both_faults() {
+    assert_serves(&build_program(SERVER, "server"));
+}
+
+/// ThreadSanitizer sees only instrumented code, so the library is instrumented too.
+#[test]
+#[ignore = "needs ThreadSanitizer"]
+fn the_server_has_no_data_race_until_its_locks_are_removed() {
+    let host = run(Command::new("rustc").args(["--print", "host-tuple"])).trim_end().to_owned();
+    // As in scripts/build-library, builds with RUSTC_BOOTSTRAP keep away from the host's.
+    let cargo_dir = target_dir().join("cross");
+    run(Command::new("cargo")
+        .current_dir(root())
+        .env("CARGO_TARGET_DIR", &cargo_dir)
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("RUSTFLAGS", "-Zsanitizer=thread -Cunsafe-allow-abi-mismatch=sanitizer")
+        .args(["rustc", "--package=ordeval-ffi", "--profile=capi", "--crate-type=staticlib"])
+        .args(["--target", &host]));
+    let archive = cargo_dir.join(host).join("capi/libordeval_ffi.a");
+
+    let directory = scratch("server-tsan");
+    let build = |name: &str, source: &str| {
+        let program = directory.join(name);
+        fs::write(program.with_extension("cpp"), source).unwrap();
+        let mut compiler = compiler(&program.with_extension("cpp"));
+        compiler.arg("-I").arg(root().join("examples/cpp")).arg(&archive);
+        compiler.arg(root().join("ffi-tests/cpp/sanitizer/shims.cpp"));
+        run(compiler.args(["-fsanitize=thread", "-o"]).arg(&program));
+        program
+    };
+
+    let source = read(&root().join(SERVER));
+    assert_serves(&build("locked", &source));
+
+    let unlocked = build("unlocked", &source.replace("const std::lock_guard lock(mutex_);", ""));
+    let output = Command::new(unlocked).env("TSAN_OPTIONS", "halt_on_error=1").output().unwrap();
+    let report = String::from_utf8_lossy(&output.stderr);
+    assert!(report.contains("data race") && report.contains(" ordeval_"), "{report}");
+}

@@ -1,0 +1,75 @@
+// Configs, whose sizes are known at compile time. Include <ordeval.hpp>, not this.
+#ifndef ORDEVAL_CONFIG_HPP
+#define ORDEVAL_CONFIG_HPP
+
+#include "memory.hpp"
+
+namespace ordeval {
+
+using Bands = ordeval_bands;
+using Counters = ordeval_counters;
+using Measure = ordeval_measure;
+using Report = ordeval_report;
+
+/// The name of a measure's method; null for an unknown measure.
+inline const char *key(Measure measure) noexcept { return ordeval_measure_key(measure); }
+
+inline Result<ordeval_better> better(Measure measure) noexcept {
+    return detail::get<ordeval_better, ordeval_measure_better>(measure);
+}
+
+/// What an evaluator keeps: an `ordeval_config`, with builders.
+struct Config : ordeval_config {
+    constexpr Config(const ordeval_config &config = {}) noexcept : ordeval_config(config) {}
+
+    static constexpr Config ordinal(int32_t lowest, int32_t highest) noexcept {
+        return ordeval_config ORDEVAL_CONFIG_ORDINAL(int64_t{lowest}, int64_t{highest}, 0, 0, 0);
+    }
+    static constexpr Config continuous(float lowest, float highest, uint32_t bins) noexcept {
+        return ordeval_config ORDEVAL_CONFIG_CONTINUOUS(lowest, highest, bins, 0, 0, 0);
+    }
+    static Config phq8() noexcept { return ordeval_config_phq8(); }
+    static Config phq9() noexcept { return ordeval_config_phq9(); }
+    static Config bdi() noexcept { return ordeval_config_bdi(); }
+    static Config bdi2() noexcept { return ordeval_config_bdi2(); }
+    static Config affect() noexcept { return ordeval_config_affect(); }
+
+    [[nodiscard]] constexpr Config with_window(uint32_t samples) const noexcept {
+        Config copy = *this;
+        copy.window = samples;
+        return copy;
+    }
+    [[nodiscard]] constexpr Config with_prediction_levels(uint32_t bins) const noexcept {
+        Config copy = *this;
+        copy.prediction_levels = bins;
+        return copy;
+    }
+    /// Adds flags, such as `ORDEVAL_INTERVALS`, to those that are set.
+    [[nodiscard]] constexpr Config with_flags(uint32_t more) const noexcept {
+        Config copy = *this;
+        copy.flags |= more;
+        return copy;
+    }
+    [[nodiscard]] constexpr Config with_output_range(float low, float high) const noexcept {
+        Config copy = *this;
+        copy.output_low = low;
+        copy.output_high = high;
+        return copy;
+    }
+    [[nodiscard]] Status set_bands(Span<const float> starts) noexcept {
+        return ordeval_config_set_bands(this, starts.data(), starts.size());
+    }
+
+    /// The bytes of a `StaticEvaluator`, if the config is valid. `init` checks that.
+    constexpr size_t size() const noexcept {
+        return ORDEVAL_SIZE(levels, prediction_levels, window, flags);
+    }
+    /// The most bytes of a full snapshot, if the config is valid.
+    constexpr size_t snapshot_max_size() const noexcept {
+        return ORDEVAL_SNAPSHOT_MAX_SIZE(levels, prediction_levels, window, flags);
+    }
+};
+
+} // namespace ordeval
+
+#endif

@@ -1,0 +1,153 @@
+// Many recordings or devices: groups, totals and Prometheus text. Include <ordeval.hpp>, not this.
+#ifndef ORDEVAL_FLEET_HPP
+#define ORDEVAL_FLEET_HPP
+
+#if __STDC_HOSTED__
+#include <string>
+#endif
+
+#include "arrays.hpp"
+#include "reader.hpp"
+
+namespace ordeval {
+
+using GroupMean = ordeval_group_mean;
+
+/// Pooled, mean-of-groups and within-group values. It starts empty, and never allocates.
+class Groups {
+  public:
+    ordeval_groups *native() noexcept { return &state_; }
+    const ordeval_groups *native() const noexcept { return &state_; }
+
+    [[nodiscard]] Status add(EvaluatorView group) noexcept {
+        return ordeval_groups_add(&state_, group.native());
+    }
+    [[nodiscard]] Status add(const Moments &group) noexcept {
+        return ordeval_groups_add_moments(&state_, group.native());
+    }
+
+    Result<uint64_t> count() const noexcept {
+        return detail::get<uint64_t, ordeval_groups_count>(&state_);
+    }
+    Result<Counters> counters() const noexcept {
+        return detail::get<Counters, ordeval_groups_counters>(&state_);
+    }
+    Result<double> pooled(Measure measure) const noexcept {
+        return detail::get<double, ordeval_groups_pooled>(&state_, measure);
+    }
+    Result<GroupMean> mean(Measure measure) const noexcept {
+        return detail::get<GroupMean, ordeval_groups_mean>(&state_, measure);
+    }
+    Result<double> within(Measure measure) const noexcept {
+        return detail::get<double, ordeval_groups_within>(&state_, measure);
+    }
+
+  private:
+    ordeval_groups state_ = {};
+};
+
+/// Merges evaluators and snapshots, each as one device. It copies and moves as an evaluator does.
+template <class Storage> class BasicTotals {
+  public:
+    static Result<BasicTotals> make(const Config &config) {
+        return detail::make<BasicTotals>(config);
+    }
+    [[nodiscard]] Status init(const Config &config) {
+        const auto needed = [&] { return ordeval_totals_size(&config); };
+        return storage_.init(needed, [&](void *memory, size_t size) {
+            ordeval_totals *same_address;
+            return ordeval_totals_init(memory, size, &config, &same_address);
+        });
+    }
+
+    ordeval_totals *native() noexcept { return static_cast<ordeval_totals *>(storage_.data()); }
+    const ordeval_totals *native() const noexcept {
+        return static_cast<const ordeval_totals *>(storage_.data());
+    }
+
+    [[nodiscard]] Status merge(EvaluatorView device) noexcept {
+        return ordeval_totals_merge(native(), device.native());
+    }
+    [[nodiscard]] Status merge_snapshot(Span<const uint8_t> snapshot) noexcept {
+        return ordeval_totals_merge_snapshot(native(), snapshot.data(), snapshot.size());
+    }
+
+    Result<uint64_t> count() const noexcept {
+        return detail::get<uint64_t, ordeval_totals_count>(native());
+    }
+    Result<uint64_t> devices() const noexcept {
+        return detail::get<uint64_t, ordeval_totals_devices>(native());
+    }
+    Result<Counters> counters() const noexcept {
+        return detail::get<Counters, ordeval_totals_counters>(native());
+    }
+    Result<Report> report() const noexcept {
+        return detail::get<Report, ordeval_totals_report>(native());
+    }
+    Result<double> pooled(Measure measure) const noexcept {
+        return detail::get<double, ordeval_totals_pooled>(native(), measure);
+    }
+    Result<GroupMean> mean(Measure measure) const noexcept {
+        return detail::get<GroupMean, ordeval_totals_mean>(native(), measure);
+    }
+    Result<double> within(Measure measure) const noexcept {
+        return detail::get<double, ordeval_totals_within>(native(), measure);
+    }
+
+  private:
+    Storage storage_;
+};
+
+/// The bytes of `StaticTotals`, if the config is valid. `init` checks that.
+constexpr size_t totals_size(const Config &config) noexcept {
+    return ORDEVAL_TOTALS_SIZE(config.levels, config.prediction_levels, config.flags);
+}
+
+template <size_t bytes> using StaticTotals = BasicTotals<Static<bytes>>;
+#if __STDC_HOSTED__
+using Totals = BasicTotals<Heap>;
+#endif
+
+using Instance = ordeval_instance;
+using Label = ordeval_label;
+
+/// An evaluator with its labels. The instance points to both, so they must outlive it.
+inline Instance instance(EvaluatorView evaluator, Span<const Label> labels = {}) noexcept {
+    Instance made = {};
+    made.evaluator = evaluator.native();
+    made.labels = labels.data();
+    made.label_count = labels.size();
+    return made;
+}
+
+/// Totals with their labels, likewise.
+template <class Storage>
+Instance instance(const BasicTotals<Storage> &totals, Span<const Label> labels = {}) noexcept {
+    Instance made = instance(EvaluatorView(), labels);
+    made.totals = totals.native();
+    return made;
+}
+
+/// Writes Prometheus text and a NUL, and gives the text's length.
+inline Result<size_t> prometheus(Span<const Instance> instances, Span<char> buffer) noexcept {
+    return detail::get<size_t, ordeval_prometheus>(instances.data(), instances.size(),
+                                                   buffer.data(), buffer.size());
+}
+
+#if __STDC_HOSTED__
+/// Prometheus text in a new string.
+inline Result<std::string> prometheus(Span<const Instance> instances) {
+    return Result<std::string>([&](std::string &text) {
+        const auto needed = prometheus(instances, {});
+        if (needed.status() != ORDEVAL_SHORT_BUFFER) return needed.status();
+        text.resize(*needed);
+        const auto length = prometheus(instances, text);
+        text.resize(length.value_or(0));
+        return length.status();
+    });
+}
+#endif
+
+} // namespace ordeval
+
+#endif
