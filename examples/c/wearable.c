@@ -14,18 +14,21 @@
 enum { PERIOD = 40, SECOND = 1000, MINUTE = 60 * SECOND };
 /* A label is stamped LAG after the moment that it describes, and arrives DELAY samples after it. */
 enum { LAG = 1200, DELAY = 50 };
-enum { WINDOW = 1000, PENDING = 64, SLOT_SIZE = 1024, DEVICE = 7, MODEL_VERSION = 1 };
+/* The monitor scores the last 70 to 80 seconds. */
+enum { BUCKETS = 8, BUCKET_TICKS = 10 * SECOND };
+enum { PENDING = 64, SLOT_SIZE = 1024, DEVICE = 7, MODEL_VERSION = 1 };
 
 static const ordeval_config recent_config =
-    ORDEVAL_CONFIG_ORDINAL(TRACE_MIN, TRACE_MAX, 0, WINDOW, ORDEVAL_NO_RANKS);
+    ORDEVAL_CONFIG_ORDINAL(TRACE_MIN, TRACE_MAX, 0, 0, ORDEVAL_NO_RANKS);
 static const ordeval_config lifetime_config = ORDEVAL_CONFIG_ORDINAL(TRACE_MIN, TRACE_MAX, 0, 0, 0);
-static const ordeval_monitor_options options = {.pending = PENDING, .lag = LAG, .tolerance = 15};
+static const ordeval_monitor_options options = {
+    .buckets = BUCKETS, .bucket_ticks = BUCKET_TICKS, .pending = PENDING, .lag = LAG, .tolerance = 15};
 
-#define RECENT_SIZE ORDEVAL_SIZE_ORDINAL(TRACE_MIN, TRACE_MAX, 0, WINDOW, ORDEVAL_NO_RANKS)
+#define RECENT_SIZE ORDEVAL_SIZE_ORDINAL(TRACE_MIN, TRACE_MAX, 0, 0, ORDEVAL_NO_RANKS)
 
 /* What a reboot loses. */
 static struct {
-    uint64_t monitor_memory[ORDEVAL_MONITOR_SIZE(RECENT_SIZE, 0, PENDING, 0) / 8];
+    uint64_t monitor_memory[ORDEVAL_MONITOR_SIZE(RECENT_SIZE, BUCKETS, PENDING, 0) / 8];
     uint64_t lifetime_memory[ORDEVAL_SIZE_ORDINAL(TRACE_MIN, TRACE_MAX, 0, 0, 0) / 8];
     ordeval_monitor *monitor;
     ordeval_evaluator *lifetime;

@@ -93,7 +93,7 @@ pub unsafe extern "C" fn ordeval_monitor_init(
         // before the reference is made.
         unsafe {
             array_mut(address.cast_mut(), size / 8)?;
-            memory.cast::<Monitor<[u64; 0]>>().write(Monitor::new([]));
+            memory.cast::<Monitor<[u64; 0]>>().write(const { Monitor::new([]) });
             (*with_cells(address, options.cells(&config))).init(&config, &options)?;
         }
         Ok(memory.cast())

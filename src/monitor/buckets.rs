@@ -78,12 +78,18 @@ impl Buckets {
 
     #[inline]
     pub fn push(&self, cells: &mut [u64], truth: f32, prediction: f32) -> Result<Taken> {
-        let outcome = Evaluator::attach_mut(cells)?.push(truth, prediction);
+        let outcome = push(Evaluator::attach_mut(cells)?, truth, prediction);
         if self.wheel.slots() == 0 || outcome == Err(Status::Full) {
             return outcome;
         }
-        nth(cells, 1 + self.wheel.newest(), self.words as usize)?.push(truth, prediction)
+        push(nth(cells, 1 + self.wheel.newest(), self.words as usize)?, truth, prediction)
     }
+}
+
+/// One copy in flash of a push, which is otherwise inlined.
+#[inline(never)]
+fn push(evaluator: &mut Evaluator, truth: f32, prediction: f32) -> Result<Taken> {
+    evaluator.push(truth, prediction)
 }
 
 fn nth(cells: &mut [u64], index: usize, words: usize) -> Result<&mut Evaluator> {

@@ -4,6 +4,7 @@ use core::ops::Range;
 
 use super::options::ENTRY_WORDS;
 use super::{Head, Monitor, Storage};
+use crate::scale::Sample;
 use crate::{Result, Snapshot, Status, Taken};
 
 /// What a monitor has been given since its last reset.
@@ -106,14 +107,15 @@ impl Head {
         let mut parts = self.split(cells)?;
         self.advance(&mut parts, time)?;
         let intake = self.intake.as_ref().ok_or(Status::NotInitialised)?;
-        let alone = intake.admit(self.any_truth, prediction);
+        let admitted = intake.admit(truth.unwrap_or(self.any_truth), prediction);
+        let alone = admitted.or_else(|_| intake.admit(self.any_truth, prediction));
         let steps = alone.ok().map(|(sample, _)| sample.prediction);
         self.watch.observe(prediction, steps, self.fitting.then_some(&mut self.reference));
         self.counters.predictions += 1;
         self.last_prediction = time;
 
         let outcome = match truth {
-            Some(truth) => self.score(parts.scores, truth, prediction),
+            Some(truth) => self.score_admitted(parts.scores, truth, prediction, admitted),
             None => alone.map(|(_, taken)| taken),
         };
         if !parts.pending.is_empty() {
@@ -122,26 +124,74 @@ impl Head {
             self.counters.expired_predictions += u64::from(expired);
         }
         self.slices.add(parts.slices, prediction);
-        self.check_if_due(parts.scores);
+        self.count_down();
         outcome
     }
 
     fn score(&mut self, scores: &mut [u64], truth: f32, prediction: f32) -> Result<Taken> {
+        let admitted = self.intake.as_ref().ok_or(Status::NotInitialised)?.admit(truth, prediction);
+        self.score_admitted(scores, truth, prediction, admitted)
+    }
+
+    /// A refused sample goes to the evaluator too, which counts it.
+    fn score_admitted(
+        &mut self,
+        scores: &mut [u64],
+        truth: f32,
+        prediction: f32,
+        admitted: Result<(Sample, Taken)>,
+    ) -> Result<Taken> {
         let taken = self.buckets.push(scores, truth, prediction)?;
-        if let Some(Ok((sample, _))) = self.intake.as_ref().map(|i| i.admit(truth, prediction)) {
-            self.recent.add(sample.error());
-        }
+        self.recent.add(admitted?.0.error());
         self.counters.scored += 1;
         self.last_scored = self.now;
         Ok(taken)
     }
 
     #[inline(always)]
-    fn check_if_due(&mut self, scores: &[u64]) {
+    fn count_down(&mut self) {
         self.until_check = self.until_check.saturating_sub(1);
-        if self.until_check == 0 {
-            self.check(scores);
+    }
+
+    #[inline(never)]
+    fn label(&mut self, cells: &mut [u64], stamp: u64, truth: f32) -> Result<Joined> {
+        let Parts { scores, pending, .. } = self.split(cells)?;
+        if pending.is_empty() {
+            return Err(Status::NotKept);
         }
+        let time = stamp.checked_sub(self.options.lag).ok_or(Status::UnmatchedLabel);
+        let found = time.and_then(|time| self.pending.find(pending, time, self.options.tolerance));
+        let waiting = found.map_err(|reason| self.counters.refuse_label(reason))?;
+        let outcome = self.score(scores, truth, waiting.prediction);
+        waiting.labelled = spends_label(outcome).into();
+        self.count_down();
+        outcome.map(|taken| Joined { prediction: waiting.prediction, taken })
+    }
+
+    #[inline(never)]
+    fn label_interval(&mut self, cells: &mut [u64], stamps: Range<u64>, truth: f32) -> Result<Joined> {
+        let Parts { scores, slices, .. } = self.split(cells)?;
+        if slices.is_empty() {
+            return Err(Status::NotKept);
+        }
+        if stamps.is_empty() {
+            return Err(Status::InvalidArgument);
+        }
+        let lag = self.options.lag;
+        let ticks = stamps.start.saturating_sub(lag)..stamps.end.saturating_sub(lag);
+        let found = self.slices.cover(slices, ticks, self.options.min_coverage);
+        let covered = found.map_err(|reason| self.counters.refuse_label(reason))?;
+        let taken = self.score(scores, truth, covered.mean)?;
+        covered.mark_labelled(slices);
+        self.until_check = 0;
+        Ok(Joined { prediction: covered.mean, taken })
+    }
+
+    #[inline(never)]
+    fn tick(&mut self, cells: &mut [u64], time: u64) -> Result<()> {
+        self.advance(&mut self.split(cells)?, time)?;
+        self.until_check = 0;
+        Ok(())
     }
 }
 
@@ -157,54 +207,26 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
     /// `time` is any count that never falls, such as milliseconds or a sequence number. One that
     /// does fall changes nothing, and gives [`Status::ClockSteppedBack`].
     pub fn push(&mut self, time: u64, truth: f32, prediction: f32) -> Result<Taken> {
-        let (head, cells) = self.parts()?;
-        head.predict(cells, time, Some(truth), prediction)
+        self.feed(|head, cells| head.predict(cells, time, Some(truth), prediction))
     }
 
     /// Takes a prediction whose label comes later, or never. One that is NaN or infinite gives
     /// that status, and counts towards [`Signal::Refused`](super::Signal::Refused).
     pub fn predict(&mut self, time: u64, prediction: f32) -> Result<Taken> {
-        let (head, cells) = self.parts()?;
-        head.predict(cells, time, None, prediction)
+        self.feed(|head, cells| head.predict(cells, time, None, prediction))
     }
 
     /// Scores a late label against the waiting prediction nearest to `stamp` less the lag.
     ///
     /// Labels may come in any order. They do not move the clock, and count in the newest bucket.
     pub fn label(&mut self, stamp: u64, truth: f32) -> Result<Joined> {
-        let (head, cells) = self.parts()?;
-        let Parts { scores, pending, .. } = head.split(cells)?;
-        if pending.is_empty() {
-            return Err(Status::NotKept);
-        }
-        let time = stamp.checked_sub(head.options.lag).ok_or(Status::UnmatchedLabel);
-        let found = time.and_then(|time| head.pending.find(pending, time, head.options.tolerance));
-        let waiting = found.map_err(|reason| head.counters.refuse_label(reason))?;
-        let outcome = head.score(scores, truth, waiting.prediction);
-        waiting.labelled = spends_label(outcome).into();
-        head.check_if_due(scores);
-        outcome.map(|taken| Joined { prediction: waiting.prediction, taken })
+        self.feed(|head, cells| head.label(cells, stamp, truth))
     }
 
     /// Scores one label against the mean prediction in an interval, less the lag, and checks the
     /// rules. Each end of the interval moves to the nearest edge of a slice.
     pub fn label_interval(&mut self, stamps: Range<u64>, truth: f32) -> Result<Joined> {
-        let (head, cells) = self.parts()?;
-        let Parts { scores, slices, .. } = head.split(cells)?;
-        if head.options.slices == 0 {
-            return Err(Status::NotKept);
-        }
-        if stamps.is_empty() {
-            return Err(Status::InvalidArgument);
-        }
-        let lag = head.options.lag;
-        let ticks = stamps.start.saturating_sub(lag)..stamps.end.saturating_sub(lag);
-        let found = head.slices.cover(slices, ticks, head.options.min_coverage);
-        let covered = found.map_err(|reason| head.counters.refuse_label(reason))?;
-        let taken = head.score(scores, truth, covered.mean)?;
-        covered.mark_labelled(slices);
-        head.check(scores);
-        Ok(Joined { prediction: covered.mean, taken })
+        self.feed(|head, cells| head.label_interval(cells, stamps, truth))
     }
 
     /// Replaces the samples being scored with a snapshot of [`Monitor::evaluator`], as after a
@@ -220,10 +242,17 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
 
     /// Moves the clock on with no sample, so that old buckets expire, and checks the rules.
     pub fn tick(&mut self, time: u64) -> Result<()> {
+        self.feed(|head, cells| head.tick(cells, time))
+    }
+
+    /// Makes a change, and checks the rules if they are due once its frames have left the stack.
+    #[inline(always)]
+    fn feed<T>(&mut self, change: impl FnOnce(&mut Head, &mut [u64]) -> Result<T>) -> Result<T> {
         let (head, cells) = self.parts()?;
-        let mut parts = head.split(cells)?;
-        head.advance(&mut parts, time)?;
-        head.check(parts.scores);
-        Ok(())
+        let outcome = change(head, cells);
+        if head.until_check == 0 {
+            head.check(cells);
+        }
+        outcome
     }
 }

@@ -4,12 +4,19 @@ use super::alarm::{Alarm, Moment};
 use super::{Event, Head, Monitor, Rule, Signal, Storage, Subject, Verdict};
 use crate::{Evaluator, Measure, Result, Status};
 
+// A measure may need most of the stack that a call is allowed. So what runs before or after one is
+// out of line, and little is left on the stack beneath it.
 impl Head {
+    #[inline(always)]
     fn read(&self, scores: &Evaluator, subject: Subject) -> Result<f64> {
-        let signal = match subject {
-            Subject::Measure(measure) => return scores.measure(measure),
-            Subject::Signal(signal) => signal,
-        };
+        match subject {
+            Subject::Measure(measure) => scores.measure(measure),
+            Subject::Signal(signal) => self.signal(scores, signal),
+        }
+    }
+
+    #[inline(never)]
+    fn signal(&self, scores: &Evaluator, signal: Signal) -> Result<f64> {
         match signal {
             Signal::Stuck if self.watch.run == 0 => Err(Status::NoSamples),
             Signal::Stuck => Ok(self.watch.run.into()),
@@ -27,13 +34,9 @@ impl Head {
         }
     }
 
-    /// A rule's reading, or why it cannot judge. `truth_variance` saves finding that for each rule.
-    fn reading(
-        &self,
-        scores: &Evaluator,
-        alarm: &Alarm,
-        truth_variance: &mut Option<f64>,
-    ) -> Result<f64> {
+    /// Whether a rule has enough to judge. `truth_variance` saves finding that for each rule.
+    #[inline(never)]
+    fn gate(&self, scores: &Evaluator, alarm: &Alarm, truth_variance: &mut Option<f64>) -> Result<()> {
         let (rule, labelled) = (&alarm.rule, alarm.subject.needs_labels());
         let samples = if labelled { scores.count() } else { self.counters.predictions };
         if samples < rule.min_samples.into() {
@@ -46,7 +49,7 @@ impl Head {
                 return Err(Status::FlatTruth);
             }
         }
-        self.read(scores, alarm.subject)
+        Ok(())
     }
 
     /// Judges every rule, or learns from its reading during a fit.
@@ -57,22 +60,32 @@ impl Head {
         let mut truth_variance = None;
         for index in 0..self.alarms.len() {
             let Some(alarm) = self.alarms.get(index) else { break };
-            let reading = self.reading(scores, alarm, &mut truth_variance);
-            let Some(alarm) = self.alarms.get_mut(index) else { break };
-            if self.fitting {
-                reading.into_iter().for_each(|value| alarm.learn(value));
-                continue;
-            }
-            let counters = &self.counters;
-            let samples =
-                if alarm.subject.needs_labels() { counters.scored } else { counters.predictions };
-            if alarm.judge(reading, Moment { time: self.now, samples })
-                && let Ok(value) = reading
-            {
-                let (subject, raised) = (alarm.rule.subject, alarm.raised);
-                self.queue(Event { time: self.now, value, subject, rule: index as u16, raised });
-            }
+            let gate = self.gate(scores, alarm, &mut truth_variance);
+            let reading = gate.and_then(|()| self.read(scores, alarm.subject));
+            self.take_reading(index, reading);
         }
+    }
+
+    #[inline(never)]
+    fn take_reading(&mut self, index: usize, reading: Result<f64>) {
+        let Some(alarm) = self.alarms.get_mut(index) else { return };
+        if self.fitting {
+            return reading.into_iter().for_each(|value| alarm.learn(value));
+        }
+        let counters = &self.counters;
+        let samples =
+            if alarm.subject.needs_labels() { counters.scored } else { counters.predictions };
+        if alarm.judge(reading, Moment { time: self.now, samples })
+            && let Ok(value) = reading
+        {
+            let (subject, raised) = (alarm.rule.subject, alarm.raised);
+            self.queue(Event { time: self.now, value, subject, rule: index as u16, raised });
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn append(&mut self, rule: &Rule, subject: Subject) -> Result<()> {
+        self.alarms.push(Alarm::new(*rule, subject)).map_err(|_| Status::TooManyRules)
     }
 
     /// The oldest event gives way, so that each rule's last event is never a stale one.
@@ -100,7 +113,8 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
     pub fn verdict(&self, index: usize) -> Result<Verdict> {
         let scores = self.evaluator()?;
         let alarm = self.head.alarms.get(index).ok_or(Status::InvalidArgument)?;
-        let reading = self.head.reading(scores, alarm, &mut None);
+        let gate = self.head.gate(scores, alarm, &mut None);
+        let reading = gate.and_then(|()| self.head.read(scores, alarm.subject));
         let (value, reason) = (reading.unwrap_or(f64::NAN), reading.err().unwrap_or(Status::Ok));
         Ok(Verdict { value, reason, raised: alarm.raised })
     }
@@ -117,8 +131,8 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
 
     /// Adds a rule after the others. A monitor holds [`MAX_RULES`](super::MAX_RULES).
     pub fn add_rule(&mut self, rule: &Rule) -> Result<()> {
-        let alarm = Alarm::new(*rule, self.admit(rule)?);
-        self.head.alarms.push(alarm).map_err(|_| Status::TooManyRules)
+        let subject = self.admit(rule)?;
+        self.head.append(rule, subject)
     }
 
     /// Replaces one rule. A raised alarm stays so until the new rule clears it.
@@ -140,7 +154,7 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
         rules.iter().try_for_each(|rule| self.admit(rule).map(drop))?;
         self.head.alarms.clear();
         self.head.forget_events();
-        rules.iter().try_for_each(|rule| self.add_rule(rule))
+        rules.iter().try_for_each(|rule| self.head.append(rule, rule.check()?))
     }
 
     /// Refuses a rule that is invalid, or that could never judge with this config.

@@ -159,7 +159,7 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
         (head.magic, head.cells, head.options) = (MAGIC, cells as u32, options.resolved(config));
         (head.reference, head.fitting) = (PredictionHistogram::EMPTY, false);
         self.restart(config)?;
-        self.set_rules(&Rule::defaults(config, &self.head.options))
+        self.set_default_rules(config)
     }
 
     /// Forgets the samples, the clock, the counters, the alarms and the events. The rules and the
@@ -169,6 +169,8 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
         self.restart(&config)
     }
 
+    /// Out of line, like the next, so that their frames are never on the stack together.
+    #[inline(never)]
     fn restart(&mut self, config: &Config) -> Result<()> {
         let (head, cells) = self.parts()?;
         let (options, intake) = (&head.options, Intake::new(config.scale()));
@@ -189,6 +191,13 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
         }
         cells.fill(0);
         head.buckets.init(cells, config)
+    }
+
+    #[inline(never)]
+    fn set_default_rules(&mut self, config: &Config) -> Result<()> {
+        self.head.alarms.clear();
+        let rules = Rule::defaults(config, &self.head.options);
+        rules.iter().try_for_each(|rule| self.head.append(rule, rule.check()?))
     }
 
     /// The samples being scored, for reading any measure, merging or saving.
