@@ -89,7 +89,9 @@ def adwins(reference: list[Sample]) -> Iterator[Detector]:
         for gain in (0.01, 1.0, 100.0):
             strictness = 0.05
             while (delta := math.exp(-strictness)) > 1e-300:
-                peer = Peer(ADWIN(delta=delta, clock=1, min_window_length=1), feed, gain)
+                peer = Peer(
+                    ADWIN(delta=delta, clock=1, min_window_length=1), feed, gain
+                )
                 probe = peer.clone()
                 if not any(probe.alarms(*sample) for sample in reference):
                     yield peer
@@ -105,7 +107,9 @@ class Monitor:
         self.memory = (ctypes.c_uint64 * (len(memory) // 8)).from_buffer_copy(memory)
 
     @classmethod
-    def fitted(cls, library: ctypes.CDLL, window: int, recent: int, stream: list[Sample]) -> Self:
+    def fitted(
+        cls, library: ctypes.CDLL, window: int, recent: int, stream: list[Sample]
+    ) -> Self:
         monitor = cls(library, bytes(32768))
         library.start(monitor.memory, ctypes.c_size_t(32768), window, recent)
         for sample in stream:
@@ -136,17 +140,26 @@ def trial(detector: Detector, stream: list[Sample], patience: int) -> Outcome:
         false_alarms += detector.alarms(truth, last)
         if index % every == 0 and index + patience <= len(stream):
             for name, fault in FAULTS.items():
-                broken, ahead = detector.clone(), enumerate(stream[index : index + patience], 1)
-                seen = (delay for delay, (t, p) in ahead if broken.alarms(t, fault(p, last)))
+                broken, ahead = (
+                    detector.clone(),
+                    enumerate(stream[index : index + patience], 1),
+                )
+                seen = (
+                    delay for delay, (t, p) in ahead if broken.alarms(t, fault(p, last))
+                )
                 delays[name].append(next(seen, math.inf))
-    return Outcome(false_alarms, {name: statistics.median(d) for name, d in delays.items()})
+    return Outcome(
+        false_alarms, {name: statistics.median(d) for name, d in delays.items()}
+    )
 
 
 def row(p: float, name: str, outcomes: list[Outcome]) -> str:
     def cell(fault: str) -> str:
         best = min(outcomes, key=lambda outcome: outcome.median_delays[fault])
         delay = best.median_delays[fault]
-        return f"{'missed' if math.isinf(delay) else f'{delay:.0f}'} ({best.false_alarms})"
+        return (
+            f"{'missed' if math.isinf(delay) else f'{delay:.0f}'} ({best.false_alarms})"
+        )
 
     cells = [cell(fault) if outcomes else "never quiet" for fault in FAULTS]
     return f"| {p:g} | {name} | {' | '.join(cells)} |"
@@ -156,15 +169,26 @@ def build(directory: Path) -> ctypes.CDLL:
     subprocess.run([ROOT / "scripts/build-library", directory], check=True)
     library = directory / "detectors.so"
     sources = [ROOT / "scripts/detectors.c", directory / "libordeval.a"]
-    flags = ["-std=c11", "-O2", "-shared", "-fPIC", f"-I{ROOT}/include", f"-I{ROOT}/ffi-tests"]
+    flags = [
+        "-std=c11",
+        "-O2",
+        "-shared",
+        "-fPIC",
+        f"-I{ROOT}/include",
+        f"-I{ROOT}/ffi-tests",
+    ]
     subprocess.run(["cc", *flags, *sources, "-o", library], check=True)
     return ctypes.CDLL(str(library))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--samples", type=int, default=1_000_000, help="in each healthy stream")
-    parser.add_argument("-p", type=float, choices=WINDOWS, action="append", help="default: all")
+    parser.add_argument(
+        "--samples", type=int, default=1_000_000, help="in each healthy stream"
+    )
+    parser.add_argument(
+        "-p", type=float, choices=WINDOWS, action="append", help="default: all"
+    )
     arguments = parser.parse_args()
     if arguments.samples < 50_000:
         parser.error("--samples must be at least 50000")
@@ -172,18 +196,24 @@ def main() -> None:
         library = build(Path(directory))
 
     print("Median delay in samples (false alarms on the second stream)\n")
-    print(f"| p | Detector | {' | '.join(map(str.capitalize, FAULTS))} |\n|---|---|--:|--:|--:|")
+    print(
+        f"| p | Detector | {' | '.join(map(str.capitalize, FAULTS))} |\n|---|---|--:|--:|--:|"
+    )
     for p in arguments.p or WINDOWS:
         reference, stream = (healthy(p, arguments.samples, seed) for seed in (1, 2))
         monitor = partial(Monitor.fitted, library, WINDOWS[p], stream=reference)
         groups: dict[str, Iterator[Detector]] = {
             "ordeval, default rules": map(monitor, [0]),
-            "ordeval, with recent error": map(monitor, [WINDOWS[p] // n for n in (32, 16, 4)]),
+            "ordeval, with recent error": map(
+                monitor, [WINDOWS[p] // n for n in (32, 16, 4)]
+            ),
             "Page-Hinkley": page_hinkleys(reference),
             "ADWIN": adwins(reference),
         }
         for name, detectors in groups.items():
-            outcomes = [trial(detector, stream, 2 * WINDOWS[p]) for detector in detectors]
+            outcomes = [
+                trial(detector, stream, 2 * WINDOWS[p]) for detector in detectors
+            ]
             print(row(p, name, outcomes), flush=True)
 
 

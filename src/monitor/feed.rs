@@ -169,7 +169,12 @@ impl Head {
     }
 
     #[inline(never)]
-    fn label_interval(&mut self, cells: &mut [u64], stamps: Range<u64>, truth: f32) -> Result<Joined> {
+    fn label_interval(
+        &mut self,
+        cells: &mut [u64],
+        stamps: Range<u64>,
+        truth: f32,
+    ) -> Result<Joined> {
         let Parts { scores, slices, .. } = self.split(cells)?;
         if slices.is_empty() {
             return Err(Status::NotKept);

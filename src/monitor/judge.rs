@@ -36,7 +36,12 @@ impl Head {
 
     /// Whether a rule has enough to judge. `truth_variance` saves finding that for each rule.
     #[inline(never)]
-    fn gate(&self, scores: &Evaluator, alarm: &Alarm, truth_variance: &mut Option<f64>) -> Result<()> {
+    fn gate(
+        &self,
+        scores: &Evaluator,
+        alarm: &Alarm,
+        truth_variance: &mut Option<f64>,
+    ) -> Result<()> {
         let (rule, labelled) = (&alarm.rule, alarm.subject.needs_labels());
         let samples = if labelled { scores.count() } else { self.counters.predictions };
         if samples < rule.min_samples.into() {

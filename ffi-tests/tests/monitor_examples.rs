@@ -1,13 +1,16 @@
-//! The wearable example on the host and on a Cortex-M4F, and what a monitor costs there.
+//! The monitor's examples on the host and on a Cortex-M4F, and what a monitor costs there.
 
 use std::process::{Command, Stdio};
 
-use ordeval_ffi_tests::{CORTEX_M4F, Features, Library, STRICT, compiler, root, run, scratch};
+use ordeval_ffi_tests::{
+    CORTEX_M4F, Features, Library, STRICT, build_program, compiler, read, root, run, scratch,
+};
 
 const SOURCES: [&str; 2] = ["examples/c/wearable.c", "examples/c/two_slot.c"];
 
 fn on_the_host(name: &str) -> String {
-    let ([main, store], program) = (SOURCES.map(|path| root().join(path)), scratch(name).join("host"));
+    let ([main, store], program) =
+        (SOURCES.map(|path| root().join(path)), scratch(name).join("host"));
     run(compiler(&main).arg(store).arg(Library::host().archive()).arg("-o").arg(&program));
     run(&mut Command::new(program))
 }
@@ -30,6 +33,15 @@ fn on_a_cortex_m4f(name: &str, sources: &[&str]) -> String {
         .arg("-kernel")
         .arg(&program)
         .stdin(Stdio::null()))
+}
+
+#[test]
+fn the_manual_prints_what_its_first_program_does() {
+    let (page, source) =
+        (read(&root().join("docs/monitoring.md")), scratch("manual").join("main.c"));
+    std::fs::write(&source, page.split("```").nth(1).unwrap().trim_start_matches('c')).unwrap();
+    let output = run(&mut Command::new(build_program(source, "manual")));
+    assert!(page.contains(&format!("It prints `{}`.", output.trim_end())), "{output}");
 }
 
 #[test]
