@@ -16,12 +16,12 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import Protocol, Self
 
 import numpy as np
 from river.drift import ADWIN, PageHinkley
-from scipy.signal import lfilter
 
 ROOT = Path(__file__).resolve().parent.parent
 WINDOWS = {0.0: 250, 0.9: 250, 0.99: 2500}
@@ -45,7 +45,9 @@ def healthy(p: float, length: int, seed: int) -> list[Sample]:
     """Truth of unit variance, and an independent error that brings CCC to 0.85. Both are AR(1)."""
     settle = 5000
     noise = np.random.default_rng(seed).standard_normal((2, settle + length))
-    truth, error = lfilter([math.sqrt(1 - p * p)], [1, -p], noise)[:, settle:]
+    fresh = (math.sqrt(1 - p * p) * noise).tolist()
+    series = [list(accumulate(row, lambda last, new: p * last + new)) for row in fresh]
+    truth, error = np.array(series)[:, settle:]
     prediction = truth + math.sqrt(2 / 0.85 - 2) * error
     return list(zip(truth.clip(-4, 4).tolist(), prediction.tolist(), strict=True))
 
