@@ -128,7 +128,7 @@ fn simulate(
 ) -> (usize, [Delays; 3]) {
     let (p, window) = stream;
     let (mut false_alarms, mut all) = (0, FAULTS.map(|_| Delays(Vec::new())));
-    for seed in (0..fits).map(|fit| 3 * fit) {
+    for seed in (0..fits).map(|fit| 1000 + 3 * fit) {
         let mut monitor = windowed(SCALE, window);
         if reference != 0 {
             monitor = fitted(monitor, healthy(p, seed).take(reference));
