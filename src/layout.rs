@@ -16,6 +16,12 @@ pub(crate) const RANKS_HEAD_WORDS: usize = 4;
 pub(crate) const CLASS_WORDS: usize = 4;
 pub(crate) const BLOCKS_WORDS: usize = 145;
 
+/// The 4-byte cells in a row of the tree: whole vectors of 8, or those and one cell more, so that
+/// PHQ-8's 25 levels waste none.
+pub(crate) const fn row_stride(columns: u32) -> u32 {
+    if columns % 8 == 1 { columns } else { columns.div_ceil(8) * 8 }
+}
+
 /// A window's slots: its length, rounded up to whole vectors. Each takes a word for its sample,
 /// and another if it is ranked exactly.
 pub(crate) const fn window_slots(length: u32) -> u32 {
@@ -40,10 +46,10 @@ impl Layout {
         }
         let (rows, columns) = (config.scale().levels(), config.scale().prediction_levels());
         let slots = window_slots(config.window());
-        // The signs of the columns take one row more than the tree.
+        // Each column's sum of signs comes before the tree.
         let table = TABLE_HEAD_WORDS as u32
             + LEVEL_WORDS as u32 * rows
-            + ((rows + 1) * columns).div_ceil(2);
+            + (columns + rows * row_stride(columns)).div_ceil(2);
         let ranks = RANKS_HEAD_WORDS as u32 + CLASS_WORDS as u32 * rows + slots;
 
         let table_end = only_if(config.has_table(), table);

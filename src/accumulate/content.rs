@@ -40,7 +40,7 @@ fn own_count(level: usize, length: usize, node: impl Fn(usize) -> u32) -> u32 {
 impl Fenwick<&[u32]> {
     #[inline(always)]
     fn node_at(&self, row: usize, column: usize) -> u32 {
-        self.cells.get(row * self.columns + column).copied().unwrap_or(0)
+        self.cells.get(row * self.stride + column).copied().unwrap_or(0)
     }
 
     /// The samples in one cell, from four nodes on average.

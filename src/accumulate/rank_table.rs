@@ -7,11 +7,11 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, transmute_ref};
 
-use super::fenwick::{Fenwick, Histogram};
+use super::fenwick::{Fenwick, Histogram, Shape, Updater};
 use super::level_errors::LevelErrors;
 use super::wide::one_at_a_time;
-use crate::layout::{LEVEL_WORDS, TABLE_HEAD_WORDS};
-use crate::scale::{Leveller, Sample};
+use crate::layout::{LEVEL_WORDS, TABLE_HEAD_WORDS, row_stride};
+use crate::scale::{Leveller, Place, Sample};
 
 /// A sample as the table sees it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,15 +29,14 @@ impl Entry {
     /// `is_exact` tells whether the prediction was a whole number of steps.
     #[inline(always)]
     pub fn new(leveller: &Leveller, sample: Sample, is_exact: impl FnOnce() -> bool) -> Self {
-        let place = leveller.place(sample);
-        Self {
-            row: place.row,
-            column: place.column,
-            error: sample.error(),
-            truth_sign: sign_of(place.truth_rest),
-            prediction_sign: sign_of(place.prediction_rest),
-            rounded: !(place.prediction_rest == 0 && leveller.is_ordinal() && is_exact()),
-        }
+        let Place { row, column, truth_rest, prediction_rest } = leveller.place(sample);
+        let (truth_sign, prediction_sign, rounded) =
+            if leveller.is_ordinal() && prediction_rest == 0 {
+                (1, 1, !is_exact())
+            } else {
+                (sign_of(truth_rest), sign_of(prediction_rest), true)
+            };
+        Self { row, column, error: sample.error(), truth_sign, prediction_sign, rounded }
     }
 }
 
@@ -61,7 +60,7 @@ pub(crate) struct TableHead {
     pub rounded: u32,
     pub rows: u32,
     pub columns: u32,
-    _padding: u32,
+    stride: u32,
 }
 
 const _: () = assert!(size_of::<TableHead>() == 8 * TABLE_HEAD_WORDS);
@@ -84,7 +83,7 @@ impl<'a> TableRef<'a> {
     pub fn new(words: &'a [u64]) -> Option<Self> {
         let (head, words) = words.split_first_chunk::<TABLE_HEAD_WORDS>()?;
         let head: &TableHead = transmute_ref!(head);
-        let (rows, columns) = (head.rows as usize, head.columns as usize);
+        let Shape { rows, columns, stride } = head.shape();
         let (levels, words) = words.split_at_checked(rows * LEVEL_WORDS)?;
         let halves: &[u32] = transmute_ref!(words);
         let (signs, cells) = halves.split_at_checked(columns)?;
@@ -92,7 +91,7 @@ impl<'a> TableRef<'a> {
             head,
             levels: transmute_ref!(levels.as_chunks::<LEVEL_WORDS>().0),
             signs: transmute_ref!(signs),
-            tree: Fenwick { cells: cells.get(..rows * columns)?, rows, columns },
+            tree: Fenwick { cells: cells.get(..rows * stride)?, rows, columns, stride },
         })
     }
 }
@@ -102,7 +101,7 @@ impl<'a> TableMut<'a> {
     pub fn init(words: &mut [u64], rows: u32, columns: u32) {
         if let Some(head) = words.first_chunk_mut::<TABLE_HEAD_WORDS>() {
             let head: &mut TableHead = transmute_mut!(head);
-            (head.rows, head.columns) = (rows, columns);
+            (head.rows, head.columns, head.stride) = (rows, columns, row_stride(columns));
         }
     }
 
@@ -110,7 +109,7 @@ impl<'a> TableMut<'a> {
     pub fn new(words: &'a mut [u64]) -> Option<Self> {
         let (head, words) = words.split_first_chunk_mut::<TABLE_HEAD_WORDS>()?;
         let head: &mut TableHead = transmute_mut!(head);
-        let (rows, columns) = (head.rows as usize, head.columns as usize);
+        let Shape { rows, columns, stride } = head.shape();
         let (levels, words) = words.split_at_mut_checked(rows * LEVEL_WORDS)?;
         let halves: &mut [u32] = transmute_mut!(words);
         let (signs, cells) = halves.split_at_mut_checked(columns)?;
@@ -118,7 +117,7 @@ impl<'a> TableMut<'a> {
             head,
             levels: transmute_mut!(levels.as_chunks_mut::<LEVEL_WORDS>().0),
             signs: transmute_mut!(signs),
-            tree: Fenwick { cells: cells.get_mut(..rows * columns)?, rows, columns },
+            tree: Fenwick { cells: cells.get_mut(..rows * stride)?, rows, columns, stride },
         })
     }
 
@@ -126,7 +125,12 @@ impl<'a> TableMut<'a> {
     ///
     /// It finds only the fields that it changes: building a whole view costs 40 instructions.
     #[inline(always)]
-    pub fn change(words: &mut [u64], entry: Entry, change: i32) -> Option<()> {
+    pub fn change(
+        updater: impl Updater,
+        words: &mut [u64],
+        entry: Entry,
+        change: i32,
+    ) -> Option<()> {
         let (head, words) = words.split_first_chunk_mut::<TABLE_HEAD_WORDS>()?;
         let head: &mut TableHead = transmute_mut!(head);
         let (row, column) = (entry.row as usize, entry.column as usize);
@@ -146,7 +150,7 @@ impl<'a> TableMut<'a> {
         head.rounded = head.rounded.wrapping_add_signed(i32::from(entry.rounded) * change);
 
         one_at_a_time();
-        let (rows, columns) = (head.rows as usize, head.columns as usize);
+        let shape @ Shape { rows, columns, .. } = head.shape();
         let halves: &mut [u32] = transmute_mut!(words.get_mut(rows * LEVEL_WORDS..)?);
         let (signs, cells) = halves.split_at_mut_checked(columns)?;
         tie(
@@ -154,8 +158,7 @@ impl<'a> TableMut<'a> {
             transmute_mut!(signs.get_mut(column)?),
             entry.prediction_sign,
         );
-        head.score +=
-            i64::from(Fenwick { cells, rows, columns }.update(row, column, change) * change);
+        head.score += i64::from(updater.update(cells, row, column, shape, change) * change);
         Some(())
     }
 
@@ -178,6 +181,15 @@ impl<'a> TableMut<'a> {
 }
 
 impl TableHead {
+    #[inline(always)]
+    fn shape(&self) -> Shape {
+        Shape {
+            rows: self.rows as usize,
+            columns: self.columns as usize,
+            stride: self.stride as usize,
+        }
+    }
+
     #[inline(always)]
     pub fn new(words: &[u64]) -> Option<&Self> {
         words.first_chunk::<TABLE_HEAD_WORDS>().map(|head| transmute_ref!(head))
@@ -202,14 +214,13 @@ pub(crate) struct OpenTable<'a> {
 impl OpenTable<'_> {
     #[inline(always)]
     pub fn add_all(&mut self, entries: impl Iterator<Item = Entry>) {
-        let (counts, columns) = (self.histogram.counts(), self.signs.len());
         let mut rounded = 0;
         for entry in entries {
             let (row, column) = (entry.row as usize, entry.column as usize);
             if let (Some(level), Some(signs), Some(count)) = (
                 self.levels.get_mut(row),
                 self.signs.get_mut(column),
-                counts.get_mut(row * columns + column),
+                self.histogram.count_mut(row, column),
             ) {
                 level.change(entry.error, 1);
                 level.tally += entry.truth_sign;

@@ -103,14 +103,13 @@ impl Evaluator {
     fn add_saved_table(&mut self, snapshot: &Snapshot<'_>) {
         let total = self.header.sums.count;
         let Some(RankTable { head, levels, signs, tree }) = self.table_mut() else { return };
-        let (columns, mut histogram) = (tree.columns, tree.into_histogram());
-        let counts = histogram.counts();
+        let mut histogram = tree.into_histogram();
         snapshot.table().for_each(&mut |item| {
             match *item {
                 Item::Rounded(rounded) => head.rounded += rounded,
                 Item::Column { column, signs: sum } => *signs.get_mut(column as usize)? += sum,
                 Item::Cell { row, column, count } => {
-                    *counts.get_mut(row as usize * columns + column as usize)? += count;
+                    *histogram.count_mut(row as usize, column as usize)? += count;
                 }
                 Item::Row { row, ref errors } => levels.get_mut(row as usize)?.merge(errors),
             }

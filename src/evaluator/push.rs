@@ -1,6 +1,7 @@
 //! One sample at a time: a short path for usual samples, and a general one.
 
 use super::{Evaluator, MAGIC};
+use crate::accumulate::fenwick::Updater;
 use crate::accumulate::rank_table::{Entry, TableMut};
 use crate::accumulate::sums::Sums;
 use crate::scale::Sample;
@@ -75,15 +76,34 @@ impl Evaluator {
         self.change_table::<CHANGE>(sample, prediction);
     }
 
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn change_table<const CHANGE: i32>(&mut self, sample: Sample, prediction: f32) -> Status {
+        #[cfg(simd)]
+        return crate::simd::dispatch!(simd => self.change_table_by::<CHANGE>(simd, sample, prediction));
+        #[cfg(not(simd))]
+        self.change_table_by::<CHANGE>(crate::simd::tree_walk::Walk, sample, prediction)
+    }
+
+    #[inline(always)]
+    fn change_table_by<const CHANGE: i32>(
+        &mut self,
+        updater: impl Updater,
+        sample: Sample,
+        prediction: f32,
+    ) -> Status {
         let Self { header, cells } = self;
         if header.magic != MAGIC {
             return Status::NotInitialised;
         }
         if let Some(cells) = cells.get_mut(header.layout.table()) {
             let is_exact = || header.intake.is_exact::<true>(prediction);
-            TableMut::change(cells, Entry::new(&header.leveller, sample, is_exact), CHANGE);
+            TableMut::change(
+                updater,
+                cells,
+                Entry::new(&header.leveller, sample, is_exact),
+                CHANGE,
+            );
         }
         Status::Ok
     }

@@ -10,7 +10,7 @@ pub use bands::Bands;
 pub(crate) use extent::{Extent, Extents};
 pub(crate) use fixed::{Grid, key_value, order_key};
 pub(crate) use intake::{Intake, Sample};
-pub(crate) use levels::Leveller;
+pub(crate) use levels::{Leveller, Place};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::{Result, Status};

@@ -4,6 +4,8 @@
 
 pub(crate) mod partition;
 pub(crate) mod sums;
+#[cfg(simd)]
+pub(crate) mod tree_rows;
 pub(crate) mod tree_walk;
 #[cfg(all(simd, target_arch = "x86_64"))]
 pub(crate) mod x86;

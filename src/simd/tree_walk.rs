@@ -2,6 +2,8 @@
 //! which takes the fewest instructions. Bounds are checked once: a check at each node would add a
 //! third to a microcontroller's work.
 
+use crate::accumulate::fenwick::{Shape, Updater};
+
 /// The nodes on the path of prefix(level), each weighted as in prefix(level) + prefix(level + 1).
 /// The two prefixes end in the same nodes, which are read once. Every index is below `level`.
 #[inline(always)]
@@ -33,26 +35,43 @@ fn each_holder(mut index: usize, last: usize, mut visit: impl FnMut(usize)) {
     }
 }
 
-/// Adds `change` at a row and column of a tree of `rows` by `columns` cells. Returns the count of
-/// concordant less discordant samples: along each axis, prefix(level) + prefix(level + 1) - total.
+/// The kernel that suits any tree on any CPU.
+#[derive(Clone, Copy)]
+pub(crate) struct Walk;
+
+impl Updater for Walk {
+    #[inline(always)]
+    fn update(
+        self,
+        cells: &mut [u32],
+        row: usize,
+        column: usize,
+        shape: Shape,
+        change: i32,
+    ) -> i32 {
+        let Shape { rows, columns, stride } = shape;
+        walk(cells, row, column, rows, columns, stride, change as u32) as i32
+    }
+}
+
 #[inline(never)]
-pub(crate) fn update(
+fn walk(
     cells: &mut [u32],
     row: usize,
     column: usize,
-    (rows, columns): (usize, usize),
+    rows: usize,
+    columns: usize,
+    stride: usize,
     change: u32,
 ) -> u32 {
-    if row >= rows
-        || column >= columns
-        || rows.checked_mul(columns).is_none_or(|needed| needed > cells.len())
-    {
+    let enough = rows.checked_mul(stride).is_some_and(|needed| needed <= cells.len());
+    if !(enough && row < rows && column < columns && columns <= stride) {
         return 0;
     }
     let (last_row, last_column, cells) = (rows - 1, columns - 1, cells.as_mut_ptr());
     // SAFETY: for this and the next two blocks: `row` and `column` are inside the tree, as checked
     // above, and `path_sum` and `each_holder` give only indices below those or below the last.
-    let start = |row: usize| unsafe { cells.add(row * columns) };
+    let start = |row: usize| unsafe { cells.add(row * stride) };
     // SAFETY: see above.
     let read = |row: *mut u32, column: usize| unsafe { *row.add(column) };
     // SAFETY: see above.

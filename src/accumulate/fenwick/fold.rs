@@ -19,7 +19,7 @@ impl<'a> Fenwick<&'a mut [u32]> {
     /// Adds each cell's parent to it along both axes, which makes prefix sums; or undoes that.
     #[inline(always)]
     fn sweep<const UNDO: bool>(&mut self, parent: impl Fn(usize, usize) -> Option<usize>) {
-        let (rows, columns) = (self.rows, self.columns.max(1));
+        let (rows, columns, stride) = (self.rows, self.columns, self.stride.max(1));
         let combine = |cell: &mut u32, parent: u32| {
             *cell = if UNDO { cell.wrapping_sub(parent) } else { cell.wrapping_add(parent) };
         };
@@ -27,10 +27,10 @@ impl<'a> Fenwick<&'a mut [u32]> {
             (0..length).map(move |step| if UNDO { length - 1 - step } else { step })
         };
         for row in in_order(rows) {
-            let Some((earlier, cells)) = self.cells.split_at_mut_checked(row * columns) else {
+            let Some((earlier, cells)) = self.cells.split_at_mut_checked(row * stride) else {
                 continue;
             };
-            let parents = parent(row, rows).and_then(|parent| earlier.get(parent * columns..));
+            let parents = parent(row, rows).and_then(|parent| earlier.get(parent * stride..));
             for (cell, parent) in cells.iter_mut().zip(parents.unwrap_or_default()).take(columns) {
                 combine(cell, *parent);
             }
@@ -40,7 +40,7 @@ impl<'a> Fenwick<&'a mut [u32]> {
             let Some(parent) = parent(column, columns).filter(|&parent| parent < column) else {
                 continue;
             };
-            for cells in self.cells.chunks_exact_mut(columns) {
+            for cells in self.cells.chunks_exact_mut(stride) {
                 if let (Some(parent), Some(cell)) =
                     (cells.get(parent).copied(), cells.get_mut(column))
                 {
@@ -63,7 +63,9 @@ impl<'a> Fenwick<&'a mut [u32]> {
     }
 
     fn finish_from_prefixes(mut self) -> i64 {
-        let rows = || self.cells.chunks_exact(self.columns.max(1));
+        let rows = || {
+            self.cells.chunks_exact(self.stride.max(1)).filter_map(|row| row.get(..self.columns))
+        };
         let mut score = 0i64;
         for (above, through) in rows().zip(rows().skip(1)) {
             let all_above = above.last().copied().unwrap_or(0);
@@ -81,10 +83,9 @@ impl<'a> Fenwick<&'a mut [u32]> {
 }
 
 impl Histogram<'_> {
-    /// The counts, row by row.
     #[inline(always)]
-    pub fn counts(&mut self) -> &mut [u32] {
-        self.0.cells
+    pub fn count_mut(&mut self, row: usize, column: usize) -> Option<&mut u32> {
+        self.0.cells.get_mut(row * self.0.stride + column)
     }
 
     /// Makes the cells a tree again. Returns concordant less discordant pairs.

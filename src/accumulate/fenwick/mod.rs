@@ -7,12 +7,9 @@
 //! Cells wrap on overflow, since only final results, which fit, are used.
 
 mod fold;
-#[cfg(any(test, target_pointer_width = "64"))]
-mod unrolled;
 
 pub(crate) use fold::Histogram;
 
-use crate::simd::tree_walk;
 use crate::summary::{TILE, Table};
 
 /// A view of the cells, row by row.
@@ -20,24 +17,25 @@ pub(crate) struct Fenwick<Cells> {
     pub cells: Cells,
     pub rows: usize,
     pub columns: usize,
+    /// The cells from one row to the next. Those past the last column stay zero.
+    pub stride: usize,
 }
 
-impl Fenwick<&mut [u32]> {
-    /// Adds `change` to the count at a row and column. Returns the samples that are concordant
-    /// with that cell, less those that are discordant.
-    #[inline(always)]
-    pub fn update(&mut self, row: usize, column: usize, change: i32) -> i32 {
-        #[cfg(target_pointer_width = "64")]
-        if let Some(score) = unrolled::update(self, row, column, change as u32) {
-            return score as i32;
-        }
-        self.walk(row, column, change)
-    }
+/// A tree's dimensions, for the kernels that update it.
+#[derive(Clone, Copy)]
+pub(crate) struct Shape {
+    pub rows: usize,
+    pub columns: usize,
+    pub stride: usize,
+}
 
-    #[inline(always)]
-    fn walk(&mut self, row: usize, column: usize, change: i32) -> i32 {
-        tree_walk::update(self.cells, row, column, (self.rows, self.columns), change as u32) as i32
-    }
+/// A kernel that updates a tree: a walk, or the vectors of one instruction set.
+pub(crate) trait Updater: Copy {
+    /// Adds `change` to the count at a row and column. Returns the samples that are concordant
+    /// with that cell, less those that are discordant: along each axis, that is
+    /// prefix(level) + prefix(level + 1) - total.
+    fn update(self, cells: &mut [u32], row: usize, column: usize, shape: Shape, change: i32)
+    -> i32;
 }
 
 /// The indices of the nodes that sum to the first `levels` levels of an axis of `length`.
@@ -50,7 +48,7 @@ fn prefix_nodes(levels: usize, length: usize) -> impl Iterator<Item = usize> {
 impl Fenwick<&[u32]> {
     #[inline(always)]
     fn row(&self, index: usize) -> &[u32] {
-        let from_row = self.cells.get(index * self.columns..);
+        let from_row = self.cells.get(index * self.stride..);
         from_row.and_then(|cells| cells.get(..self.columns)).unwrap_or_default()
     }
 }
@@ -92,29 +90,34 @@ impl Table for Fenwick<&[u32]> {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, simd))]
 mod tests {
     use super::*;
+    use crate::simd::dispatch;
+    use crate::simd::tree_walk::Walk;
 
     #[test]
     fn both_updates_agree_with_counting_on_every_shape() {
         for (rows, columns) in (2..=70).flat_map(|rows| [(rows, rows), (rows, 2 * rows)]) {
-            let (mut walked, mut chosen) = (vec![0; rows * columns], vec![0; rows * columns]);
+            let stride = crate::layout::row_stride(columns as u32) as usize;
+            let (mut walked, mut chosen) = (vec![0; rows * stride], vec![0; rows * stride]);
             let mut seen: Vec<(usize, usize)> = Vec::new();
             for index in 0..150 {
                 let (row, column) =
                     (index * index / 3 % rows, (index * 7919 + index / 5) % columns);
                 let sign = |&(r, c): &(usize, usize)| row.cmp(&r) as i32 * column.cmp(&c) as i32;
                 let expected: i32 = seen.iter().map(sign).sum();
-                let mut tree = Fenwick { cells: &mut walked[..], rows, columns };
-                assert_eq!(tree.walk(row, column, 1), expected);
-                let mut tree = Fenwick { cells: &mut chosen[..], rows, columns };
-                assert_eq!(tree.update(row, column, 1), expected);
+                let shape = Shape { rows, columns, stride };
+                assert_eq!(Walk.update(&mut walked, row, column, shape, 1), expected);
+                assert_eq!(
+                    dispatch!(simd => simd.update(&mut chosen, row, column, shape, 1)),
+                    expected
+                );
                 seen.push((row, column));
             }
             assert_eq!(walked, chosen);
 
-            let tree = Fenwick { cells: &walked[..], rows, columns };
+            let tree = Fenwick { cells: &walked[..], rows, columns, stride };
             let mut tile = [0; TILE + 1];
             for (row, first) in (0..=rows).zip((0..columns).step_by(TILE).cycle()) {
                 tree.below_tile(row, first, &mut tile);
