@@ -118,6 +118,21 @@ proptest! {
 }
 
 #[test]
+fn long_batches_of_levels_match_single_pushes() {
+    for (min, max, finer) in [(0, 1, 1), (-4, 4, 3), (0, 63, 1), (0, 64, 1)] {
+        let scale = Scale::ordinal(min, max);
+        let config = Config::new(scale.with_prediction_levels(scale.levels() * finer));
+        let level = |index: i32| (min + index % (max - min + 1)) as f32;
+        let mut samples: Samples =
+            (0..9000).map(|index| (level(index * index / 7), level(index / 3))).collect();
+        (samples[2000].1, samples[3000].1, samples[4000].1) = (1e-30, max as f32 + 1.0, 0.5);
+        let mut batched = Owned::new(config);
+        batched.push_samples(&samples).unwrap();
+        assert!(batched == Owned::fed(config, &samples));
+    }
+}
+
+#[test]
 fn every_kind_of_column_gives_the_same_state() {
     let config = Config::new(Scale::PHQ8);
     let truth: Vec<u8> = (0..1000u32).map(|index| (index * index % 25) as u8).collect();

@@ -2,7 +2,7 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::wide::{Wide, magnitude, rarely};
+use super::wide::{Wide, magnitude, rarely, square};
 
 /// The errors of the samples at one level of the truth, for macro averages.
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -33,6 +33,11 @@ impl LevelErrors {
             rarely();
             self.squared_mut().carry(change);
         }
+    }
+
+    pub fn add_repeated(&mut self, error: i32, times: u32) {
+        self.absolute += u64::from(error.unsigned_abs()) * u64::from(times);
+        self.squared_mut().add_wide(i128::from(square(error)) * i128::from(times));
     }
 
     pub fn merge(&mut self, other: &Self) {

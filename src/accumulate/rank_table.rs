@@ -232,6 +232,17 @@ impl OpenTable<'_> {
         self.head.rounded += rounded;
     }
 
+    pub fn add_repeated(&mut self, entry: Entry, times: u32) -> Option<()> {
+        let (row, column) = (entry.row as usize, entry.column as usize);
+        let level = self.levels.get_mut(row)?;
+        level.add_repeated(entry.error, times);
+        level.tally += entry.truth_sign * times as i32;
+        *self.signs.get_mut(column)? += entry.prediction_sign * times as i32;
+        *self.histogram.count_mut(row, column)? += times;
+        self.head.rounded += u32::from(entry.rounded) * times;
+        Some(())
+    }
+
     /// `count` is the number of samples now in the table.
     pub fn close(self, count: u32) {
         self.head.score = self.histogram.into_tree();

@@ -86,6 +86,21 @@ impl Sums {
         sums
     }
 
+    /// The sums of one sample, `times` over.
+    pub fn repeating(sample: Sample, times: u32) -> Self {
+        let mut sums = Self {
+            truth: i64::from(sample.truth) * i64::from(times),
+            prediction: i64::from(sample.prediction) * i64::from(times),
+            absolute_error: u64::from(sample.error().unsigned_abs()) * u64::from(times),
+            count: times,
+            ..Self::default()
+        };
+        for (sum, term) in sums.squares_mut().into_iter().zip(Self::terms(sample)) {
+            sum.add_wide(i128::from(square(term)) * i128::from(times));
+        }
+        sums
+    }
+
     #[inline]
     pub fn merge(&mut self, other: &Self) {
         self.count += other.count;

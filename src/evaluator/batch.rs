@@ -1,14 +1,13 @@
 //! Many samples at once: vectorised sums, and a histogram that is folded into the tree once.
 
 use super::{Evaluator, Header};
+use crate::accumulate::level_tally::LevelTally;
 use crate::accumulate::rank_table::{Entry, OpenTable, TableMut};
+use crate::accumulate::run::{RUN, Run};
 use crate::accumulate::sums::Sums;
 use crate::column::Floats;
-use crate::scale::Sample;
 use crate::{Column, Counters, Number, Result, Status, Taken};
 
-/// Samples converted at a time. Firmware has little stack, and no vectors to fill.
-const RUN: usize = if cfg!(simd) { Sums::RUN } else { 8 };
 /// Below this many samples, single pushes beat setting up vectors.
 const FEWEST_FOR_VECTORS: usize = 16;
 /// Opening and closing the table costs about one single push for this many cells.
@@ -136,16 +135,57 @@ impl Evaluator {
 
 impl Header {
     fn add_batch(&mut self, batch: Batch<'_>, table: &mut Option<OpenTable<'_>>) {
-        let mut run = Run::EMPTY;
-        batch.for_each_run(|truth, prediction| {
-            if !(cfg!(simd) && self.add_usual_run(&mut run, truth, prediction, table)) {
-                self.add_each(truth, prediction, table);
-            }
-        });
+        if !cfg!(simd) {
+            batch.for_each_run(|truth, prediction| self.add_each(truth, prediction, table));
+        } else if table.is_some() && LevelTally::suits(&self.intake, batch.length) {
+            self.add_tallied(batch, table);
+        } else {
+            let run = &mut Run::new();
+            batch.for_each_run(|truth, prediction| self.add_run(run, truth, prediction, table));
+        }
     }
 
-    /// Adds the samples if all are usual ones. If not, changes nothing.
-    #[inline(always)]
+    #[inline(never)]
+    fn add_tallied(&mut self, batch: Batch<'_>, table: &mut Option<OpenTable<'_>>) {
+        let (tally, run) = (&mut LevelTally::new(&self.intake), &mut Run::new());
+        batch.for_each_run(|truth, prediction| {
+            if !crate::simd::widest(
+                #[inline(always)]
+                || tally.add(truth, prediction),
+            ) {
+                self.add_run(run, truth, prediction, table);
+            }
+        });
+        for (sample, times) in tally.samples() {
+            self.sums.merge(&Sums::repeating(sample, times));
+            if let Some(table) = table {
+                table.add_repeated(Entry::new(&self.leveller, sample, || true), times);
+            }
+        }
+    }
+
+    fn add_run(
+        &mut self,
+        run: &mut Run,
+        truth: &[f32],
+        prediction: &[f32],
+        table: &mut Option<OpenTable<'_>>,
+    ) {
+        if self.add_usual_run(run, truth, prediction, table) {
+            return;
+        }
+        // One bad sample should not slow its whole run.
+        for (truth, prediction) in
+            truth.chunks(FEWEST_FOR_VECTORS).zip(prediction.chunks(FEWEST_FOR_VECTORS))
+        {
+            if !self.add_usual_run(run, truth, prediction, table) {
+                self.add_each(truth, prediction, table);
+            }
+        }
+    }
+
+    /// Adds the samples if all are good and none is wild. If not, changes nothing.
+    #[inline(never)]
     fn add_usual_run(
         &mut self,
         run: &mut Run,
@@ -153,26 +193,20 @@ impl Header {
         prediction: &[f32],
         table: &mut Option<OpenTable<'_>>,
     ) -> bool {
-        let sums = crate::simd::widest(
+        crate::simd::widest(
             #[inline(always)]
             || {
-                let usual = if self.intake.is_direct() {
-                    run.convert::<false>(self, truth, prediction)
-                } else {
-                    run.convert::<true>(self, truth, prediction)
-                };
-                if table.is_some() {
-                    run.place(self);
+                if !run.convert(&self.intake, truth, prediction) {
+                    return false;
                 }
-                usual.then(|| Sums::of_run((0..run.length.min(RUN)).map(|index| run.sample(index))))
+                self.sums.merge(&run.sums());
+                if let Some(table) = table {
+                    run.place(self.leveller);
+                    table.add_all(run.entries());
+                }
+                true
             },
-        );
-        let Some(sums) = sums else { return false };
-        self.sums.merge(&sums);
-        if let Some(table) = table {
-            table.add_all((0..run.length.min(RUN)).map(|index| run.entry(index)));
-        }
-        true
+        )
     }
 
     fn add_each(&mut self, truth: &[f32], prediction: &[f32], table: &mut Option<OpenTable<'_>>) {
@@ -190,81 +224,6 @@ impl Header {
             if outcome != Ok(Taken::AtFaceValue) {
                 self.counters.record(outcome);
             }
-        }
-    }
-}
-
-/// Converted samples, one array a field, so that vectors can fill them.
-struct Run {
-    length: usize,
-    truth: [i32; RUN],
-    prediction: [i32; RUN],
-    exact: [u32; RUN],
-    row: [u32; RUN],
-    column: [u32; RUN],
-    truth_sign: [i32; RUN],
-    prediction_sign: [i32; RUN],
-    rounded: [u32; RUN],
-}
-
-impl Run {
-    const EMPTY: Self = Self {
-        length: 0,
-        truth: [0; RUN],
-        prediction: [0; RUN],
-        exact: [0; RUN],
-        row: [0; RUN],
-        column: [0; RUN],
-        truth_sign: [0; RUN],
-        prediction_sign: [0; RUN],
-        rounded: [0; RUN],
-    };
-
-    /// Returns whether every sample is a usual one.
-    #[inline(always)]
-    fn convert<const ANY: bool>(
-        &mut self,
-        header: &Header,
-        truth: &[f32],
-        prediction: &[f32],
-    ) -> bool {
-        let (intake, mut unusual) = (header.intake, 0);
-        self.length = truth.len().min(prediction.len()).min(RUN);
-        for index in 0..self.length {
-            let (sample, usual) = intake.convert::<ANY>(truth[index], prediction[index]);
-            (self.truth[index], self.prediction[index]) = (sample.truth, sample.prediction);
-            self.exact[index] = u32::from(intake.is_exact::<ANY>(prediction[index]));
-            unusual |= u32::from(!usual);
-        }
-        unusual == 0
-    }
-
-    #[inline(always)]
-    fn place(&mut self, header: &Header) {
-        let leveller = header.leveller;
-        for index in 0..self.length.min(RUN) {
-            let entry = Entry::new(&leveller, self.sample(index), || self.exact[index] != 0);
-            (self.row[index], self.column[index]) = (entry.row, entry.column);
-            self.truth_sign[index] = entry.truth_sign;
-            self.prediction_sign[index] = entry.prediction_sign;
-            self.rounded[index] = u32::from(entry.rounded);
-        }
-    }
-
-    #[inline(always)]
-    fn sample(&self, index: usize) -> Sample {
-        Sample { truth: self.truth[index], prediction: self.prediction[index] }
-    }
-
-    #[inline(always)]
-    fn entry(&self, index: usize) -> Entry {
-        Entry {
-            row: self.row[index],
-            column: self.column[index],
-            error: self.sample(index).error(),
-            truth_sign: self.truth_sign[index],
-            prediction_sign: self.prediction_sign[index],
-            rounded: self.rounded[index] != 0,
         }
     }
 }

@@ -87,6 +87,13 @@ impl Intake {
         self.prediction::<ANY>(prediction).0.exact
     }
 
+    /// The level that a value is on a direct ordinal scale, and whether it is one.
+    #[inline(always)]
+    pub fn level(&self, value: f32) -> (u32, bool) {
+        let (steps, on_scale) = self.truth::<false>(value);
+        ((steps as u32).wrapping_shr(self.grid.shift() as u32), on_scale)
+    }
+
     /// The sample, or why it is refused.
     pub fn admit(&self, truth: f32, prediction: f32) -> Result<(Sample, Taken)> {
         let (truth_steps, true) = self.truth::<true>(truth) else {

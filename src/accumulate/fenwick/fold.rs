@@ -35,16 +35,12 @@ impl<'a> Fenwick<&'a mut [u32]> {
                 combine(cell, *parent);
             }
         }
-        // Column by column, so that successive steps do not wait for each other.
-        for column in in_order(columns) {
-            let Some(parent) = parent(column, columns).filter(|&parent| parent < column) else {
-                continue;
-            };
-            for cells in self.cells.chunks_exact_mut(stride) {
-                if let (Some(parent), Some(cell)) =
-                    (cells.get(parent).copied(), cells.get_mut(column))
+        for cells in self.cells.chunks_exact_mut(stride).filter_map(|row| row.get_mut(..columns)) {
+            for column in in_order(cells.len()) {
+                if let Some(&parent) =
+                    parent(column, cells.len()).and_then(|parent| cells.get(parent))
                 {
-                    combine(cell, parent);
+                    combine(&mut cells[column], parent);
                 }
             }
         }
