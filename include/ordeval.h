@@ -2011,7 +2011,8 @@ ordeval_status ordeval_totals_within(const ordeval_totals *totals,
     (((flags) & ORDEVAL_NO_RANKS) ? 0                                                              \
      : (window) != 0 && !((flags) & ORDEVAL_WINDOW_TABLE)                                          \
          ? 4 + 4 * (rows) + ORDEVAL_SLOTS_(window)                                                 \
-         : 5 + 3 * (rows) + (((rows) + 1) * (columns) + 1) / 2)
+         : 5 + 3 * (rows) + ((columns) + (rows) * ORDEVAL_STRIDE_(columns) + 1) / 2)
+#define ORDEVAL_STRIDE_(columns) ((columns) % 8 == 1 ? (columns) : ((columns) + 7) / 8 * 8)
 #define ORDEVAL_SAVED_(rows, columns, window, flags)                                               \
     (ORDEVAL_SNAPSHOT_SUMS_SIZE +                                                                  \
      ((window) != 0                                                                                \
