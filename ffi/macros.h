@@ -63,5 +63,5 @@
                      ? 0                                                                           \
                      : 14 + 6 * (columns) + 29 * (rows) + 5 * (rows) * (columns))))
 #define ORDEVAL_COLUMNS_(levels, prediction_levels)                                                \
-    ((size_t)((prediction_levels) != 0 ? (prediction_levels) : (levels)))
+    ((prediction_levels) != 0 ? (size_t)(prediction_levels) : (size_t)(levels))
 #define ORDEVAL_SLOTS_(window) (((window) + 15) / 16 * 16)
