@@ -54,6 +54,7 @@ pub struct ordeval_config {
 const _: () = assert!(size_of::<ordeval_config>() == 64);
 
 impl From<&Config> for ordeval_config {
+    #[inline(always)]
     fn from(config: &Config) -> Self {
         let scale = config.scale();
         let (output_low, output_high) = scale.output_range().unwrap_or_default();
@@ -75,6 +76,7 @@ impl From<&Config> for ordeval_config {
 }
 
 impl From<Scale> for ordeval_config {
+    #[inline(always)]
     fn from(scale: Scale) -> Self {
         Self::from(&Config::new(scale))
     }

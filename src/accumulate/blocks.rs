@@ -17,6 +17,14 @@ pub(crate) struct Checkpoint {
     pub tau_total: f64,
 }
 
+impl Checkpoint {
+    /// Copies field by field. The whole is just long enough that firmware would link `memcpy`.
+    #[inline(always)]
+    fn set(&mut self, other: &Self) {
+        (self.sums, self.tau_total) = (other.sums, other.tau_total);
+    }
+}
+
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 pub(crate) struct Blocks {
@@ -50,7 +58,7 @@ impl Blocks {
     /// also evens out what merges leave.
     pub fn end_block(&mut self, now: Checkpoint) {
         let Some(end) = self.ends.get_mut(self.length as usize) else { return };
-        *end = now;
+        end.set(&now);
         if (self.length as usize) < MOST_BLOCKS - 1 {
             self.length += 1;
             return;
@@ -64,7 +72,8 @@ impl Blocks {
             start = self.ends[middle].sums.count;
         }
         for block in dropped..MOST_BLOCKS - 1 {
-            self.ends[block] = self.ends[block + 1];
+            let next = self.ends[block + 1];
+            self.ends[block].set(&next);
         }
         self.ends[MOST_BLOCKS - 1] = Checkpoint::default();
     }

@@ -118,7 +118,10 @@ impl Standing {
     #[inline(always)]
     fn of(sample: Keys, other: Keys) -> Self {
         // Clamping is three instructions on any vector unit. No key is i32::MIN.
+        #[cfg(simd)]
         let sign = |a: i32, b: i32| a - b.max(a - 1).min(a.saturating_add(1));
+        #[cfg(not(simd))]
+        let sign = |a: i32, b: i32| a.cmp(&b) as i32;
         let (truth, prediction) =
             (sign(sample.truth, other.truth), sign(sample.prediction, other.prediction));
         let score = truth * prediction;

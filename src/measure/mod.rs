@@ -40,12 +40,9 @@ fn correlation(count: f64, shared: f64, truth: f64, prediction: f64) -> Result<f
     }
     // The root of the product is exact for equal factors, so a perfect score is exactly 1.
     let product = truth * prediction;
-    let ratio = if product.is_normal() {
-        shared / libm::sqrt(product)
-    } else {
-        shared / truth / libm::sqrt(prediction / truth)
-    };
-    Ok(within_one(ratio))
+    let (shared, product) =
+        if product.is_normal() { (shared, product) } else { (shared / truth, prediction / truth) };
+    Ok(within_one(shared / libm::sqrt(product)))
 }
 
 /// Takes back rounding past either end of -1..=1.
