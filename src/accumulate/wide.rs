@@ -30,7 +30,12 @@ impl Wide<'_> {
     #[must_use]
     pub fn change(&mut self, value: i32, change: i32) -> i32 {
         one_at_a_time();
-        *self.low = self.low.wrapping_add_signed(i64::from(value) * i64::from(value * change));
+        let term = if cfg!(narrow_multiply) {
+            with_sign(square(value), change)
+        } else {
+            i64::from(value) * i64::from(value * change)
+        };
+        *self.low = self.low.wrapping_add_signed(term);
         (*self.low >> 32) as i32
     }
 
@@ -68,14 +73,33 @@ pub(crate) fn rarely() {}
 pub(crate) fn magnitude(value: i32, change: i32) -> i64 {
     if cfg!(simd) {
         i64::from(value.unsigned_abs()) * i64::from(change)
+    } else if cfg!(narrow_multiply) {
+        with_sign(value.unsigned_abs().into(), change)
     } else {
         i64::from(value) * i64::from((value >> 31 | 1) * change)
     }
 }
 
+/// `term` times a `change` of 1 or -1, with no multiplication.
+#[inline(always)]
+fn with_sign(term: u64, change: i32) -> i64 {
+    if change < 0 { -(term as i64) } else { term as i64 }
+}
+
 #[inline(always)]
 pub(crate) fn square(value: i32) -> u64 {
-    (i64::from(value) * i64::from(value)) as u64
+    if cfg!(narrow_multiply) {
+        square_by_halves(value)
+    } else {
+        (i64::from(value) * i64::from(value)) as u64
+    }
+}
+
+/// Three 32-bit products, in a third of the instructions of the C runtime's 64-bit one.
+#[inline(always)]
+fn square_by_halves(value: i32) -> u64 {
+    let (high, low) = (value.unsigned_abs() >> 16, value.unsigned_abs() & 0xFFFF);
+    (u64::from(high * high) << 32 | u64::from(low * low)) + (u64::from(high * low) << 17)
 }
 
 /// Converts by halves, since 32-bit C runtimes have no 128-bit conversion.
@@ -86,4 +110,16 @@ pub(crate) fn to_f64(value: i128) -> f64 {
     let magnitude = value.unsigned_abs();
     let converted = (magnitude >> 64) as u64 as f64 * TWO_TO_64 + magnitude as u64 as f64;
     if value < 0 { -converted } else { converted }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn halves_give_the_whole_square() {
+        for value in (i32::MIN..=i32::MAX).step_by(65_521).chain([-1, 0, 65_535, i32::MAX]) {
+            assert_eq!(square_by_halves(value), i64::from(value).pow(2) as u64);
+        }
+    }
 }
