@@ -24,11 +24,50 @@ impl Evaluator {
     /// ```
     #[inline(always)]
     pub fn push(&mut self, truth: f32, prediction: f32) -> Result<Taken> {
-        match self.push_status(truth, prediction) {
-            Status::Ok => Ok(Taken::AtFaceValue),
-            Status::WildPrediction => Ok(Taken::Wild),
-            refusal => Err(refusal),
+        outcome(self.push_status(truth, prediction))
+    }
+
+    /// Scores two integers, with the same result as [pushing](Self::push) the nearest floats. On
+    /// an ordinal scale it is quicker where there is no FPU.
+    ///
+    /// ```
+    /// # use ordeval::{Config, Memory, Scale};
+    /// # let mut memory = Memory::<4096>::new();
+    /// // An int8 model, whose outputs from -128 to 127 stand for 0 to 24.
+    /// let evaluator = memory.init(&Config::new(Scale::PHQ8.with_output_range(-128.0, 127.0)))?;
+    /// evaluator.push_integers(21, 127)?;
+    /// assert_eq!(evaluator.mae()?, 3.0);
+    /// # Ok::<(), ordeval::Status>(())
+    /// ```
+    #[inline]
+    pub fn push_integers(&mut self, truth: i32, prediction: i32) -> Result<Taken> {
+        let status = self.push_unconverted(self.header.intake.integer_truth(truth), prediction);
+        outcome(status.unwrap_or_else(|| self.push_any(truth as f32, prediction as f32)))
+    }
+
+    /// [`Evaluator::push_integers`] for a real-valued truth and a quantised model's output.
+    #[inline]
+    pub fn push_quantised(&mut self, truth: f32, prediction: i32) -> Result<Taken> {
+        let status = self.push_unconverted(self.header.intake.usual_truth(truth), prediction);
+        outcome(status.unwrap_or_else(|| self.push_any(truth, prediction as f32)))
+    }
+
+    /// The short path for an integer prediction, which is open to an output range too.
+    #[inline(always)]
+    fn push_unconverted(&mut self, truth_steps: Option<i32>, prediction: i32) -> Option<Status> {
+        let header = &self.header;
+        let sample = Sample {
+            truth: truth_steps?,
+            prediction: header.intake.integer_prediction(prediction)?,
+        };
+        if header.sums.count >= header.short_path_until && header.sums.count >= self.plain_until() {
+            return None;
         }
+        self.header.sums.change(sample, 1);
+        if self.cells.is_empty() {
+            return Some(Status::Ok);
+        }
+        Some(self.change_table::<1>(sample, prediction as f32))
     }
 
     /// [`Evaluator::push`], with the outcome as one status.
@@ -60,7 +99,7 @@ impl Evaluator {
             } else if self.room() == 0 {
                 return Err(Status::Full);
             } else {
-                self.change::<1>(sample, prediction);
+                self.change(sample, prediction, 1);
                 self.end_block_if_due();
             }
             Ok(taken)
@@ -69,11 +108,17 @@ impl Evaluator {
         outcome.map_or_else(|refusal| refusal, Status::from)
     }
 
-    /// Adds a sample to the sums and the table, or takes it out again if `CHANGE` is -1.
-    #[inline(never)]
-    pub(super) fn change<const CHANGE: i32>(&mut self, sample: Sample, prediction: f32) {
-        self.header.sums.change(sample, CHANGE);
-        self.change_table::<CHANGE>(sample, prediction);
+    /// Adds a sample to the sums and the table, or takes it out again if `change` is -1.
+    /// Firmware keeps one copy for both.
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
+    pub(super) fn change(&mut self, sample: Sample, prediction: f32, change: i32) {
+        self.header.sums.change(sample, change);
+        if change > 0 {
+            self.change_table::<1>(sample, prediction);
+        } else {
+            self.change_table::<-1>(sample, prediction);
+        }
     }
 
     #[cfg_attr(simd, inline(always))]
@@ -113,12 +158,26 @@ impl Evaluator {
         Sums::CAPACITY.saturating_sub(self.header.sums.count)
     }
 
-    pub(super) fn choose_push_path(&mut self) {
+    /// Below this count, a sample changes only the sums and the table.
+    #[inline]
+    fn plain_until(&self) -> u32 {
         // The sample that ends a block takes the general path.
         let block_end =
             self.blocks().map_or(u32::MAX, |blocks| blocks.next_end().saturating_sub(1));
-        let header = &mut self.header;
-        let short = header.intake.is_direct() && !header.config.has_window();
-        header.short_path_until = if short { block_end.min(Sums::CAPACITY) } else { 0 };
+        if self.config().has_window() { 0 } else { block_end.min(Sums::CAPACITY) }
+    }
+
+    pub(super) fn choose_push_path(&mut self) {
+        let is_direct = self.header.intake.is_direct();
+        self.header.short_path_until = if is_direct { self.plain_until() } else { 0 };
+    }
+}
+
+#[inline(always)]
+fn outcome(status: Status) -> Result<Taken> {
+    match status {
+        Status::Ok => Ok(Taken::AtFaceValue),
+        Status::WildPrediction => Ok(Taken::Wild),
+        refusal => Err(refusal),
     }
 }

@@ -44,9 +44,9 @@ impl Evaluator {
         }
         window.replace_oldest(new);
         if let Some(leaving) = leaving {
-            self.change::<-1>(leaving, old_prediction);
+            self.change(leaving, old_prediction, -1);
         }
-        self.change::<1>(sample, prediction);
+        self.change(sample, prediction, 1);
         Some(())
     }
 }

@@ -93,6 +93,16 @@ impl Grid {
         Fixed { steps: fixed.steps.wrapping_sub(self.low), ..fixed }
     }
 
+    /// The steps that [`Self::fix`] gives for an integer, where a shift is enough to find them.
+    #[inline(always)]
+    pub(super) fn fix_integer(&self, value: i32) -> Option<i32> {
+        let shift = self.shift() as u32;
+        let steps = value.checked_shl(shift)?;
+        let is_a_float = value.unsigned_abs() < 2 << MANTISSA_BITS;
+        (is_a_float && steps >> shift == value && !self.is_offset())
+            .then(|| steps.wrapping_sub(self.low))
+    }
+
     #[cfg(any(test, not(soft_float)))]
     #[inline(always)]
     fn scale_by_multiplying(&self, value: f32) -> Fixed {
@@ -118,8 +128,8 @@ impl Grid {
     }
 }
 
-/// `numerator * 2^bits / denominator`, rounded up, for a numerator below twice the denominator. It is long division,
-/// which on firmware is a tenth of the size of the C runtime's.
+/// `numerator * 2^bits / denominator`, rounded up, for a numerator below twice the denominator.
+/// It is long division, which on firmware is a tenth of the size of the C runtime's.
 #[inline(never)]
 pub(super) fn scaled_ratio(numerator: u32, denominator: u32, bits: u32) -> u32 {
     let (mut quotient, mut rest) = (0u32, numerator);
@@ -137,6 +147,13 @@ pub(crate) const fn order_key(value: f32) -> i32 {
     let bits = value.to_bits() as i32;
     let sign = bits >> 31;
     ((bits & i32::MAX) ^ sign) - sign
+}
+
+/// As [`order_key`], but with -0.0 just below 0.0, which takes one instruction less.
+#[inline(always)]
+pub(super) const fn total_key(value: f32) -> i32 {
+    let bits = value.to_bits() as i32;
+    bits ^ ((bits >> 31) as u32 >> 1) as i32
 }
 
 /// The inverse of [`order_key`].

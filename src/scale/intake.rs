@@ -3,8 +3,8 @@
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 pub(super) use super::fixed::REACH;
-use super::fixed::{Fixed, scaled_ratio};
-use super::{Grid, Scale, order_key};
+use super::fixed::{Fixed, scaled_ratio, total_key};
+use super::{Grid, Scale};
 use crate::{Result, Status, Taken};
 
 const GAIN_BITS: u32 = 30;
@@ -48,12 +48,13 @@ impl Intake {
             }
             None => (grid, 0),
         };
-        let lowest_key = order_key(scale.min());
+        // A scale that starts at 0.0 takes -0.0 too. Neither of its bounds is itself -0.0.
+        let lowest_key = total_key(scale.min()) - i32::from(scale.min().to_bits() == 0);
         Self {
             grid,
             fraction_mask: if scale.is_ordinal() { (1 << grid.shift()) - 1 } else { 0 },
             lowest_key,
-            key_span: order_key(scale.max()).abs_diff(lowest_key),
+            key_span: total_key(scale.max()).abs_diff(lowest_key),
             gain,
             output,
         }
@@ -70,6 +71,27 @@ impl Intake {
         let (truth, true) = self.truth::<false>(truth) else { return None };
         let (Fixed { steps, .. }, true) = self.prediction::<false>(prediction) else { return None };
         Some(Sample { truth, prediction: steps })
+    }
+
+    /// The steps of a good truth, unless the scale has an offset.
+    #[inline(always)]
+    pub fn usual_truth(&self, truth: f32) -> Option<i32> {
+        let (steps, on_scale) = self.truth::<false>(truth);
+        (on_scale && !self.grid.is_offset()).then_some(steps)
+    }
+
+    /// The steps of a good truth on an ordinal scale, if a shift finds them.
+    #[inline(always)]
+    pub fn integer_truth(&self, truth: i32) -> Option<i32> {
+        let steps = self.grid.fix_integer(truth)?;
+        (self.fraction_mask != 0 && steps as u32 <= self.grid.span as u32).then_some(steps)
+    }
+
+    /// The steps of a prediction that is not wild, if they can be found without floats.
+    #[inline(always)]
+    pub fn integer_prediction(&self, prediction: i32) -> Option<i32> {
+        let steps = self.output.fix_integer(prediction).filter(|&at| self.output.reaches(at))?;
+        Some(if self.gain == 0 { steps } else { self.times_gain(steps) })
     }
 
     /// The sample, and whether it is good and not wild. It has no branch on the values, so that
@@ -117,7 +139,7 @@ impl Intake {
     fn truth<const OFFSET: bool>(&self, truth: f32) -> (i32, bool) {
         let Fixed { steps, exact } = self.grid.fix::<OFFSET>(truth);
         let on_scale = if self.fraction_mask == 0 {
-            order_key(truth).wrapping_sub(self.lowest_key) as u32 <= self.key_span
+            total_key(truth).wrapping_sub(self.lowest_key) as u32 <= self.key_span
         } else {
             exact & (steps & self.fraction_mask == 0) & (steps as u32 <= self.grid.span as u32)
         };
@@ -137,8 +159,13 @@ impl Intake {
     #[cfg_attr(not(simd), inline(never))]
     fn onto_scale(&self, output: Fixed) -> Fixed {
         let times = |a: i32, b: i32| i64::from(a) * i64::from(b);
-        let steps = ((times(output.steps, self.gain) + (1 << (GAIN_BITS - 1))) >> GAIN_BITS) as i32;
+        let steps = self.times_gain(output.steps);
         let undone = times(steps, self.output.span) == times(output.steps, self.grid.span);
         Fixed { steps, exact: output.exact & undone }
+    }
+
+    #[inline(always)]
+    fn times_gain(&self, steps: i32) -> i32 {
+        ((i64::from(steps) * i64::from(self.gain) + (1 << (GAIN_BITS - 1))) >> GAIN_BITS) as i32
     }
 }
