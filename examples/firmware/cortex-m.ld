@@ -1,7 +1,9 @@
-/* Flash at 0 and RAM at 0x20000000, as on QEMU's mps2-an386 and microbit, in sizes that both have. */
+/* Flash at 0 and RAM at 0x20000000, as on QEMU's mps2-an386 and microbit, in sizes that both have.
+ * For another board, set these symbols with --defsym, ahead of this script. */
 MEMORY {
-    FLASH (rx) : ORIGIN = 0, LENGTH = 256K
-    RAM (rw) : ORIGIN = 0x20000000, LENGTH = 16K
+    FLASH (rx) : ORIGIN = DEFINED(flash_start) ? flash_start : 0, LENGTH = 256K
+    RAM (rw) : ORIGIN = DEFINED(ram_start) ? ram_start : 0x20000000,
+               LENGTH = DEFINED(ram_size) ? ram_size : 16K
 }
 
 ENTRY(reset)

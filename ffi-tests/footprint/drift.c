@@ -1,8 +1,8 @@
-/* Prints "subject rmse mae ccc" after 30 days of samples at 25 Hz. Runs on the host. */
+/* Prints "subject|rmse|mae|ccc" after 30 days of samples at 25 Hz. Runs on the host. */
 #include "workload.h"
 
 static void print(const char *subject, scores result) {
-    printf("%s %.6f %.6f %.6f\n", subject, result.rmse, result.mae, result.ccc);
+    printf("%s|%.6f|%.6f|%.6f\n", subject, result.rmse, result.mae, result.ccc);
 }
 
 int main(void) {
@@ -16,8 +16,8 @@ int main(void) {
         double_sums_push(&sums, work.truth, work.prediction);
         welford_push(&floats, work.truth, work.prediction);
     }
-    print("double", double_sums_scores(&sums));
-    print("no_ranks", evaluator_scores(evaluator));
-    print("welford", welford_scores(&floats));
+    print("C `double` sums", double_sums_scores(&sums));
+    print("ordeval", evaluator_scores(evaluator));
+    print("C `float` Welford", welford_scores(&floats));
     return 0;
 }

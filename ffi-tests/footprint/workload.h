@@ -43,12 +43,13 @@ static inline void workload_next(workload *work) {
     work->prediction = low + span * (work->position + work->error);
 }
 
+static uint64_t workload_memory[600];
+
 /* A fresh evaluator, in the same memory each time. */
 static inline ordeval_evaluator *evaluator_start(ordeval_config config, uint32_t flags) {
-    static uint64_t memory[512];
     ordeval_evaluator *evaluator;
     config.flags |= flags;
-    CHECK_OK(ordeval_init(memory, sizeof memory, &config, &evaluator));
+    CHECK_OK(ordeval_init(workload_memory, sizeof workload_memory, &config, &evaluator));
     return evaluator;
 }
 

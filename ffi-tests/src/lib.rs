@@ -9,8 +9,10 @@ use std::{env, fs};
 pub mod header;
 mod library;
 pub mod symbols;
+mod target;
 
 pub use library::{CORTEX_M4F, Features, Library};
+pub use target::Target;
 
 /// The warnings that all C and C++ in the project is built with.
 pub const STRICT: [&str; 4] = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"];

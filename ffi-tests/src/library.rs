@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use crate::{root, run, scratch, target_dir};
+use crate::{Target, root, run, scratch, target_dir};
 
 /// Rust's name for a Cortex-M4F with the hard-float ABI.
 pub const CORTEX_M4F: &str = "thumbv7em-none-eabihf";
@@ -32,6 +32,7 @@ impl Library {
         command.env("CARGO_TARGET_DIR", target_dir());
         if let Some(target) = target {
             command.args(["--target", target]);
+            command.envs(Target::find(target).map(|target| ("CC", target.cc())));
         }
         if features == Features::Minimal {
             command.args(["--without", "windows", "--without", "intervals"]);

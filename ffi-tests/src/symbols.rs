@@ -16,6 +16,10 @@ const HARMLESS: &str = r"(?x)^(
     # The Arm run-time ABI: memory, floating point, conversions and integers.
     | __aeabi_( mem(cpy|move|set|clr)[48]? | [df](add|r?sub|mul|div|neg|cmp(eq|lt|le|ge|gt|un))
               | (d|f|u?i|u?l)2(d|f|u?[il]z) | u?idiv(mod)? | u?ldivmod | lmul | lls[lr] | lasr )
+    # libgcc's own names for the same, and for counting bits.
+    | __( (add|sub|mul|div)[sd]f3 | (neg|eq|ne|lt|le|gt|ge|unord)[sd]f2 | extendsfdf2 | truncdfsf2
+        | float(un)?[sd]i[sd]f | fix(uns)?[sd]f[sd]i | (u?(div|mod)|mul|ashl|ashr|lshr)[sd]i3
+        | (clz|ctz|popcount)[sd]i2 )
     # libgcc's 128-bit helpers, which only 64-bit targets have.
     | __(u?(div|mod)ti3 | multi3 | float(un)?ti[sd]f | fix(uns)?[sd]fti)
 )$";

@@ -1,17 +1,8 @@
-//! What reading a measure costs on a Cortex-M4F: the formulas that it links, and its stack.
+//! The formulas that reading a measure links on a Cortex-M4F.
 
 use std::collections::BTreeSet;
-use std::process::{Command, Stdio};
 
-use ordeval_ffi_tests::{CORTEX_M4F, Features, Library, STRICT, root, run, scratch, symbols};
-
-fn linker() -> Command {
-    let mut gcc = Command::new("arm-none-eabi-gcc");
-    gcc.args(["-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16", "-O2"]);
-    gcc.args(["--specs=nano.specs", "-nostartfiles", "-Wl,--gc-sections,-z,noexecstack"]);
-    gcc.args(STRICT).current_dir(root());
-    gcc
-}
+use ordeval_ffi_tests::{CORTEX_M4F, Target, run, scratch, symbols};
 
 /// Each C function, and the function of the core that holds its formula.
 const FORMULAS: [(&str, &str); 13] = [
@@ -39,11 +30,17 @@ fn plain_path(symbol: &str) -> String {
 #[test]
 #[ignore = "needs Rust's thumbv7em-none-eabihf target and arm-none-eabi-gcc"]
 fn a_program_links_only_the_formulas_that_it_reads() {
-    let archive = Library::build(Some(CORTEX_M4F), Features::All).archive();
+    let target = Target::find(CORTEX_M4F).unwrap();
+    let archive = target.library().archive();
     let program = scratch("firmware-formulas").join("program.elf");
     let formulas_of = |function: &str| -> BTreeSet<&str> {
         let entry = format!("-Wl,--require-defined=ordeval_{function},-e,ordeval_{function}");
-        run(linker().arg(entry).arg(&archive).arg("-o").arg(&program));
+        run(target
+            .compiler()
+            .args(["-nostartfiles", &entry])
+            .arg(&archive)
+            .arg("-o")
+            .arg(&program));
         let names = symbols::list(&program, &["--defined-only"]);
         let paths: Vec<_> = names.iter().map(|name| plain_path(name)).collect();
         let is_linked =
@@ -58,23 +55,4 @@ fn a_program_links_only_the_formulas_that_it_reads() {
     for function in ["init", "push", "rmse", "nrmse", "ccc", "kendall_tau_b", "kappa_quadratic"] {
         assert_eq!(formulas_of(function), [].into(), "{function}");
     }
-}
-
-#[test]
-#[ignore = "needs Rust's thumbv7em-none-eabihf target, arm-none-eabi-gcc and QEMU"]
-fn no_read_takes_over_a_kilobyte_of_stack() {
-    let program = scratch("firmware-read-stack").join("program.elf");
-    run(linker()
-        .args(["--specs=rdimon.specs", "-Iinclude", "-Texamples/firmware/cortex-m.ld"])
-        .args(["examples/firmware/startup.c", "ffi-tests/footprint/read_stack.c"])
-        .arg(Library::build(Some(CORTEX_M4F), Features::All).archive())
-        .arg("-o")
-        .arg(&program));
-    let output = run(Command::new("qemu-system-arm")
-        .args(["-machine", "mps2-an386", "-nographic", "-semihosting", "-kernel"])
-        .arg(&program)
-        .stdin(Stdio::null()));
-    let bytes = |line: &str| line.split(' ').next().unwrap().parse::<u32>().unwrap();
-    let deepest = output.lines().max_by_key(|line| bytes(line)).unwrap();
-    assert!(bytes(deepest) <= 1024, "{deepest}");
 }

@@ -1,0 +1,1 @@
+"""What footprint.py is made of."""

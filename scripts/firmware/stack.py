@@ -1,0 +1,35 @@
+"""Measures the stack of every exported function, by running the C tests under a probe."""
+
+import re
+import sys
+
+from .targets import ROOT, SOURCES, Target, library, records, run
+
+# The tests' arrays need more than the 16 KB that other programs keep to.
+ROOM_TO_LINK = "-Wl,--defsym=ram_size=0x400000"
+ROOM_TO_RUN = "-global nrf51-soc.sram-size=0x400000"
+PROGRAMS = [
+    *sorted(ROOT.glob("ffi-tests/c/*.c")),
+    *[ROOT / f"ffi-tests/targets/{name}.c" for name in ("save", "load", "arrays")],
+    SOURCES / "deep_calls.c",
+]
+
+
+def depths(target: Target) -> dict[str, int]:
+    """The most bytes that each function took. It stops if one was never called."""
+    symbols = run(target.tool("nm"), "--defined-only", "-g", library(target.rust))
+    functions = re.findall(r" T (ordeval_\w+)", symbols)
+    probed = "".join(f"PROBE({function})\n" for function in functions)
+    (target.directory / "probed.inc").write_text(probed, "utf-8")
+    source = SOURCES / "stack_probe.c"
+    probe = target.compile("probe.o", "-c", f"-I{target.directory}", source)
+    wraps = [f"-Wl,--wrap={name}" for name in ["main", "known_frame", *functions]]
+
+    deepest: dict[str, int] = {}
+    for program in PROGRAMS:
+        output = target.execute(program, ROOM_TO_LINK, probe, *wraps, qemu=ROOM_TO_RUN)
+        for _, function, depth in (r for r in records(output) if r[0] == "stack"):
+            deepest[function] = max(deepest.get(function, 0), int(depth))
+    if missed := sorted(set(functions) - set(deepest)):
+        sys.exit(f"no test in ffi-tests/c calls {', '.join(missed)}")
+    return deepest
