@@ -1098,6 +1098,20 @@ ordeval_status ordeval_groups_within(const ordeval_groups *groups,
                                      double *value);
 
 /**
+ * `ordeval_push` for two integers, with the same result as pushing the nearest floats. On an
+ * ordinal scale it is quicker where there is no FPU. To map a quantised model's output onto the
+ * scale, set the config's `output_low` and `output_high`.
+ */
+ordeval_status ordeval_push_i32(ordeval_evaluator *evaluator,
+                                int32_t truth,
+                                int32_t prediction);
+
+/** `ordeval_push_i32` for a real-valued truth. The prediction may be an int8, uint8 or int16 output. */
+ordeval_status ordeval_push_quantised(ordeval_evaluator *evaluator,
+                                      float truth,
+                                      int32_t prediction);
+
+/**
  * The confidence interval of an `ordeval_measure`, at a `level` strictly between
  * 0 and 1, such as 0.95. It holds the measure's value, and lies within its range.
  *
@@ -1695,6 +1709,44 @@ ordeval_status ordeval_kendall_tau_a_bounds(const ordeval_evaluator *evaluator,
 ordeval_status ordeval_get_binning(const ordeval_evaluator *evaluator,
                                    ordeval_binning *binning);
 
+/** `ordeval_rmse`, rounded to a float. */
+ordeval_status ordeval_rmse_f32(const ordeval_evaluator *evaluator, float *value);
+
+/** `ordeval_mae`, rounded to a float. */
+ordeval_status ordeval_mae_f32(const ordeval_evaluator *evaluator, float *value);
+
+/** `ordeval_bias`, rounded to a float. */
+ordeval_status ordeval_bias_f32(const ordeval_evaluator *evaluator, float *value);
+
+/** `ordeval_pearson`, rounded to a float. */
+ordeval_status ordeval_pearson_f32(const ordeval_evaluator *evaluator, float *value);
+
+/** `ordeval_ccc`, rounded to a float. */
+ordeval_status ordeval_ccc_f32(const ordeval_evaluator *evaluator, float *value);
+
+/** `ordeval_kendall_tau_b`, rounded to a float. */
+ordeval_status ordeval_kendall_tau_b_f32(const ordeval_evaluator *evaluator, float *value);
+
+/** `ordeval_spearman`, rounded to a float. */
+ordeval_status ordeval_spearman_f32(const ordeval_evaluator *evaluator, float *value);
+
+/** `ordeval_accuracy`, rounded to a float. */
+ordeval_status ordeval_accuracy_f32(const ordeval_evaluator *evaluator, float *value);
+
+/** `ordeval_uar`, rounded to a float. */
+ordeval_status ordeval_uar_f32(const ordeval_evaluator *evaluator, float *value);
+
+/** `ordeval_kappa_quadratic`, rounded to a float. */
+ordeval_status ordeval_kappa_quadratic_f32(const ordeval_evaluator *evaluator, float *value);
+
+/**
+ * `ordeval_get_measure`, rounded to a float. This links every formula. An MSE too large for a
+ * float gives `ORDEVAL_UNREPRESENTABLE`.
+ */
+ordeval_status ordeval_get_measure_f32(const ordeval_evaluator *evaluator,
+                                       uint32_t measure,
+                                       float *value);
+
 /** The name of an `ordeval_measure`'s own function, without the prefix; null for an unknown one. */
 const char *ordeval_measure_key(uint32_t measure);
 
@@ -2022,7 +2074,7 @@ ordeval_status ordeval_totals_within(const ordeval_totals *totals,
                      ? 0                                                                           \
                      : 14 + 6 * (columns) + 29 * (rows) + 5 * (rows) * (columns))))
 #define ORDEVAL_COLUMNS_(levels, prediction_levels)                                                \
-    ((size_t)((prediction_levels) != 0 ? (prediction_levels) : (levels)))
+    ((prediction_levels) != 0 ? (size_t)(prediction_levels) : (size_t)(levels))
 #define ORDEVAL_SLOTS_(window) (((window) + 15) / 16 * 16)
 
 /**
