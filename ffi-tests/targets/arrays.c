@@ -41,17 +41,22 @@ static void check_moments(size_t n) {
     }
 }
 
+/* Calls a slice function and its twin for doubles, and prints `result` after each. */
+#define PRINT_BOTH(function, result, ...) \
+    print_bits(ordeval_slice_##function(truth, prediction, n, __VA_ARGS__), &result); \
+    print_bits(ordeval_slice_##function##_f64(wide_truth, wide_prediction, n, __VA_ARGS__), &result)
+
 static void print_slices(size_t n) {
-    ordeval_correlations all[2];
-    CHECK_OK(ordeval_slice_correlations(truth, prediction, n, memory, sizeof memory, &all[0]));
-    CHECK_OK(ordeval_slice_correlations_f64(wide_truth, wide_prediction, n, memory, sizeof memory, &all[1]));
-    for (int width = 0; width < 2; width++) {
-        print_bits(ORDEVAL_OK, &all[width].kendall_tau_b);
-        print_bits(ORDEVAL_OK, &all[width].spearman);
-    }
+    size_t size = ordeval_slice_scratch_size(n);
+    CHECK(size <= sizeof memory);
     double value;
+    ordeval_correlations all;
     ordeval_precision_at at = {.k = n / 4};
-    print_bits(ordeval_slice_precision_at_k(truth, prediction, n, &at, memory, sizeof memory, &value), &value);
+    PRINT_BOTH(correlations, all.spearman, memory, size, &all);
+    PRINT_BOTH(kendall_tau_a, value, memory, size, &value);
+    PRINT_BOTH(kendall_tau_b, value, memory, size, &value);
+    PRINT_BOTH(spearman, value, memory, size, &value);
+    PRINT_BOTH(precision_at_k, value, &at, memory, size, &value);
 }
 
 static void print_evaluator(ordeval_config config, uint32_t window, size_t n) {

@@ -9,7 +9,8 @@ from .targets import ROOT, SOURCES, Target, library, records, run
 ROOM_TO_LINK = "-Wl,--defsym=ram_size=0x400000"
 ROOM_TO_RUN = "-global nrf51-soc.sram-size=0x400000"
 PROGRAMS = [
-    *sorted(ROOT.glob("ffi-tests/c/*.c")),
+    # No board has room for the arrays in slice.c, so arrays.c stands in for it.
+    *sorted(set(ROOT.glob("ffi-tests/c/*.c")) - {ROOT / "ffi-tests/c/slice.c"}),
     *[ROOT / f"ffi-tests/targets/{name}.c" for name in ("save", "load", "arrays")],
     SOURCES / "deep_calls.c",
 ]
@@ -31,5 +32,5 @@ def depths(target: Target) -> dict[str, int]:
         for _, function, depth in (r for r in records(output) if r[0] == "stack"):
             deepest[function] = max(deepest.get(function, 0), int(depth))
     if missed := sorted(set(functions) - set(deepest)):
-        sys.exit(f"no test in ffi-tests/c calls {', '.join(missed)}")
+        sys.exit(f"none of the programs calls {', '.join(missed)}")
     return deepest
