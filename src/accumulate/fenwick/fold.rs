@@ -37,10 +37,9 @@ impl<'a> Fenwick<&'a mut [u32]> {
         }
         for cells in self.cells.chunks_exact_mut(stride).filter_map(|row| row.get_mut(..columns)) {
             for column in in_order(cells.len()) {
-                if let Some(&parent) =
-                    parent(column, cells.len()).and_then(|parent| cells.get(parent))
-                {
-                    combine(&mut cells[column], parent);
+                let parent = parent(column, columns).and_then(|parent| cells.get(parent).copied());
+                if let (Some(parent), Some(cell)) = (parent, cells.get_mut(column)) {
+                    combine(cell, parent);
                 }
             }
         }
