@@ -10,6 +10,8 @@ pub(super) struct Survey<'a> {
     pub table: &'a Table,
     pub identifiers: Vec<usize>,
     pub time: Option<usize>,
+    /// Any further columns of times or frame numbers.
+    pub other_times: Vec<usize>,
     /// A time that is not a number, such as a date. It is matched as text.
     pub text_time: Option<usize>,
     pub index: Option<usize>,
@@ -23,6 +25,7 @@ impl<'a> Survey<'a> {
             table,
             identifiers: Vec::new(),
             time: None,
+            other_times: Vec::new(),
             text_time: None,
             index: None,
             values: Vec::new(),
@@ -53,6 +56,7 @@ impl<'a> Survey<'a> {
                     *(if is_text { &mut survey.text_time } else { &mut survey.time }) =
                         Some(column);
                 }
+                Role::Time if may_be_key && !is_text => survey.other_times.push(column),
                 _ if is_named_key => survey.identifiers.push(column),
                 Role::Identifier if may_be_key => survey.identifiers.push(column),
                 _ if group == Some(column) && keys.is_empty() => survey.identifiers.push(column),
@@ -91,6 +95,29 @@ impl<'a> Survey<'a> {
             self.fields(column).take(5).filter_map(|field| Cell::of(field).number()).collect();
         let steps: Vec<_> = times.windows(2).map(|pair| pair[1] - pair[0]).collect();
         steps.len() >= 2 && steps.iter().all(|step| (step - steps[0]).abs() < 0.05 * steps[0])
+    }
+
+    /// Whether the first rows differ in some identifier.
+    pub fn has_varying_identifier(&self) -> bool {
+        let varies = |&column: &usize| {
+            self.fields(column).zip(self.fields(column).skip(1)).any(|(a, b)| a != b)
+        };
+        self.identifiers.iter().any(varies)
+    }
+
+    /// Whether nothing but their order says which of two columns is the truth.
+    pub fn is_told_by_order(&self) -> bool {
+        self.values.len() == 2 && self.values_where(|role| role == Role::Unknown).len() == 2
+    }
+
+    /// The names of the columns of values that are not among `scored`.
+    pub fn unscored(&self, scored: &[usize]) -> Vec<&'a str> {
+        let others = self.values_where(|role| role != Role::Prediction);
+        others
+            .into_iter()
+            .filter(|column| !scored.contains(column))
+            .map(|column| self.name(column))
+            .collect()
     }
 
     pub fn name(&self, column: usize) -> &'a str {

@@ -104,6 +104,12 @@ fn is_one_of(name: &str, nouns: &[&str]) -> bool {
     nouns.iter().any(|noun| matches!(name.strip_prefix(noun), Some("" | "id" | "name")))
 }
 
+/// Whether a column of times counts frames.
+pub(super) fn counts_frames(name: &str) -> bool {
+    let name = folded(name);
+    name == "step" || (name.starts_with("frame") && name != "frametime")
+}
+
 pub(super) fn is_person(name: &str) -> bool {
     is_one_of(name, PERSON)
 }

@@ -1,10 +1,11 @@
 //! What to read from each file, so that the two sides' keys are alike.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::columns::{Survey, pairs};
-use super::names::{folded, is_person};
+use super::names::{counts_frames, folded, is_person};
 use super::{ColumnOptions, Table};
+use crate::output::counted;
 
 /// Where a part of a key or of a group's name comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +37,8 @@ pub(super) struct Plan {
     pub values: Vec<usize>,
     /// Whether the first identifier is that of a person.
     pub names_people: bool,
+    /// What was assumed, where the user may have meant something else.
+    pub remarks: Vec<String>,
 }
 
 impl Plan {
@@ -49,6 +52,12 @@ impl Plan {
         let values =
             pairs(&survey, &survey, options)?.into_iter().flat_map(<[usize; 2]>::from).collect();
         let mut plan = Self::grouped(&survey, is_folder, values, options)?;
+        if survey.is_told_by_order() && options.truth.is_empty() && options.prediction.is_empty() {
+            let name = survey.name(plan.values[0]);
+            plan.remarks.push(format!(
+                "Took '{name}' as the truth because it comes first; choose with --truth."
+            ));
+        }
         // With no time, a repeated identifier is a group and not a fault.
         let has_time = survey.time.or(survey.text_time).is_some();
         if !options.by_position && (has_time || !options.key.is_empty()) {
@@ -76,9 +85,12 @@ impl Plan {
         let are_both_folders = are_folders == [true; 2];
         let (mut labels, mut clocks) = (Vec::new(), [Clock::None; 2]);
         if !options.by_position {
-            let (time, text_time) = (both(|survey| survey.time), both(|survey| survey.text_time));
-            // Without a time, the names inside a recording's file only repeat the file's own.
-            if !are_both_folders || time.or(text_time).is_some() || !options.key.is_empty() {
+            let (time, text_time) = (shared_time(&surveys)?, both(|survey| survey.text_time));
+            // One name all through a recording's file tells no rows apart.
+            let is_key = time.or(text_time).is_some()
+                || !options.key.is_empty()
+                || surveys[0].has_varying_identifier();
+            if !are_both_folders || is_key {
                 labels = shared_identifiers(&surveys, are_folders)?;
             }
             labels.extend(text_time.map(|columns| columns.map(Part::Column)));
@@ -89,6 +101,27 @@ impl Plan {
             {
                 clocks = columns.map(Clock::Index);
             }
+        }
+        let has_key = |survey: &Survey| !survey.identifiers.is_empty() || survey.time.is_some();
+        if labels.is_empty()
+            && clocks[0] == Clock::None
+            && !options.by_position
+            && surveys.iter().any(has_key)
+        {
+            plans[0]
+                .remarks
+                .push("Paired the rows by position, since the two sides share no key.".into());
+        }
+        let unscored = surveys[0].unscored(&plans[0].values);
+        if let ([first, rest @ ..], [], []) =
+            (&unscored[..], &options.truth[..], &options.prediction[..])
+        {
+            let more = if rest.is_empty() {
+                String::new()
+            } else {
+                format!(" or {}", counted(rest.len(), "other column"))
+            };
+            plans[0].remarks.push(format!("Found no predictions for '{first}'{more}."));
         }
         if are_both_folders {
             if labels.is_empty() && clocks[0] == Clock::None {
@@ -121,6 +154,26 @@ impl Plan {
             matches!(group[..], [Part::Column(column)] if is_person(survey.name(column)));
         Ok(Self { group, values, names_people, ..Self::default() })
     }
+}
+
+/// Times pair up by name, or else by kind: frame numbers are never matched with seconds.
+fn shared_time(surveys: &[Survey; 2]) -> Result<Option<[usize; 2]>> {
+    let [truth, predicted] =
+        surveys.each_ref().map(|survey| survey.time.iter().chain(&survey.other_times));
+    let mut pairs =
+        truth.flat_map(|&truth| predicted.clone().map(move |&predicted| [truth, predicted]));
+    let names = |columns: &[usize; 2]| [0, 1].map(|side| surveys[side].name(columns[side]));
+    let alike = |by: fn(&str) -> String| {
+        pairs.clone().find(|columns| by(names(columns)[0]) == by(names(columns)[1]))
+    };
+    let found = alike(folded).or_else(|| alike(|name| counts_frames(name).to_string()));
+    if let (None, Some([first, second])) = (found, pairs.next().as_ref().map(names)) {
+        let [truth, predicted] = surveys.each_ref().map(|survey| survey.table.name());
+        bail!(
+            "{truth} has '{first}' but {predicted} has '{second}'; if they mean the same, rename one, or give --by-position"
+        );
+    }
+    Ok(found)
 }
 
 /// Identifiers pair up by name, or else in order. Against a single file, a folder's file names

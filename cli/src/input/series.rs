@@ -33,6 +33,8 @@ pub struct Series {
     pub gaps: Vec<usize>,
     /// The declared scale.
     pub scale: Option<Scale>,
+    /// Sentences on what the reader assumed, where the user may have meant something else.
+    pub remarks: Vec<String>,
     /// Rows left out because the truth was blank, or marked by `--missing`.
     pub missing_truth: usize,
     /// Rows skipped because the truth was text, or off its scale.
@@ -91,6 +93,7 @@ impl Joined<'_> {
     fn series(&mut self, column: usize) -> Result<Series> {
         let name = self.truth.names[column].clone();
         let mut series = Series { name, duplicates: self.order.duplicates, ..Series::default() };
+        series.remarks = mem::take(&mut self.plan.remarks);
         self.check_for_marker(column)?;
         let mut kept = self.usable_truth(column, &mut series)?;
         let candidates = kept.as_deref().unwrap_or(&self.order.rows);

@@ -186,7 +186,7 @@ impl Opening {
                 touches && if has_header { found == width } else { hints.header != Some(false) };
             if has_header && could_be_header {
                 bail!(
-                    "{name}:{line}: this line or the one above could be the header; remove the other"
+                    "{name}:{line}: this line or the one above could be the header; remove the other, such as a row of units"
                 );
             }
             ensure!(

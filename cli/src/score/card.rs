@@ -144,7 +144,11 @@ impl<'a> Card<'a> {
     /// The columns' name, or both names if they differ.
     pub fn title(&self) -> String {
         let (truth, prediction) = (&self.series.name, &self.system.name);
-        if truth == prediction { truth.clone() } else { format!("{prediction} against {truth}") }
+        if truth.to_lowercase() == prediction.to_lowercase() {
+            truth.clone()
+        } else {
+            format!("{prediction} against {truth}")
+        }
     }
 
     /// One measure, if it was asked for.

@@ -53,6 +53,7 @@ impl Card<'_> {
             "ccc_variant": name(&self.ccc),
             "intervals": name(&self.intervals),
             "no_better_than_constant": self.no_better_than_constant().into_iter().map(Measure::key).collect::<Value>(),
+            "remarks": series.remarks,
             "counts": {
                 "missing_truth": series.missing_truth,
                 "bad_truth": series.bad_truth,

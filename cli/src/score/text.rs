@@ -163,6 +163,7 @@ pub(super) fn notes(card: &Card) -> Vec<String> {
         ));
     }
     notes.extend(card.lag.map(lag));
+    notes.extend(series.remarks.iter().cloned());
     notes.extend(output::count_notes(&[
         (series.missing_truth, "Left out", "row", "with missing truth"),
         (series.bad_truth, "Skipped", "row", "with bad truth"),

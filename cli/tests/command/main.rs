@@ -1,0 +1,10 @@
+//! The command, run as a user runs it.
+
+mod common;
+mod joining;
+mod measures;
+mod output;
+mod pitfalls;
+mod questionnaire;
+mod reading;
+mod reference;

@@ -1,0 +1,140 @@
+//! Files as people save them.
+
+use std::io::Write;
+
+use ordeval_cli::input::{BadRow, Cell, Hints, Source, Table, pairs_within};
+
+use crate::common::{Folder, assert_measure};
+
+const CLEAN: &str = "time,truth,prediction\n0,0.5,0.25\n1,-0.5,0.0\n2,1.0,0.75\n3,0.0,1.0\n";
+const ARFF: &str = "% made up\n@RELATION r\n@attribute name string\n@attribute 'frame time' numeric\n\
+    @attribute gold numeric\n@attribute model numeric\n@data\n'a, b',0,0.5,0.25\n% aside\n\
+    'a, b',1,-0.5,0\n'a, b',2,1,0.75\n'a, b',3,0,1\n'a, b',4,?,1\n";
+
+fn each_line(change: impl Fn(usize, &str) -> String) -> String {
+    CLEAN.lines().enumerate().map(|(index, line)| change(index, line) + "\n").collect()
+}
+
+#[test]
+fn every_form_gives_the_clean_result() {
+    let body = CLEAN.split_once('\n').unwrap().1;
+    let texts = [
+        CLEAN.trim_end().into(),
+        ARFF.into(),
+        body.into(),
+        format!("\u{feff}{CLEAN}"),
+        format!("# {CLEAN}"),
+        format!("Study 2024\nExported by A, on Monday\n\n{CLEAN}"),
+        format!("Results,,\n,,\n{CLEAN},,\n"),
+        format!("sep=;\n{}", CLEAN.replace(',', ";")),
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replace('\n', "\n\n"),
+        CLEAN.replace('\n', ",\n"),
+        CLEAN.replace(',', "\t"),
+        CLEAN.replace(',', "   "),
+        CLEAN.replace(',', " , "),
+        CLEAN.replace(',', ";").replace('.', ","),
+        CLEAN.replace(',', " ").replace('.', ","),
+        CLEAN.replace('-', "\u{2212}"),
+        CLEAN.to_uppercase(),
+        CLEAN.replace("truth,prediction", "y_true,y_pred"),
+        each_line(|_, line| format!("\"{}\"", line.replace(',', "\",\"").replace('.', ","))),
+        each_line(
+            |index, line| if index == 0 { format!(",{line}") } else { format!("{index},{line}") },
+        ),
+        each_line(|index, line| {
+            format!("{line},{}", if index == 0 { "note" } else { "\"a,\n\"\"b\"\"\"" })
+        }),
+        each_line(|_, line| line.rsplit(',').collect::<Vec<_>>().join(",")),
+    ];
+    let wide = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{CLEAN}").encode_utf16().flat_map(bytes).collect()
+    };
+    for form in texts
+        .map(String::into_bytes)
+        .into_iter()
+        .chain([wide(u16::to_le_bytes), wide(u16::to_be_bytes)])
+    {
+        println!("{}", String::from_utf8_lossy(&form));
+        let result = Folder::with(&[("a.csv", form)]).result("score a.csv");
+        assert_eq!(result["n"], 4);
+        assert_measure(&result, "mae", 0.5);
+        assert_measure(&result, "bias", 0.25);
+    }
+}
+
+#[test]
+fn doubtful_files_are_refused_with_the_cause() {
+    for (text, cause) in [
+        ("", "a.csv: found no rows"),
+        ("truth,prediction\n", "a.csv: found no rows"),
+        ("truth,prediction\n1,2\n3\n", "a.csv:3: expected 2 fields, but found 1"),
+        ("truth,prediction\n1,2\n3,4,5\n", "a.csv:3: expected 2 fields, but found 3"),
+        (
+            "truth,prediction\r\n1,2\r\n\r\n3,inf\r\n",
+            "a.csv:4: 'inf' in 'prediction' is not a number",
+        ),
+        ("truth,prediction\n1,2\nlow,3\n", "a.csv:3: 'low' in 'truth' is not a number"),
+        ("truth,prediction\n1,2\n\"3,4\n5,6\n", "a.csv:3: a quote is not closed"),
+        ("truth;prediction\n0,5;1\n1.234;2\n", "a.csv:3: 'truth' has both points and commas"),
+        ("score\n0,5\n0,25\n", "a.csv:2: 2 fields, but line 1 has 1"),
+        ("1,2,3\n4,5\n6,7\n", "a.csv:2: 2 fields, but line 1 has 3"),
+        ("0,1\n0.5,0.25\n0.1,0.2\n", "a.csv:1: this line could be a header or data"),
+        ("oops,1\n0.5,0.25\n0.1,0.2\n", "a.csv:1: this line could be a header or data"),
+        ("left,right\nvolts,volts\n1,2\n", "a.csv:2: this line or the one above"),
+        ("a,b,c\n1,2,3\n", "cannot tell which columns"),
+        ("truth,truth,prediction\n1,2,3\n", "several columns like 'truth'"),
+        ("t\0r\0u\0t\0h\0", "UTF-16 with no byte-order mark"),
+    ] {
+        Folder::with(&[("a.csv", text)]).refuses("score a.csv", cause);
+    }
+    let numbered = Folder::with(&[("a.csv", "0,1\n0.5,0.25\n0.1,0.2\n")]);
+    assert_eq!(numbered.result("score a.csv --header yes")["n"], 2);
+    assert_eq!(numbered.result("score a.csv --header no")["n"], 3);
+    numbered.refuses("score b.csv", "cannot open b.csv");
+}
+
+#[test]
+fn limits_hold_exactly() {
+    let long = |length: usize| {
+        Folder::with(&[(
+            "a.csv",
+            format!("truth,prediction\n1,2\n3,{}4\n", " ".repeat(length - 3)),
+        )])
+    };
+    assert_eq!(long(1 << 20).result("score a.csv")["n"], 2);
+    long((1 << 20) + 1).refuses("score a.csv", "a.csv:3: the line is longer than the limit");
+    let wide = |columns: usize| {
+        let line = |start: &str, rest: &str| format!("{start}{}\n", rest.repeat(columns - 2));
+        Folder::with(&[("a.csv", line("truth,prediction", ",x") + &line("1,2", ",0"))])
+    };
+    assert_eq!(wide(16_384).result("score a.csv")["n"], 1);
+    wide(16_385).refuses("score a.csv", "a.csv:1: more than the limit of 16,384 columns");
+}
+
+#[test]
+fn standard_input_is_a_file() {
+    let folder = Folder::with(&[("a.csv", CLEAN)]);
+    let input = std::fs::File::open(folder.path().join("a.csv")).unwrap();
+    let output = folder.command("score -").stdin(input).output().unwrap();
+    assert_eq!(output.stdout, folder.text("score a.csv").as_bytes());
+    folder.refuses("score - -", "only one file can be standard input");
+}
+
+#[test]
+fn a_growing_file_gives_whole_rows_and_survives_a_bad_one() {
+    let folder = Folder::with(&[("a.csv", "truth,prediction\n1,2\n3,4")]);
+    let path = folder.path().join("a.csv");
+    let mut table = Table::new(Source::follow(&path).unwrap(), Hints::default()).unwrap();
+    assert_eq!(pairs_within(&table, &Default::default()).unwrap(), [(0, 1)]);
+    let mut next = || table.advance().and_then(|_| Ok((table.line(), table.cell(1)?)));
+    assert_eq!(next().unwrap(), (2, Cell::Number(2.0)));
+    let mut file = std::fs::File::options().append(true).open(&path).unwrap();
+    file.write_all(b".5\nshort\n6,NA\n").unwrap();
+    assert_eq!(next().unwrap(), (3, Cell::Number(4.5)));
+    assert!(next().unwrap_err().is::<BadRow>());
+    assert_eq!(next().unwrap(), (5, Cell::Blank));
+    file.set_len(0).unwrap();
+    assert!(format!("{:#}", next().unwrap_err()).contains("truncated"));
+}
