@@ -15,6 +15,8 @@ pub enum Interface {
     Rust,
     /// The optimised static library, from a C loop.
     C,
+    /// The `ordeval` command, as a process.
+    Command,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,6 +8,7 @@
 //! 3. Put Python peers in any module in `python/`, in the form that `python/worker.py` describes.
 
 mod capped;
+mod command;
 mod contestant;
 mod data;
 pub mod oracle;
@@ -18,6 +19,7 @@ mod table;
 use std::env;
 use std::path::PathBuf;
 
+pub use command::{CommandRow, CsvFile};
 pub use contestant::{Contestant, Interface};
 pub use data::{Data, Element, Shape};
 pub use row::Row;

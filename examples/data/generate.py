@@ -36,4 +36,6 @@ def depression(source: random.Random) -> Iterator[str]:
 
 for sample in (arousal, depression):
     lines = sample(random.Random(1))
-    Path(__file__).with_name(f"{sample.__name__}.csv").write_text("\n".join(lines) + "\n")
+    Path(__file__).with_name(f"{sample.__name__}.csv").write_text(
+        "\n".join(lines) + "\n"
+    )
