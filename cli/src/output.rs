@@ -70,8 +70,10 @@ pub fn json_value(value: ordeval::Result<f64>) -> Value {
     }
 }
 
-/// A measure for reading: three decimals, unless that would hide it.
+/// A measure for reading: three decimals, with an exponent if it is huge.
 pub fn figure(value: f64) -> String {
+    // What rounds to zero has no sign.
+    let value = if value.abs() < 0.0005 { 0.0 } else { value };
     if value.abs() >= 1e7 { format!("{value:.3e}") } else { format!("{value:.3}") }
 }
 

@@ -134,11 +134,10 @@ impl Opening {
                 .split_once(' ')
                 .is_some_and(|(left, right)| is_value(left) && is_value(right.trim()))
         });
-        let is_table = fits
-            && row.numbers() > 0
-            && !is_padded
-            && !is_cut_wrongly
-            && (second.is_some() || is_top);
+        // A first row may have nothing but its identifier.
+        let has_data = row.numbers() > 0 || (row.used() < first.used() && first.has_known_name());
+        let is_table =
+            fits && has_data && !is_padded && !is_cut_wrongly && (second.is_some() || is_top);
         Ok(is_table.then_some(Self { first, second, width }))
     }
 

@@ -22,6 +22,7 @@ fn every_form_gives_the_clean_result() {
         CLEAN.trim_end().into(),
         ARFF.into(),
         body.into(),
+        "id,truth,prediction\na,,\nb,0.5,0.25\nc,-0.5,0\nd,1,0.75\ne,0,1\n".into(),
         format!("\u{feff}{CLEAN}"),
         format!("# {CLEAN}"),
         format!("Study 2024\nExported by A, on Monday\n\n{CLEAN}"),
