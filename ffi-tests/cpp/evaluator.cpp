@@ -95,6 +95,9 @@ static void batches_take_any_contiguous_range() {
     CHECK_OK(e.push_many({truth, 3}, {prediction.data(), 3}));
     CHECK_OK(e.push_many(truth, quantised));
     CHECK_OK(e.push_many(Column(rows, 3, 1), Column(rows, 3, 2)));
+    CHECK_OK(e.push_i32(1, 2));
+    CHECK_OK(e.push_i32(2, 3));
+    CHECK_OK(e.push_quantised(3, 4));
     CHECK_OK(e.push_many(std::vector<float>(), std::vector<float>()));
 
     CHECK_STATUS(e.push_many(truth, rows), ORDEVAL_UNEQUAL_LENGTHS);
@@ -102,7 +105,7 @@ static void batches_take_any_contiguous_range() {
     for (const Column bad : {Column(rows, 3, 3), Column(rows, 2, 0), Column(rows, 0, 0)}) {
         CHECK_STATUS(e.push_many(bad, bad), ORDEVAL_INVALID_ARGUMENT);
     }
-    CHECK(*e.count() == 15 && *e.bias() == 1);
+    CHECK(*e.count() == 18 && *e.bias() == 1);
     CHECK_NEAR(*e.ccc(), 4.0 / 7, 1e-15);
 }
 

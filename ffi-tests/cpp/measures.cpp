@@ -65,6 +65,20 @@ static void every_measure(EvaluatorView e) {
     CHECK(*better(ORDEVAL_MEASURE_BIAS) == ORDEVAL_BETTER_NEARER_ZERO);
 }
 
+static void floats(EvaluatorView e) {
+    CHECK(*e.rmse_f32() == float(*e.rmse()));
+    CHECK(*e.mae_f32() == float(*e.mae()));
+    CHECK(*e.bias_f32() == float(*e.bias()));
+    CHECK(*e.pearson_f32() == float(*e.pearson()));
+    CHECK(*e.ccc_f32() == float(*e.ccc()));
+    CHECK(*e.kendall_tau_b_f32() == float(*e.kendall_tau_b()));
+    CHECK(*e.spearman_f32() == float(*e.spearman()));
+    CHECK(*e.accuracy_f32() == float(*e.accuracy()));
+    CHECK(*e.uar_f32() == float(*e.uar()));
+    CHECK(*e.kappa_quadratic_f32() == float(*e.kappa_quadratic()));
+    CHECK(*e.measure_f32(ORDEVAL_MEASURE_GAMMA) == float(*e.gamma()));
+}
+
 static void intervals(EvaluatorView e) {
 #define SAME_INTERVAL(method, NAME)                                                                \
     CHECK_NEAR(e.method(0.9)->low, e.interval(ORDEVAL_MEASURE_##NAME, 0.9)->low, 0);               \
@@ -110,6 +124,7 @@ static void reads_with_arguments() {
 
 int main() {
     every_measure(filled(0.25f)); // On whole numbers, CCC is quadratic kappa.
+    floats(filled(0.25f));
     intervals(filled(0));
     reads_with_arguments();
 }

@@ -30,6 +30,12 @@ template <class Storage> class BasicEvaluator : public Reader<Storage> {
     Status push(float truth, float prediction) noexcept {
         return ordeval_push(native(), truth, prediction);
     }
+    Status push_i32(int32_t truth, int32_t prediction) noexcept {
+        return ordeval_push_i32(native(), truth, prediction);
+    }
+    Status push_quantised(float truth, int32_t prediction) noexcept {
+        return ordeval_push_quantised(native(), truth, prediction);
+    }
     Status push_many(Span<const float> truth, Span<const float> prediction) noexcept {
         return detail::push_pairs<ordeval_push_many>(native(), truth, prediction);
     }

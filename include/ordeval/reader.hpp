@@ -157,6 +157,25 @@ template <class Storage> class Reader {
         return ordeval_band_confusion(native(), bands, cells.data(), cells.size());
     }
 
+    // Rounded to a float, for firmware that keeps to them.
+    Result<float> rmse_f32() const noexcept { return read<ordeval_rmse_f32, float>(); }
+    Result<float> mae_f32() const noexcept { return read<ordeval_mae_f32, float>(); }
+    Result<float> bias_f32() const noexcept { return read<ordeval_bias_f32, float>(); }
+    Result<float> pearson_f32() const noexcept { return read<ordeval_pearson_f32, float>(); }
+    Result<float> ccc_f32() const noexcept { return read<ordeval_ccc_f32, float>(); }
+    Result<float> kendall_tau_b_f32() const noexcept {
+        return read<ordeval_kendall_tau_b_f32, float>();
+    }
+    Result<float> spearman_f32() const noexcept { return read<ordeval_spearman_f32, float>(); }
+    Result<float> accuracy_f32() const noexcept { return read<ordeval_accuracy_f32, float>(); }
+    Result<float> uar_f32() const noexcept { return read<ordeval_uar_f32, float>(); }
+    Result<float> kappa_quadratic_f32() const noexcept {
+        return read<ordeval_kappa_quadratic_f32, float>();
+    }
+    Result<float> measure_f32(Measure which) const noexcept {
+        return read<ordeval_get_measure_f32, float>(which);
+    }
+
     // Confidence intervals. `interval` serves every measure that has one, and links them all.
     Result<Bounds> interval(Measure which, double level = 0.95) const noexcept {
         return bounds<ordeval_interval>(which, level);
