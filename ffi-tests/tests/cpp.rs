@@ -1,11 +1,10 @@
 //! What the C++ header costs, and the server example.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use ordeval_ffi_tests::{build_program, compiler, read, root, run, scratch, symbols, target_dir};
+use ordeval_ffi_tests::{build_program, compiler, root, run, scratch, symbols, target_dir};
 
 const SERVER: &str = "examples/cpp/server.cpp";
 
@@ -72,7 +71,7 @@ fn the_server_scores_every_stream_and_finds_both_faults() {
 /// ThreadSanitizer sees only instrumented code, so the library is instrumented too.
 #[test]
 #[ignore = "needs ThreadSanitizer"]
-fn the_server_has_no_data_race_until_its_locks_are_removed() {
+fn thread_sanitizer_passes_the_server_and_finds_a_planted_race() {
     let host = run(Command::new("rustc").args(["--print", "host-tuple"])).trim_end().to_owned();
     // As in scripts/build-library, builds with RUSTC_BOOTSTRAP keep away from the host's.
     let cargo_dir = target_dir().join("cross");
@@ -85,22 +84,16 @@ fn the_server_has_no_data_race_until_its_locks_are_removed() {
         .args(["--target", &host]));
     let archive = cargo_dir.join(host).join("capi/libordeval_ffi.a");
 
-    let directory = scratch("server-tsan");
     let build = |name: &str, source: &str| {
-        let program = directory.join(name);
-        fs::write(program.with_extension("cpp"), source).unwrap();
-        let mut compiler = compiler(&program.with_extension("cpp"));
-        compiler.arg("-I").arg(root().join("examples/cpp")).arg(&archive);
-        compiler.arg(root().join("ffi-tests/cpp/sanitizer/shims.cpp"));
+        let program = scratch("thread-sanitizer").join(name);
+        let mut compiler = compiler(&root().join(source));
+        compiler.arg(root().join("ffi-tests/cpp/sanitizer/shims.cpp")).arg(&archive);
         run(compiler.args(["-fsanitize=thread", "-o"]).arg(&program));
         program
     };
+    assert_serves(&build("server", SERVER));
 
-    let source = read(&root().join(SERVER));
-    assert_serves(&build("locked", &source));
-
-    let unlocked = build("unlocked", &source.replace("const std::lock_guard lock(mutex_);", ""));
-    let output = Command::new(unlocked).env("TSAN_OPTIONS", "halt_on_error=1").output().unwrap();
-    let report = String::from_utf8_lossy(&output.stderr);
-    assert!(report.contains("data race") && report.contains(" ordeval_"), "{report}");
+    let race = Command::new(build("race", "ffi-tests/cpp/sanitizer/race.cpp")).output().unwrap();
+    let report = String::from_utf8_lossy(&race.stderr);
+    assert!(!race.status.success() && report.contains("ThreadSanitizer: data race"), "{report}");
 }
