@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+mod agreement;
 pub mod input;
 pub mod output;
 pub mod progress;
@@ -38,6 +39,8 @@ enum Command {
     Score(Box<score::Arguments>),
     /// Score predicted questionnaire answers, as in eRisk
     Questionnaire(questionnaire::Arguments),
+    /// Show how closely the measures follow one another, over subsets of the subjects
+    Agreement(Box<agreement::Arguments>),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(ordeval completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -48,6 +51,7 @@ pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Score(arguments) => score::run(&arguments),
         Command::Questionnaire(arguments) => questionnaire::run(&arguments),
+        Command::Agreement(arguments) => agreement::run(&arguments),
         Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(|error| {

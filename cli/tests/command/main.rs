@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod agreement;
 mod common;
 mod joining;
 mod measures;
