@@ -17,7 +17,7 @@ const ROUNDS: usize = 3;
 const SIZES: [usize; 2] = [1_000_000, 10_000_000];
 
 /// A file that lasts as long as its case.
-pub struct CsvFile(PathBuf);
+pub struct CsvFile(pub(crate) PathBuf);
 
 impl CsvFile {
     /// Writes `header` and then the lines.

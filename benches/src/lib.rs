@@ -7,6 +7,7 @@
 //! 2. Put C and C++ contestants in any file in `c/`, with the signature in `c/contestant.h`.
 //! 3. Put Python peers in any module in `python/`, in the form that `python/worker.py` describes.
 
+mod agreement;
 mod capped;
 mod command;
 mod contestant;
@@ -19,6 +20,7 @@ mod table;
 use std::env;
 use std::path::PathBuf;
 
+pub use agreement::agreement_row;
 pub use command::{CommandRow, CsvFile};
 pub use contestant::{Contestant, Interface};
 pub use data::{Data, Element, Shape};
