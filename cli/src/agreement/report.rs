@@ -36,7 +36,9 @@ fn table(title: &str, matrix: &Matrix) -> String {
     for (row, (name, own)) in names.into_iter().zip(&matrix.columns).enumerate() {
         if let Some(reason) = own.reason {
             let subsets = counted(own.undefined as usize, "subset");
-            notes.push(format!("{name} is undefined in {subsets}, which it leaves out: {reason}."));
+            notes.push(format!(
+                "{name} is undefined in {subsets}, which its correlations omit: {reason}."
+            ));
         }
         if own.is_constant() {
             notes.push(format!("{name} does not vary, so it has no correlation."));
