@@ -8,6 +8,7 @@ mod block;
 mod influence;
 mod jackknife;
 mod kappa;
+mod paired;
 mod quantile;
 mod ranks;
 mod textbook;
@@ -16,6 +17,7 @@ pub(crate) use binned::hidden_by_bins;
 pub use block::Block;
 pub(crate) use jackknife::Recipe;
 pub use jackknife::{Dependence, Jackknife, from_blocks};
+pub use paired::{Difference, LeftOut, holm};
 pub use quantile::{normal_quantile, student_quantile};
 pub use ranks::from_table;
 pub(crate) use ranks::{
