@@ -4,10 +4,12 @@
 #![forbid(unsafe_code)]
 
 mod agreement;
+mod compare;
 pub mod input;
 pub mod output;
 pub mod progress;
 mod questionnaire;
+mod report;
 pub mod scale;
 pub mod score;
 
@@ -21,6 +23,7 @@ const EXAMPLES: &str = "\
 Examples:
   ordeval score results.csv
   ordeval score truth.csv predictions.csv --json
+  ordeval compare truth.csv a.csv b.csv --report report.html
   ordeval questionnaire truth.txt answers.txt
 
 Exit status: 0 done, 1 bad input, 2 bad usage, 3 a requirement was not met.";
@@ -37,6 +40,8 @@ struct Arguments {
 enum Command {
     /// Score predictions against truth: one file, two files or two folders
     Score(Box<score::Arguments>),
+    /// Rank several systems on the same truth, and test their differences
+    Compare(Box<compare::Arguments>),
     /// Score predicted questionnaire answers, as in eRisk
     Questionnaire(questionnaire::Arguments),
     /// Show how closely the measures follow one another, over subsets of the subjects
@@ -50,6 +55,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Score(arguments) => score::run(&arguments),
+        Command::Compare(arguments) => compare::run(&arguments),
         Command::Questionnaire(arguments) => questionnaire::run(&arguments),
         Command::Agreement(arguments) => agreement::run(&arguments),
         Command::Completions { shell } => completions(shell),

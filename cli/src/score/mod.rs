@@ -6,7 +6,7 @@ mod lag;
 mod machine;
 mod readings;
 mod require;
-mod text;
+pub(crate) mod text;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -16,12 +16,14 @@ use anyhow::{Result, ensure};
 pub use card::{Card, Entry, Settings};
 pub use intervals::Intervals;
 use ordeval::{CccVariant, Measure};
+pub(crate) use readings::applies;
 pub use readings::{Readings, Scorer};
 use require::Requirement;
 pub use text::label;
 
 use crate::input::{self, InputOptions};
 use crate::output::{self, Format, printable};
+use crate::report::{self, Section};
 
 /// The exit status when a `--require` does not hold.
 const UNMET: u8 = 3;
@@ -66,6 +68,8 @@ pub struct Arguments {
     require: Vec<Requirement>,
     #[command(flatten)]
     format: Format,
+    #[command(flatten)]
+    report: report::Destination,
 }
 
 /// A definition of CCC, as the user names it.
@@ -133,6 +137,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
         arguments.search_lag.is_none_or(|most| most > 0.0),
         "--search-lag needs a positive number"
     );
+    arguments.report.check(&arguments.truth, arguments.predictions.as_slice())?;
     let series = input::load(&arguments.truth, arguments.predictions.as_slice(), &arguments.input)?;
     let mut cards = Vec::new();
     for series in &series {
@@ -146,6 +151,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     for requirement in &arguments.require {
         failures.extend(requirement.failures(&cards)?);
     }
+    arguments.report.write("score", cards.iter().map(Section::of_card))?;
     match arguments.format {
         Format { json: true, .. } => output::print(format!("{:#}\n", machine::json(&cards))),
         Format { csv: true, .. } => output::print(machine::csv(&cards)?),

@@ -15,7 +15,7 @@ pub(super) fn is_from_moments(measure: Measure) -> bool {
 }
 
 /// Whether a measure exists on this scale, or with none.
-pub(super) fn applies(measure: Measure, scale: Option<&Scale>) -> bool {
+pub(crate) fn applies(measure: Measure, scale: Option<&Scale>) -> bool {
     let on_scale = |scale: &Scale| !(measure.is_banded() && scale.bands().is_none());
     is_from_moments(measure) || measure.is_rank() || scale.is_some_and(on_scale)
 }

@@ -5,6 +5,7 @@ use ordeval::{Better, CccVariant, Measure, Result, Status};
 use super::card::mean_of_columns;
 use super::lag::Lag;
 use super::{Card, Entry, Intervals, main_measures};
+use crate::input::Series;
 use crate::output::{self, aligned, amount, counted, figure, printable};
 
 /// A measure's name in a table.
@@ -17,11 +18,11 @@ pub fn label(measure: Measure) -> String {
     measure.key().split('_').map(word).collect::<Vec<_>>().join(" ").replace("tau ", "tau-")
 }
 
-fn number(measure: Measure, value: f64) -> String {
+pub(crate) fn number(measure: Measure, value: f64) -> String {
     if measure.better() == Better::Lower { amount(value) } else { figure(value) }
 }
 
-fn cell(measure: Measure, value: Result<f64>) -> String {
+pub(crate) fn cell(measure: Measure, value: Result<f64>) -> String {
     value.map_or("-".into(), |value| number(measure, value))
 }
 
@@ -46,12 +47,22 @@ pub(super) fn text(cards: &[Card]) -> String {
 }
 
 fn card(card: &Card) -> String {
-    let groups = card.series.groups.len();
-    let mut title =
-        format!("{}: {}", printable(&card.title()), counted(card.series.truth.len(), "row"));
-    if groups > 0 {
-        title += &format!(" in {}", counted(groups, "group"));
+    let (title, table) = (title(&card.title(), card.series), aligned(&table(card)));
+    format!("{title}\n\n{table}{}{}", each_group(card), output::notes(&notes(card)))
+}
+
+/// A name, and how many rows and groups it stands for.
+pub(crate) fn title(name: &str, series: &Series) -> String {
+    let mut title = format!("{}: {}", printable(name), counted(series.truth.len(), "row"));
+    if !series.groups.is_empty() {
+        title += &format!(" in {}", counted(series.groups.len(), "group"));
     }
+    title
+}
+
+/// A heading, and a row for each measure.
+pub(crate) fn table(card: &Card) -> Vec<Vec<String>> {
+    let groups = card.series.groups.len();
     let heading = [
         "",
         if groups > 0 { "pooled" } else { "value" },
@@ -83,7 +94,7 @@ fn card(card: &Card) -> String {
             within,
         ]);
     }
-    format!("{title}\n\n{}{}{}", aligned(&rows), each_group(card), output::notes(&notes(card)))
+    rows
 }
 
 fn each_group(card: &Card) -> String {
@@ -123,7 +134,7 @@ fn gathered<T: PartialEq>(
 }
 
 /// What the table does not say.
-pub(super) fn notes(card: &Card) -> Vec<String> {
+pub(crate) fn notes(card: &Card) -> Vec<String> {
     let (series, system, mut notes) = (card.series, card.system, Vec::new());
     let beaten = card.no_better_than_constant();
     if !beaten.is_empty() {

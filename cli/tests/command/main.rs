@@ -2,6 +2,7 @@
 
 mod agreement;
 mod common;
+mod compare;
 mod joining;
 mod measures;
 mod output;
@@ -9,3 +10,4 @@ mod pitfalls;
 mod questionnaire;
 mod reading;
 mod reference;
+mod report;

@@ -1,0 +1,65 @@
+//! Where the report goes, which is never over its own input.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use same_file::{Handle, is_same_file};
+
+use super::{Section, render};
+
+/// `--report`.
+#[derive(clap::Args)]
+pub(crate) struct Destination {
+    /// Also write a self-contained page, with plots
+    #[arg(long, value_name = "FILE.html", value_parser = html_path, help_heading = "Output")]
+    report: Option<PathBuf>,
+}
+
+/// With the name forgotten, the option would take the first input for it.
+fn html_path(text: &str) -> Result<PathBuf, &'static str> {
+    let is_html = [".html", ".htm"].iter().any(|end| text.to_lowercase().ends_with(end));
+    if is_html { Ok(text.into()) } else { Err("expected a name that ends in .html") }
+}
+
+impl Destination {
+    /// Refuses, before the long work, a report that has nowhere to go or would spoil an input.
+    pub fn check(&self, truth: &Path, systems: &[PathBuf]) -> Result<()> {
+        let Some(report) = &self.report else { return Ok(()) };
+        let folder = report.parent().filter(|&folder| folder != Path::new(""));
+        let (folder, name) = (folder.unwrap_or(Path::new(".")), report.display());
+        ensure!(folder.is_dir(), "cannot write {name}: there is no folder {}", folder.display());
+        for input in systems.iter().map(PathBuf::as_path).chain([truth]) {
+            ensure!(!holds(input, report), "the report {name} would overwrite an input");
+            ensure!(
+                !(input.is_dir() && is_same_file(input, folder).unwrap_or(false)),
+                "the report {name} would become an input: every file in {} is read",
+                input.display()
+            );
+        }
+        Ok(())
+    }
+
+    /// Writes the report, if one was asked for.
+    pub fn write<'a>(
+        &self,
+        command: &str,
+        sections: impl ExactSizeIterator<Item = Section<'a>>,
+    ) -> Result<()> {
+        let Some(report) = &self.report else { return Ok(()) };
+        let page = render(command, sections).context("cannot draw the report")?;
+        fs::write(report, page).with_context(|| format!("cannot write {}", report.display()))
+    }
+}
+
+/// Whether `input`, or a file in it, is `report` under any name.
+fn holds(input: &Path, report: &Path) -> bool {
+    // Only plain files are opened, since opening a pipe may block.
+    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let Some(report) = open(report) else { return false };
+    if input == Path::new("-") {
+        return Handle::stdin().is_ok_and(|input| input == report);
+    }
+    let inside = fs::read_dir(input).into_iter().flatten().flatten().map(|entry| entry.path());
+    inside.chain([input.into()]).any(|path| open(&path).as_ref() == Some(&report))
+}
