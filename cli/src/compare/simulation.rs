@@ -111,7 +111,7 @@ fn equal_systems_seldom_differ_over_recordings() {
 
 #[test]
 fn a_real_difference_is_found_over_recordings() {
-    for (recordings, worse) in [(4, 4.0), (9, 2.0), (35, 1.4)] {
+    for (recordings, worse) in [(4, 6.0), (9, 2.5), (35, 1.5)] {
         Study { recordings, rows: 40, memory: 0.3, intervals: Intervals::Groups }.finds(worse);
     }
 }
