@@ -105,7 +105,11 @@ pub(super) fn confusion(title: String, card: &Card, place: usize) -> Result<Opti
     let room = ((plot.pixels([1.0, 0.0])[0] - plot.left) / CHARACTER) as usize;
     let are_counts = counts.iter().all(|&count| grouped(count).len() <= room);
     for (cell, (&count, share)) in counts.iter().zip(&shares).enumerate() {
-        let text = if are_counts { grouped(count) } else { format!("{:.0}%", 100.0 * share) };
+        let text = match 100.0 * share {
+            _ if are_counts => grouped(count),
+            ..1.0 => "<1%".into(),
+            percent => format!("{percent:.0}%"),
+        };
         if count > 0 && (are_counts || room >= 4) {
             let at = [cell % side, cell / side].map(|class| class as f64 + 0.5);
             plot.label(

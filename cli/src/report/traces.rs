@@ -23,10 +23,11 @@ const STEPS: usize = 400;
 /// rest; and a sentence if any lie outside it.
 pub(super) fn value_span(truth: &[f64], predictions: &[&[f64]]) -> (Span, &'static str) {
     let own = Span::of(truth.iter().copied());
-    let all = Span::of(predictions.iter().copied().flatten().copied().chain([own.0, own.1]));
     let reach = if own.length() > 0.0 { own.length() } else { f64::INFINITY };
-    let shown = Span(all.0.max(own.0 - reach), all.1.min(own.1 + reach));
-    let is_cut = shown.length() < all.length();
+    let is_near = |value: &f64| (own.0 - reach..=own.1 + reach).contains(value);
+    let mut all = predictions.iter().copied().flatten().copied();
+    let shown = Span::of(all.clone().filter(is_near).chain([own.0, own.1]));
+    let is_cut = !all.all(|value| is_near(&value));
     (
         shown.padded(),
         if is_cut { " Predictions far off the scale are drawn at the edge." } else { "" },
