@@ -32,7 +32,8 @@ MINIMAL_TARGET = "Cortex-M4F"
 STACK_LIMIT = 1024
 # A function is in the first family whose pattern its name, less the prefix, starts with.
 FAMILIES = {
-    "Push": r"push(_i32|_quantised)?$",
+    "Push, with no window or intervals": stack.PLAIN_PUSH,
+    "Any push": r"push(_i32|_quantised)?$",
     "Batches": r"push_many",
     "Set-up and merge": r"config_|size$|init$|reset$|merge$",
     "Snapshots": r"save|load|snapshot_|merge_snapshot",
@@ -130,18 +131,20 @@ def ram(targets: Targets) -> Table:
 
 def stacks(targets: Targets) -> Table:
     deepest = {family: [0] * len(targets) for family in FAMILIES}
-    excesses = []
     for column, depths in enumerate(on_each(targets, stack.depths)):
         for function, depth in depths.items():
             name = function.removeprefix("ordeval_")
             family = next(f for f, start in FAMILIES.items() if re.match(start, name))
             deepest[family][column] = max(deepest[family][column], depth)
-            if depth > STACK_LIMIT:
-                excesses.append(f"{targets[column].name}: {function} takes {depth}")
-    if excesses:
-        sys.exit("\n".join([f"over {STACK_LIMIT} bytes of stack:", *excesses]))
     rows = [[name, *(f"{n:,}" for n in row)] for name, row in deepest.items()]
     return Table("stack", ["Functions", *names(targets)], 1, rows)
+
+
+def stack_excesses(targets: Targets) -> Iterator[str]:
+    for target in targets:
+        for function, depth in stack.depths(target).items():
+            if depth > STACK_LIMIT:
+                yield f"{target.name}: {function} takes {depth} bytes of stack"
 
 
 def drift() -> Table:
@@ -199,6 +202,8 @@ def main() -> None:
         if grown:
             advice = "If that is meant, publish it: scripts/footprint.py --write"
             sys.exit("\n".join([*grown, advice]))
+    if "stacks" in (options.table or measures) and (over := [*stack_excesses(targets)]):
+        sys.exit("\n".join(over))
 
 
 if __name__ == "__main__":

@@ -124,10 +124,20 @@ fn read_from_one_pass(
     source: &(impl Summaries + ?Sized),
     visit: &mut dyn FnMut(Measure, Result<f64>),
 ) -> &'static [Measure] {
-    use Measure::{Gamma, KappaQuadratic, KendallTauC, Spearman};
     let Some(table) = source.rank_table() else { return &[] };
     let mut survey = Survey::default();
     survey.add(&table);
+    read_from_survey(source, &survey, visit)
+}
+
+/// Out of line, so that its frame is off the stack during the pass.
+#[inline(never)]
+fn read_from_survey(
+    source: &(impl Summaries + ?Sized),
+    survey: &Survey,
+    visit: &mut dyn FnMut(Measure, Result<f64>),
+) -> &'static [Measure] {
+    use Measure::{Gamma, KappaQuadratic, KendallTauC, Spearman};
     visit(KendallTauC, tau_c(source, &survey.kinds));
     visit(Gamma, gamma(source, &survey.kinds));
     visit(Spearman, spearman(source, &survey.ranks));

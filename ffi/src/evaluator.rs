@@ -124,11 +124,14 @@ unsafe fn push_columns<T: Number, P: Number>(
     n: usize,
 ) -> Status {
     // SAFETY: the crate's contract; `column` refuses arrays that lie inside the evaluator.
-    notice(|| unsafe {
-        let truth = column(evaluator_ref(evaluator)?, truth, truth_stride, n)?;
-        let prediction = column(evaluator_ref(evaluator)?, prediction, prediction_stride, n)?;
-        evaluator_mut(evaluator)?.push_many(truth, prediction)
-    })
+    notice(
+        #[inline(always)]
+        || unsafe {
+            let truth = column(evaluator_ref(evaluator)?, truth, truth_stride, n)?;
+            let prediction = column(evaluator_ref(evaluator)?, prediction, prediction_stride, n)?;
+            evaluator_mut(evaluator)?.push_many(truth, prediction)
+        },
+    )
 }
 
 /// Scores `n` samples, with the same result as pushing each.

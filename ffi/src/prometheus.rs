@@ -56,6 +56,7 @@ impl Valid {
     }
 
     /// Checks every pointer, and that nothing lies in the output.
+    #[inline(never)]
     fn check(&self, output: (*const c_char, usize)) -> Result<()> {
         fn outside<T: ?Sized>(input: &T, output: (*const c_char, usize)) -> Result<()> {
             apart((input, size_of_val(input)), output)

@@ -2,12 +2,15 @@
 
 import re
 import sys
+from functools import cache
+from pathlib import Path
 
 from .targets import ROOT, SOURCES, Target, library, records, run
 
 # The tests' arrays need more than the 16 KB that other programs keep to.
 ROOM_TO_LINK = "-Wl,--defsym=ram_size=0x400000"
 ROOM_TO_RUN = "-global nrf51-soc.sram-size=0x400000"
+PLAIN_PUSH = "plain push"
 PROGRAMS = [
     # No board has room for the arrays in slice.c, so arrays.c stands in for it.
     *sorted(set(ROOT.glob("ffi-tests/c/*.c")) - {ROOT / "ffi-tests/c/slice.c"}),
@@ -16,8 +19,9 @@ PROGRAMS = [
 ]
 
 
+@cache
 def depths(target: Target) -> dict[str, int]:
-    """The most bytes that each function took. It stops if one was never called."""
+    """The most bytes that each function, and PLAIN_PUSH, took. It stops if one was never called."""
     symbols = run(target.tool("nm"), "--defined-only", "-g", library(target.rust))
     functions = re.findall(r" T (ordeval_\w+)", symbols)
     probed = "".join(f"PROBE({function})\n" for function in functions)
@@ -26,11 +30,14 @@ def depths(target: Target) -> dict[str, int]:
     probe = target.compile("probe.o", "-c", f"-I{target.directory}", source)
     wraps = [f"-Wl,--wrap={name}" for name in ["main", "known_frame", *functions]]
 
-    deepest: dict[str, int] = {}
-    for program in PROGRAMS:
+    def measure(program: Path) -> dict[str, int]:
         output = target.execute(program, ROOM_TO_LINK, probe, *wraps, qemu=ROOM_TO_RUN)
-        for _, function, depth in (r for r in records(output) if r[0] == "stack"):
-            deepest[function] = max(deepest.get(function, 0), int(depth))
+        return {r[1]: int(r[2]) for r in records(output) if r[0] == "stack"}
+
+    deepest = {PLAIN_PUSH: measure(SOURCES / "plain_push.c")["ordeval_push"]}
+    for program in PROGRAMS:
+        for function, depth in measure(program).items():
+            deepest[function] = max(deepest.get(function, 0), depth)
     if missed := sorted(set(functions) - set(deepest)):
         sys.exit(f"none of the programs calls {', '.join(missed)}")
     return deepest

@@ -25,13 +25,10 @@ impl LongSums {
 
     pub fn merge(&mut self, sums: &Sums) {
         self.count += u64::from(sums.count);
-        let plain = [sums.truth.into(), sums.prediction.into(), sums.absolute_error.into()];
-        let terms = plain.into_iter().chain(sums.squares());
-        self.plain
-            .iter_mut()
-            .chain(&mut self.squares)
-            .zip(terms)
-            .for_each(|(sum, term)| *sum += term);
+        self.plain[0] += i128::from(sums.truth);
+        self.plain[1] += i128::from(sums.prediction);
+        self.plain[2] += i128::from(sums.absolute_error);
+        self.squares.iter_mut().zip(&sums.squares()).for_each(|(sum, &term)| *sum += term);
     }
 
     /// The sums of the truth, the prediction and the error's magnitude, then of their squares, in
@@ -58,6 +55,7 @@ impl LongSums {
     }
 
     /// The variances of truth and prediction and their covariance, times the count squared.
+    #[inline(always)]
     pub fn rounded_scatter(&self) -> [f64; 3] {
         let [truth, prediction, _] = &self.plain;
         let square = |term: usize| self.squares[term].get();

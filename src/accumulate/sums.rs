@@ -42,7 +42,7 @@ impl Sums {
     }
 
     /// The sums of squares of the truth, the prediction and the error.
-    #[inline]
+    #[inline(always)]
     pub fn squares(&self) -> [i128; 3] {
         let whole = |index: usize| Wide::unsplit(self.squares_low[index], self.squares_high[index]);
         [whole(0), whole(1), whole(2)]
@@ -137,22 +137,31 @@ impl Sums {
 
     /// The variances of truth and prediction and their covariance, times the count squared.
     pub fn scatter(&self) -> [i128; 3] {
-        self.scatter_by(centred)
+        [self.centred(0), self.centred(1), self.centred(2)]
     }
 
     /// [`Self::scatter`], rounded.
+    #[inline(always)]
     pub fn rounded_scatter(&self) -> [f64; 3] {
-        self.scatter_by(rounded_centred)
+        [self.rounded_centred(0), self.rounded_centred(1), self.rounded_centred(2)]
     }
 
+    /// One term of [`Self::scatter`]. One at a time, they take little of a microcontroller's stack.
     #[inline(always)]
-    fn scatter_by<T>(&self, centre: impl Fn(u32, i64, i64, &i128) -> T) -> [T; 3] {
+    fn centred(&self, term: usize) -> i128 {
         let [truth, prediction, error] = self.squares();
-        [
-            centre(self.count, self.truth, self.truth, &truth),
-            centre(self.count, self.prediction, self.prediction, &prediction),
-            centre(self.count, self.truth, self.prediction, &((truth + prediction - error) >> 1)),
-        ]
+        let (a, b, products) = match term {
+            0 => (self.truth, self.truth, truth),
+            1 => (self.prediction, self.prediction, prediction),
+            _ => (self.truth, self.prediction, (truth + prediction - error) >> 1),
+        };
+        i128::from(self.count) * products - i128::from(a) * i128::from(b)
+    }
+
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
+    fn rounded_centred(&self, term: usize) -> f64 {
+        to_f64(self.centred(term))
     }
 
     pub fn spread(&self, step: f64) -> Spread {
@@ -175,15 +184,4 @@ impl Sums {
         };
         low(self.squares_low[0], self.truth) == low(self.squares_low[1], self.prediction)
     }
-}
-
-#[inline(always)]
-fn centred(count: u32, a: i64, b: i64, products: &i128) -> i128 {
-    i128::from(count) * products - i128::from(a) * i128::from(b)
-}
-
-#[cfg_attr(simd, inline)]
-#[cfg_attr(not(simd), inline(never))]
-fn rounded_centred(count: u32, a: i64, b: i64, products: &i128) -> f64 {
-    to_f64(centred(count, a, b, products))
 }

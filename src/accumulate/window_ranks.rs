@@ -82,6 +82,7 @@ impl<'a> RanksRef<'a> {
         }
     }
 
+    #[inline(never)]
     pub fn pair_kinds(&self, count: u32) -> PairKinds {
         let PairTotals { score, ordered, truth_differs, prediction_differs } = self.real(count);
         let all = i64::from(count) * (i64::from(count) - 1) / 2;

@@ -97,18 +97,30 @@ impl Evaluator {
     fn add_within_block(&mut self, batch: Batch<'_>) {
         let cells = self.table().map_or(0, |table| table.tree.cells.len());
         if batch.length < FEWEST_FOR_VECTORS + cells / CELLS_PER_PUSH {
-            return batch.for_each(|truth, prediction| _ = self.push_status(truth, prediction));
+            return self.push_each(batch);
         }
+        self.add_to_open_table(batch);
+        self.end_block_if_due();
+    }
+
+    // This and the next three are out of line on firmware, so that their frames do not add up.
+    #[cfg_attr(not(simd), inline(never))]
+    fn push_each(&mut self, batch: Batch<'_>) {
+        batch.for_each(|truth, prediction| _ = self.push_status(truth, prediction));
+    }
+
+    #[cfg_attr(not(simd), inline(never))]
+    fn add_to_open_table(&mut self, batch: Batch<'_>) {
         let words = self.cells.get_mut(self.header.layout.table());
         let mut table = words.and_then(TableMut::new).map(TableMut::open);
         self.header.add_batch(batch, &mut table);
         if let Some(table) = table {
             table.close(self.header.sums.count);
         }
-        self.end_block_if_due();
     }
 
     /// Samples that the same batch would push out of the window again are only counted.
+    #[cfg_attr(not(simd), inline(never))]
     fn slide_batch(&mut self, batch: Batch<'_>) {
         let window = self.config().window() as usize;
         let mut passing =
@@ -124,6 +136,7 @@ impl Evaluator {
         });
     }
 
+    #[cfg_attr(not(simd), inline(never))]
     fn good_samples(&self, batch: Batch<'_>) -> usize {
         let mut good = 0;
         batch.for_each(|truth, prediction| {

@@ -16,8 +16,12 @@ impl Evaluator {
 
     /// The totals so far.
     pub(super) fn checkpoint(&self) -> Checkpoint {
-        let sums = self.header.sums;
-        Checkpoint { sums, tau_total: f64::from(sums.count) * self.kendall_tau_b().unwrap_or(0.0) }
+        Checkpoint { tau_total: self.tau_total(), sums: self.header.sums }
+    }
+
+    /// The count times tau-b.
+    pub(super) fn tau_total(&self) -> f64 {
+        self.kendall_tau_b().unwrap_or(0.0) * f64::from(self.header.sums.count)
     }
 
     /// Takes on the blocks of a stream whose samples have just been merged in. `before` is this
@@ -34,7 +38,7 @@ impl Evaluator {
         }
         // Pairs that span the two streams change tau. All the new samples share that change: in
         // one block it would pass for noise.
-        let change = self.checkpoint().tau_total - before.tau_total - theirs.tau_total;
+        let change = self.tau_total() - before.tau_total - theirs.tau_total;
         if let Some(blocks) = self.blocks_mut() {
             blocks.append(before, ends, change / f64::from(theirs.sums.count.max(1)));
         }
@@ -49,11 +53,17 @@ impl Evaluator {
 
     pub(super) fn end_block_if_due(&mut self) {
         if self.blocks().is_some_and(|blocks| self.header.sums.count >= blocks.next_end()) {
-            let now = self.checkpoint();
-            if let Some(blocks) = self.blocks_mut() {
-                blocks.end_block(now);
-            }
-            self.choose_push_path();
+            self.end_block(self.tau_total());
         }
+    }
+
+    /// Out of line, so that the checkpoint is off the stack while tau is read.
+    #[inline(never)]
+    fn end_block(&mut self, tau_total: f64) {
+        let now = Checkpoint { sums: self.header.sums, tau_total };
+        if let Some(blocks) = self.blocks_mut() {
+            blocks.end_block(now);
+        }
+        self.choose_push_path();
     }
 }

@@ -14,6 +14,12 @@ const BLOCKS: u32 = 15;
 /// Each sample of a window is compared with at most this many, to find its influence on ranks.
 const MOST_COMPARED: usize = 1024;
 
+/// Takes a reference, since `?` would put a second copy of the estimate on the stack.
+#[inline(always)]
+fn bounds(estimate: &Result<Estimate>, level: f64) -> Result<Bounds> {
+    estimate.as_ref().map_err(|&status| status)?.interval(level)
+}
+
 macro_rules! named {
     ($($name:ident: $measure:ident,)*) => {
         /// A measure's value, its standard error and its interval at any level, from one reading.
@@ -26,9 +32,10 @@ macro_rules! named {
         }
     $(
         #[doc = concat!("[`Evaluator::interval`] for [`Measure::", stringify!($measure), "`].")]
+        #[inline]
         pub fn $name(&self, level: f64) -> Result<Bounds> {
             interval::check_level(level)?;
-            self.estimate_of::<{ Measure::$measure as usize }>()?.interval(level)
+            bounds(&self.estimate_of::<{ Measure::$measure as usize }>(), level)
         }
     )*};
 }
@@ -53,14 +60,16 @@ impl Evaluator {
     /// assert!(interval.low < evaluator.ccc()? && evaluator.ccc()? < interval.high);
     /// # Ok::<(), ordeval::Status>(())
     /// ```
+    #[inline]
     pub fn interval(&self, measure: Measure, level: f64) -> Result<Bounds> {
         interval::check_level(level)?;
-        self.estimate(measure)?.interval(level)
+        bounds(&self.estimate(measure), level)
     }
 
     /// The standard error behind [`Evaluator::interval`], in the measure's own units.
+    #[inline]
     pub fn standard_error(&self, measure: Measure) -> Result<f64> {
-        Ok(self.estimate(measure)?.standard_error())
+        self.estimate(measure).as_ref().map(Estimate::standard_error).map_err(|&status| status)
     }
 
     named! {
@@ -122,37 +131,40 @@ impl Evaluator {
         let mut jackknife = Jackknife::with(recipe, &all)?;
         self.add_blocks(&mut jackknife, 0.0, None);
         let independent = self.config().is_independent();
-        let estimate = jackknife.estimate(if independent {
+        let mut estimate = jackknife.estimate(if independent {
             Dependence::Independent
         } else {
             Dependence::Serial
-        })?;
-        Ok(multiple.map_or(estimate, |value| estimate.rescaled(value)))
+        });
+        if let (Ok(estimate), Some(value)) = (&mut estimate, multiple) {
+            *estimate = estimate.rescaled(value);
+        }
+        estimate
     }
 
     #[inline(never)]
     fn serial_tau(&self) -> Result<Estimate> {
         let (tau, hidden) =
             (self.kendall_tau_b()?, interval::hidden_by_bins(self, Measure::KendallTauB)?);
-        self.tau_from_blocks(tau, hidden, self.window_influence()?.as_ref())
-    }
-
-    #[inline(never)]
-    fn window_influence(&self) -> Result<Option<PairInfluence>> {
-        self.window().map(|_| PairInfluence::new(self, Measure::KendallTauB)).transpose()
+        if !self.config().has_window() {
+            return self.tau_from_blocks(tau, &hidden, None);
+        }
+        self.tau_from_blocks(tau, &hidden, Some(&PairInfluence::new(self, Measure::KendallTauB)?))
     }
 
     #[inline(never)]
     fn tau_from_blocks(
         &self,
         tau: f64,
-        hidden: [f64; 2],
+        hidden: &[f64; 2],
         influence: Option<&PairInfluence>,
     ) -> Result<Estimate> {
         let all = self.block(&self.header.sums, tau * f64::from(self.header.sums.count));
         let mut jackknife = Jackknife::of_tau(tau, &all);
         self.add_blocks(&mut jackknife, tau, influence);
-        Ok(jackknife.estimate(Dependence::Serial)?.widened(hidden))
+        let mut estimate = jackknife.estimate(Dependence::Serial);
+        Estimate::widen(&mut estimate, *hidden);
+        estimate
     }
 
     #[inline(never)]
@@ -210,15 +222,24 @@ impl Evaluator {
         influence: Option<&PairInfluence>,
     ) {
         for index in 0..BLOCKS + 1 {
-            let mut totals = match self.config().has_window() {
-                true => self.window_totals(index, tau),
-                false => self.stream_totals(index as usize, tau),
-            };
+            let mut block = self.block_at(index, tau);
             if let Some(influence) = influence {
-                totals.tau_total += self.block_influence(index, influence);
+                block.tau_total += self.block_influence(index, influence);
             }
-            jackknife.add(&self.block(&totals.sums, totals.tau_total));
+            jackknife.add(&block);
         }
+    }
+
+    #[inline(never)]
+    fn block_at(&self, index: u32, tau: f64) -> Block {
+        let mut totals = Checkpoint::default();
+        if self.config().has_window() {
+            self.add_window_block(index, &mut totals.sums);
+            totals.tau_total = tau * f64::from(totals.sums.count);
+        } else {
+            totals = self.stream_totals(index as usize, tau);
+        }
+        self.block(&totals.sums, totals.tau_total)
     }
 
     /// The block after the last checkpoint is unfinished, and any later ones are empty.
@@ -245,17 +266,14 @@ impl Evaluator {
     }
 
     #[inline(never)]
-    fn window_totals(&self, index: u32, tau: f64) -> Checkpoint {
-        let (mut sums, Some(window)) = (Sums::default(), self.window()) else {
-            return Checkpoint::default();
-        };
+    fn add_window_block(&self, index: u32, sums: &mut Sums) {
+        let Some(window) = self.window() else { return };
         self.window_block(&window, index, |keys| {
             let (truth, prediction) = keys.values();
             if let Ok((sample, _)) = self.header.intake.admit(truth, prediction) {
                 sums.change(sample, 1);
             }
         });
-        Checkpoint { sums, tau_total: tau * f64::from(sums.count) }
     }
 
     #[inline(never)]

@@ -122,7 +122,7 @@ impl Evaluator {
             START if self.config().has_window() => cursor.part.stage = SAMPLES,
             START => {
                 if let Some(checkpoints) = checkpoints {
-                    let tau_total = self.checkpoint().tau_total.into();
+                    let tau_total = self.tau_total().into();
                     cursor.put(
                         BlocksHead { tau_total, checkpoints: checkpoints.len() as u8 }.as_bytes(),
                     );

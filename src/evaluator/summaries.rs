@@ -7,7 +7,7 @@ use crate::accumulate::window_ranks::ClassCounts;
 use crate::measure::precision::{Cut, PrecisionAt};
 use crate::measure::summaries::kept;
 use crate::measure::{mid_ranks, table};
-use crate::scale::Sample;
+use crate::scale::{Sample, key_value};
 use crate::summary::{
     Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Spread, Table, to_f64,
 };
@@ -20,10 +20,19 @@ impl Evaluator {
         self.window_samples().filter_map(admit).map(|(sample, _)| sample)
     }
 
-    /// The true and the predicted level of each sample in the window.
-    fn window_levels(&self) -> impl Iterator<Item = (u32, u32)> {
+    /// Visits the true and the predicted level of each sample in the window, in no set order. It is
+    /// a plain loop, since folding the window's iterators takes twice the stack on firmware.
+    #[inline(never)]
+    fn visit_window_levels(&self, mut visit: impl FnMut(u32, u32)) {
+        let Some(window) = self.window() else { return };
         let level = |steps| self.header.leveller.level(steps);
-        self.window_steps().map(move |sample| (level(sample.truth), level(sample.prediction)))
+        for (&truth, &prediction) in window.truth.iter().zip(window.prediction) {
+            // An unused slot holds NaN, which is refused.
+            let admitted = self.header.intake.admit(key_value(truth), key_value(prediction));
+            if let Ok((sample, _)) = admitted {
+                visit(level(sample.truth), level(sample.prediction));
+            }
+        }
     }
 
     /// The margins and the diagonal are kept. Anything else takes a pass over the samples.
@@ -42,8 +51,11 @@ impl Evaluator {
         } else if truth == predicted && truth.len() == 1 {
             sum(&truth, |class| class.hits)
         } else {
-            let inside = |at: &(u32, u32)| truth.contains(&at.0) && predicted.contains(&at.1);
-            self.window_levels().filter(inside).count() as u64
+            let mut count = 0;
+            self.visit_window_levels(|row, column| {
+                count += u64::from(truth.contains(&row) && predicted.contains(&column));
+            });
+            count
         })
     }
 }
@@ -146,7 +158,7 @@ impl Summaries for Evaluator {
     fn for_each_level_pair(&self, mut visit: impl FnMut(u32, u32, u64)) {
         match self.rank_table() {
             Some(table) => table::for_each_level_pair(&table, visit),
-            None => self.window_levels().for_each(|(truth, predicted)| visit(truth, predicted, 1)),
+            None => self.visit_window_levels(|truth, predicted| visit(truth, predicted, 1)),
         }
     }
 

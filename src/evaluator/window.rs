@@ -24,7 +24,21 @@ impl Evaluator {
     }
 
     /// Puts a good sample in place of the oldest.
-    pub(super) fn slide(&mut self, sample: Sample, truth: f32, prediction: f32) -> Option<()> {
+    pub(super) fn slide(&mut self, sample: Sample, truth: f32, prediction: f32) {
+        if let Some((leaving, its_prediction)) = self.replace_oldest(sample, truth, prediction) {
+            self.change(leaving, its_prediction, -1);
+        }
+        self.change(sample, prediction, 1);
+    }
+
+    /// Changes the window and its ranks, and gives the sample that left, with its prediction.
+    #[cfg_attr(not(simd), inline(never))]
+    fn replace_oldest(
+        &mut self,
+        sample: Sample,
+        truth: f32,
+        prediction: f32,
+    ) -> Option<(Sample, f32)> {
         let (header, layout) = (&self.header, self.header.layout);
         let (before, rest) = self.cells.split_at_mut_checked(layout.window_ranks().start)?;
         let mut window = WindowMut::new(before.get_mut(layout.window())?)?;
@@ -43,10 +57,6 @@ impl Evaluator {
             }
         }
         window.replace_oldest(new);
-        if let Some(leaving) = leaving {
-            self.change(leaving, old_prediction, -1);
-        }
-        self.change(sample, prediction, 1);
-        Some(())
+        Some((leaving?, old_prediction))
     }
 }

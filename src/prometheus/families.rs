@@ -143,10 +143,15 @@ pub(super) struct Family {
 }
 
 pub(super) fn all() -> impl Iterator<Item = Family> {
-    KINDS.iter().flat_map(|kind| {
-        let each = matches!(kind.value, Reading::EachMeasure(_));
-        let measures = Measure::ALL.iter().take(if each { Measure::COUNT } else { 1 });
-        measures.map(move |&measure| Family { kind, measure: each.then_some(measure) })
+    // One index, since nested iterators would sit on the stack beneath each read.
+    (0..KINDS.len() * Measure::COUNT).filter_map(|index| {
+        let (kind, place) = (KINDS.get(index / Measure::COUNT)?, index % Measure::COUNT);
+        match kind.value {
+            Reading::EachMeasure(_) => {
+                Some(Family { kind, measure: Measure::ALL.get(place).copied() })
+            }
+            _ => (place == 0).then_some(Family { kind, measure: None }),
+        }
     })
 }
 
@@ -162,6 +167,7 @@ impl Family {
         value.is_finite().then_some(value)
     }
 
+    #[inline(never)]
     pub fn name(&self, text: &mut Text<'_>) {
         // To Prometheus a lone "b" or "d" is a unit, bytes or days, which names may not abbreviate.
         let key = match self.measure {
@@ -178,6 +184,7 @@ impl Family {
     }
 
     /// Writes the HELP and TYPE lines.
+    #[inline(never)]
     pub fn introduce(&self, text: &mut Text<'_>) {
         text.put(b"# HELP ");
         self.name(text);

@@ -161,6 +161,7 @@ fn fit<'a, T>(truth: &[T], prediction: &[T], scratch: &'a mut [u64]) -> Result<&
     scratch::fit(scratch, truth.len())
 }
 
+#[cfg_attr(not(simd), inline(never))]
 fn columns<'a, T: Value>(
     truth: &'a [T],
     prediction: &'a [T],
@@ -170,6 +171,7 @@ fn columns<'a, T: Value>(
 }
 
 /// Takes the cheapest way that the data allow.
+#[cfg_attr(not(simd), inline(always))]
 fn tally<T: Value>(
     truth: &[T],
     prediction: &[T],
@@ -184,7 +186,8 @@ fn tally<T: Value>(
     {
         return Ok(Tally::monotone(length as u32, first * second));
     }
-    table::tally(truth.values, prediction.values, scratch)
-        .or_else(|| sorted::tally(&truth, &prediction, scratch, wanted))
-        .ok_or(Status::ShortBuffer)
+    if let Some(correlations) = table::tally(truth.values, prediction.values, scratch) {
+        return Ok(correlations);
+    }
+    sorted::tally(&truth, &prediction, scratch, wanted).ok_or(Status::ShortBuffer)
 }

@@ -84,6 +84,7 @@ impl<'a> Levels<'a> {
 }
 
 /// `None` if either array has more levels than about the root of its length.
+#[inline(never)]
 pub(super) fn tally<T: Value>(
     truth: &[T],
     prediction: &[T],
@@ -116,7 +117,7 @@ fn count<T: Value>(
         *cells.get_mut(row * side + column)? += 1;
     }
     let (rows, columns) = (rows.sorted()?, columns.sorted()?);
-    read(cells, side, rows, columns, &mut scratch)
+    read(cells, side, rows, columns, &mut scratch).as_ref().map(Tally::finish)
 }
 
 /// Walks the table in rising order of truth, and within a row in rising order of prediction.
@@ -126,7 +127,7 @@ fn read(
     rows: &[u16],
     columns: &[u16],
     scratch: &mut &mut [u64],
-) -> Option<Correlations> {
+) -> Option<Tally> {
     // For each column, over the rows so far: its samples, and the sum of their truths' ranks.
     let totals: &mut [u32] = recast(take(scratch, side / 2)?);
     let rank_sums = take(scratch, side)?;
@@ -158,5 +159,5 @@ fn read(
     let mut tally = Tally::new(above, truth_ties, prediction_ties);
     tally.score = score;
     tally.set_rank_products(products);
-    Some(tally.finish())
+    Some(tally)
 }

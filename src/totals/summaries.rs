@@ -20,6 +20,21 @@ impl Totals {
         Ok(score)
     }
 
+    /// The exact sums know what bins can hide: that values vary, and a perfect line.
+    #[inline(never)]
+    fn correct_by_sums(&self, pairs: &mut Pairs) {
+        let [truth, prediction, shared] = self.sums().rounded_scatter();
+        let at_least_one = |pairs: f64, scatter: f64| {
+            if pairs == 0.0 && scatter != 0.0 { 1.0 } else { pairs }
+        };
+        pairs.truth_differs = at_least_one(pairs.truth_differs, truth);
+        pairs.prediction_differs = at_least_one(pairs.prediction_differs, prediction);
+        if truth == prediction && truth == shared.abs() {
+            pairs.prediction_differs = pairs.truth_differs;
+            pairs.score = pairs.truth_differs.copysign(shared);
+        }
+    }
+
     /// The pairs whose values differ, from the sums of signs along one axis.
     #[inline(never)]
     fn differing_pairs(&self, signs: impl Iterator<Item = i64>) -> f64 {
@@ -93,17 +108,7 @@ impl Summaries for Totals {
             prediction_differs: self.differing_pairs(table.signs.iter().copied()),
         };
         if self.header.binned != 0 {
-            // The exact sums know what bins can hide: that values vary, and a perfect line.
-            let [truth, prediction, shared] = self.sums().rounded_scatter();
-            let at_least_one = |pairs: f64, scatter: f64| {
-                if pairs == 0.0 && scatter != 0.0 { 1.0 } else { pairs }
-            };
-            pairs.truth_differs = at_least_one(pairs.truth_differs, truth);
-            pairs.prediction_differs = at_least_one(pairs.prediction_differs, prediction);
-            if truth == prediction && truth == shared.abs() {
-                pairs.prediction_differs = pairs.truth_differs;
-                pairs.score = pairs.truth_differs.copysign(shared);
-            }
+            self.correct_by_sums(&mut pairs);
         }
         Ok(pairs)
     }

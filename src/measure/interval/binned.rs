@@ -45,25 +45,31 @@ fn in_units_of(
         _ => 0.0,
     };
     let hidden = allowance(&pairs, kinds, binning, crowded_rows + crowded_columns);
-    // Each of these measures is proportional to the score.
-    let unit = Pairs { score: 1.0, ..pairs };
-    let per_pair = match measure {
+    let per_pair = per_pair(measure, &pairs)?;
+    Ok([hidden[0] * per_pair, hidden[1] * per_pair])
+}
+
+/// Each of these measures is proportional to the score.
+#[inline(never)]
+fn per_pair(measure: Measure, pairs: &Pairs) -> Result<f64> {
+    let unit = Pairs { score: 1.0, ..*pairs };
+    match measure {
         Measure::KendallTauB => rank::kendall_tau_b(&unit),
         Measure::SomersDPrediction => rank::somers_d_prediction(&unit),
         Measure::SomersDTruth => rank::somers_d_truth(&unit),
         _ => rank::kendall_tau_a(&unit),
-    }?;
-    Ok(hidden.map(|pairs| pairs * per_pair))
+    }
 }
 
 /// How far below and above the table's score the raw values' may lie, in pairs.
 fn allowance(pairs: &Pairs, kinds: [&PairKinds; 2], binning: Binning, crowded: f64) -> [f64; 2] {
     let all = 0.5 * pairs.count * (pairs.count - 1.0);
-    let [fine, coarse] = kinds.map(|kinds| kinds.pairs(pairs.count));
-    let [unresolved, unresolved_if_coarse] = kinds.map(|kinds| {
+    let unresolved_in = |kinds| {
         let bounds = rank::kendall_tau_a_bounds(kinds, binning);
         0.5 * (bounds.high - bounds.low) * all
-    });
+    };
+    let (unresolved, unresolved_if_coarse) = (unresolved_in(kinds[0]), unresolved_in(kinds[1]));
+    let (fine, coarse) = (kinds[0].pairs(pairs.count), kinds[1].pairs(pairs.count));
     // Real ties hide nothing.
     let tied_by_bins = (pairs.truth_differs - fine.truth_differs)
         + (pairs.prediction_differs - fine.prediction_differs);
@@ -79,6 +85,7 @@ fn allowance(pairs: &Pairs, kinds: [&PairKinds; 2], binning: Binning, crowded: f
 }
 
 /// The pairs that bins owe to holding over twice as many samples as either neighbour.
+#[inline(never)]
 fn crowded(bins: usize, below: &dyn Fn(usize) -> u64) -> f64 {
     let count = |bin: usize| (below(bin + 1) - below(bin)) as i64 as f64;
     let (mut pairs, mut before, mut here) = (0.0, 0.0, count(0));

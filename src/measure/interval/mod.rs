@@ -117,8 +117,12 @@ impl Estimate {
     }
 
     /// The same estimate, with room for what [`hidden_by_bins`] found.
-    pub(crate) fn widened(self, hidden: [f64; 2]) -> Self {
-        Self { hidden, ..self }
+    #[inline(always)]
+    pub(crate) fn widen(estimate: &mut Result<Self>, hidden: [f64; 2]) {
+        // In place, since a copy would take more of a microcontroller's stack.
+        if let Ok(estimate) = estimate {
+            estimate.hidden = hidden;
+        }
     }
 
     /// The measure's value.

@@ -85,7 +85,9 @@ fn pairs_from_table(
     for_each_cell(&kept(source.rank_table())?, |cell| {
         influences.add(influence.of(&Standing::of_cell(cell, count)), cell.count);
     });
-    Ok(influences.estimate(value, 1.0, Shape::Correlation)?.widened(hidden))
+    let mut estimate = influences.estimate(value, 1.0, Shape::Correlation);
+    Estimate::widen(&mut estimate, hidden);
+    estimate
 }
 
 #[inline(never)]
@@ -141,9 +143,14 @@ pub(crate) struct Standing {
 }
 
 impl Standing {
-    fn new(counts: [f64; 4], all: f64) -> Self {
-        let [score, ordered, truth_differs, prediction_differs] = counts.map(|count| count / all);
-        Self { score, ordered, truth_differs, prediction_differs }
+    #[inline(always)]
+    fn new([score, ordered, truth, prediction]: [f64; 4], all: f64) -> Self {
+        Self {
+            score: score / all,
+            ordered: ordered / all,
+            truth_differs: truth / all,
+            prediction_differs: prediction / all,
+        }
     }
 
     /// From any keys that order as the truth and the prediction do.
@@ -176,10 +183,9 @@ impl Standing {
         let (rows, columns) = (cell.rows_below, cell.columns_below);
         let concordant = (above[0] + all + through[1] - rows[1] - columns[1]) as i64;
         let discordant = (rows[0] - above[1] + columns[0] - through[0]) as i64;
-        let differs = |[before, through]: [u64; 2]| (all - (through - before)) as i64;
-        let counts =
-            [concordant - discordant, concordant + discordant, differs(rows), differs(columns)];
-        Self::new(counts.map(|count| count as f64), count)
+        let differs = |[before, through]: [u64; 2]| (all - (through - before)) as i64 as f64;
+        let (score, ordered) = (concordant - discordant, concordant + discordant);
+        Self::new([score as f64, ordered as f64, differs(rows), differs(columns)], count)
     }
 }
 

@@ -1,0 +1,14 @@
+/* Pushes good, bad and wild samples with no window or intervals, for the probe of the stack. */
+#include "targets/trace.h"
+
+int main(void) {
+    static uint64_t memory[800];
+    for (int index = 0; index < CONFIGS; index++) {
+        ordeval_config config = trace_config(index);
+        ordeval_evaluator *evaluator;
+        config.window = config.flags = 0;
+        CHECK_OK(ordeval_init(memory, sizeof memory, &config, &evaluator));
+        push_trace(evaluator, 1, 400);
+    }
+    return 0;
+}
