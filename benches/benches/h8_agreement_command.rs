@@ -9,5 +9,5 @@ fn main() {
     let prediction = Data::continuous(Shape::Shuffled, SPEAKERS).prediction;
     let lines = truth.iter().zip(prediction).map(|(x, y)| format!("{x},{:.4}", 12.0 + 12.0 * y));
     let file = CsvFile::new("speakers.csv", "truth,prediction", lines.take(SPEAKERS));
-    agreement_row("H8 agreement, ns a subset", "31 of 35 speakers", &file, 100.0);
+    agreement_row("H8 agreement (a subset is a sample)", "31 of 35 speakers", &file, 100.0);
 }
