@@ -12,6 +12,8 @@ mod questionnaire;
 mod report;
 pub mod scale;
 pub mod score;
+mod snapshots;
+mod watch;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -46,6 +48,12 @@ enum Command {
     Questionnaire(questionnaire::Arguments),
     /// Show how closely the measures follow one another, over subsets of the subjects
     Agreement(Box<agreement::Arguments>),
+    /// Follow a pipe or a growing file, with windows, alarms and metrics for Prometheus
+    Watch(Box<watch::Arguments>),
+    /// Pool the snapshots that devices upload
+    Merge(snapshots::merge::Arguments),
+    /// Show what each device's latest snapshot holds
+    Inspect(snapshots::inspect::Arguments),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(ordeval completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -58,6 +66,9 @@ pub fn main() -> ExitCode {
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Questionnaire(arguments) => questionnaire::run(&arguments),
         Command::Agreement(arguments) => agreement::run(&arguments),
+        Command::Watch(arguments) => watch::run(&arguments),
+        Command::Merge(arguments) => snapshots::merge::run(&arguments),
+        Command::Inspect(arguments) => snapshots::inspect::run(&arguments),
         Command::Completions { shell } => completions(shell),
     };
     outcome.unwrap_or_else(|error| {

@@ -35,7 +35,7 @@ impl std::fmt::Display for Named {
     }
 }
 
-fn parse(text: &str) -> Result<Named, String> {
+pub(crate) fn parse(text: &str) -> Result<Named, String> {
     let range = || {
         let (min, max) = text.split_once("..")?;
         let (min, max) =

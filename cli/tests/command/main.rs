@@ -11,3 +11,6 @@ mod questionnaire;
 mod reading;
 mod reference;
 mod report;
+mod snapshots;
+#[cfg(unix)]
+mod watch;

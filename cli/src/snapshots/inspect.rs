@@ -1,0 +1,119 @@
+//! `inspect`: what each device's latest snapshot holds.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use ordeval::{Config, Evaluator, Measure};
+use serde_json::{Value, json};
+
+use super::uploads::{Upload, Uploads};
+use super::{
+    Common, cell, counter_notes, counters_json, kept, measures_json, scale_json, scale_text, shown,
+};
+use crate::output::{self, aligned, counted, printable};
+use crate::score::label;
+
+const EXAMPLES: &str = "\
+Of each device and model, only the highest sequence is shown. The exit status is 1 if any file is
+damaged or conflicts with another.
+
+Examples:
+  ordeval inspect watch-17.bin
+  ordeval inspect uploads/ --json";
+
+/// The columns of a list of devices.
+const LISTED: [Measure; 3] = [Measure::Rmse, Measure::Ccc, Measure::KendallTauB];
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    common: Common,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let uploads = Uploads::read(&arguments.common.paths)?;
+    let current = uploads.current();
+    let text = if arguments.common.json {
+        uploads.json(&each(&current, json)?)
+    } else if current.is_empty() {
+        if uploads.bad.len() > 1 { output::notes(&uploads.notes()) } else { String::new() }
+    } else if arguments.common.all || current.len() == 1 {
+        let cards = each(&current, |upload, content| card(upload, content, arguments.common.all))?;
+        cards.join("\n") + &output::notes(&uploads.notes())
+    } else {
+        let heading = ["file", "device", "model", "sequence", "samples"].map(String::from);
+        let mut rows = vec![heading.into_iter().chain(LISTED.map(label)).collect()];
+        rows.extend(each(&current, row)?);
+        aligned(&rows) + &output::notes(&uploads.notes())
+    };
+    output::print(text)?;
+    uploads.check("").map(|()| ExitCode::SUCCESS)
+}
+
+/// Loads the snapshots one at a time.
+fn each<T>(uploads: &[&Upload], describe: impl Fn(&Upload, &Evaluator) -> T) -> Result<Vec<T>> {
+    let one = |upload: &Upload| -> ordeval::Result<T> {
+        let mut words = vec![0; upload.config.words()];
+        let content = Evaluator::init(&mut words, &upload.config)?;
+        content.load(&upload.snapshot()?)?;
+        Ok(describe(upload, content))
+    };
+    uploads.iter().map(|upload| one(upload).with_context(|| upload.name.clone())).collect()
+}
+
+fn json(upload: &Upload, content: &Evaluator) -> Value {
+    let (tag, config) = (upload.tag, upload.config);
+    json!({
+        "file": upload.name,
+        // Text, because a serial number may have more digits than a JSON reader keeps.
+        "device": tag.device.to_string(),
+        "model": tag.model_version,
+        "sequence": tag.sequence,
+        "tagged": !upload.is_untagged(),
+        "scale": scale_json(config.scale()),
+        "window": config.has_window().then_some(config.window()),
+        "ranks": config.has_ranks(),
+        "intervals": config.has_intervals(),
+        "n": content.count(),
+        "measures": measures_json(config.scale(), |measure| content.measure(measure)),
+        "counts": counters_json(content.counters()),
+    })
+}
+
+fn row(upload: &Upload, content: &Evaluator) -> Vec<String> {
+    let tag = [upload.tag.device, upload.tag.model_version, upload.tag.sequence];
+    let tag = tag.map(|part| if upload.is_untagged() { "-".into() } else { part.to_string() });
+    let measures = LISTED.map(|measure| cell(content.measure(measure)));
+    [&[upload.name.clone()][..], &tag, &[content.count().to_string()], &measures].concat()
+}
+
+fn card(upload: &Upload, content: &Evaluator, all: bool) -> String {
+    let (tag, scale) = (upload.tag, upload.config.scale());
+    let whose = if upload.is_untagged() {
+        "no tag".into()
+    } else {
+        format!("device {}, model {}, sequence {}", tag.device, tag.model_version, tag.sequence)
+    };
+    let mut rows = vec![vec![String::new(), "value".into()]];
+    let values = kept(shown(all), scale, |measure| content.measure(measure));
+    rows.extend(values.into_iter().map(|(measure, value)| vec![label(measure), cell(value)]));
+    format!(
+        "{}: {whose}\n{} on {}; {}\n\n{}{}",
+        printable(&upload.name),
+        counted(content.count() as usize, "sample"),
+        scale_text(scale),
+        parts(&upload.config),
+        aligned(&rows),
+        output::notes(&counter_notes(content.counters()))
+    )
+}
+
+fn parts(config: &Config) -> String {
+    let span = match config.window() {
+        0 => "the whole stream".into(),
+        window => format!("a window of {window}"),
+    };
+    let ranks = if config.has_ranks() { "with" } else { "without" };
+    format!("{span}, {ranks} ranks{}", if config.has_intervals() { ", with intervals" } else { "" })
+}

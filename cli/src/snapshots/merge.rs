@@ -1,0 +1,153 @@
+//! `merge`: a fleet's figures for each model.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail, ensure};
+use ordeval::summary::Binning;
+use ordeval::{Bands, Config, Status, Summaries, Totals};
+use serde_json::{Value, json};
+
+use super::uploads::{Upload, Uploads};
+use super::{
+    Common, cell, counter_notes, counters_json, kept, measures_json, scale_json, scale_text, shown,
+};
+use crate::output::{self, aligned, counted};
+use crate::score::label;
+
+const EXAMPLES: &str = "\
+Of each device and model, only the highest sequence counts. Each model has its own figures.
+
+Examples:
+  ordeval merge uploads/
+  ordeval merge monday/ tuesday/ --skip-bad --json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(flatten)]
+    common: Common,
+    /// Leave out damaged and conflicting files, and name them
+    #[arg(long)]
+    skip_bad: bool,
+    /// Take each different snapshot that has no tag for a device of its own
+    #[arg(long)]
+    untagged_are_devices: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let uploads = Uploads::read(&arguments.common.paths)?;
+    let current = uploads.current();
+    if !arguments.skip_bad {
+        uploads.check(". Leave such files out with --skip-bad")?;
+    } else if current.is_empty() {
+        uploads.check(". No snapshot is left to merge")?;
+    }
+    if let [first, _, ..] = current[..] {
+        ensure!(
+            arguments.untagged_are_devices || !first.is_untagged(),
+            "{} has no tag, so it may hold the same samples as another file. If each such file is from a different device, give --untagged-are-devices",
+            first.name
+        );
+    }
+    let (mut results, mut tables) = (Vec::new(), Vec::new());
+    for devices in current.chunk_by(|a, b| a.tag.model_version == b.tag.model_version) {
+        let (config, mut notes) = shared_config(devices)?;
+        let mut words = vec![0; config.totals_words()];
+        let totals = Totals::init(&mut words, &config)?;
+        for device in devices {
+            totals.merge_snapshot(&device.snapshot()?).with_context(|| device.name.clone())?;
+        }
+        if totals.binning().is_ok_and(|binning| binning != Binning::Exact) {
+            notes.push("Rank measures are of binned values.".into());
+        }
+        results.push(json(totals, devices, &notes));
+        notes.extend(counter_notes(totals.counters()));
+        tables.push(table(totals, devices, arguments.common.all) + &output::notes(&notes));
+    }
+    output::print(if arguments.common.json {
+        uploads.json(&results)
+    } else {
+        tables.join("\n") + &output::notes(&uploads.notes())
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// What all of a model's devices keep, so that no figure covers only some; and what that leaves out.
+fn shared_config(devices: &[&Upload]) -> Result<(Config, Vec<String>)> {
+    let (first, mut notes) = (devices[0], Vec::new());
+    let find = |is_odd: &dyn Fn(&Config) -> bool| devices.iter().find(|one| is_odd(&one.config));
+    let mut scale = *first.config.scale();
+    if let Some(other) = find(&|config| !config.scale().is_like(&scale)) {
+        bail!(
+            "{} is on the scale {}, but {}, of the same model, is on {}; merge them apart",
+            first.name,
+            scale_text(&scale),
+            other.name,
+            scale_text(other.config.scale())
+        );
+    }
+    if let Some(other) = find(&|config| config.scale().bands() != scale.bands()) {
+        notes.push(format!("No band measures: {} and {} differ in bands.", first.name, other.name));
+        scale = scale.banded(Bands::NONE);
+    }
+    let mut config = Config::new(scale);
+    if let Some(other) = find(&|config| !config.has_ranks() && !config.has_window()) {
+        notes.push(format!("No rank or class measures: {} holds only sums.", other.name));
+        config = config.without_ranks();
+    }
+    Ok((config, notes))
+}
+
+fn json(totals: &Totals, devices: &[&Upload], notes: &[String]) -> Value {
+    let scale = totals.scale();
+    let mut mean = measures_json(scale, |measure| {
+        // With no samples, every mean is undefined, even of a measure that is not kept.
+        match totals.pooled(measure) {
+            Err(Status::NotKept) => Err(Status::NotKept),
+            _ => totals.mean(measure).map(|mean| mean.value),
+        }
+    });
+    for measure in ordeval::Measure::ALL {
+        if let Some(entry) = mean.get_mut(measure.key()) {
+            entry["devices"] = totals.mean(measure).map_or(0, |mean| mean.groups).into();
+        }
+    }
+    json!({
+        "model": devices[0].tag.model_version,
+        "scale": scale_json(scale),
+        "n": totals.count(),
+        "measures": measures_json(scale, |measure| totals.pooled(measure)),
+        "devices": {
+            "count": totals.devices(),
+            "mean": mean,
+            "within": measures_json(scale, |measure| totals.within(measure)),
+        },
+        "counts": counters_json(totals.counters()),
+        "remarks": notes,
+        "files": devices.iter().map(|device| &device.name).collect::<Vec<_>>(),
+    })
+}
+
+fn table(totals: &Totals, devices: &[&Upload], all: bool) -> String {
+    let heading = ["", "pooled", "device mean", "of devices", "within device"];
+    let mut rows = vec![heading.map(String::from).to_vec()];
+    for (measure, pooled) in kept(shown(all), totals.scale(), |measure| totals.pooled(measure)) {
+        let (mean, within) = (totals.mean(measure), totals.within(measure));
+        let covered = mean.map_or(0, |mean| mean.groups);
+        rows.push(vec![
+            label(measure),
+            cell(pooled),
+            cell(mean.map(|mean| mean.value)),
+            if covered < totals.devices() { covered.to_string() } else { String::new() },
+            if within == Err(Status::NotKept) { String::new() } else { cell(within) },
+        ]);
+    }
+    format!(
+        "model {}: {} from {}, on {}\n\n{}",
+        devices[0].tag.model_version,
+        counted(totals.count() as usize, "sample"),
+        counted(devices.len(), "device"),
+        scale_text(totals.scale()),
+        aligned(&rows)
+    )
+}

@@ -1,0 +1,125 @@
+//! `/metrics`, for Prometheus.
+
+use std::fmt::Write;
+use std::net::SocketAddr;
+use std::thread;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use ordeval::prometheus::{self, Instance};
+use tiny_http::{Header, Method, Response, Server};
+
+use super::session::{Session, Shared, Stream};
+
+const OWN_LABELS: [&str; 5] = ["truth", "prediction", "scale", "scope", "rule"];
+const CONTENT_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
+
+type Labels<'a> = Vec<(&'a str, &'a str)>;
+
+/// Starts the server, and gives the address that it got.
+pub(super) fn serve(
+    address: SocketAddr,
+    labels: Vec<(String, String)>,
+    session: Shared,
+) -> Result<SocketAddr> {
+    check(&labels, &session.lock())?;
+    let server =
+        Server::http(address).map_err(|error| anyhow!("cannot listen on {address}: {error}"))?;
+    let address = server.server_addr().to_ip().unwrap_or(address);
+    let header = Header::from_bytes("Content-Type", CONTENT_TYPE).ok().context(CONTENT_TYPE)?;
+    thread::spawn(move || {
+        for request in server.incoming_requests() {
+            let (status, text) = match (request.method(), request.url().split('?').next()) {
+                (Method::Get | Method::Head, Some("/metrics")) => {
+                    let text = exposition(&session.lock(), &labels);
+                    text.map_or_else(|error| (500, format!("{error}\n")), |text| (200, text))
+                }
+                (Method::Get | Method::Head, _) => (404, "See /metrics.\n".into()),
+                _ => (405, "Only GET is served.\n".into()),
+            };
+            let response = Response::from_data(text).with_status_code(status);
+            // A client that has left is no fault of the watcher's.
+            request.respond(response.with_header(header.clone())).ok();
+        }
+    });
+    Ok(address)
+}
+
+fn borrowed(labels: &[(String, String)]) -> Labels<'_> {
+    labels.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect()
+}
+
+fn check(labels: &[(String, String)], session: &Session) -> Result<()> {
+    let labels = [borrowed(labels), OWN_LABELS.map(|name| (name, "")).into()].concat();
+    ensure!(
+        prometheus::length(&[Instance::new(session.blank.evaluator()?, &labels)]).is_ok(),
+        "--label takes up to 11 different names of letters, digits and underscores, other than {}, le and quantile",
+        OWN_LABELS.join(", ")
+    );
+    Ok(())
+}
+
+fn exposition(session: &Session, labels: &[(String, String)]) -> Result<String> {
+    // The sums are counted from the scale's minimum, so only like scales may be pooled.
+    let scale = format!("{}..{}", session.scale.min(), session.scale.max());
+    let common = borrowed(labels);
+    let of_stream = |stream| stream_labels(stream, &scale, &common);
+    let mut scopes = Vec::new();
+    for stream in &session.streams {
+        for (scope, name) in stream.scopes()?.into_iter().zip(["window", "total"]) {
+            scopes.push((scope, [of_stream(stream), vec![("scope", name)]].concat()));
+        }
+    }
+    let instances: Vec<_> =
+        scopes.iter().map(|(scope, labels)| Instance::new(*scope, labels)).collect();
+    let mut bytes = vec![0; prometheus::length(&instances)?];
+    prometheus::write(&instances, &mut bytes)?;
+    let mut text = String::from_utf8(bytes)?;
+
+    let failing = session.is_save_failing.into();
+    for (name, help, value) in [
+        ("rows_total", "Rows read.", session.rows),
+        ("unreadable_rows_total", "Rows that could not be read.", session.unreadable),
+        ("state_save_failing", "1 if the last save of the state failed.", failing),
+    ] {
+        family(&mut text, name, help, [(braced(&common), value)])?;
+    }
+    let streams = || session.streams.iter();
+    let missing = streams().map(|stream| (braced(&of_stream(stream)), stream.missing_truth));
+    family(&mut text, "missing_truth_total", "Rows with no truth.", missing)?;
+    let alarms = streams().flat_map(|stream| {
+        let labels = of_stream(stream);
+        stream.verdicts().map(move |(rule, raised, _)| {
+            (braced(&[&labels[..], &[("rule", &rule[..])]].concat()), raised.into())
+        })
+    });
+    family(&mut text, "alarm", "1 while the rule's alarm is raised.", alarms)?;
+    Ok(text)
+}
+
+fn stream_labels<'a>(stream: &'a Stream, scale: &'a str, common: &Labels<'a>) -> Labels<'a> {
+    let [truth, prediction] = &stream.names;
+    let own = [("truth", &truth[..]), ("prediction", &prediction[..]), ("scale", scale)];
+    [&common[..], &own].concat()
+}
+
+fn braced(labels: &[(&str, &str)]) -> String {
+    let one = |(name, value): &(&str, &str)| {
+        let value = value.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n");
+        format!("{name}=\"{value}\"")
+    };
+    let labels: Vec<_> = labels.iter().map(one).collect();
+    if labels.is_empty() { String::new() } else { format!("{{{}}}", labels.join(",")) }
+}
+
+fn family(
+    text: &mut String,
+    name: &str,
+    help: &str,
+    samples: impl IntoIterator<Item = (String, u64)>,
+) -> std::fmt::Result {
+    let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
+    writeln!(text, "# HELP ordeval_{name} {help}\n# TYPE ordeval_{name} {kind}")?;
+    samples
+        .into_iter()
+        .try_for_each(|(labels, value)| writeln!(text, "ordeval_{name}{labels} {value}"))
+}

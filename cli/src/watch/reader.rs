@@ -1,0 +1,222 @@
+//! Feeds rows to the session, from a pipe or from one file after another.
+
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::SyncSender;
+
+use anyhow::{Context, Result, ensure};
+use ordeval::Status;
+
+use super::follow::{AtEnd, Ending, Follower, Position, Trail};
+use super::options::{Arguments, Span};
+use super::report;
+use super::session::{Message, Shared};
+use crate::input::{BadRow, Cell, Source, Table, pairs_within, quoted};
+
+/// Later bad rows are only counted, so that a broken feed cannot flood the output.
+const MOST_COMPLAINTS: u32 = 10;
+/// Names become labels, whose length has a limit.
+const LONGEST_NAME: usize = 200;
+
+pub(super) struct Reader {
+    pub arguments: Arguments,
+    pub session: Shared,
+    pub sender: SyncSender<Message>,
+    pub complaints: u32,
+}
+
+impl Reader {
+    pub fn run(mut self) {
+        let outcome = match self.arguments.file().map(Path::to_owned) {
+            Some(path) => self.follow(&path),
+            None => self.read_pipe(),
+        };
+        self.sender.send(Message::End(outcome)).ok();
+    }
+
+    fn notice(&self, text: String) {
+        self.sender.send(Message::Notice(text)).ok();
+    }
+
+    fn read_pipe(&mut self) -> Result<()> {
+        let source = Source::open(&self.arguments.input)?.live();
+        self.read(Table::new(source, self.arguments.columns.hints())?, &Trail::default(), 0)
+    }
+
+    fn follow(&mut self, path: &Path) -> Result<()> {
+        let at_end = match (self.arguments.once, &self.arguments.state) {
+            (false, _) => AtEnd::Wait,
+            (true, Some(_)) => AtEnd::Pause,
+            (true, None) => AtEnd::Stop,
+        };
+        let (mut position, mut ending) = (self.session.lock().position, None);
+        loop {
+            let (name, file, counted) = self.open(path, position, ending)?;
+            let trail = Arc::new(Trail::default());
+            let source = Source::new(&name, Follower::new(file, path, at_end, trail.clone()));
+            let table = Table::new(source.live(), self.arguments.columns.hints());
+            position = Position::default();
+            match table {
+                Ok(table) => {
+                    self.read(table, &trail, counted)?;
+                    position = self.session.lock().position;
+                }
+                // A file may be rotated away before it has a row.
+                Err(error) if at_end != AtEnd::Stop && trail.ending.get().is_some() => {
+                    self.notice(format!("{error:#}"));
+                }
+                Err(error) => return Err(error),
+            }
+            if trail.left_half_a_line.load(Relaxed) {
+                self.notice(format!("{name}: the last line has no ending, so it is not counted"));
+            }
+            ending = trail.ending.get().copied();
+            if matches!(ending, None | Some(Ending::Reached)) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The file to read next, with its name and the last of its lines that has been counted.
+    fn open(
+        &self,
+        path: &Path,
+        position: Position,
+        ending: Option<Ending>,
+    ) -> Result<(String, File, u64)> {
+        let name = path.display().to_string();
+        if position.line > 0 {
+            if let Some(file) = position.open_in(path) {
+                return Ok((name, file, position.line));
+            }
+            if ending != Some(Ending::Replaced)
+                && let Some((rotated, file)) = position.open_rotated(path)
+            {
+                let rotated = rotated.display().to_string();
+                self.notice(format!("{name} was rotated; reading the rest of {rotated} first"));
+                return Ok((rotated, file, position.line));
+            }
+        }
+        let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
+        let cause = match ending {
+            Some(Ending::Truncated) => Some("was truncated"),
+            Some(_) => Some("is a new file"),
+            None => (position.line > 0).then_some("no longer starts with the rows that were read"),
+        };
+        cause.inspect(|cause| self.notice(format!("{name} {cause}; reading it from the start")));
+        Ok((name, file, 0))
+    }
+
+    /// Each stream's columns in this table. The first table decides what the streams are.
+    fn columns(&self, table: &Table) -> Result<Vec<[usize; 2]>> {
+        let name = |column: usize| table.names()[column].chars().take(LONGEST_NAME).collect();
+        let mut session = self.session.lock();
+        if session.streams.is_empty() {
+            session.width = table.names().len();
+            for (truth, prediction) in pairs_within(table, &self.arguments.columns)? {
+                session.add_stream([truth, prediction].map(name), [truth, prediction])?;
+            }
+        } else if table.has_header() {
+            for stream in &mut session.streams {
+                for (column, wanted) in stream.columns.iter_mut().zip(&stream.names) {
+                    if *column >= table.names().len() || name(*column) != *wanted {
+                        *column = table.column(wanted).context("the columns have changed")?;
+                    }
+                }
+            }
+            session.width = table.names().len();
+        } else {
+            // A writer seldom repeats its header after a rotation.
+            ensure!(
+                table.names().len() == session.width,
+                "the columns have changed: {} has {}, not {}",
+                table.name(),
+                table.names().len(),
+                session.width
+            );
+        }
+        Ok(session.streams.iter().map(|stream| stream.columns).collect())
+    }
+
+    /// Counts the rows after line `counted`.
+    fn read(&mut self, mut table: Table, trail: &Trail, counted: u64) -> Result<()> {
+        let columns = self.columns(&table)?;
+        let (mut samples, mut messages) = (Vec::new(), Vec::new());
+        loop {
+            let mut fault = match self.next_row(&mut table, &columns, &mut samples) {
+                Ok(true) => None,
+                Ok(false) => return Ok(()),
+                Err(error) if error.is::<BadRow>() => Some(error),
+                Err(error) => return Err(error),
+            };
+            if table.line() <= counted {
+                continue;
+            }
+            let mut session = self.session.lock();
+            session.rows += 1;
+            session.position = trail.position(table.line());
+            if fault.is_some() {
+                session.unreadable += 1;
+            } else if let Some((stream, status)) = session.push(&samples, &mut messages)?
+                && self.complaints < MOST_COMPLAINTS
+            {
+                fault = Some(refusal(&table, columns[stream], status));
+            }
+            if let Span::Rows(every) = self.arguments.every
+                && session.rows.is_multiple_of(every.into())
+            {
+                messages.push(Message::Report(report::scores(&session, "scores")?));
+            }
+            drop(session);
+            if let Some(fault) = fault.filter(|_| self.complaints < MOST_COMPLAINTS) {
+                self.complaints += 1;
+                let is_last = self.complaints == MOST_COMPLAINTS;
+                let rest = if is_last { "; further bad rows are only counted" } else { "" };
+                self.notice(format!("{fault}{rest}"));
+            }
+            for message in messages.drain(..) {
+                self.sender.send(message).ok();
+            }
+        }
+    }
+
+    #[inline]
+    fn next_row(
+        &self,
+        table: &mut Table,
+        columns: &[[usize; 2]],
+        samples: &mut Vec<(Option<f32>, f32)>,
+    ) -> Result<bool> {
+        if !table.advance()? {
+            return Ok(false);
+        }
+        samples.clear();
+        for &[truth, prediction] in columns {
+            let truth = match table.cell(truth)? {
+                Cell::Number(truth) if !self.arguments.missing.contains(&truth) => {
+                    Some(truth as f32)
+                }
+                Cell::Text => Some(f32::NAN),
+                _ => None,
+            };
+            samples.push((truth, table.cell(prediction)?.number().unwrap_or(f64::NAN) as f32));
+        }
+        Ok(true)
+    }
+}
+
+#[cold]
+fn refusal(table: &Table, [truth, prediction]: [usize; 2], status: Status) -> anyhow::Error {
+    let (column, cause) = match status {
+        Status::TruthOffScale => (truth, "is off the scale; if it marks no label, give --missing"),
+        Status::TruthNan | Status::TruthInfinite => (truth, "is not a usable number"),
+        Status::PredictionNan | Status::PredictionInfinite => {
+            (prediction, "is not a usable number")
+        }
+        _ => return table.fault(status),
+    };
+    let name = quoted(table.names()[column].as_bytes());
+    table.fault(format_args!("{} in {name} {cause}", quoted(table.text(column))))
+}

@@ -1,0 +1,102 @@
+//! The session as JSON lines, and as a closing table.
+
+use std::time::SystemTime;
+
+use anyhow::Result;
+use ordeval::summary::Binning;
+use ordeval::{Evaluator, Summaries};
+use serde_json::{Value, json};
+
+use super::session::{Session, Stream};
+use crate::output::{self, aligned, count_notes, counted, json_value, printable};
+use crate::score::label;
+use crate::snapshots::{MAIN_MEASURES, cell, counter_notes, counters_json, kept, measures_json};
+
+/// Seconds since 1970, to the millisecond.
+pub(super) fn unix_time() -> f64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0.0, |time| time.as_millis() as f64 / 1000.0)
+}
+
+/// One line of output: the fields that every line has, and then `fields`.
+pub(super) fn line(event: &str, fields: Value) -> String {
+    let mut line = json!({"schema": 1, "event": event, "time": unix_time()});
+    if let (Some(line), Value::Object(fields)) = (line.as_object_mut(), fields) {
+        line.extend(fields);
+    }
+    format!("{line}\n")
+}
+
+pub(super) fn scores(session: &Session, event: &str) -> Result<String> {
+    let results = session.streams.iter().map(stream_json).collect::<Result<Vec<_>>>()?;
+    let (rows, unreadable) = (session.rows, session.unreadable);
+    Ok(line(event, json!({"rows": rows, "unreadable_rows": unreadable, "results": results})))
+}
+
+fn stream_json(stream: &Stream) -> Result<Value> {
+    let [window, total] = stream.scopes()?;
+    let mut counts = counters_json(total.counters());
+    counts["missing_truth"] = stream.missing_truth.into();
+    let alarms = stream.verdicts().map(|(rule, raised, reading)| {
+        let mut alarm = json_value(reading);
+        alarm["raised"] = raised.into();
+        (rule, alarm)
+    });
+    Ok(json!({
+        "truth": stream.names[0],
+        "prediction": stream.names[1],
+        "window": scope_json(window),
+        "total": scope_json(total),
+        "counts": counts,
+        "alarms": alarms.collect::<Value>(),
+    }))
+}
+
+fn is_binned(scope: &Evaluator) -> bool {
+    Summaries::binning(scope).is_ok_and(|binning| binning != Binning::Exact)
+}
+
+fn scope_json(scope: &Evaluator) -> Value {
+    json!({
+        "n": scope.count(),
+        "ranks_binned": is_binned(scope),
+        "measures": measures_json(scope.config().scale(), |measure| scope.measure(measure)),
+    })
+}
+
+/// The main measures over the window and in total, under a heading.
+pub(super) fn table(stream: &Stream) -> Result<Vec<Vec<String>>> {
+    let [window, total] = stream.scopes()?;
+    let ranks = |scope| if is_binned(scope) { "binned" } else { "exact" }.into();
+    let mut rows = vec![
+        ["", "window", "total"].map(String::from).to_vec(),
+        vec!["samples".into(), window.count().to_string(), total.count().to_string()],
+    ];
+    let values = kept(&MAIN_MEASURES, total.config().scale(), |measure| total.measure(measure));
+    for (measure, value) in values {
+        rows.push(vec![label(measure), cell(window.measure(measure)), cell(value)]);
+    }
+    rows.push(vec!["ranks".into(), ranks(window), ranks(total)]);
+    Ok(rows)
+}
+
+/// Sentences on the rows that were not scored.
+pub(super) fn notes(session: &Session, stream: &Stream) -> Result<Vec<String>> {
+    let mut notes = count_notes(&[
+        (session.unreadable as usize, "Skipped", "row", "that could not be read"),
+        (stream.missing_truth as usize, "Saw", "row", "with no truth"),
+    ]);
+    notes.extend(counter_notes(stream.scopes()?[1].counters()));
+    Ok(notes)
+}
+
+/// What stays on the terminal when the dashboard has gone.
+pub(super) fn summary(session: &Session) -> Result<String> {
+    let one = |stream: &Stream| {
+        let mut notes = notes(session, stream)?;
+        let raised = stream.verdicts().filter(|(_, raised, _)| *raised);
+        notes.extend(raised.map(|(rule, ..)| format!("The alarm {rule} is raised.")));
+        let (title, rows) = (printable(&stream.title()), counted(session.rows as usize, "row"));
+        Ok(format!("{title}: {rows}\n\n{}{}", aligned(&table(stream)?), output::notes(&notes)))
+    };
+    Ok(session.streams.iter().map(one).collect::<Result<Vec<_>>>()?.join("\n"))
+}

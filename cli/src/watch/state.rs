@@ -1,0 +1,143 @@
+//! The state file: a mark, a line of JSON, two snapshots for each stream, and a CRC-32 of it all.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use ordeval::{Snapshot, SnapshotForm};
+use serde_json::{Value, from_value, json};
+
+use super::follow::{Position, folder_of};
+use super::options::{Arguments, Span};
+use super::report::unix_time;
+use super::session::Session;
+use crate::snapshots::scale_text;
+
+const MARK: &[u8] = b"ordeval watch state 1\n";
+
+pub(super) struct StateFile {
+    path: PathBuf,
+    /// The options that decide what the saved figures mean.
+    settings: Value,
+    /// Held so that two watchers never share the file.
+    _lock: File,
+}
+
+impl StateFile {
+    /// Claims the file, and loads it into `session` if it exists.
+    pub fn open(path: &Path, arguments: &Arguments, session: &mut Session) -> Result<Self> {
+        let name = path.display();
+        let lock = File::options().append(true).create(true).open(beside(path, ".lock"));
+        let lock = lock.with_context(|| format!("cannot write beside {name}"))?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => bail!("another watcher is using {name}"),
+            outcome => outcome.with_context(|| format!("cannot lock {name}"))?,
+        }
+        let settings = json!({
+            "input": arguments.file().and_then(Path::file_name).map_or("a pipe".into(), |name| name.to_string_lossy()),
+            "--scale": scale_text(&session.scale),
+            "--window": session.window.to_string(),
+            "--missing": format!("{:?}", arguments.missing),
+            "--truth": arguments.columns.truth,
+            "--prediction": arguments.columns.prediction,
+        });
+        let state = Self { path: path.into(), settings, _lock: lock };
+        match File::open(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            file => file.map_err(Into::into).and_then(|file| state.load(file, session)).with_context(
+                || format!("cannot resume from {name}, which is left as it is (remove it to start afresh)"),
+            )?,
+        }
+        Ok(state)
+    }
+
+    fn load(&self, mut file: File, session: &mut Session) -> Result<()> {
+        let mut bytes = Vec::new();
+        (&file).take(MARK.len() as u64).read_to_end(&mut bytes)?;
+        ensure!(bytes == MARK, "it is not a state file of this release");
+        file.read_to_end(&mut bytes)?;
+        let intact = bytes.split_last_chunk().and_then(|(content, crc)| {
+            let content =
+                (crc32fast::hash(content) == u32::from_le_bytes(*crc)).then_some(content)?;
+            let content = content.get(MARK.len()..)?;
+            content.split_at_checked(memchr::memchr(b'\n', content)? + 1)
+        });
+        let (head, mut rest) = intact.context("it is damaged")?;
+        let mut head: Value = serde_json::from_slice(head)?;
+        for (key, now) in self.settings.as_object().into_iter().flatten() {
+            let then = &head["settings"][key];
+            ensure!(then == now, "its {key} is {then}, not {now}");
+        }
+        let (line, bytes, crc) = from_value(head["position"].take())?;
+        session.position = Position { line, bytes, crc };
+        (session.rows, session.unreadable, session.width) = from_value(head["counts"].take())?;
+        let age = unix_time() - from_value::<f64>(head["time"].take())?;
+        let has_expired = matches!(session.window, Span::Time(time) if age > time.as_secs_f64());
+        let mut next_snapshot = || -> Result<Snapshot<'_>> {
+            let bytes = rest.split_off(..Snapshot::stated_length(rest)?);
+            Ok(Snapshot::open(bytes.context("it is damaged")?)?)
+        };
+        for (names, columns, missing_truth) in from_value::<Vec<_>>(head["streams"].take())? {
+            let width = session.width;
+            let stream = session.add_stream(names, columns)?;
+            ensure!(columns.iter().all(|&column| column < width), "it is damaged");
+            stream.missing_truth = missing_truth;
+            let window = next_snapshot()?;
+            if !has_expired {
+                stream.monitor.load(0, &window)?;
+            }
+            stream.total_mut()?.load(&next_snapshot()?)?;
+        }
+        Ok(())
+    }
+
+    /// The file's content. It is made apart from [`Self::save`], so that rows never wait for a disk.
+    pub fn encode(&self, session: &Session) -> Result<Vec<u8>> {
+        let Position { line, bytes, crc } = session.position;
+        let streams = session.streams.iter();
+        let streams =
+            streams.map(|stream| json!([stream.names, stream.columns, stream.missing_truth]));
+        let head = json!({
+            "settings": self.settings,
+            "time": unix_time(),
+            "position": [line, bytes, crc],
+            "counts": [session.rows, session.unreadable, session.width],
+            "streams": streams.collect::<Value>(),
+        });
+        let mut content = [MARK, format!("{head}\n").as_bytes()].concat();
+        for stream in &session.streams {
+            for scope in stream.scopes()? {
+                let start = content.len();
+                content.resize(start + scope.snapshot_size(SnapshotForm::Full), 0);
+                scope.save(&mut content[start..])?;
+            }
+        }
+        content.extend(crc32fast::hash(&content).to_le_bytes());
+        Ok(content)
+    }
+
+    /// Replaces the file in one step, or leaves it as it was.
+    pub fn save(&self, content: &[u8]) -> Result<()> {
+        let draft = beside(&self.path, ".tmp");
+        let replace = || -> io::Result<()> {
+            let mut file = File::create(&draft)?;
+            file.write_all(content)?;
+            file.sync_all()?;
+            fs::rename(&draft, &self.path)
+        };
+        if let Err(error) = replace() {
+            fs::remove_file(&draft).ok();
+            bail!("cannot save {}: {error}; the last good state is kept", self.path.display());
+        }
+        // Not every system can sync a folder. Without it, a power cut may bring back the last state.
+        File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all()).ok();
+        Ok(())
+    }
+}
+
+fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}

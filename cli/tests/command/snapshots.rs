@@ -1,0 +1,128 @@
+//! `merge` and `inspect`.
+
+use ordeval::{Config, Evaluator, Scale, SnapshotForm, SnapshotTag};
+use serde_json::json;
+
+use crate::common::{Folder, assert_measure, assert_near};
+
+const LOW: [(i32, i32); 2] = [(0, 1), (1, 0)];
+const HIGH: [(i32, i32); 2] = [(20, 23), (23, 20)];
+
+fn saved(config: Config, form: SnapshotForm, tag: [u64; 3], samples: &[(i32, i32)]) -> Vec<u8> {
+    let mut words = vec![0; config.words()];
+    let evaluator = Evaluator::init(&mut words, &config).unwrap();
+    for &(truth, prediction) in samples {
+        evaluator.push_integers(truth, prediction).unwrap();
+    }
+    let [device, model_version, sequence] = tag;
+    let mut bytes = vec![0; evaluator.snapshot_size(form)];
+    evaluator.save_as(form, &SnapshotTag { device, model_version, sequence }, &mut bytes).unwrap();
+    bytes
+}
+
+fn full(tag: [u64; 3], samples: &[(i32, i32)]) -> Vec<u8> {
+    saved(Config::new(Scale::PHQ8), SnapshotForm::Full, tag, samples)
+}
+
+fn sums(tag: [u64; 3], samples: &[(i32, i32)]) -> Vec<u8> {
+    saved(Config::new(Scale::PHQ8), SnapshotForm::SumsOnly, tag, samples)
+}
+
+#[test]
+fn only_the_latest_of_each_device_and_model_counts() {
+    let folder = Folder::with(&[
+        ("up/a-old", full([1, 3, 1], &LOW[..1])),
+        ("up/b", full([1, 3, 2], &LOW)),
+        ("up/c-again", full([1, 3, 2], &LOW)),
+        ("up/d/e", full([2, 3, 9], &HIGH)),
+        ("up/f-old", full([2, 3, 8], &LOW)),
+        ("up/g-other-model", full([1, 4, 1], &HIGH)),
+        ("up/.hidden", vec![1]),
+    ]);
+    let merged = folder.json("merge up");
+    let result = &merged["results"][0];
+    assert_eq!((&result["n"], &result["files"]), (&json!(4), &json!(["up/b", "up/d/e"])));
+    assert_measure(result, "rmse", 5f64.sqrt());
+    assert_measure(result, "ccc", 1.0 - 5.0 / 223.0);
+    assert_near(&result["devices"]["mean"]["rmse"]["value"], 2.0);
+    assert_near(&result["devices"]["within"]["ccc"]["value"], -1.0);
+    assert_measure(&merged["results"][1], "rmse", 3.0);
+    let left_out =
+        json!({"superseded": ["up/a-old", "up/f-old"], "repeated": ["up/c-again"], "bad": []});
+    assert_eq!(merged["left_out"], left_out);
+    assert_eq!(folder.json("merge up/d up up/b")["results"], merged["results"]);
+
+    let inspected = folder.json("inspect up");
+    assert_eq!(inspected["left_out"], left_out);
+    let second = &inspected["results"][1];
+    assert_eq!((&second["device"], &second["sequence"]), (&json!("2"), &json!(9)));
+    assert_measure(second, "mae", 3.0);
+    assert!(folder.text("merge up").starts_with("model 3: 4 samples from 2 devices, on 0..24\n"));
+    assert!(folder.text("inspect up/b").starts_with("up/b: device 1, model 3, sequence 2\n"));
+    assert!(folder.text("inspect up").contains("Left out 2 files that a higher sequence"));
+}
+
+#[test]
+fn a_sequence_with_two_contents_counts_for_neither() {
+    let folder = Folder::with(&[
+        ("a", full([1, 0, 5], &LOW)),
+        ("b", full([1, 0, 5], &HIGH)),
+        ("c", full([2, 0, 1], &LOW)),
+        ("later", full([1, 0, 6], &HIGH)),
+    ]);
+    folder.refuses("merge a b c", "a: it differs from b, but both are sequence 5 of device 1");
+    assert_eq!(folder.result("merge a b c --skip-bad")["files"], json!(["c"]));
+    assert_eq!(folder.result("merge .")["files"], json!(["./later", "./c"]));
+}
+
+#[test]
+fn sums_yield_to_their_full_form_and_otherwise_cost_the_ranks() {
+    let folder = Folder::with(&[
+        ("a", sums([1, 0, 5], &LOW)),
+        ("b", full([1, 0, 5], &LOW)),
+        ("c", sums([1, 0, 5], &LOW)),
+        ("d", sums([2, 0, 5], &HIGH)),
+    ]);
+    assert_measure(&folder.result("merge a b c"), "kendall_tau_b", -1.0);
+    let mixed = folder.result("merge b d");
+    assert_measure(&mixed, "mae", 2.0);
+    assert_eq!(mixed["measures"].get("kendall_tau_b"), None);
+    assert_eq!(mixed["remarks"], json!(["No rank or class measures: d holds only sums."]));
+}
+
+#[test]
+fn untagged_snapshots_merge_only_on_request() {
+    let folder = Folder::with(&[
+        ("a", full([0; 3], &LOW)),
+        ("again", full([0; 3], &LOW)),
+        ("b", full([0; 3], &HIGH)),
+        ("tagged", full([1, 0, 1], &HIGH)),
+    ]);
+    assert_eq!(folder.result("merge a again")["n"], 2);
+    folder.refuses("merge a b", "--untagged-are-devices");
+    folder.refuses("merge tagged a", "a has no tag");
+    assert_eq!(folder.result("merge a again b --untagged-are-devices")["n"], 4);
+}
+
+#[test]
+fn damaged_and_unlike_files_are_named() {
+    let good = full([1, 0, 1], &LOW);
+    let mut flipped = good.clone();
+    flipped[120] ^= 1;
+    let folder = Folder::with(&[
+        ("good", good.clone()),
+        ("flipped", flipped),
+        ("short", good[..good.len() - 1].into()),
+        ("long", [&good[..], b"\n"].concat()),
+        ("empty", Vec::new()),
+        ("bdi", saved(Config::new(Scale::BDI), SnapshotForm::Full, [2, 0, 1], &LOW)),
+    ]);
+    for name in ["flipped", "short", "long", "empty"] {
+        folder.refuses(&format!("merge good {name}"), &format!("error: {name}: "));
+        folder.refuses(&format!("merge {name} --skip-bad"), "No snapshot is left");
+        folder.refuses(&format!("inspect {name}"), &format!("error: {name}: "));
+        let merged = folder.json(&format!("merge good {name} --skip-bad"));
+        assert_eq!(merged["left_out"]["bad"][0]["file"], name);
+    }
+    folder.refuses("merge good bdi", "good is on the scale 0..24, but bdi");
+}

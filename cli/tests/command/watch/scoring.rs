@@ -1,0 +1,92 @@
+use std::io::Write;
+use std::process::Stdio;
+
+use serde_json::json;
+
+use super::{HEADER, Watcher, last, lines, rows};
+use crate::common::{Folder, assert_measure};
+
+#[test]
+fn the_window_and_the_total_agree_with_score() {
+    let (early, late) = (rows(1, 700, -0.25), rows(2, 300, 0.25));
+    let folder = Folder::with(&[
+        ("all.csv", format!("{HEADER}{early}{}", late.trim_end())),
+        ("late.csv", format!("{HEADER}{late}")),
+    ]);
+    let watched = last(&folder, "all.csv --scale -1..1 --window 300 --once");
+    for (scope, file, keys) in [
+        ("total", "all.csv", &["rmse", "mae", "ccc"][..]),
+        ("window", "late.csv", &["rmse", "mae", "ccc", "kendall_tau_b", "spearman"]),
+    ] {
+        let scored = folder.result(&format!("score {file} --all"));
+        for key in keys {
+            let expected = scored["measures"][key]["value"].as_f64().unwrap();
+            assert_measure(&watched["results"][0][scope], key, expected);
+        }
+    }
+}
+
+#[test]
+fn bad_rows_are_counted_and_the_first_are_named() {
+    let text = format!("{HEADER}1,2\n,3\n-5,3\n30,3\n4,x\n1,2,3\n{}5,8\n", "oops\n".repeat(20));
+    let folder = Folder::with(&[("a.csv", text)]);
+    let lines = lines(&folder, "a.csv --scale phq8 --missing -5 --once");
+    let notices: Vec<_> = lines.iter().filter_map(|line| line["message"].as_str()).collect();
+    assert_eq!(notices.len(), 10);
+    assert!(notices[0].starts_with("a.csv:5: '30' in 'truth' is off the scale"));
+    assert_eq!(notices[1], "a.csv:6: 'x' in 'prediction' is not a usable number");
+    let end = lines.last().unwrap();
+    assert_eq!((&end["rows"], &end["unreadable_rows"]), (&json!(27), &json!(21)));
+    let counts =
+        json!({"bad_truth": 1, "bad_predictions": 1, "wild_predictions": 0, "missing_truth": 2});
+    assert_eq!(end["results"][0]["counts"], counts);
+    assert_measure(&end["results"][0]["total"], "mae", 2.0);
+}
+
+#[test]
+fn an_alarm_is_raised_and_cleared_for_its_own_columns() {
+    let row = |row: usize| {
+        let error = if (100..200).contains(&row) { 10 } else { 0 };
+        format!("{0},{0},{0},{1}\n", row % 10, row % 10 + error)
+    };
+    let rows: String = (0..300).map(row).collect();
+    let folder = Folder::with(&[("a.csv", format!("a_true,a_pred,b_true,b_pred\n{rows}"))]);
+    let run = "a.csv --scale phq8 --once --window 10 --no-default-alarms --alarm mae>4 --every 100";
+    let lines = lines(&folder, run);
+    let of = |event: &'static str| lines.iter().filter(move |line| line["event"] == event);
+    let alarms: Vec<_> =
+        of("alarm").map(|line| json!([line["prediction"], line["row"], line["raised"]])).collect();
+    assert_eq!(alarms, [json!(["b_pred", 105, true]), json!(["b_pred", 207, false])]);
+    let states = of("scores").map(|line| &line["results"][1]["alarms"]["mae>4"]["raised"]);
+    assert_eq!(states.collect::<Vec<_>>(), [false, true, false]);
+}
+
+#[test]
+fn a_silent_pipe_empties_a_time_window_and_raises_an_alarm() {
+    let folder = Folder::with(&[("unused", "")]);
+    let mut watcher = Watcher::start(&folder, "--window 100ms --alarm silence>0.2");
+    let mut input = watcher.process.0.stdin.take().unwrap();
+    writeln!(input, "{HEADER}0.5,0.25").unwrap();
+    assert_eq!(watcher.until(|line| line["event"] == "alarm")["rule"], "silence>0.2");
+    drop(input);
+    let result = &watcher.until(|line| line["event"] == "end")["results"][0];
+    assert_eq!((&result["window"]["n"], &result["total"]["n"]), (&json!(0), &json!(1)));
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let folder = Folder::with(&[("a.csv", format!("{HEADER}0.5,0.25\n"))]);
+    let mut command = folder.command("watch a.csv --scale -1..1 --every 50ms");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let folder = Folder::with(&[("a.csv", format!("{HEADER}0.5,0.25\n{}", "1".repeat(3 << 20)))]);
+    folder.refuses("watch a.csv --scale -1..1 --every 1h", "a.csv:3: the line is longer");
+    folder.refuses("watch a.csv --scale -1..1 --window 20000000", "at most 16,777,216 rows");
+    folder.refuses("watch absent.csv --scale -1..1", "cannot open absent.csv");
+}
