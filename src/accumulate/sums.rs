@@ -164,6 +164,7 @@ impl Sums {
         to_f64(self.centred(term))
     }
 
+    #[inline(always)]
     pub fn spread(&self, step: f64) -> Spread {
         let unit = step / f64::from(self.count.max(1));
         let [truth, prediction, shared] = self.rounded_scatter();

@@ -23,7 +23,7 @@ fn bounds(estimate: &Result<Estimate>, level: f64) -> Result<Bounds> {
 macro_rules! named {
     ($($name:ident: $measure:ident,)*) => {
         /// A measure's value, its standard error and its interval at any level, from one reading.
-        #[inline]
+        #[inline(always)]
         pub fn estimate(&self, measure: Measure) -> Result<Estimate> {
             match measure {
                 $(Measure::$measure => self.estimate_of::<{ Measure::$measure as usize }>(),)*
@@ -146,10 +146,18 @@ impl Evaluator {
     fn serial_tau(&self) -> Result<Estimate> {
         let (tau, hidden) =
             (self.kendall_tau_b()?, interval::hidden_by_bins(self, Measure::KendallTauB)?);
-        if !self.config().has_window() {
-            return self.tau_from_blocks(tau, &hidden, None);
+        let mut influence = None;
+        if self.config().has_window() {
+            self.find_influence(&mut influence)?;
         }
-        self.tau_from_blocks(tau, &hidden, Some(&PairInfluence::new(self, Measure::KendallTauB)?))
+        self.tau_from_blocks(tau, &hidden, influence.as_ref())
+    }
+
+    /// In place and out of line, so that only the answer stays on the stack.
+    #[inline(never)]
+    fn find_influence(&self, influence: &mut Option<PairInfluence>) -> Result<()> {
+        *influence = Some(PairInfluence::new(self, Measure::KendallTauB)?);
+        Ok(())
     }
 
     #[inline(never)]

@@ -98,6 +98,7 @@ impl Evaluator {
     }
 
     /// Every pair of samples by kind. Where ranks are binned, pairs in one bin count as tied.
+    #[inline(always)]
     pub fn pair_kinds(&self) -> Result<PairKinds> {
         match self.window_ranks() {
             Some(ranks) => Ok(ranks.pair_kinds(self.header.sums.count)),
