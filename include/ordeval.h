@@ -166,6 +166,8 @@ enum ordeval_status
     ORDEVAL_TOO_FEW_EFFECTIVE_SAMPLES = 56,
     /** Undefined: no pair of samples differs in both truth and prediction level. */
     ORDEVAL_NO_ORDERED_PAIRS = 57,
+    /** Undefined: the values vary, but all share one bin, which hides their order. */
+    ORDEVAL_BINS_TOO_COARSE = 60,
     /** The result is too large for a double, or too small to tell from zero. */
     ORDEVAL_UNREPRESENTABLE = 58,
     /** The bytes are not one whole snapshot: they are cut short, too long, or fail their CRC. */

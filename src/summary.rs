@@ -1,6 +1,7 @@
 //! What accumulators hand to measures. Each measure is a pure function of one of these.
 
 pub(crate) use crate::accumulate::wide::to_f64;
+use crate::{Result, Status};
 
 /// Sums over `prediction - truth`, in the scale's units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -50,6 +51,31 @@ pub struct Pairs {
     pub truth_differs: f64,
     /// Pairs whose predictions differ.
     pub prediction_differs: f64,
+}
+
+impl Pairs {
+    /// Corrects binned pairs by what the exact sums know: whether values in a single bin vary, and
+    /// whether each prediction is its truth, or its negation, plus a constant. `scatter` holds
+    /// the two variances and the covariance, times any one factor.
+    ///
+    /// Doubles are compared by their bits, which spares firmware the C runtime's comparisons.
+    #[inline]
+    pub(crate) fn knowing(mut self, scatter: [f64; 3], in_one_bin: bool) -> Result<Self> {
+        let [truth, prediction, shared] =
+            [scatter[0].to_bits(), scatter[1].to_bits(), scatter[2].abs().to_bits()];
+        let at_least_one = |pairs: f64, varies: u64| {
+            if pairs.to_bits() == 0 && varies != 0 { 1.0 } else { pairs }
+        };
+        self.truth_differs = at_least_one(self.truth_differs, truth);
+        self.prediction_differs = at_least_one(self.prediction_differs, prediction);
+        if truth == prediction && truth == shared {
+            self.prediction_differs = self.truth_differs;
+            self.score = self.truth_differs.copysign(scatter[2]);
+        } else if in_one_bin && truth != 0 && prediction != 0 {
+            return Err(Status::BinsTooCoarse);
+        }
+        Ok(self)
+    }
 }
 
 /// Every pair of samples, sorted into five kinds.

@@ -152,7 +152,8 @@ fn a_refused_merge_changes_nothing() {
         assert!(evaluator == Owned::fed(into, &SOME));
     }
     let mut small = Owned::new(Config::new(Scale::ordinal(0, 24)).without_ranks());
-    small.merge(&Owned::fed(phq8.with_intervals(), &SOME)).unwrap();
+    let finer = Config::new(Scale::PHQ8.with_prediction_levels(50));
+    small.merge(&Owned::fed(finer.with_intervals(), &SOME)).unwrap();
     assert_eq!((small.count(), small.kendall_tau_b()), (3, Err(Status::NotKept)));
 }
 

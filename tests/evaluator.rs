@@ -6,7 +6,7 @@ use common::*;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 use ordeval::summary::{Binning, PairKinds};
-use ordeval::{Column, Config, Counters, Scale, Status};
+use ordeval::{Column, Config, Counters, Measure, Scale, Status, Totals};
 use proptest::prelude::*;
 
 /// A value as the evaluator is documented to see it: cut towards zero to a whole step.
@@ -71,7 +71,9 @@ proptest! {
                 prop_assert!(tau.is_err() && bounds.is_err());
                 continue;
             };
-            let (tau, bounds) = (tau.unwrap(), bounds.unwrap());
+            let hidden = !exact && evaluator.pair_kinds().is_ok_and(|kinds| kinds.concordant + kinds.discordant == 0.0);
+            let tau = if hidden && tau == Err(Status::BinsTooCoarse) { 0.0 } else { tau.unwrap() };
+            let bounds = bounds.unwrap();
             prop_assert!(-1.0 <= bounds.low && bounds.low <= tau && tau <= bounds.high && bounds.high <= 1.0);
             prop_assert!(bounds.low - 1e-15 <= expected && expected <= bounds.high + 1e-15);
             prop_assert!(!exact || bounds.low == bounds.high);
@@ -190,5 +192,55 @@ fn values_that_share_one_bin_are_not_called_constant() {
         let evaluator = Owned::of(Scale::PHQ8, &[1.0, 9.0], &[5.0, 5.0 + other as f32 / 128.0]);
         let bounds = evaluator.kendall_bounds().unwrap();
         assert_eq!((bounds.low, bounds.high), (-1.0, 1.0));
+    }
+}
+
+#[test]
+fn bins_that_hide_all_order_give_a_status_and_not_zero() {
+    let (spread, bunched) = ([2.0, 9.0, 14.0, 21.0], [6.6, 6.9, 7.1, 7.4]);
+    let predictions_bunched = Owned::of(Scale::PHQ8, &spread, &bunched);
+    let truth_bunched = Owned::of(Scale::continuous(0.0, 24.0, 8), &bunched, &spread);
+    for evaluator in [predictions_bunched, truth_bunched] {
+        let mut words = vec![0; evaluator.config().totals_words()];
+        let totals = Totals::init(&mut words, evaluator.config()).unwrap();
+        totals.merge(&evaluator).unwrap();
+        use Measure::*;
+        for measure in [
+            KendallTauA,
+            KendallTauB,
+            KendallTauC,
+            Gamma,
+            SomersDPrediction,
+            SomersDTruth,
+            Spearman,
+        ] {
+            assert_eq!(evaluator.measure(measure), Err(Status::BinsTooCoarse), "{measure:?}");
+            assert_eq!(totals.pooled(measure), Err(Status::BinsTooCoarse), "{measure:?}");
+        }
+    }
+    let finer = Owned::of(Scale::PHQ8.with_prediction_levels(100), &spread, &bunched);
+    assert_eq!(finer.kendall_tau_b(), Ok(1.0));
+    let unrelated = Owned::of(Scale::PHQ8, &[1.0, 1.0, 2.0, 2.0], &[3.1, 5.1, 3.1, 5.1]);
+    assert_eq!(unrelated.kendall_tau_b(), Ok(0.0));
+}
+
+#[test]
+fn a_decimal_edge_belongs_to_the_bin_above_it() {
+    for (min, max, levels) in [
+        (0, 100, 10),
+        (-100, 100, 10),
+        (-100, 100, 200),
+        (100, 900, 80),
+        (0, 30, 3),
+        (1990, 2010, 20),
+    ] {
+        let value = |hundredths: i32| hundredths as f32 / 100.0;
+        let (scale, width) =
+            (Scale::continuous(value(min), value(max), levels as u32), (max - min) / levels);
+        for edge in (1..levels).map(|level| value(min + level * width)) {
+            let (inside, short) = (edge + value(width) / 2.0, edge - value(width) / 100.0);
+            let accuracy = |truth| Owned::of(scale, &[truth, inside], &[inside, truth]).accuracy();
+            assert_eq!((accuracy(edge), accuracy(short)), (Ok(1.0), Ok(0.0)), "{edge}");
+        }
     }
 }

@@ -77,10 +77,15 @@ fn simulate(
     for _ in 0..runs {
         let evaluator = run();
         for (&(measure, _), (values, intervals)) in targets.iter().zip(&mut found) {
-            values.push(evaluator.measure(measure).unwrap());
+            // A short, slow stream can stay within one bin, and then has no tau to surround.
+            let value = evaluator.measure(measure);
+            assert!(matches!(value, Ok(_) | Err(Status::BinsTooCoarse)));
+            values.push(value.unwrap_or(0.0));
             match evaluator.interval(measure, 0.95) {
                 Ok(interval) => intervals.push(interval),
-                Err(status) => assert_eq!(status, Status::TooFewEffectiveSamples),
+                Err(status) => {
+                    assert_eq!(status, value.err().unwrap_or(Status::TooFewEffectiveSamples))
+                }
             }
         }
     }

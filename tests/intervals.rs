@@ -9,7 +9,7 @@ use ordeval::Measure::{self, *};
 use ordeval::measure::interval::{
     Block, Dependence, from_blocks, normal_quantile, student_quantile,
 };
-use ordeval::{Bounds, Config, Moments, Scale, Status};
+use ordeval::{Bounds, Config, Moments, Scale, Status, Summaries};
 use proptest::prelude::*;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
@@ -221,9 +221,14 @@ fn binned_intervals_hold_the_raw_tau() {
         let samples: Samples = (0..8000).map(sample).collect();
         let raw = naive_tau(&samples)[1].unwrap();
         for config in [Config::new(scale).with_intervals(), independent(scale)] {
+            let evaluator = Owned::fed(config, &samples);
             // At this level next to nothing is left for sampling error.
-            let Bounds { low, high } =
-                Owned::fed(config, &samples).kendall_tau_b_interval(0.2).unwrap();
+            let interval = evaluator.kendall_tau_b_interval(0.2);
+            if evaluator.distinct().unwrap().contains(&1) {
+                assert_eq!(interval, Err(Status::BinsTooCoarse));
+                continue;
+            }
+            let Bounds { low, high } = interval.unwrap();
             assert!(low <= raw && raw <= high, "{raw} is not in {low}..{high}: {slope} {error}");
         }
     }

@@ -85,11 +85,14 @@ proptest! {
 fn a_line_or_a_spread_that_bins_hide_reads_as_in_an_evaluator() {
     let config = Config::new(Scale::continuous(0.0, 8.0, 2));
     let lines = [[(1.0, 1.5), (2.0, 2.5), (5.0, 5.5)], [(1.0, 7.0), (2.0, 6.0), (5.0, 3.0)]];
-    for samples in lines.into_iter().chain([[(1.0, 2.0), (2.0, 2.5), (2.0, 1.0)]]) {
+    let expected = [Ok(1.0), Ok(-1.0), Err(Status::BinsTooCoarse)];
+    for (samples, tau) in
+        lines.into_iter().chain([[(1.0, 2.0), (2.0, 2.5), (2.0, 1.0)]]).zip(expected)
+    {
         let (device, mut memory) = (fed(config, &samples), Vec::new());
         let totals = empty(&mut memory, config);
         totals.merge(&device).unwrap();
-        assert!(device.kendall_tau_b().is_ok());
+        assert_eq!(device.kendall_tau_b(), tau);
         assert_eq!(bits(totals), bits(&*device));
     }
 }

@@ -36,12 +36,12 @@ impl Evaluator {
     /// # Ok::<(), ordeval::Status>(())
     /// ```
     pub fn kendall_bounds(&self) -> Result<Bounds> {
-        self.bounds_around(self.kendall_tau_b()?, rank::kendall_tau_b_bounds)
+        self.bounds_around(self.kendall_tau_b(), rank::kendall_tau_b_bounds)
     }
 
     /// Hard bounds on the raw values' tau-a.
     pub fn kendall_tau_a_bounds(&self) -> Result<Bounds> {
-        self.bounds_around(self.kendall_tau_a()?, rank::kendall_tau_a_bounds)
+        self.bounds_around(self.kendall_tau_a(), rank::kendall_tau_a_bounds)
     }
 
     /// Which values, if any, are ranked by their bin and not by themselves.
@@ -67,29 +67,23 @@ impl Evaluator {
             return self.window_ranks().map(|ranks| ranks.pairs(sums.count)).ok_or(Status::NotKept);
         };
         let all = ((u64::from(sums.count) * u64::from(sums.count.wrapping_sub(1))) / 2) as i64;
-        let (mut truth_differs, mut prediction_differs) =
-            (all - head.truth_ties.max(0), all - head.prediction_ties.max(0));
-        let mut score = head.score;
-        // The exact sums know two things that bins can hide: that values in a single bin vary,
-        // and that predictions are the truth, or its negation, plus a constant.
-        if head.rounded != 0
-            && (truth_differs == 0 || prediction_differs == 0 || sums.variances_may_be_equal())
-        {
-            let [truth, prediction, shared] = sums.rounded_scatter();
-            truth_differs = truth_differs.max(i64::from(truth.to_bits() != 0));
-            prediction_differs = prediction_differs.max(i64::from(prediction.to_bits() != 0));
-            if truth.to_bits() == prediction.to_bits() && truth.to_bits() == shared.abs().to_bits()
-            {
-                prediction_differs = truth_differs;
-                score = if shared.is_sign_negative() { -truth_differs } else { truth_differs };
-            }
-        }
-        Ok(Pairs {
+        let pairs = Pairs {
             count: f64::from(sums.count),
-            score: score as f64,
-            truth_differs: truth_differs as f64,
-            prediction_differs: prediction_differs as f64,
-        })
+            score: head.score as f64,
+            truth_differs: (all - head.truth_ties.max(0)) as f64,
+            prediction_differs: (all - head.prediction_ties.max(0)) as f64,
+        };
+        // Two quick tests rule out what the sums could add.
+        if head.rounded != 0 && (head.score == 0 || sums.variances_may_be_equal()) {
+            pairs.knowing(sums.rounded_scatter(), head.score == 0 && self.is_in_one_bin())
+        } else {
+            Ok(pairs)
+        }
+    }
+
+    #[cold]
+    fn is_in_one_bin(&self) -> bool {
+        self.table().is_some_and(|table| table.tree.is_one_row_or_column(self.header.sums.count))
     }
 
     /// Each sample's mid-ranks in a window that ranks exactly, doubled and centred on zero.
@@ -106,7 +100,13 @@ impl Evaluator {
         }
     }
 
-    fn bounds_around(&self, tau: f64, bounds: fn(&PairKinds, Binning) -> Bounds) -> Result<Bounds> {
+    fn bounds_around(
+        &self,
+        tau: Result<f64>,
+        bounds: fn(&PairKinds, Binning) -> Bounds,
+    ) -> Result<Bounds> {
+        // With no order to go on there is no estimate, but there are still bounds, around zero.
+        let tau = if tau == Err(Status::BinsTooCoarse) { 0.0 } else { tau? };
         let Bounds { low, high } = match self.binning()? {
             Binning::Exact => return Ok(Bounds { low: tau, high: tau }),
             binning => bounds(&self.pair_kinds()?, binning),

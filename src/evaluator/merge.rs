@@ -28,9 +28,11 @@ impl Evaluator {
     pub(crate) fn check_merge(&self, other: &Config, count: u64) -> Result<()> {
         let config = self.config();
         let lacks = |kept: fn(&Config) -> bool| kept(config) && !kept(other) && !other.has_window();
+        // Only ranks depend on the prediction levels.
+        let columns = if config.has_ranks() { config } else { other }.scale().prediction_levels();
         if config.has_window() {
             Err(Status::MergeIntoWindow)
-        } else if !config.scale().is_like(other.scale()) {
+        } else if !config.scale().with_prediction_levels(columns).is_like(other.scale()) {
             Err(Status::UnlikeScales)
         } else if lacks(Config::has_ranks) || lacks(Config::has_intervals) {
             Err(Status::NotKept)

@@ -40,6 +40,7 @@ struct Header {
     leveller: Leveller,
     layout: Layout,
     config: Config,
+    _padding: u32,
     counters: Counters,
 }
 
@@ -90,7 +91,7 @@ impl Evaluator {
         let evaluator = Self::cast_mut(memory, layout.cells())?;
         let header = &mut evaluator.header;
         (header.magic, header.cells) = (MAGIC, layout.cells() as u32);
-        (header.config, header.layout) = (*config, layout);
+        (header.config, header.layout, header._padding) = (*config, layout, 0);
         header.intake = Intake::new(config.scale());
         header.leveller = Leveller::new(config.scale(), &header.intake);
         evaluator.reset();

@@ -188,20 +188,33 @@ fn hidden_line(source: &(impl Summaries + ?Sized)) -> Option<f64> {
     (equal && covariance != 0.0).then_some(1f64.copysign(covariance))
 }
 
+/// If a rank measure is undefined although both sides vary, the bins are the cause.
+#[inline(never)]
+fn blaming_bins(source: &(impl Summaries + ?Sized), reading: Result<f64>) -> Result<f64> {
+    reading.map_err(|status| {
+        let Spread { truth_variance, prediction_variance, .. } = source.spread();
+        let both_vary = truth_variance != 0.0 && prediction_variance != 0.0;
+        if both_vary { Status::BinsTooCoarse } else { status }
+    })
+}
+
 #[inline(never)]
 pub(crate) fn tau_c(source: &(impl Summaries + ?Sized), kinds: &PairKinds) -> Result<f64> {
     let score = kinds.concordant - kinds.discordant;
-    rank::kendall_tau_c(source.errors().count, score, source.distinct()?)
+    blaming_bins(source, rank::kendall_tau_c(source.errors().count, score, source.distinct()?))
 }
 
 #[inline(never)]
 pub(crate) fn gamma(source: &(impl Summaries + ?Sized), kinds: &PairKinds) -> Result<f64> {
-    hidden_line(source).map_or_else(|| rank::gamma(source.errors().count, kinds), Ok)
+    hidden_line(source)
+        .map_or_else(|| blaming_bins(source, rank::gamma(source.errors().count, kinds)), Ok)
 }
 
 #[inline(never)]
 pub(crate) fn spearman(source: &(impl Summaries + ?Sized), sums: &RankSums) -> Result<f64> {
     let [cross, truth, prediction] = [sums.cross, sums.truth, sums.prediction].map(to_f64);
-    hidden_line(source)
-        .map_or_else(|| rank::spearman(source.errors().count, cross, truth, prediction), Ok)
+    hidden_line(source).map_or_else(
+        || blaming_bins(source, rank::spearman(source.errors().count, cross, truth, prediction)),
+        Ok,
+    )
 }

@@ -75,14 +75,14 @@ impl Extents {
     }
 
     fn level_steps(&self, level: u32) -> i32 {
-        level as i32 * 2 * self.leveller.half_level
+        level as i32 * 2 * self.leveller.lift
     }
 
     /// The first and last bins reach to the ends of `whole`.
     fn bin(&self, index: u32, bins: u32, rate: u32, whole: Extent) -> Extent {
         let start = |index: u32| {
             let position = (u64::from(index) << RATE_BITS).div_ceil(u64::from(rate).max(1));
-            position as i32 - self.leveller.half_level
+            position as i32 - self.leveller.lift
         };
         Extent {
             low: if index == 0 { whole.low } else { start(index) },

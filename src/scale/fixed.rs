@@ -19,8 +19,6 @@ pub(crate) struct Grid {
     low: i32,
     /// The steps from the low end to the high end.
     pub span: i32,
-    /// The steps across the range and [`REACH`] spans on either side of it.
-    reach: u32,
 }
 
 /// A value on a [`Grid`].
@@ -51,8 +49,7 @@ impl Grid {
         let origin = if high > 16.0 * span || low < -16.0 * span { low } else { 0.0 };
         let low = ((low - origin) * steps_per_unit) as i32;
         let high = ((high - origin) * steps_per_unit) as i32;
-        let span = high.wrapping_sub(low);
-        Self { origin, steps_per_unit, low, span, reach: span.wrapping_mul(2 * REACH + 1) as u32 }
+        Self { origin, steps_per_unit, low, span: high.wrapping_sub(low) }
     }
 
     /// The base-two logarithm of the steps in one unit.
@@ -74,7 +71,7 @@ impl Grid {
     /// Whether `steps` is within [`REACH`] spans of the range.
     #[inline(always)]
     pub(super) fn reaches(&self, steps: i32) -> bool {
-        steps.wrapping_add(REACH * self.span) as u32 <= self.reach
+        steps.wrapping_add(REACH * self.span) as u32 <= ((2 * REACH + 1) * self.span) as u32
     }
 
     /// Which side a value lies on, given that it is far outside the range.

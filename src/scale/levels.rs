@@ -3,7 +3,7 @@
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use super::fixed::scaled_ratio;
-use super::{Intake, Sample, Scale};
+use super::{Intake, Sample, Scale, order_key};
 
 /// Bins per step are kept times 2^44, which is exact for ordinal scales and fits 32 bits.
 pub(super) const RATE_BITS: u32 = 44;
@@ -22,8 +22,11 @@ pub(crate) struct Place {
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 pub(crate) struct Leveller {
-    /// Half an ordinal level, so that a value falls in the nearest one. Zero if continuous.
-    pub(super) half_level: i32,
+    /// Added to a value before it is cut into bins. On an ordinal scale it is half a level, so that
+    /// a value falls in the nearest one.
+    pub(super) lift: i32,
+    /// The bits of a position that make its ordinal level. Zero for a continuous scale.
+    level_mask: i32,
     /// The highest position that still falls in the last bin.
     top: i32,
     pub(super) row_rate: u32,
@@ -33,8 +36,18 @@ pub(crate) struct Leveller {
 
 impl Leveller {
     pub fn new(scale: &Scale, intake: &Intake) -> Self {
-        let half_level = (intake.fraction_mask + 1) / 2;
-        let width = intake.grid.span + 2 * half_level;
+        let Intake { grid, fraction_mask, .. } = *intake;
+        let (lift, level_mask, width) = if fraction_mask != 0 {
+            ((fraction_mask + 1) / 2, !fraction_mask, grid.span + fraction_mask + 1)
+        } else {
+            // An edge such as 0.7 is not a float, and the nearest one may lie a little below it.
+            // It is within a unit in the last place of the largest bound, unless floats are so
+            // sparse there that no edge can be told.
+            let largest = order_key(scale.min()).abs().max(order_key(scale.max()).abs());
+            let last_place = ((largest >> 23) - 150 + grid.shift()).clamp(0, 16);
+            let widest = (grid.span as u32 >> 10).checked_div(scale.levels()).unwrap_or(0);
+            ((1 << last_place).min(widest as i32) + 1, 0, grid.span)
+        };
         // Rounded up, so that a value on an edge falls in the bin above it.
         let row_rate = scaled_ratio(scale.levels(), width as u32, RATE_BITS);
         let mut top = width - 1;
@@ -42,7 +55,7 @@ impl Leveller {
             top -= 1;
         }
         let finer = scale.prediction_levels().checked_div(scale.levels()).unwrap_or(1);
-        Self { half_level, top, row_rate, column_rate: row_rate * finer }
+        Self { lift, level_mask, top, row_rate, column_rate: row_rate * finer }
     }
 
     /// The level nearest to a truth or a prediction.
@@ -54,10 +67,9 @@ impl Leveller {
     #[inline(always)]
     pub fn place(&self, sample: Sample) -> Place {
         let position = self.position(sample.prediction);
-        // The nearest level, in steps. The mask of a continuous scale is zero.
-        let level = position & (-2 * self.half_level);
+        let level = position & self.level_mask;
         Place {
-            row: bin((sample.truth.wrapping_add(self.half_level)).min(self.top), self.row_rate),
+            row: bin((sample.truth.wrapping_add(self.lift)).min(self.top), self.row_rate),
             column: bin(position, self.column_rate),
             truth_rest: if self.is_ordinal() { 0 } else { sample.truth },
             prediction_rest: sample.prediction.wrapping_sub(level),
@@ -66,12 +78,12 @@ impl Leveller {
 
     #[inline(always)]
     pub fn is_ordinal(&self) -> bool {
-        self.half_level != 0
+        self.level_mask != 0
     }
 
     #[inline(always)]
     fn position(&self, steps: i32) -> i32 {
-        steps.wrapping_add(self.half_level).max(0).min(self.top)
+        steps.wrapping_add(self.lift).max(0).min(self.top)
     }
 }
 

@@ -22,17 +22,9 @@ impl Totals {
 
     /// The exact sums know what bins can hide: that values vary, and a perfect line.
     #[inline(never)]
-    fn correct_by_sums(&self, pairs: &mut Pairs) {
-        let [truth, prediction, shared] = self.sums().rounded_scatter();
-        let at_least_one = |pairs: f64, scatter: f64| {
-            if pairs == 0.0 && scatter != 0.0 { 1.0 } else { pairs }
-        };
-        pairs.truth_differs = at_least_one(pairs.truth_differs, truth);
-        pairs.prediction_differs = at_least_one(pairs.prediction_differs, prediction);
-        if truth == prediction && truth == shared.abs() {
-            pairs.prediction_differs = pairs.truth_differs;
-            pairs.score = pairs.truth_differs.copysign(shared);
-        }
+    fn correct_by_sums(&self, pairs: &Pairs) -> Result<Pairs> {
+        let in_one_bin = pairs.score == 0.0 && self.distinct()?.contains(&1);
+        pairs.knowing(self.sums().rounded_scatter(), in_one_bin)
     }
 
     /// The pairs whose values differ, from the sums of signs along one axis.
@@ -101,15 +93,12 @@ impl Summaries for Totals {
     #[inline(never)]
     fn pairs(&self) -> Result<Pairs> {
         let table = kept(self.table())?;
-        let mut pairs = Pairs {
+        let pairs = Pairs {
             count: self.count() as f64,
             score: to_f64(self.score()?),
             truth_differs: self.differing_pairs(table.levels.iter().map(|level| level.signs)),
             prediction_differs: self.differing_pairs(table.signs.iter().copied()),
         };
-        if self.header.binned != 0 {
-            self.correct_by_sums(&mut pairs);
-        }
-        Ok(pairs)
+        if self.header.binned == 0 { Ok(pairs) } else { self.correct_by_sums(&pairs) }
     }
 }

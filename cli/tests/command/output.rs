@@ -7,7 +7,8 @@ use crate::common::{Folder, columns};
 #[test]
 fn the_manual_shows_real_output() {
     let root = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
-    let manual = std::fs::read_to_string(format!("{root}/docs/command.md")).unwrap();
+    let page = |path: &str| std::fs::read_to_string(format!("{root}/{path}")).unwrap();
+    let manual = page("README.md") + &page("docs/command.md");
     let examples: Vec<_> = manual.split("```console\n$ ordeval ").skip(1).collect();
     assert!(!examples.is_empty());
     for example in examples {

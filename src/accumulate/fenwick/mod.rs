@@ -46,6 +46,21 @@ fn prefix_nodes(levels: usize, length: usize) -> impl Iterator<Item = usize> {
 }
 
 impl Fenwick<&[u32]> {
+    /// Whether all `count` samples share a row or a column: each node of that margin then holds
+    /// all of them or none.
+    #[inline]
+    pub fn is_one_row_or_column(&self, count: u32) -> bool {
+        let all_or_none = |mut index: usize, step: usize, nodes: usize| {
+            (0..nodes).all(|_| {
+                let node = self.cells.get(index).copied();
+                index += step;
+                node == Some(0) || node == Some(count)
+            })
+        };
+        all_or_none(self.columns.wrapping_sub(1), self.stride, self.rows)
+            || all_or_none(self.rows.wrapping_sub(1).wrapping_mul(self.stride), 1, self.columns)
+    }
+
     #[inline(always)]
     fn row(&self, index: usize) -> &[u32] {
         let from_row = self.cells.get(index * self.stride..);
