@@ -1,6 +1,6 @@
 //! Whole lines from a file that grows, and may be truncated or rotated.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -11,6 +11,7 @@ use std::thread;
 use std::time::Duration;
 
 use crc32fast::Hasher;
+use same_file::Handle;
 
 const POLL: Duration = Duration::from_millis(50);
 /// Just over the longest line, so that the table's reader is the one to refuse a longer.
@@ -154,20 +155,12 @@ impl Follower {
 
     /// While the new file is empty, the writer may still be using the old one.
     fn is_replaced(&self) -> io::Result<bool> {
-        let own = identity(&self.file.metadata()?);
-        Ok(self.path.metadata().is_ok_and(|named| named.len() > 0 && identity(&named) != own))
+        if !self.path.metadata().is_ok_and(|named| named.is_file() && named.len() > 0) {
+            return Ok(false);
+        }
+        let own = Handle::from_file(self.file.try_clone()?)?;
+        Ok(Handle::from_path(&self.path).is_ok_and(|named| named != own))
     }
-}
-
-#[cfg(unix)]
-fn identity(data: &Metadata) -> impl PartialEq + use<> {
-    use std::os::unix::fs::MetadataExt;
-    (data.dev(), data.ino())
-}
-
-#[cfg(not(unix))]
-fn identity(data: &Metadata) -> impl PartialEq + use<> {
-    data.created().ok()
 }
 
 impl Read for Follower {
