@@ -12,6 +12,7 @@ mod questionnaire;
 mod report;
 pub mod scale;
 pub mod score;
+mod shuffle;
 mod snapshots;
 mod watch;
 

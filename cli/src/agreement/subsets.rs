@@ -1,7 +1,9 @@
 //! Every subset of a size, or a seeded sample of them.
 
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rand_xoshiro::rand_core::SeedableRng;
+
+use crate::shuffle::shuffle_front;
 
 /// Which subsets to take.
 pub struct Subsets {
@@ -40,13 +42,7 @@ impl Subsets {
                 visit(&order[..self.size])?;
                 advance(&mut order[..self.size], self.subjects);
             } else {
-                for place in 0..self.size {
-                    let left = (self.subjects - place) as u128;
-                    order.swap(
-                        place,
-                        place + ((u128::from(random.next_u64()) * left) >> 64) as usize,
-                    );
-                }
+                shuffle_front(&mut order, self.size, &mut random);
                 visit(&order[..self.size])?;
             }
         }

@@ -4,12 +4,13 @@ use std::iter;
 
 use ordeval::{Config, Result};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rand_xoshiro::rand_core::SeedableRng;
 
 use super::board::Rules;
 use crate::input::Series;
 use crate::progress::Progress;
 use crate::score::{Intervals, Readings, Scorer};
+use crate::shuffle::shuffle_front;
 
 /// Few and long, so that neighbouring stretches of a trace hardly depend on each other.
 const STRETCHES: usize = 8;
@@ -78,10 +79,7 @@ fn cut(series: &Series, rules: &Rules) -> Vec<u8> {
 fn deal(units: usize, blocks: usize, seed: u64) -> Vec<u8> {
     let mut dealt: Vec<_> = (0..units).map(|unit| (unit % blocks) as u8).collect();
     if units > blocks {
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        for last in (1..units).rev() {
-            dealt.swap(last, (random.next_u64() % (last as u64 + 1)) as usize);
-        }
+        shuffle_front(&mut dealt, units, &mut Xoshiro256PlusPlus::seed_from_u64(seed));
     }
     dealt
 }

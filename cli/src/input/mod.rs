@@ -1,7 +1,7 @@
 //! Reading the field's files.
 //!
 //! [`load`] gives joined, grouped columns for one or several systems. [`Table`] gives one row at
-//! a time, also from a pipe or a growing file: see [`Source::follow`] and [`pairs_within`].
+//! a time, also from a pipe or a growing file: see [`Source::live`] and [`pairs_within`].
 
 mod columns;
 mod join;

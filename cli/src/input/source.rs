@@ -1,16 +1,12 @@
-//! Where bytes come from: a file, standard input, or a file that is still being written.
+//! Where bytes come from: a file, standard input, or any other reader.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read};
 use std::path::Path;
-use std::thread;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use crate::progress::Progress;
-
-const POLL: Duration = Duration::from_millis(50);
 
 /// Bytes to read, with a name for messages.
 pub struct Source {
@@ -27,17 +23,6 @@ impl Source {
             return Ok(Self::new("standard input", io::stdin()));
         }
         Ok(Self::new(&path.display().to_string(), open_file(path)?))
-    }
-
-    /// Rows as they arrive. A pipe, or `-`, ends when its writer closes it. A regular file never
-    /// ends: reading waits for it to grow, and fails if it shrinks.
-    pub fn follow(path: &Path) -> Result<Self> {
-        let source = if path != Path::new("-") && path.is_file() {
-            Self::new(&path.display().to_string(), Growing(open_file(path)?))
-        } else {
-            Self::open(path)?
-        };
-        Ok(source.live())
     }
 
     /// Any reader.
@@ -60,23 +45,6 @@ impl Source {
 
 fn open_file(path: &Path) -> Result<File> {
     File::open(path).with_context(|| format!("cannot open {}", path.display()))
-}
-
-struct Growing(File);
-
-impl Read for Growing {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            let length = self.0.read(buffer)?;
-            if length > 0 || buffer.is_empty() {
-                return Ok(length);
-            }
-            if self.0.metadata()?.len() < self.0.stream_position()? {
-                return Err(io::Error::other("the file was truncated"));
-            }
-            thread::sleep(POLL);
-        }
-    }
 }
 
 struct Counted(Box<dyn Read + Send>, Progress);

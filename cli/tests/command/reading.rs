@@ -124,18 +124,15 @@ fn standard_input_is_a_file() {
 }
 
 #[test]
-fn a_growing_file_gives_whole_rows_and_survives_a_bad_one() {
-    let folder = Folder::with(&[("a.csv", "truth,prediction\n1,2\n3,4")]);
-    let path = folder.path().join("a.csv");
-    let mut table = Table::new(Source::follow(&path).unwrap(), Hints::default()).unwrap();
+fn a_live_source_gives_whole_rows_and_survives_a_bad_one() {
+    let (pipe, mut writer) = std::io::pipe().unwrap();
+    writer.write_all(b"truth,prediction\n1,2\n3,4").unwrap();
+    let mut table = Table::new(Source::new("pipe", pipe).live(), Hints::default()).unwrap();
     assert_eq!(pairs_within(&table, &Default::default()).unwrap(), [(0, 1)]);
     let mut next = || table.advance().and_then(|_| Ok((table.line(), table.cell(1)?)));
     assert_eq!(next().unwrap(), (2, Cell::Number(2.0)));
-    let mut file = std::fs::File::options().append(true).open(&path).unwrap();
-    file.write_all(b".5\nshort\n6,NA\n").unwrap();
+    writer.write_all(b".5\nshort\n6,NA\n").unwrap();
     assert_eq!(next().unwrap(), (3, Cell::Number(4.5)));
     assert!(next().unwrap_err().is::<BadRow>());
     assert_eq!(next().unwrap(), (5, Cell::Blank));
-    file.set_len(0).unwrap();
-    assert!(format!("{:#}", next().unwrap_err()).contains("truncated"));
 }

@@ -221,7 +221,7 @@ impl PairInfluence {
         Ok(Self { divisor, slopes: slopes.map(|slope| slope * score / divisor) })
     }
 
-    /// Zero where one bin holds everything, which shows no variation.
+    /// Zero where nothing varies.
     pub fn of(&self, standing: &Standing) -> f64 {
         let through_divisor = self.slopes[0] * standing.ordered
             + self.slopes[1] * standing.truth_differs
