@@ -14,11 +14,14 @@ pub const ORDEVAL_MAX_RULES: usize = 10;
 pub const ORDEVAL_MAX_EVENTS: usize = 16;
 /// The margin for `ordeval_monitor_finish_fit` that the published false-alarm rates were taken at.
 pub const ORDEVAL_FIT_MARGIN: f64 = 0.15;
+/// As a rule's `min_samples`: 250 samples, or 25 once they have filled the ring of time buckets.
+pub const ORDEVAL_FULL_RING: u32 = 0xFFFF_FFFF;
 
 // Naming the enums also puts them in the header, where they cross as integers.
 const _: () = assert!(
     ORDEVAL_MAX_RULES == MAX_RULES
         && ORDEVAL_MAX_EVENTS == MAX_EVENTS
+        && ORDEVAL_FULL_RING == Rule::FULL_RING
         && ORDEVAL_FIT_MARGIN == ordeval::monitor::FIT_MARGIN
         && size_of::<ordeval::monitor::Signal>() == 4
         && size_of::<ordeval::Measure>() == 4

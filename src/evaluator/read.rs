@@ -18,6 +18,10 @@ impl Evaluator {
         self.header.counters
     }
 
+    pub(crate) fn counters_mut(&mut self) -> &mut Counters {
+        &mut self.header.counters
+    }
+
     /// The resolution of the sums. See [`Scale::step`](crate::Scale::step).
     #[inline]
     pub fn step(&self) -> f64 {

@@ -2,9 +2,10 @@
 //!
 //! A sample goes both to the first evaluator and to the newest bucket, so a read costs what it
 //! does on any evaluator. When a bucket expires, the first is merged afresh from the others.
+//! Its counters do not expire, since Prometheus would take a fall for a restart.
 
 use super::wheel::Wheel;
-use crate::{Config, Counters, Evaluator, Result, Snapshot, Status, Taken};
+use crate::{Config, Evaluator, Result, Snapshot, Status, Taken};
 
 #[derive(Clone)]
 pub(super) struct Buckets {
@@ -22,6 +23,14 @@ impl Buckets {
     #[inline(always)]
     pub fn words(&self) -> usize {
         (self.wheel.slots() as usize + 1) * self.words as usize
+    }
+
+    /// Whether samples have come since the oldest bucket, and still did in the newer half of the
+    /// ring. The two arguments are the ticks since the first sample and since the last.
+    pub fn is_filled(&self, since_first: u64, since_last: u64) -> bool {
+        let Some(older) = self.wheel.slots().checked_sub(1) else { return false };
+        let reach = self.wheel.ticks().saturating_mul(older.into());
+        since_first >= reach && since_last <= reach.div_ceil(2)
     }
 
     pub fn init(&self, cells: &mut [u64], config: &Config) -> Result<()> {
@@ -45,7 +54,7 @@ impl Buckets {
         let mut expired = false;
         self.wheel.turn(time, |slot| {
             if let Ok(bucket) = nth(ring, slot, words)
-                && is_used(bucket)
+                && bucket.count() != 0
             {
                 bucket.reset();
                 expired = true;
@@ -53,14 +62,16 @@ impl Buckets {
         });
         if expired {
             let all = Evaluator::attach_mut(all)?;
+            let counters = all.counters();
             all.reset();
             // Oldest first, since intervals depend on the order.
             for age in (0..self.wheel.slots()).rev() {
                 let bucket = nth(ring, self.wheel.slot(age), words)?;
-                if is_used(bucket) {
+                if bucket.count() != 0 {
                     all.merge(bucket)?;
                 }
             }
+            *all.counters_mut() = counters;
         }
         Ok(expired)
     }
@@ -79,7 +90,7 @@ impl Buckets {
     #[inline]
     pub fn push(&self, cells: &mut [u64], truth: f32, prediction: f32) -> Result<Taken> {
         let outcome = push(Evaluator::attach_mut(cells)?, truth, prediction);
-        if self.wheel.slots() == 0 || outcome == Err(Status::Full) {
+        if self.wheel.slots() == 0 || outcome.is_err() {
             return outcome;
         }
         push(nth(cells, 1 + self.wheel.newest(), self.words as usize)?, truth, prediction)
@@ -94,8 +105,4 @@ fn push(evaluator: &mut Evaluator, truth: f32, prediction: f32) -> Result<Taken>
 
 fn nth(cells: &mut [u64], index: usize, words: usize) -> Result<&mut Evaluator> {
     Evaluator::attach_mut(cells.get_mut(index * words..).unwrap_or_default())
-}
-
-fn is_used(bucket: &Evaluator) -> bool {
-    bucket.count() != 0 || bucket.counters() != Counters::default()
 }

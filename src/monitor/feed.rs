@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::options::ENTRY_WORDS;
 use super::{Head, Monitor, Storage};
 use crate::scale::Sample;
-use crate::{Result, Snapshot, Status, Taken};
+use crate::{Evaluator, Result, Snapshot, Status, Taken};
 
 /// What a monitor has been given since its last reset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -113,6 +113,9 @@ impl Head {
         self.watch.observe(prediction, steps, self.fitting.then_some(&mut self.reference));
         self.counters.predictions += 1;
         self.last_prediction = time;
+        if let Err(refusal) = alone {
+            Evaluator::attach_mut(parts.scores)?.counters_mut().record(Err(refusal));
+        }
 
         let outcome = match truth {
             Some(truth) => self.score_admitted(parts.scores, truth, prediction, admitted),
@@ -133,7 +136,8 @@ impl Head {
         self.score_admitted(scores, truth, prediction, admitted)
     }
 
-    /// A refused sample goes to the evaluator too, which counts it.
+    /// A bad truth goes to the evaluator too, which counts it. A bad prediction was counted when
+    /// it came.
     fn score_admitted(
         &mut self,
         scores: &mut [u64],
@@ -141,6 +145,12 @@ impl Head {
         prediction: f32,
         admitted: Result<(Sample, Taken)>,
     ) -> Result<Taken> {
+        if let Err(refusal @ (Status::PredictionNan | Status::PredictionInfinite)) = admitted {
+            return Err(refusal);
+        }
+        if Evaluator::attach(scores)?.count() == 0 {
+            self.first_scored = self.now;
+        }
         let taken = self.buckets.push(scores, truth, prediction)?;
         self.recent.add(admitted?.0.error());
         self.counters.scored += 1;
@@ -216,7 +226,8 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
     }
 
     /// Takes a prediction whose label comes later, or never. One that is NaN or infinite gives
-    /// that status, and counts towards [`Signal::Refused`](super::Signal::Refused).
+    /// that status, and counts at once in the evaluator's counters and towards
+    /// [`Signal::Refused`](super::Signal::Refused).
     pub fn predict(&mut self, time: u64, prediction: f32) -> Result<Taken> {
         self.feed(|head, cells| head.predict(cells, time, None, prediction))
     }
@@ -242,6 +253,7 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
             return Err(Status::ClockSteppedBack);
         }
         head.buckets.load(cells, time, snapshot)?;
+        head.first_scored = time;
         self.tick(time)
     }
 

@@ -1,6 +1,7 @@
 //! Keeps the rules, takes their readings, and queues their events.
 
 use super::alarm::{Alarm, Moment};
+use super::rule::{FEWEST_SAMPLES, USUAL_SAMPLES};
 use super::{Event, Head, Monitor, Rule, Signal, Storage, Subject, Verdict};
 use crate::{Evaluator, Measure, Result, Status};
 
@@ -34,6 +35,22 @@ impl Head {
         }
     }
 
+    fn least_samples(&self, alarm: &Alarm) -> u32 {
+        let [since_first, since_last] =
+            [self.first_scored, self.last_scored].map(|at| self.now - at);
+        match (alarm.rule.min_samples, alarm.subject) {
+            (Rule::FULL_RING, _) if self.buckets.is_filled(since_first, since_last) => {
+                FEWEST_SAMPLES
+            }
+            (Rule::FULL_RING, _) => USUAL_SAMPLES,
+            // A share of the first few predictions would pass for the reference's worst.
+            (least, Subject::Signal(Signal::Refused | Signal::Saturated)) if self.fitting => {
+                least.max(self.options.least_for_a_share())
+            }
+            (least, _) => least,
+        }
+    }
+
     /// Whether a rule has enough to judge. `truth_variance` saves finding that for each rule.
     #[inline(never)]
     fn gate(
@@ -44,7 +61,11 @@ impl Head {
     ) -> Result<()> {
         let (rule, labelled) = (&alarm.rule, alarm.subject.needs_labels());
         let samples = if labelled { scores.count() } else { self.counters.predictions };
-        if samples < rule.min_samples.into() {
+        // Any two histograms differ, so a drift threshold of 0 is one that waits for its fit.
+        if alarm.subject == Signal::Drift.into() && rule.threshold == 0.0 && !self.fitting {
+            return Err(Status::NoReference);
+        }
+        if samples < self.least_samples(alarm).into() {
             return Err(if samples == 0 { Status::NoSamples } else { Status::TooFewSamples });
         }
         if rule.min_truth_sd > 0.0 {

@@ -55,6 +55,8 @@ struct Head {
     fitting: bool,
     until_check: u32,
     last_prediction: u64,
+    /// When the evaluator last stopped being empty.
+    first_scored: u64,
     last_scored: u64,
     intake: Option<Intake>,
     /// A good truth, with which to convert a prediction that has none.
@@ -120,6 +122,7 @@ impl<Cells> Monitor<Cells> {
             fitting: false,
             until_check: 0,
             last_prediction: 0,
+            first_scored: 0,
             last_scored: 0,
             intake: None,
             any_truth: 0.0,
@@ -175,6 +178,7 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
         let (head, cells) = self.parts()?;
         let (options, intake) = (&head.options, Intake::new(config.scale()));
         (head.now, head.last_prediction, head.last_scored, head.started) = (0, 0, 0, false);
+        head.first_scored = 0;
         (head.until_check, head.counters) = (options.check_every, MonitorCounters::ZERO);
         (head.intake, head.any_truth) = (Some(intake), config.scale().min());
         head.buckets = Buckets::new(options.buckets, options.bucket_ticks, config.words());

@@ -122,6 +122,11 @@ impl MonitorOptions {
             + (self.pending as u64 + self.slices as u64) * ENTRY_WORDS as u64
     }
 
+    /// The predictions that a share needs, so that one odd one at the start is not "all of them".
+    pub(super) fn least_for_a_share(&self) -> u32 {
+        (self.horizon / 4).min(250)
+    }
+
     /// The same options, with each default written out.
     pub(super) fn resolved(mut self, config: &Config) -> Self {
         let window = config.window();

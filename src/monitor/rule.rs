@@ -3,6 +3,11 @@
 use super::MonitorOptions;
 use crate::{Better, Config, Measure, Result, Status};
 
+/// The samples that stand for a window where there is none.
+pub(super) const USUAL_SAMPLES: u32 = 250;
+/// The same, where labels are too rare for that.
+pub(super) const FEWEST_SAMPLES: u32 = 25;
+
 /// What a rule can watch besides a `Measure`. The two share one range of numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, zerocopy::TryFromBytes)]
 #[repr(u32)]
@@ -15,6 +20,7 @@ pub enum Signal {
     /// The share of recent predictions within 1/128 of the span of an end of the scale, or past it.
     Saturated = 1002,
     /// The Kolmogorov-Smirnov distance, 0 to 1, of recent predictions from the reference histogram.
+    /// A rule on it cannot judge while its threshold is 0.
     Drift = 1003,
     /// The ticks since the last prediction, or since the monitor first saw the clock.
     Silence = 1004,
@@ -108,6 +114,7 @@ pub struct Rule {
     /// They must also stay bad for this many samples (predictions, for a label-free signal).
     pub hold_samples: u32,
     /// The rule cannot judge fewer samples than this (predictions, for a label-free signal).
+    /// `FULL_RING` is a special value for time buckets.
     pub min_samples: u32,
     /// The rule cannot judge while the truth's standard deviation is below this.
     pub min_truth_sd: f32,
@@ -116,6 +123,9 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// As `min_samples`: 250 samples, or 25 once they have filled the ring of time buckets.
+    pub const FULL_RING: u32 = u32::MAX;
+
     /// A rule with nothing but a threshold.
     ///
     /// ```
@@ -159,10 +169,14 @@ impl Rule {
     pub(super) fn defaults(config: &Config, options: &MonitorOptions) -> [Self; 5] {
         use Trigger::{Above, Below};
         let span = config.scale().span();
-        let min_samples = match config.window() {
-            0 if options.slices != 0 => 25,
-            0 => 250,
-            window => window,
+        // On five levels or fewer, misses by one level alone can pass a quarter of the span.
+        let is_short = config.scale().is_ordinal() && span < 5.0;
+        let width = if is_short { span + 1.0 } else { span };
+        let (min_samples, window) = match config.window() {
+            0 if options.slices != 0 => (FEWEST_SAMPLES, FEWEST_SAMPLES),
+            0 if options.buckets != 0 => (Self::FULL_RING, USUAL_SAMPLES),
+            0 => (USUAL_SAMPLES, USUAL_SAMPLES),
+            window => (window, window),
         };
         let gated = Self { min_samples, min_truth_sd: (span / 16.0) as f32, ..Self::default() };
         let rule = |subject: Subject, trigger: Trigger, threshold, hysteresis, rest: Self| Self {
@@ -174,13 +188,14 @@ impl Rule {
         };
         let (plain, ungated) = (Self::default(), Self { min_truth_sd: 0.0, ..gated });
         // One unlucky stretch can stay in a window for its whole length, but not for two.
-        let patient = Self { hold_samples: 2 * min_samples, loosen_only: 1, ..gated };
+        let patient = Self { hold_samples: 2 * window, loosen_only: 1, ..gated };
+        let share = Self { min_samples: options.least_for_a_share(), loosen_only: 1, ..plain };
         [
             rule(Signal::Stuck.into(), Above, options.horizon.into(), 0.0, plain),
-            rule(Measure::Rmse.into(), Above, span / 4.0, span / 40.0, ungated),
+            rule(Measure::Rmse.into(), Above, width / 4.0, width / 40.0, ungated),
             rule(Measure::Ccc.into(), Below, 0.1, 0.1, gated),
             rule(Signal::Skill.into(), Below, 0.0, 0.05, patient),
-            rule(Signal::Refused.into(), Above, 0.05, 0.025, Self { loosen_only: 1, ..plain }),
+            rule(Signal::Refused.into(), Above, 0.05, 0.025, share),
         ]
     }
 }

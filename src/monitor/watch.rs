@@ -129,11 +129,10 @@ impl Watch {
         self.blocks.iter().map(part).sum()
     }
 
-    /// A share of at least a block, so that one odd prediction at the start is not "all of them".
     fn share(&self, part: impl Fn(&Block) -> u32) -> Result<f64> {
         match self.sum(|block| block.count) {
             0 => Err(Status::NoSamples),
-            count => Ok(f64::from(self.sum(part)) / f64::from(count.max(self.block_length))),
+            count => Ok(f64::from(self.sum(part)) / f64::from(count)),
         }
     }
 

@@ -37,6 +37,10 @@ impl Wheel {
         self.newest as usize
     }
 
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
     pub fn slots(&self) -> u32 {
         self.slots
     }

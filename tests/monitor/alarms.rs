@@ -150,7 +150,7 @@ proptest! {
         }
         let recent = &predictions[8 * predictions.len().div_ceil(8).saturating_sub(4)..];
         let count = |test: &dyn Fn(f32) -> bool| recent.iter().filter(|&&p| test(p)).count() as f64;
-        let share = |test| Ok(count(test) / recent.len().max(8) as f64);
+        let share = |test| Ok(count(test) / recent.len() as f64);
         prop_assert_eq!(monitor.read(Signal::Refused), share(&f32::is_nan));
         prop_assert_eq!(monitor.read(Signal::Saturated), share(&|p| p <= 0.125 || p >= 15.875));
 
@@ -221,4 +221,66 @@ fn bad_rules_change_nothing() {
     assert_eq!(monitor.add_rule(&good), Err(Status::TooManyRules));
     let overflowing = PredictionHistogram { counts: [u32::MAX; 16] };
     assert_eq!(monitor.set_reference(&overflowing), Err(Status::InvalidArgument));
+}
+
+#[test]
+fn a_drift_rule_without_a_threshold_does_not_judge() {
+    for (length, is_fitted) in [(900, false), (1100, false), (5000, true)] {
+        let mut monitor = monitor(CONFIG.with_window(250), DEFAULT);
+        monitor.add_rule(&Rule::new(Signal::Drift, Above, 0.0)).unwrap();
+        monitor.start_fit().unwrap();
+        for time in 0..length + 1000 {
+            if time == length {
+                assert_eq!(monitor.finish_fit(0.15).unwrap() >> 5 == 1, is_fitted);
+            }
+            monitor.predict(time, (time % 17) as f32).unwrap();
+        }
+        let reason = if is_fitted { Status::Ok } else { Status::NoReference };
+        assert_eq!((monitor.verdict(5).unwrap().reason, monitor.poll()), (reason, None));
+    }
+}
+
+#[test]
+fn an_early_share_is_true_but_neither_judged_nor_learnt() {
+    let mut nan = monitor(CONFIG, MonitorOptions { check_every: 1, ..DEFAULT });
+    for count in 1..=250 {
+        nan.predict(0, f32::NAN).unwrap_err();
+        assert_eq!((nan.read(Signal::Refused), nan.raised() != 0), (Ok(1.0), count == 250));
+    }
+    let mut fitted = ruled(1, Rule::new(Signal::Saturated, Above, 0.0));
+    fitted.start_fit().unwrap();
+    for time in 0..1000 {
+        fitted.predict(time, if time == 0 { 0.0 } else { 8.0 }).unwrap();
+    }
+    fitted.finish_fit(0.0).unwrap();
+    assert_near(Ok(fitted.rules().next().unwrap().threshold), 0.05, 0.01);
+}
+
+#[test]
+fn short_scales_pass_a_good_model_and_catch_a_bad_one() {
+    for (levels, threshold) in [(2, 0.5), (3, 0.75), (4, 1.0), (5, 1.25), (6, 1.25), (9, 2.0)] {
+        let config = Config::new(Scale::ordinal(0, levels - 1)).with_window(250);
+        let mut monitor = monitor(config, DEFAULT);
+        assert_eq!(monitor.rules().nth(1).unwrap().threshold, threshold);
+        for time in 0..1250 {
+            let truth = time % levels;
+            let is_wrong = time % 7 == 0 || time >= 1000;
+            let prediction = if is_wrong { (truth + levels / 2) % levels } else { truth };
+            monitor.push(time as u64, truth as f32, prediction as f32).unwrap();
+            assert!(time >= 1000 || monitor.raised() == 0, "{levels} levels");
+        }
+        assert_eq!(monitor.raised() & 0b10, 0b10, "{levels} levels");
+    }
+}
+
+#[test]
+fn a_bad_prediction_is_counted_once_with_or_without_a_label() {
+    let mut monitor = monitor(CONFIG, DEFAULT.with_late_labels(8));
+    let counted = |monitor: &OwnedMonitor| monitor.evaluator().unwrap().counters().bad_predictions;
+    monitor.predict(0, f32::NAN).unwrap_err();
+    assert_eq!(counted(&monitor), 1);
+    monitor.push(1, 2.0, f32::INFINITY).unwrap_err();
+    monitor.push(2, f32::NAN, f32::NAN).unwrap_err();
+    assert_eq!([monitor.label(0, 1.0), monitor.label(2, 1.0)], [Err(Status::PredictionNan); 2]);
+    assert_eq!(counted(&monitor), 3);
 }

@@ -1,7 +1,8 @@
 //! Time buckets against a fresh evaluator fed only the samples in their span.
 
 use ordeval::monitor::{Monitor, MonitorOptions};
-use ordeval::{Config, Evaluator, Measure, Result, Scale, Snapshot, Status};
+use ordeval::prometheus::{self, Instance};
+use ordeval::{Config, Counters, Evaluator, Measure, Result, Scale, Snapshot, Status};
 use proptest::prelude::*;
 
 use crate::common::{Owned, seeded, spoil, streams};
@@ -28,12 +29,14 @@ proptest! {
         let config = Config::new(scale);
         let mut monitor = monitor(config, DEFAULT.with_buckets(buckets, ticks));
         let (mut now, mut history) = (origin, Vec::new());
+        let (mut lifetime, mut bad_predictions) = (Owned::new(config), 0);
         for ((truth, prediction), gap) in samples.into_iter().zip(gaps) {
             now += gap;
             if gap % 3 == 2 {
                 monitor.tick(now).unwrap();
             } else {
-                let alone = Owned::new(config).push(truth, prediction);
+                let alone = lifetime.push(truth, prediction);
+                bad_predictions += u64::from(!prediction.is_finite());
                 prop_assert_eq!(monitor.push(now, truth, prediction), alone);
                 history.push((now / ticks, (truth, prediction)));
             }
@@ -42,7 +45,7 @@ proptest! {
             fresh.push_samples(&history.iter().map(|entry| entry.1).collect::<Vec<_>>()).unwrap();
             let span = monitor.evaluator().unwrap();
             prop_assert_eq!(every_measure(span), every_measure(&fresh));
-            prop_assert_eq!(span.counters(), fresh.counters());
+            prop_assert_eq!(span.counters(), Counters { bad_predictions, ..lifetime.counters() });
         }
     }
 }
@@ -105,4 +108,43 @@ fn bad_options_and_memory_are_refused() {
     }
     assert_eq!(monitor.init(&PHQ8, &DEFAULT.with_buckets(9, 1)), Err(Status::ShortBuffer));
     assert_eq!(monitor.push(0, 1.0, 1.0), Err(Status::NotInitialised));
+}
+
+#[test]
+fn default_rules_judge_a_filled_ring_or_250_samples() {
+    // The ticks between samples, and the first time at which RMSE's rule judges.
+    for (gap, first) in [(1, Some(249)), (5, Some(540)), (20, Some(540)), (30, None)] {
+        let mut monitor = monitor(PHQ8, DEFAULT.with_buckets(10, 60));
+        // A silence that empties the ring starts the wait again.
+        for start in [0, 6000] {
+            let mut judged = None;
+            for (time, truth) in (0..1200).step_by(gap).zip((0..25u8).map(f32::from).cycle()) {
+                monitor.push(start + time, truth, 24.0 - truth).unwrap();
+                judged =
+                    judged.or((monitor.verdict(1).unwrap().reason == Status::Ok).then_some(time));
+            }
+            assert_eq!((judged, monitor.raised() & 0b110 == 0b110), (first, first.is_some()));
+        }
+    }
+}
+
+#[test]
+fn prometheus_counters_outlast_their_buckets() {
+    let mut monitor = monitor(PHQ8, DEFAULT.with_buckets(3, 10));
+    for period in 1..=8 {
+        for (truth, prediction) in [(99.0, 1.0), (1.0, f32::NAN), (1.0, 1e9)] {
+            let _ = monitor.push(10 * period * period, truth, prediction);
+        }
+        let (instances, mut text) =
+            ([Instance::new(monitor.evaluator().unwrap(), &[])], [0; 16384]);
+        prometheus::write(&instances, &mut text).unwrap();
+        let expected = format!("_total {period}\n");
+        assert_eq!(String::from_utf8_lossy(&text).matches(&expected).count(), 3);
+    }
+    monitor.tick(9000).unwrap();
+    let mut bytes = [0; 4096];
+    let length = monitor.evaluator().unwrap().save(&mut bytes).unwrap();
+    monitor.reset().unwrap();
+    monitor.load(0, &Snapshot::open(&bytes[..length]).unwrap()).unwrap();
+    assert_eq!(monitor.evaluator().unwrap().counters().wild_predictions, 8);
 }
