@@ -31,7 +31,7 @@
 
 /** What ordeval_totals_size() gives for any valid config with these fields. A multiple of 8. */
 #define ORDEVAL_TOTALS_SIZE(levels, prediction_levels, flags)                                      \
-    (8 * 145 + ORDEVAL_SIZE(levels, prediction_levels, 0, ORDEVAL_NO_RANKS & (flags)) +            \
+    (8 * 146 + ORDEVAL_SIZE(levels, prediction_levels, 0, ORDEVAL_NO_RANKS & (flags)) +            \
      (((flags) & ORDEVAL_NO_RANKS)                                                                 \
           ? 0                                                                                      \
           : 40 * (size_t)(levels) +                                                                \

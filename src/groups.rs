@@ -36,18 +36,24 @@ pub struct GroupSummary {
 
 /// A finished recording or device: [`Moments`](crate::Moments), or anything with [`Summaries`].
 pub trait Group {
-    /// Hands its summary to `take`, or gives [`Status::NoSamples`].
+    /// Hands its summary to `take`, or gives [`Status::NoSamples`] if it neither took nor refused
+    /// a sample. If it refused them all, only the count and the counters mean anything.
     fn summarise(&self, take: &mut dyn FnMut(&GroupSummary) -> Result<()>) -> Result<()>;
 
     /// Visits each measure that it has, once.
     fn for_each_reading(&self, visit: &mut dyn FnMut(Measure, Result<f64>));
+
+    /// The ends of its scale, if it has one.
+    fn scale_ends(&self) -> Option<[f32; 2]> {
+        None
+    }
 }
 
 impl<S: Summaries + ?Sized> Group for S {
     #[inline(never)]
     fn summarise(&self, take: &mut dyn FnMut(&GroupSummary) -> Result<()>) -> Result<()> {
         let errors = self.errors();
-        if errors.count == 0.0 {
+        if errors.count == 0.0 && self.counters() == Counters::default() {
             return Err(Status::NoSamples);
         }
         take(&GroupSummary {
@@ -62,6 +68,10 @@ impl<S: Summaries + ?Sized> Group for S {
     #[inline]
     fn for_each_reading(&self, visit: &mut dyn FnMut(Measure, Result<f64>)) {
         for_each_reading(self, visit);
+    }
+
+    fn scale_ends(&self) -> Option<[f32; 2]> {
+        Some([self.scale().min(), self.scale().max()])
     }
 }
 
@@ -167,6 +177,8 @@ impl Pool {
 pub struct Groups {
     groups: u64,
     binned_groups: u64,
+    /// Both zero until a group has a scale.
+    scale_ends: [f32; 2],
     counters: Counters,
     pool: Pool,
     sums: [f64; Report::SLOTS],
@@ -181,15 +193,24 @@ impl Groups {
         Self::new_zeroed()
     }
 
-    /// Adds a finished group. One with no samples is refused.
+    /// Adds a finished group. One that refused all its samples adds only to the count and the
+    /// counters, and one that was given none is refused. So is one whose scale has other ends
+    /// than an earlier group's: [`Status::UnlikeScales`].
     #[inline]
     pub fn add(&mut self, group: &(impl Group + ?Sized)) -> Result<()> {
+        if self.scale_ends != [0.0; 2]
+            && group.scale_ends().is_some_and(|ends| ends != self.scale_ends)
+        {
+            return Err(Status::UnlikeScales);
+        }
         group.summarise(&mut |summary| self.pool_with(summary))?;
+        self.scale_ends = group.scale_ends().unwrap_or(self.scale_ends);
         group.for_each_reading(&mut |measure, reading| match reading {
             Ok(value) => {
                 self.sums[measure as usize] += value;
                 self.defined[measure as usize] = self.defined[measure as usize].saturating_add(1);
             }
+            Err(Status::NoSamples) => {}
             Err(status) => self.reasons[measure as usize] = status as u8,
         });
         Ok(())
@@ -197,7 +218,9 @@ impl Groups {
 
     #[inline(never)]
     fn pool_with(&mut self, summary: &GroupSummary) -> Result<()> {
-        self.pool = self.pool.plus(summary)?;
+        if summary.errors.count != 0.0 {
+            self.pool = self.pool.plus(summary)?;
+        }
         self.groups = self.groups.saturating_add(1);
         self.binned_groups = self.binned_groups.saturating_add(summary.binned.into());
         self.counters.merge(&summary.counters);
@@ -227,13 +250,13 @@ impl Groups {
 
     /// The mean of the groups' own values. If no group has one, the last group's reason why not.
     pub fn mean(&self, measure: Measure) -> Result<GroupMean> {
-        match (self.groups, self.defined[measure as usize]) {
-            (0, _) => Err(Status::NoSamples),
-            (_, 0) => {
+        match self.defined[measure as usize] {
+            _ if self.pool.samples == 0.0 => Err(Status::NoSamples),
+            0 => {
                 let reason = Status::from_code(self.reasons[measure as usize].into());
                 Err(reason.filter(|&reason| reason != Status::Ok).unwrap_or(Status::NotKept))
             }
-            (_, groups) => Ok(GroupMean {
+            groups => Ok(GroupMean {
                 value: self.sums[measure as usize] / groups as f64,
                 groups,
                 binned: measure.is_rank() && self.binned_groups != 0,

@@ -102,3 +102,31 @@ fn binned_ranks_and_wild_predictions_are_not_hidden() {
     assert!(groups.mean(Spearman).unwrap().binned && !groups.mean(Rmse).unwrap().binned);
     assert_eq!(groups.counters().wild_predictions, 1);
 }
+
+#[test]
+fn a_recording_of_nothing_but_nan_is_counted() {
+    let (mut evaluator, mut moments) = (Owned::new(Config::new(Scale::PHQ8)), Moments::new());
+    evaluator.push(1.0, f32::NAN).unwrap_err();
+    moments.push(1.0, f32::NAN).unwrap_err();
+    let mut groups = Groups::new();
+    groups.add(&*evaluator).and(groups.add(&moments)).unwrap();
+    assert_eq!((groups.count(), groups.counters().bad_predictions), (2, 2));
+    assert_eq!(
+        [groups.pooled(Mae), groups.mean(Mae).map(|m| m.value)],
+        [Err(Status::NoSamples); 2]
+    );
+    groups.add(&*Owned::of(Scale::PHQ8, &[1., 2.], &[1., 3.])).unwrap();
+    assert_eq!((groups.pooled(Mae), groups.mean(Mae).unwrap().groups), (Ok(0.5), 1));
+}
+
+#[test]
+fn scales_with_other_ends_are_refused() {
+    let mut groups = Groups::new();
+    let on = |scale| Owned::of(scale, &[0., 1.], &[1., 1.]);
+    groups.add(&*on(Scale::PHQ8)).unwrap();
+    groups.add(&moments_of(&[(0.0, 1.0)])).unwrap();
+    assert_eq!(groups.add(&*on(Scale::AFFECT)), Err(Status::UnlikeScales));
+    assert_eq!(groups.add(&*on(Scale::PHQ9)), Err(Status::UnlikeScales));
+    groups.add(&*on(Scale::continuous(0.0, 24.0, 64))).unwrap();
+    assert_eq!(groups.count(), 3);
+}

@@ -58,7 +58,7 @@ proptest! {
                 0 => totals.merge(&device).unwrap(),
                 _ => totals.merge_snapshot(&Snapshot::open(&save(&device)).unwrap()).unwrap(),
             }
-            prop_assert_eq!(groups.add(&*fed(config, samples)).is_ok(), device.count() != 0);
+            prop_assert_eq!(groups.add(&*fed(config, samples)).is_ok(), !samples.is_empty());
         }
         let whole = fed(config, &samples);
         prop_assert_eq!(bits(totals), bits(&*whole));

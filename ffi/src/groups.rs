@@ -53,7 +53,9 @@ pub unsafe extern "C" fn ordeval_groups_init(groups: *mut ordeval_groups) -> Sta
     run(|| check(groups).map(|()| unsafe { groups.write_bytes(0, 1) }))
 }
 
-/// Adds an evaluator's samples as one finished group. One with no samples is refused.
+/// Adds an evaluator's samples as one finished group. One that refused all its samples adds only
+/// to the count and the counters, and one that was given none is refused. So is one whose scale has
+/// other ends than an earlier group's: `ORDEVAL_UNLIKE_SCALES`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ordeval_groups_add(
     groups: *mut ordeval_groups,

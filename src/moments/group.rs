@@ -5,7 +5,7 @@ use super::read::from_units;
 use crate::accumulate::moments::Central;
 use crate::measure::agreement;
 use crate::summary::{Errors, Spread};
-use crate::{Group, GroupSummary, Measure, Result, Status};
+use crate::{Counters, Group, GroupSummary, Measure, Result, Status};
 
 impl Group for Moments {
     #[inline(never)]
@@ -43,7 +43,7 @@ fn hand_over(
 
 #[inline(never)]
 fn summary(central: &Central, moments: &Moments) -> Result<GroupSummary> {
-    if central.count == 0 {
+    if central.count == 0 && moments.counters() == Counters::default() {
         return Err(Status::NoSamples);
     }
     let (Errors { count, signed, absolute, squared }, unit) = central.errors();
@@ -53,8 +53,8 @@ fn summary(central: &Central, moments: &Moments) -> Result<GroupSummary> {
         absolute: from_units(absolute, unit)?,
         squared: from_units(squared, 2 * unit)?,
     };
-    let (truth, prediction) =
-        (moments.variance(&central.truth)?, moments.variance(&central.prediction)?);
+    let variance = |axis| if central.count == 0 { Ok(0.0) } else { moments.variance(axis) };
+    let (truth, prediction) = (variance(&central.truth)?, variance(&central.prediction)?);
     // Two roots would round a perfect line's covariance away from its variance.
     let deviations =
         if truth == prediction { truth } else { libm::sqrt(truth) * libm::sqrt(prediction) };
