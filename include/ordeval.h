@@ -56,6 +56,9 @@
 /** The margin for `ordeval_monitor_finish_fit` that the published false-alarm rates were taken at. */
 #define ORDEVAL_FIT_MARGIN 0.15
 
+/** As a rule's `min_samples`: 250 samples, or 25 once they have filled the ring of time buckets. */
+#define ORDEVAL_FULL_RING 4294967295
+
 /** For `ordeval_precision_at.flags`: judge the lowest predictions, not the highest. */
 #define ORDEVAL_PRECISION_LOWEST 1
 
@@ -373,7 +376,10 @@ enum ordeval_signal
     ORDEVAL_SIGNAL_REFUSED = 1001,
     /** The share of recent predictions within 1/128 of the span of an end of the scale, or past it. */
     ORDEVAL_SIGNAL_SATURATED = 1002,
-    /** The Kolmogorov-Smirnov distance, 0 to 1, of recent predictions from the reference histogram. */
+    /**
+     * The Kolmogorov-Smirnov distance, 0 to 1, of recent predictions from the reference histogram.
+     * A rule on it cannot judge while its threshold is 0.
+     */
     ORDEVAL_SIGNAL_DRIFT = 1003,
     /** The ticks since the last prediction, or since the monitor first saw the clock. */
     ORDEVAL_SIGNAL_SILENCE = 1004,
@@ -686,7 +692,10 @@ typedef struct ordeval_rule {
     uint64_t hold_ticks;
     /** They must also stay bad for this many samples (predictions, for a label-free signal). */
     uint32_t hold_samples;
-    /** The rule cannot judge fewer samples than this (predictions, for a label-free signal). */
+    /**
+     * The rule cannot judge fewer samples than this (predictions, for a label-free signal).
+     * `FULL_RING` is a special value for time buckets.
+     */
     uint32_t min_samples;
     /** The rule cannot judge while the truth's standard deviation is below this. */
     float min_truth_sd;
@@ -1060,7 +1069,11 @@ ordeval_status ordeval_merge(ordeval_evaluator *into, const ordeval_evaluator *f
 /** Forgets every group, or sets up memory that is not zeroed. */
 ordeval_status ordeval_groups_init(ordeval_groups *groups);
 
-/** Adds an evaluator's samples as one finished group. One with no samples is refused. */
+/**
+ * Adds an evaluator's samples as one finished group. One that refused all its samples adds only
+ * to the count and the counters, and one that was given none is refused. So is one whose scale has
+ * other ends than an earlier group's: `ORDEVAL_UNLIKE_SCALES`.
+ */
 ordeval_status ordeval_groups_add(ordeval_groups *groups,
                                   const ordeval_evaluator *evaluator);
 
@@ -1258,6 +1271,34 @@ ordeval_status ordeval_band_kappa_quadratic_interval(const ordeval_evaluator *ev
                                                      double level,
                                                      double *low,
                                                      double *high);
+
+/**
+ * `ordeval_interval` over your own bands, for `ORDEVAL_MEASURE_BAND_KAPPA` or its linear or
+ * quadratic form. It needs `ORDEVAL_INDEPENDENT`.
+ */
+ordeval_status ordeval_band_interval(const ordeval_evaluator *evaluator,
+                                     const ordeval_bands *bands,
+                                     uint32_t measure,
+                                     double level,
+                                     double *low,
+                                     double *high);
+
+/** The confidence interval of `ordeval_kappa_weighted`. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_kappa_weighted_interval(const ordeval_evaluator *evaluator,
+                                               const double *weights,
+                                               size_t count,
+                                               double level,
+                                               double *low,
+                                               double *high);
+
+/** The confidence interval of `ordeval_band_kappa_weighted`. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_band_kappa_weighted_interval(const ordeval_evaluator *evaluator,
+                                                    const ordeval_bands *bands,
+                                                    const double *weights,
+                                                    size_t count,
+                                                    double level,
+                                                    double *low,
+                                                    double *high);
 
 /** RMSE as a share of the scale's span. */
 ordeval_status ordeval_nrmse(const ordeval_evaluator *evaluator, double *value);
@@ -2044,7 +2085,7 @@ ordeval_status ordeval_totals_within(const ordeval_totals *totals,
 
 /** What ordeval_totals_size() gives for any valid config with these fields. A multiple of 8. */
 #define ORDEVAL_TOTALS_SIZE(levels, prediction_levels, flags)                                      \
-    (8 * 145 + ORDEVAL_SIZE(levels, prediction_levels, 0, ORDEVAL_NO_RANKS & (flags)) +            \
+    (8 * 146 + ORDEVAL_SIZE(levels, prediction_levels, 0, ORDEVAL_NO_RANKS & (flags)) +            \
      (((flags) & ORDEVAL_NO_RANKS)                                                                 \
           ? 0                                                                                      \
           : 40 * (size_t)(levels) +                                                                \

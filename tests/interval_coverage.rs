@@ -219,12 +219,23 @@ fn subjects(
     measures: &[Measure],
     noise: fn(f64, f64) -> f64,
 ) -> Vec<Outcome> {
+    subjects_of(name, count, measures, |severity| 10.0 + 5.0 * severity, noise)
+}
+
+/// The same, with a `truth` made from a normal number.
+fn subjects_of(
+    name: &str,
+    count: usize,
+    measures: &[Measure],
+    truth: fn(f64) -> f64,
+    noise: fn(f64, f64) -> f64,
+) -> Vec<Outcome> {
     let (config, mut random) =
         (Config::new(Scale::PHQ8).with_independent_intervals(), Random::new());
     let mut draw = |count: usize| {
         let subject = |_| {
             let [severity, error] = random.normals();
-            let truth = (10.0 + 5.0 * severity).round().clamp(0.0, 24.0);
+            let truth = truth(severity).round().clamp(0.0, 24.0);
             let prediction = (2.5 + 0.8 * truth + 3.0 * noise(random.uniform(), error)).round();
             (truth as f32, prediction.clamp(0.0, 24.0) as f32)
         };
@@ -238,7 +249,8 @@ fn subjects(
 #[test]
 fn independent_subjects() {
     let ranks = [KendallTauA, KendallTauC, Gamma, SomersDPrediction, SomersDTruth, Spearman];
-    let kappas = [KappaLinear, KappaQuadratic, BandKappa, BandKappaLinear, BandKappaQuadratic];
+    let kappas =
+        [Kappa, KappaLinear, KappaQuadratic, BandKappa, BandKappaLinear, BandKappaQuadratic];
     let mut outcomes = Vec::new();
     for measures in [&SERIAL[..], &ranks, &kappas] {
         heading(measures);
@@ -247,6 +259,16 @@ fn independent_subjects() {
         }
     }
     assert_honest(&outcomes);
+}
+
+#[test]
+fn kappas_on_skewed_truth() {
+    let kappas =
+        [Kappa, KappaLinear, KappaQuadratic, BandKappa, BandKappaLinear, BandKappaQuadratic];
+    heading(&kappas);
+    let skewed = |severity: f64| 6.0 * (0.7 * severity).exp() - 1.5;
+    let row = |count| subjects_of("skewed truth", count, &kappas, skewed, |_, normal| normal);
+    assert_honest(&[17, 35, 200].into_iter().flat_map(row).collect::<Vec<_>>());
 }
 
 #[test]

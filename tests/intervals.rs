@@ -240,7 +240,7 @@ fn perfect_scores_and_constants() {
     let perfect: Samples = subjects(200).iter().map(|&(truth, _)| (truth, truth)).collect();
     let constant: Samples = perfect.iter().map(|&(truth, _)| (truth, 7.0)).collect();
     let serial = Config::new(Scale::PHQ8).with_intervals();
-    for config in [serial, serial.with_window(200), independent(Scale::PHQ8)] {
+    for config in [serial, serial.with_window(200)] {
         let evaluator = Owned::fed(config, &perfect);
         assert_eq!(evaluator.rmse_interval(0.95), point(0.0));
         assert_eq!(evaluator.ccc_interval(0.95), point(1.0));
@@ -259,6 +259,49 @@ fn perfect_scores_and_constants() {
     // A stream that is stuck has been seen once, however long it is.
     let stuck = Owned::fed(serial, &[(3.0, 5.0); 500]);
     assert_eq!(stuck.rmse_interval(0.95), Err(Status::TooFewEffectiveSamples));
+}
+
+#[test]
+fn a_few_independent_samples_never_give_certainty() {
+    let truth = [1.0, 5.0, 9.0, 14.0, 20.0];
+    let fed = |predictions: [f32; 5]| {
+        Owned::fed(
+            independent(Scale::PHQ8),
+            &truth.into_iter().zip(predictions).collect::<Samples>(),
+        )
+    };
+    // No hits in five: Clopper and Pearson's limit.
+    let misses = fed([2.0, 4.0, 11.0, 12.0, 23.0]);
+    assert_near(misses.kappa_interval(0.95).map(|i| i.high), 1.0 - 0.025f64.powf(0.2), 1e-12);
+    let (perfect, shifted, constant) = (fed(truth), fed(truth.map(|x| x + 0.1)), fed([7.0; 5]));
+    assert_near(perfect.ccc_interval(0.95).map(|i| i.low), 0.025f64.powf(0.4), 1e-12);
+    assert_eq!(perfect.rmse_interval(0.95), Err(Status::TooFewEffectiveSamples));
+    assert_eq!(
+        fed(truth.map(|x| x + 2.0)).bias_interval(0.95),
+        Err(Status::TooFewEffectiveSamples)
+    );
+    assert_eq!(
+        fed([2.0, 4.0, 10.0, 13.0, 21.0]).mae_interval(0.95),
+        Err(Status::TooFewEffectiveSamples)
+    );
+    for evaluator in [misses, perfect, constant, fed(truth.map(|x| 24.0 - x))] {
+        for measure in SERIAL.into_iter().chain(RANKS).chain(KAPPAS) {
+            let width = evaluator.interval(measure, 0.95).map(|i| i.high - i.low);
+            assert!(width.is_err() || width.unwrap() > 0.02, "{measure}: {width:?}");
+        }
+    }
+    assert!(shifted.pearson_interval(0.95).unwrap().low < 0.5);
+
+    // Three cases among 200 prove little, whether all are found or none.
+    for found in [0.0, 1.0] {
+        let samples = [vec![(0.0, 0.0); 197], vec![(1.0, found); 3]].concat();
+        let evaluator = Owned::fed(independent(Scale::ordinal(0, 1)), &samples);
+        let measures = if found == 1.0 { &[Kappa, KendallTauB, Spearman][..] } else { &[Kappa] };
+        for &measure in measures {
+            let Bounds { low, high } = evaluator.interval(measure, 0.95).unwrap();
+            assert!(high - low > 0.4, "{measure}: {low}..{high}");
+        }
+    }
 }
 
 #[test]
@@ -282,6 +325,11 @@ fn each_refusal_has_its_status() {
     }
 }
 
+/// Whether every error has the same size, up to rounding.
+fn errors_are_alike(evaluator: &Owned) -> bool {
+    evaluator.rmse().unwrap() <= evaluator.mae().unwrap() * (1.0 + 1e-12)
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
@@ -296,6 +344,7 @@ proptest! {
             let estimate = match evaluator.estimate(measure) {
                 Ok(estimate) => estimate,
                 Err(Status::NotKept | Status::TooFewEffectiveSamples) if flags & 8 == 0 => continue,
+                Err(Status::TooFewEffectiveSamples) if errors_are_alike(&evaluator) => continue,
                 Err(Status::TooFewSamples) if evaluator.count() < 4 => continue,
                 Err(_) if evaluator.count() < 2 => continue,
                 Err(status) => {

@@ -59,7 +59,14 @@ static void every_function(uint32_t flags, uint32_t window) {
         CHECK_OK(ordeval_standard_error(evaluator, named[i].measure, &error));
         CHECK(low == same_low && high == same_high);
         CHECK(low < value && value < high);
-        CHECK_NEAR((high - low) / error, 4.2, 0.3);
+        /* Near a perfect score, the room for samples unseen sets the lower end. */
+        double diluted = value * pow(0.025, 2.0 / (window ? window : 400));
+        if (flags == ORDEVAL_INDEPENDENT && fabs(low - diluted) < 1e-12) {
+            CHECK(low < value - 2 * error);
+            CHECK_NEAR((high - value) / error, 1.9, 0.3);
+        } else {
+            CHECK_NEAR((high - low) / error, 4.2, 0.3);
+        }
     }
 }
 
@@ -87,12 +94,47 @@ static void refusals_write_nothing(void) {
     CHECK(low == 7 && high == 7);
 }
 
+/* Quadratic weights, written out, and bands at the cut-off of 10. */
+static void own_weights_and_bands(void) {
+    static double weights[25 * 25];
+    const double two_by_two[] = {0, 1, 1, 0};
+    const float starts[] = {0, 10};
+    const uint32_t kappa = ORDEVAL_MEASURE_BAND_KAPPA;
+    const ordeval_evaluator *e = fed(ORDEVAL_INDEPENDENT, 0, 4000);
+    double value, low, high, same_low, same_high;
+    ordeval_bands bands;
+    for (int i = 0; i < 25 * 25; i++) weights[i] = (i / 25 - i % 25) * (i / 25 - i % 25);
+    CHECK_OK(ordeval_kappa_weighted_interval(e, weights, 25 * 25, 0.95, &low, &high));
+    CHECK_OK(ordeval_kappa_quadratic_interval(e, 0.95, &same_low, &same_high));
+    CHECK_NEAR(low, same_low, 1e-4);
+    CHECK_NEAR(high, same_high, 1e-4);
+
+    CHECK_OK(ordeval_band_interval(e, NULL, ORDEVAL_MEASURE_BAND_KAPPA_LINEAR, 0.95, &low, &high));
+    CHECK_OK(ordeval_band_kappa_linear_interval(e, 0.95, &same_low, &same_high));
+    CHECK(low == same_low && high == same_high);
+
+    CHECK_OK(ordeval_make_bands(e, starts, 2, &bands));
+    CHECK_OK(ordeval_band_kappa(e, &bands, &value));
+    CHECK_OK(ordeval_band_interval(e, &bands, kappa, 0.95, &low, &high));
+    CHECK_OK(ordeval_band_kappa_weighted_interval(e, &bands, two_by_two, 4, 0.95, &same_low,
+                                                  &same_high));
+    CHECK(low < value && value < high);
+    CHECK_NEAR(high - low, same_high - same_low, 1e-3);
+
+    CHECK_STATUS(ordeval_band_interval(e, &bands, ORDEVAL_MEASURE_CCC, 0.95, &low, &high),
+                 ORDEVAL_INVALID_ARGUMENT);
+    CHECK_STATUS(ordeval_band_interval(e, &bands, kappa, 1, &low, &high), ORDEVAL_INVALID_ARGUMENT);
+    e = fed(ORDEVAL_INTERVALS, 0, 400);
+    CHECK_STATUS(ordeval_band_interval(e, &bands, kappa, 0.95, &low, &high), ORDEVAL_NOT_KEPT);
+}
+
 int main(void) {
     for (uint32_t window = 0; window <= 250; window += 250) {
         every_function(ORDEVAL_INTERVALS, window);
         every_function(ORDEVAL_INDEPENDENT, window);
     }
     a_textbook_value();
+    own_weights_and_bands();
     refusals_write_nothing();
     return 0;
 }

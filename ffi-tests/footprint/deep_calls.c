@@ -16,6 +16,7 @@ static void read_all(const ordeval_evaluator *evaluator, uint32_t levels) {
     for (uint32_t measure = 0; measure < ORDEVAL_MEASURES; measure++) {
         ordeval_standard_error(evaluator, measure, &value);
         ordeval_interval(evaluator, measure, 0.95, &value, &high);
+        ordeval_band_interval(evaluator, NULL, measure, 0.95, &value, &high);
         ordeval_band_chance(evaluator, NULL, measure, &chance);
         ordeval_groups_pooled(&groups, measure, &value);
         ordeval_groups_within(&groups, measure, &value);
@@ -30,7 +31,13 @@ static void read_all(const ordeval_evaluator *evaluator, uint32_t levels) {
     ordeval_kendall_tau_c(evaluator, &value);
     ordeval_kappa_quadratic(evaluator, &value);
     ordeval_kappa_weighted(evaluator, weights, levels * levels, &value);
+    ordeval_kappa_weighted_interval(evaluator, weights, levels * levels, 0.95, &value, &high);
     ordeval_confusion(evaluator, cells, levels * levels);
+    uint32_t bands = 0;
+    ordeval_band_count(evaluator, NULL, &bands);
+    for (uint32_t cell = 0; cell < bands * bands; cell++) weights[cell] = cell % (bands + 1);
+    ordeval_band_kappa_weighted_interval(evaluator, NULL, weights, bands * bands, 0.95, &value,
+                                         &high);
 }
 
 static void push_in_every_way(ordeval_evaluator *evaluator, float truth) {

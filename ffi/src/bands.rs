@@ -9,7 +9,10 @@ use crate::report::checked_measure;
 
 /// The classes of `bands`, or of the scale's own bands if it is null.
 #[inline(always)]
-unsafe fn by_bands(evaluator: &Evaluator, bands: *const Bands) -> Result<Classes<'_, Evaluator>> {
+pub(crate) unsafe fn by_bands(
+    evaluator: &Evaluator,
+    bands: *const Bands,
+) -> Result<Classes<'_, Evaluator>> {
     if bands.is_null() {
         evaluator.by_band()
     } else {

@@ -1,9 +1,11 @@
 //! Confidence intervals. Each measure is its own function, so that the linker drops those that a
 //! program does not read. In a build without intervals, each gives `NotKept`.
 
-use ordeval::Status;
+use ordeval::{Bands, Evaluator, Measure, Result, Status};
 
+use crate::bands::by_bands;
 use crate::evaluator::{ordeval_evaluator, read};
+use crate::pointer::array;
 use crate::read::read_bounds;
 use crate::report::checked_measure;
 
@@ -277,4 +279,83 @@ pub unsafe extern "C" fn ordeval_band_kappa_quadratic_interval(
 ) -> Status {
     // SAFETY: the crate's contract.
     unsafe { read_bounds(evaluator, (low, high), |e| e.band_kappa_quadratic_interval(level)) }
+}
+
+/// Kappa's formulas hold only for independent samples, which the config must vouch for.
+#[inline(always)]
+fn independent(evaluator: &Evaluator) -> Result<&Evaluator> {
+    let config = evaluator.config();
+    if config.has_intervals() && config.is_independent() {
+        Ok(evaluator)
+    } else {
+        Err(Status::NotKept)
+    }
+}
+
+/// `ordeval_interval` over your own bands, for `ORDEVAL_MEASURE_BAND_KAPPA` or its linear or
+/// quadratic form. It needs `ORDEVAL_INDEPENDENT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ordeval_band_interval(
+    evaluator: *const ordeval_evaluator,
+    bands: *const Bands,
+    measure: u32,
+    level: f64,
+    low: *mut f64,
+    high: *mut f64,
+) -> Status {
+    // SAFETY: the crate's contract.
+    unsafe {
+        read_bounds(evaluator, (low, high), |e| {
+            let classes = by_bands(independent(e)?, bands)?;
+            let estimate = match checked_measure(measure)? {
+                Measure::BandKappa => classes.kappa_estimate(),
+                Measure::BandKappaLinear => classes.kappa_linear_estimate(),
+                Measure::BandKappaQuadratic => classes.kappa_quadratic_estimate(),
+                _ => Err(Status::InvalidArgument),
+            };
+            estimate?.interval(level)
+        })
+    }
+}
+
+/// The confidence interval of `ordeval_kappa_weighted`. It needs `ORDEVAL_INDEPENDENT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ordeval_kappa_weighted_interval(
+    evaluator: *const ordeval_evaluator,
+    weights: *const f64,
+    count: usize,
+    level: f64,
+    low: *mut f64,
+    high: *mut f64,
+) -> Status {
+    // SAFETY: the crate's contract.
+    unsafe {
+        read_bounds(evaluator, (low, high), |e| {
+            independent(e)?
+                .by_level()?
+                .kappa_weighted_estimate(array(weights, count)?)?
+                .interval(level)
+        })
+    }
+}
+
+/// The confidence interval of `ordeval_band_kappa_weighted`. It needs `ORDEVAL_INDEPENDENT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ordeval_band_kappa_weighted_interval(
+    evaluator: *const ordeval_evaluator,
+    bands: *const Bands,
+    weights: *const f64,
+    count: usize,
+    level: f64,
+    low: *mut f64,
+    high: *mut f64,
+) -> Status {
+    // SAFETY: the crate's contract.
+    unsafe {
+        read_bounds(evaluator, (low, high), |e| {
+            by_bands(independent(e)?, bands)?
+                .kappa_weighted_estimate(array(weights, count)?)?
+                .interval(level)
+        })
+    }
 }

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::{Estimate, Shape, need_four};
+use super::{Estimate, Shape, larger, need_four, smaller};
 use crate::Result;
 use crate::summary::TILE;
 
@@ -24,14 +24,22 @@ impl Influences {
         self.scatter += gap * (influence - self.mean) * count;
     }
 
-    /// The estimate, if each influence was `divisor` times too large.
+    /// The estimate, if each influence was `divisor` times too large. If under half the pairs of
+    /// samples `differ`, it rests on the few samples outside the largest class.
     #[inline(never)]
-    pub fn estimate(&self, value: f64, divisor: f64, shape: Shape) -> Result<Estimate> {
+    pub fn estimate(
+        &self,
+        value: f64,
+        divisor: f64,
+        differ: f64,
+        shape: Shape,
+    ) -> Result<Estimate> {
         need_four(self.count)?;
+        let witnesses = larger(self.count * smaller(2.0 * differ, 1.0), 1.0) as f32;
         let divisor = divisor * self.count;
         let variance = self.scatter / (divisor * divisor);
         let estimate = Estimate::new(value, variance, shape, (self.count - 2.0) as u32)?;
-        Ok(Estimate { counted: true, ..estimate })
+        Ok(Estimate { witnesses, ..estimate })
     }
 }
 

@@ -195,7 +195,7 @@ impl<'a> Jackknife<'a> {
                 if matches!(recipe.measure, Measure::Mse | Measure::Rmse) {
                     // A few squares more often miss the large errors than hold too many. For normal
                     // errors this is about Bonett's correction.
-                    lean = libm::sqrt(0.5 / self.all.count());
+                    lean = libm::sqrt(0.5 / self.all.count()) as f32;
                     self.variance().map(|(seen, degrees)| (larger(seen, variance), degrees))?
                 } else {
                     (variance, degrees)
@@ -213,8 +213,11 @@ impl<'a> Jackknife<'a> {
             }
             _ => self.variance()?,
         };
-        let estimate =
+        let mut estimate =
             Estimate { lean, ..Estimate::new(self.value, variance, self.shape, degrees)? };
+        if dependence == Dependence::Independent {
+            estimate = estimate.doubting_certainty(self.all.count())?;
+        }
         Ok(match self.recipe.map(|recipe| recipe.measure) {
             Some(Measure::Rmse) => estimate.of_power(error::rmse(&self.all.errors)?, 0.5),
             _ => estimate,

@@ -61,7 +61,19 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
                 influences.add(by_chance - cost(truth as u32, predicted as u32), count);
             },
         );
-        influences.estimate(kappa, expected / self.samples() as i64 as f64, shape)
+        let (expected, differ) = (expected / self.samples() as i64 as f64, self.chance_of_a_miss());
+        let mut estimate = influences.estimate(kappa, expected, differ, shape);
+        if let Ok(estimate) = &mut estimate {
+            // A few costly misses decide the variance: Satterthwaite's rule at a kurtosis of 7.
+            estimate.degrees_of_freedom = estimate.degrees_of_freedom / 3 + 1;
+        }
+        estimate
+    }
+
+    #[inline(never)]
+    fn chance_of_a_miss(&self) -> f64 {
+        let alike = self.mean(&|class| (self.predictions(class) as i64 as f64, self.truths(class)));
+        1.0 - alike / self.samples() as i64 as f64
     }
 
     /// The mean over the samples, from each class's value and count.

@@ -88,11 +88,11 @@ pub struct Estimate {
     shape: Shape,
     degrees_of_freedom: u32,
     /// The share of the margin that moves from below the value to above it.
-    lean: f64,
+    lean: f32,
     /// How far below and above `value` binning may have hidden the raw values' score.
     hidden: [f64; 2],
-    /// Whether the measure counts hits or pairs, so that a perfect score can be luck.
-    counted: bool,
+    /// How many samples vouch that no other kind exists. Zero leaves no room for one.
+    witnesses: f32,
 }
 
 impl Estimate {
@@ -101,8 +101,8 @@ impl Estimate {
             return Err(Status::Unrepresentable);
         }
         let standard_error = libm::sqrt(larger(variance, 0.0));
-        let (lean, hidden, counted) = (0.0, [0.0; 2], false);
-        Ok(Self { value, standard_error, shape, degrees_of_freedom, lean, hidden, counted })
+        let (lean, hidden, witnesses) = (0.0, [0.0; 2], 0.0);
+        Ok(Self { value, standard_error, shape, degrees_of_freedom, lean, hidden, witnesses })
     }
 
     /// The same estimate for a measure that is a multiple of this one to the given power.
@@ -125,6 +125,22 @@ impl Estimate {
         }
     }
 
+    /// The same estimate from `count` independent samples, unless they show no variation at all.
+    /// Then a correlation gets room for samples unseen; an error has no limit to take that from.
+    fn doubting_certainty(self, count: f64) -> Result<Self> {
+        // Rounding alone leaves a deviation of up to about 10^-8 of the value.
+        let deviation = self.standard_error * libm::sqrt(count);
+        match self.shape {
+            Shape::Correlation if deviation <= 1e-10 => {
+                Ok(Self { witnesses: count as f32, ..self })
+            }
+            Shape::Positive | Shape::Unbounded if deviation <= 1e-7 * self.value.abs() => {
+                Err(Status::TooFewEffectiveSamples)
+            }
+            _ => Ok(self),
+        }
+    }
+
     /// The measure's value.
     pub fn value(&self) -> f64 {
         self.value
@@ -143,15 +159,18 @@ impl Estimate {
         let margin = student_quantile(level, self.degrees_of_freedom)? * self.standard_error;
         let unit = shape.unit(value);
         let (mut low, mut high) = (value, value);
-        if self.counted && value.abs() == 1.0 {
-            // Any share of samples too small to be sure of turning up may follow no order. A pair
-            // keeps its order only if neither of its two samples is one of those.
-            let samples = f64::from(self.degrees_of_freedom) + 2.0;
-            let ordered = libm::exp(2.0 * libm::log(0.5 - 0.5 * level) / samples);
-            (low, high) = (value * ordered, value * ordered);
-        } else if unit > 0.0 && margin > 0.0 {
-            [low, high] =
-                [-1.0, 1.0].map(|side| shape.shift(value, (side + self.lean) * margin / unit));
+        if unit > 0.0 && margin > 0.0 {
+            [low, high] = [-1.0, 1.0]
+                .map(|side| shape.shift(value, (side + f64::from(self.lean)) * margin / unit));
+        }
+        if self.witnesses > 0.0 {
+            // A standard error knows only the kinds of sample that turned up. A share too small to
+            // be sure of doing so may all agree, all disagree, or follow no order; and a pair keeps
+            // its order only if neither of its two samples is one of those.
+            let seen = libm::exp(libm::log(0.5 - 0.5 * level) / f64::from(self.witnesses));
+            let (room, diluted) = ((1.0 - seen) * (1.0 - value.abs()), value * seen * seen);
+            low = smaller(low, smaller(value - room, diluted));
+            high = larger(high, larger(value + room, diluted));
         }
         let (lowest, highest) = shape.range();
         Ok(Bounds {

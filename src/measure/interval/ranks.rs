@@ -46,7 +46,7 @@ pub(crate) fn pairs_from_ranks(
     for sample in ranks {
         influences.add(influence.of(&Standing::among(sample, others.clone())), 1);
     }
-    influences.estimate(value, 1.0, Shape::Correlation)
+    influences.estimate(value, 1.0, influence.divisor, Shape::Correlation)
 }
 
 /// The same for Spearman's rho. A rank is the number of lower samples less that of higher ones.
@@ -70,7 +70,7 @@ pub(crate) fn spearman_from_ranks(
         let product = f64::from(truth) * f64::from(prediction);
         influences.add(rho.of(product, pull as f64 / f64::from(compared), tied), 1);
     }
-    influences.estimate(value, 1.0, Shape::Correlation)
+    influences.estimate(value, 1.0, rho.differ(), Shape::Correlation)
 }
 
 #[inline(never)]
@@ -85,7 +85,7 @@ fn pairs_from_table(
     for_each_cell(&kept(source.rank_table())?, |cell| {
         influences.add(influence.of(&Standing::of_cell(cell, count)), cell.count);
     });
-    let mut estimate = influences.estimate(value, 1.0, Shape::Correlation);
+    let mut estimate = influences.estimate(value, 1.0, influence.divisor, Shape::Correlation);
     Estimate::widen(&mut estimate, hidden);
     estimate
 }
@@ -110,7 +110,7 @@ fn spearman_from_table(
             influences.add(rho.of_cell(&table, row, column, of_row + of_column), samples);
         },
     );
-    influences.estimate(value, 1.0, Shape::Correlation)
+    influences.estimate(value, 1.0, rho.differ(), Shape::Correlation)
 }
 
 fn mid_rank([before, through]: [u64; 2], count: f64) -> f64 {
@@ -258,6 +258,11 @@ impl RhoInfluence {
         let tied =
             [rows, columns].map(|[before, through]| (through - before) as i64 as f64 / self.count);
         self.of(mid_rank(rows, self.count) * mid_rank(columns, self.count), pull, tied)
+    }
+
+    /// The share of pairs that differ, exactly so for two classes.
+    fn differ(&self) -> f64 {
+        2.0 * super::smaller(self.truth, self.prediction)
     }
 
     /// A sample adds the `product` of its own ranks, and moves the others' ranks by its [`pull`].
