@@ -1,6 +1,8 @@
 //! Decides which columns are truth, predictions and keys.
 
-use anyhow::{Result, anyhow, ensure};
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::names::{Role, folded, role, stem};
 use super::{Cell, ColumnOptions, Table};
@@ -120,6 +122,16 @@ impl<'a> Survey<'a> {
             .collect()
     }
 
+    /// The columns of values that are not among `scored`.
+    pub fn spare(&self, scored: &[usize]) -> impl Iterator<Item = usize> {
+        self.values.iter().copied().filter(|column| !scored.contains(column))
+    }
+
+    /// Whether a column's first rows have a point or a comma.
+    pub fn has_fractions(&self, column: usize) -> bool {
+        self.fields(column).any(|field| field.contains(['.', ',']))
+    }
+
     pub fn name(&self, column: usize) -> &'a str {
         &self.table.names()[column]
     }
@@ -146,9 +158,7 @@ impl<'a> Survey<'a> {
 
     /// Whole numbers with no header may be identifiers, or halves of numbers with decimal commas.
     fn is_plainly_values(&self) -> bool {
-        let has_fractions =
-            |&column: &usize| self.fields(column).any(|field| field.contains(['.', ',']));
-        !self.table.has_header() && self.values.iter().all(has_fractions)
+        !self.table.has_header() && self.values.iter().all(|&column| self.has_fractions(column))
     }
 }
 
@@ -170,6 +180,9 @@ pub(super) fn pairs(
     let mut truths = truth.candidates(&options.truth, Role::Prediction)?;
     let mut predictions = predicted.candidates(&options.prediction, Role::Truth)?;
     if !is_one_file {
+        if !named_predictions {
+            predictions = likely_predictions(truth, &truths, predicted, predictions)?;
+        }
         // A submission often keeps the truth's header.
         for (columns, survey) in [(&mut truths, truth), (&mut predictions, predicted)] {
             if columns.is_empty() {
@@ -223,6 +236,42 @@ pub(super) fn pairs(
     ))
 }
 
+/// Narrows the candidates in a file of predictions, which may also carry truth and metadata.
+fn likely_predictions(
+    truth: &Survey,
+    truths: &[usize],
+    predicted: &Survey,
+    mut candidates: Vec<usize>,
+) -> Result<Vec<usize>> {
+    let stems = |survey: &Survey, columns: &[usize]| -> HashSet<_> {
+        columns.iter().map(|&column| stem(survey.name(column))).collect()
+    };
+    let true_names: HashSet<_> = truths.iter().map(|&column| folded(truth.name(column))).collect();
+    let is_shared = |column: &usize| true_names.contains(&folded(predicted.name(*column)));
+    let claimed = predicted.values_where(|role| role == Role::Prediction);
+    let Some(&first) = claimed.first() else {
+        // With nothing better, `label` in both files is a pair like any other.
+        let taken = stems(predicted, &candidates);
+        let kept = predicted.values_where(|role| role == Role::Truth).into_iter().filter(is_shared);
+        candidates.extend(kept.filter(|&column| !taken.contains(&stem(predicted.name(column)))));
+        return Ok(candidates);
+    };
+    // Beside `arousal`, `pred_svm` is the prediction but `pred_std` is not.
+    let claimed_stems = stems(predicted, &claimed);
+    let is_plain = claimed_stems.contains("")
+        || !claimed_stems.is_disjoint(&stems(truth, truths))
+        || truths.iter().any(|&column| role(truth.name(column)) == Role::Truth);
+    if let (false, Some(rival)) = (is_plain, candidates.into_iter().find(is_shared)) {
+        bail!(
+            "{}: either '{}' or '{}' could be the prediction; choose with --prediction",
+            predicted.table.name(),
+            predicted.name(rival),
+            predicted.name(first)
+        );
+    }
+    Ok(claimed)
+}
+
 fn by_name(
     truth: &Survey,
     truths: &[usize],
@@ -230,7 +279,7 @@ fn by_name(
     predictions: &[usize],
 ) -> Result<Vec<(usize, usize)>> {
     let stems = |survey: &Survey, columns: &[usize]| {
-        let mut stems = std::collections::HashMap::<_, Vec<_>>::new();
+        let mut stems = HashMap::<_, Vec<_>>::new();
         columns
             .iter()
             .for_each(|&column| stems.entry(stem(survey.name(column))).or_default().push(column));

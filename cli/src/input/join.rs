@@ -3,11 +3,15 @@
 use anyhow::{Result, bail, ensure};
 
 use super::plan::{Clock, Plan};
-use super::sheet::Sheet;
+use super::position::{check_columns, check_gaps};
+use super::sheet::{Sheet, TICKS};
 use crate::output::counted;
 
 /// In place of a row, where a truth has no prediction.
 pub(super) const ABSENT: u32 = u32::MAX;
+
+/// From about here, neighbouring whole numbers are one time.
+const LARGEST_EXACT_TIME: f64 = 4e15;
 
 /// A sheet's rows in the order of their keys.
 pub(super) struct Ordered {
@@ -39,6 +43,12 @@ pub(super) fn order(
     if !skip_bad
         && let Some((again, first)) = repeats.map(|pair| (pair[1] as u32, pair[0] as u32)).min()
     {
+        ensure!(
+            sheet.time(again).abs() < LARGEST_EXACT_TIME * TICKS,
+            "{}: the time is too large to tell from that at {}, since only 15 digits are kept. Count from the recording's start, or give --by-position",
+            sheet.place(again),
+            sheet.place(first)
+        );
         bail!(
             "{}: duplicate key {}, first seen at {}. Name the whole key with --key, keep the first with --skip-bad, or give --by-position",
             sheet.place(again),
@@ -59,6 +69,19 @@ pub(super) struct Matches {
     pub rows: Vec<u32>,
     pub duplicates: usize,
     pub without_truth: usize,
+    /// For each column, whether it was paired by its name alone and repeats the truth.
+    pub copies: Vec<bool>,
+}
+
+impl Matches {
+    /// The first row of the truth's column `own` whose partner in `other` has another value.
+    pub fn first_difference(&self, own: &[f64], other: &[f64]) -> Option<usize> {
+        own.iter().zip(&self.rows).position(|(own, &row)| {
+            other
+                .get(row as usize)
+                .is_some_and(|other| own != other && !(own.is_nan() && other.is_nan()))
+        })
+    }
 }
 
 pub(super) fn join(
@@ -68,9 +91,39 @@ pub(super) fn join(
     plan: &Plan,
     skip_bad: bool,
 ) -> Result<Matches> {
-    if !plan.is_keyed() {
-        return by_position(truth, predicted);
+    let mut matches = if plan.is_keyed() {
+        by_key(truth, truth_order, predicted, plan, skip_bad)?
+    } else {
+        by_position(truth, predicted, plan)?
+    };
+    if plan.checks_position {
+        check_columns(truth, predicted, plan, &matches)?;
     }
+    let is_copy = |column: usize| {
+        plan.is_guessed
+            && truth.has_namesake(predicted, column)
+            && matches.rows.iter().any(|&row| row != ABSENT)
+            && matches.first_difference(&truth.values[column], &predicted.values[column]).is_none()
+    };
+    matches.copies = (0..plan.values.len()).map(is_copy).collect();
+    if let (Some(spare), false) = (&plan.spare, matches.copies.contains(&false)) {
+        bail!(
+            "{}: '{}' only repeats the column in {}, so the prediction may be '{spare}'; choose with --truth and --prediction",
+            predicted.files[0],
+            predicted.names[0],
+            truth.files[0]
+        );
+    }
+    Ok(matches)
+}
+
+fn by_key(
+    truth: &Sheet,
+    truth_order: &[u32],
+    predicted: &Sheet,
+    plan: &Plan,
+    skip_bad: bool,
+) -> Result<Matches> {
     // Labels that the truth lacks sort after all that it has.
     let known = truth.labels.names.len() as u32;
     let ranks = predicted.labels.names.iter().zip(known..);
@@ -78,7 +131,7 @@ pub(super) fn join(
         ranks.map(|(name, unknown)| *truth.labels.numbers.get(name).unwrap_or(&unknown)).collect();
     let rank = |label: u32| ranks.get(label as usize).copied().unwrap_or(0);
     if plan.clock == Clock::Position {
-        check_lengths(truth, predicted, &ranks)?;
+        check_lengths(truth, predicted, plan, &ranks)?;
     }
     let ordered = order(predicted, plan, rank, skip_bad)?;
     let key = |row: u32| (rank(predicted.labels.of(row)), predicted.time(row));
@@ -97,10 +150,15 @@ pub(super) fn join(
         rows,
         duplicates: ordered.duplicates,
         without_truth: ordered.rows.len() - matched,
+        copies: Vec::new(),
     })
 }
 
-fn by_position(truth: &Sheet, predicted: &Sheet) -> Result<Matches> {
+fn by_position(truth: &Sheet, predicted: &Sheet, plan: &Plan) -> Result<Matches> {
+    // Row numbers that agree vouch for the pairs, whatever the gaps.
+    if plan.checks_position && plan.clock == Clock::None {
+        check_gaps([(truth, 0), (predicted, 0)])?;
+    }
     same_length(
         (&truth.files[0], truth.rows as usize),
         (&predicted.files[0], predicted.rows as usize),
@@ -112,18 +170,27 @@ fn by_position(truth: &Sheet, predicted: &Sheet) -> Result<Matches> {
             truth.place(row as u32)
         );
     }
-    Ok(Matches { rows: (0..truth.rows).collect(), duplicates: 0, without_truth: 0 })
+    Ok(Matches {
+        rows: (0..truth.rows).collect(),
+        duplicates: 0,
+        without_truth: 0,
+        copies: Vec::new(),
+    })
 }
 
 /// For folders with no times, whose labels are their files.
-fn check_lengths(truth: &Sheet, predicted: &Sheet, ranks: &[u32]) -> Result<()> {
+fn check_lengths(truth: &Sheet, predicted: &Sheet, plan: &Plan, ranks: &[u32]) -> Result<()> {
     fn lengths(sheet: &Sheet) -> Vec<(&str, usize)> {
         let runs = sheet.labels.rows.chunk_by(|a, b| a == b).map(<[u32]>::len);
         sheet.files.iter().map(String::as_str).zip(runs).collect()
     }
     let true_lengths = lengths(truth);
-    for (length, &rank) in lengths(predicted).into_iter().zip(ranks) {
-        true_lengths.get(rank as usize).map_or(Ok(()), |&truth| same_length(truth, length))?;
+    for (file, (length, &rank)) in lengths(predicted).into_iter().zip(ranks).enumerate() {
+        let Some(&true_length) = true_lengths.get(rank as usize) else { continue };
+        if plan.checks_position {
+            check_gaps([(truth, rank as usize), (predicted, file)])?;
+        }
+        same_length(true_length, length)?;
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 //! [`load`] gives joined, grouped columns for one or several systems. [`Table`] gives one row at
 //! a time, also from a pipe or a growing file: see [`Source::live`] and [`pairs_within`].
 
+mod absent;
 mod columns;
 mod join;
 mod lines;
@@ -10,6 +11,7 @@ mod names;
 mod number;
 mod options;
 mod plan;
+mod position;
 mod records;
 mod series;
 mod sheet;
@@ -18,7 +20,7 @@ mod source;
 mod table;
 
 use std::path::{Path, PathBuf};
-use std::{panic, thread};
+use std::{mem, panic, thread};
 
 use anyhow::{Result, ensure};
 pub use columns::pairs_within;
@@ -44,13 +46,16 @@ pub fn load(truth: &Path, systems: &[PathBuf], options: &InputOptions) -> Result
     let open = |path: &Path| Side::open(path, options.columns.hints(), &progress);
     let truth = open(truth)?;
     let (mut plan, mut sides) = (None, Vec::new());
+    let (mut witnesses, mut remarks) = (Vec::new(), Vec::new());
     for path in systems {
         let side = open(path)?;
-        let [for_truth, own] = Plan::pair(
+        let [mut for_truth, mut own] = Plan::pair(
             [&truth.first, &side.first],
             [truth.is_folder, side.is_folder],
             &options.columns,
         )?;
+        witnesses.extend(mem::take(&mut for_truth.witnesses));
+        remarks.append(&mut own.remarks);
         ensure!(
             *plan.get_or_insert_with(|| for_truth.clone()) == for_truth,
             "{} and {} have different keys or columns; choose with --key and --truth",
@@ -59,8 +64,13 @@ pub fn load(truth: &Path, systems: &[PathBuf], options: &InputOptions) -> Result
         );
         sides.push((side, own));
     }
-    let plan =
+    let mut plan =
         plan.map_or_else(|| Plan::single(&truth.first, truth.is_folder, &options.columns), Ok)?;
+    witnesses.sort_unstable();
+    witnesses.dedup();
+    remarks.dedup();
+    plan.witnesses = witnesses;
+    plan.remarks.append(&mut remarks);
 
     let (truth, sheets) = thread::scope(|scope| {
         let read = |(side, plan): (Side, Plan)| Ok((side.read(&plan)?, plan));
@@ -72,7 +82,11 @@ pub fn load(truth: &Path, systems: &[PathBuf], options: &InputOptions) -> Result
     let mut systems = Vec::new();
     for (mut sheet, plan) in sheets? {
         let matches = join::join(&truth, &order.rows, &sheet, &plan, skip_bad)?;
-        (sheet.labels, sheet.times) = Default::default();
+        sheet.witnesses.clear();
+        // The keys are only needed to say why a prediction is absent.
+        if !matches.rows.contains(&join::ABSENT) {
+            (sheet.labels, sheet.times) = Default::default();
+        }
         systems.push((sheet, matches));
     }
     Joined { truth, plan, order, systems, options }.into_series()

@@ -50,9 +50,12 @@ const TIME: &[&str] = &[
     "date",
     "datetime",
 ];
-const PERSON: &[&str] = &["subject", "participant", "patient", "person", "user"];
+const PERSON: &[&str] = &["subject", "subj", "participant", "patient", "person", "user"];
 const IDENTIFIER: &[&str] = &[
     "id",
+    "pid",
+    "sid",
+    "uid",
     "key",
     "name",
     "instance",
@@ -68,6 +71,21 @@ const IDENTIFIER: &[&str] = &[
     "device",
     "group",
     "image",
+];
+
+const SUMMARY: &[&str] = &[
+    "total",
+    "totals",
+    "grand total",
+    "sum",
+    "mean",
+    "average",
+    "avg",
+    "overall",
+    "median",
+    "std",
+    "stdev",
+    "sd",
 ];
 
 /// A column's job.
@@ -101,7 +119,18 @@ pub(super) fn stem(name: &str) -> String {
 /// Whether a name is one of `nouns`, alone or as in `video_id` and `filename`.
 fn is_one_of(name: &str, nouns: &[&str]) -> bool {
     let name = folded(name);
-    nouns.iter().any(|noun| matches!(name.strip_prefix(noun), Some("" | "id" | "name")))
+    let mut endings = nouns.iter().filter_map(|noun| name.strip_prefix(noun));
+    endings.any(|ending| matches!(ending, "" | "id" | "name" | "no" | "nr" | "num" | "number"))
+}
+
+/// Whether a row with this label sums up the others. A spreadsheet's may have no label.
+#[inline]
+pub(super) fn is_summary(label: &[u8]) -> bool {
+    let label = label.strip_suffix(b":").unwrap_or(label);
+    label.first().is_none_or(|first| {
+        first.is_ascii_alphabetic()
+            && SUMMARY.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(label))
+    })
 }
 
 /// Whether a column of times counts frames.

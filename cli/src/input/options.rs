@@ -18,7 +18,7 @@ pub struct ColumnOptions {
     /// The columns that identify a row, such as video,frame
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     pub key: Vec<String>,
-    /// Ignore keys, and take the rows in the order of the files
+    /// Ignore keys and empty rows, and take the rows in the order of the files
     #[arg(long, conflicts_with = "key")]
     pub by_position: bool,
     /// Whether a first line that could be either is a header
@@ -40,7 +40,7 @@ pub struct RowOptions {
     /// A truth that marks an unusable row, such as -5; repeat it for several
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true, value_parser = finite)]
     pub missing: Vec<f64>,
-    /// Skip absent or non-numeric predictions, bad truth and repeated keys
+    /// Skip absent or non-numeric predictions, bad truth, totals, and empty or repeated keys
     #[arg(long)]
     pub skip_bad: bool,
     /// Put this value in place of absent or non-numeric predictions

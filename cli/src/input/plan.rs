@@ -1,11 +1,16 @@
 //! What to read from each file, so that the two sides' keys are alike.
 
+use std::collections::HashMap;
+
 use anyhow::{Result, bail, ensure};
 
 use super::columns::{Survey, pairs};
-use super::names::{counts_frames, folded, is_person};
-use super::{ColumnOptions, Table};
+use super::names::{Role, counts_frames, folded, is_person, role};
+use super::{Cell, ColumnOptions, Table};
 use crate::output::counted;
+
+/// How many unscored columns are read to check a join by position.
+const MOST_WITNESSES: usize = 8;
 
 /// Where a part of a key or of a group's name comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +40,14 @@ pub(super) struct Plan {
     pub clock: Clock,
     pub group: Vec<Part>,
     pub values: Vec<usize>,
+    /// Unscored columns of both sides, which should agree where rows pair by position.
+    pub witnesses: Vec<usize>,
+    /// Whether rows pair by position for want of a key, and not at the user's word.
+    pub checks_position: bool,
+    /// Whether the user named no columns of predictions.
+    pub is_guessed: bool,
+    /// An unscored column that could be the predictions.
+    pub spare: Option<String>,
     /// Whether the first identifier is that of a person.
     pub names_people: bool,
     /// What was assumed, where the user may have meant something else.
@@ -44,6 +57,21 @@ pub(super) struct Plan {
 impl Plan {
     pub fn is_keyed(&self) -> bool {
         !self.label.is_empty() || matches!(self.clock, Clock::Time(_))
+    }
+
+    /// Where a row of totals would have its label, of the columns that nothing else reads: the
+    /// first, or else one of text.
+    pub fn margin(&self, table: &Table) -> Option<usize> {
+        let is_read = |column: usize| {
+            self.values.contains(&column)
+                || self.label.iter().chain(&self.group).any(|&part| part == Part::Column(column))
+                || [Clock::Time(column), Clock::Index(column)].contains(&self.clock)
+        };
+        let is_text = |column: usize| {
+            table.sample.iter().all(|row| Cell::of(&row[column]).number().is_none())
+        };
+        (0..table.names().len())
+            .find(|&column| (column == 0 || is_text(column)) && !is_read(column))
     }
 
     /// One file or folder that holds both sides. Its values alternate: truth, then prediction.
@@ -123,6 +151,25 @@ impl Plan {
             };
             plans[0].remarks.push(format!("Found no predictions for '{first}'{more}."));
         }
+        if options.prediction.is_empty() {
+            let spare: Vec<_> =
+                surveys[1].spare(&plans[1].values).map(|column| surveys[1].name(column)).collect();
+            if let Some(name) = spare.iter().find(|name| role(name) == Role::Prediction)
+                && options.truth.is_empty()
+            {
+                plans[1].remarks.push(format!(
+                    "Found no truth for '{name}'; choose with --truth and --prediction."
+                ));
+            }
+            plans[1].is_guessed = tables.iter().all(|table| table.has_header());
+            let is_new = |name: &&str| tables[0].column(name).is_err();
+            plans[1].spare = spare.into_iter().find(is_new).map(String::from);
+        }
+        if labels.is_empty() && !matches!(clocks[0], Clock::Time(_)) && !options.by_position {
+            plans[1].checks_position = true;
+            (plans[0].witnesses, plans[1].witnesses) =
+                witnesses(&surveys, &plans, are_both_folders);
+        }
         if are_both_folders {
             if labels.is_empty() && clocks[0] == Clock::None {
                 clocks = [Clock::Position; 2];
@@ -154,6 +201,29 @@ impl Plan {
             matches!(group[..], [Part::Column(column)] if is_person(survey.name(column)));
         Ok(Self { group, values, names_people, ..Self::default() })
     }
+}
+
+/// The unscored columns that both sides have, with the likeliest keys first.
+fn witnesses(
+    surveys: &[Survey; 2],
+    plans: &[Plan; 2],
+    are_folders: bool,
+) -> (Vec<usize>, Vec<usize>) {
+    let [truth, predicted] = [0, 1].map(|side| {
+        let survey = &surveys[side];
+        // In folders, an identifier that is no key is the file's own name.
+        let is_free = |column: &usize| {
+            let is_file_name = are_folders && survey.identifiers.contains(column);
+            survey.table.has_header() && !plans[side].values.contains(column) && !is_file_name
+        };
+        let columns = (0..survey.table.names().len()).filter(is_free);
+        let named = columns.map(|column| (folded(survey.name(column)), column));
+        named.filter(|(name, _)| !name.is_empty()).collect::<HashMap<_, _>>()
+    });
+    let mut shared: Vec<_> =
+        truth.iter().filter_map(|(name, &own)| Some((own, *predicted.get(name)?))).collect();
+    shared.sort_by_cached_key(|&(own, _)| (surveys[0].has_fractions(own), own));
+    shared.into_iter().take(MOST_WITNESSES).unzip()
 }
 
 /// Times pair up by name, or else by kind: frame numbers are never matched with seconds.

@@ -7,9 +7,11 @@ use anyhow::{Result, bail, ensure};
 use ordeval::Scale;
 
 use super::InputOptions;
+use super::absent::explain;
 use super::join::{ABSENT, Matches, Ordered};
 use super::plan::{Clock, Plan};
 use super::sheet::{Sheet, TICKS};
+use crate::output::counted;
 
 /// What Aff-Wild2 writes for a frame that nobody could rate.
 const USUAL_MARKER: f64 = -5.0;
@@ -81,13 +83,54 @@ pub(super) struct Joined<'a> {
 
 impl Joined<'_> {
     pub fn into_series(mut self) -> Result<Vec<Series>> {
+        self.leave_out_summaries()?;
         if let Some(groups) = &self.truth.groups
             && !self.order.rows.iter().map(|&row| groups.of(row)).is_sorted()
         {
             self.order.rows.sort_by_key(|&row| groups.of(row));
         }
-        let stride = if self.systems.is_empty() { 2 } else { 1 };
-        (0..self.truth.values.len()).step_by(stride).map(|column| self.series(column)).collect()
+        self.scored_columns().into_iter().map(|column| self.series(column)).collect()
+    }
+
+    /// The truth's columns, without metadata that the files of predictions merely repeat.
+    fn scored_columns(&mut self) -> Vec<usize> {
+        let columns = 0..self.truth.values.len();
+        if self.systems.is_empty() {
+            return columns.step_by(2).collect();
+        }
+        let is_copy =
+            |&column: &usize| self.systems.iter().all(|(_, matches)| matches.copies[column]);
+        let (copies, others): (Vec<_>, Vec<_>) = columns.clone().partition(is_copy);
+        if others.is_empty() || !self.options.columns.truth.is_empty() {
+            return columns.collect();
+        }
+        self.plan.remarks.extend(copies.into_iter().map(|column| {
+            let name = &self.truth.names[column];
+            format!("Left out '{name}', which is the same on both sides; score it with --truth.")
+        }));
+        others
+    }
+
+    /// Refuses or skips totals, and rows with an empty key.
+    fn leave_out_summaries(&mut self) -> Result<()> {
+        let mut rows = mem::take(&mut self.truth.summaries);
+        if !self.options.columns.by_position {
+            for labels in self.truth.groups.iter().chain([&self.truth.labels]) {
+                rows.extend(labels.unnamed());
+            }
+        }
+        rows.sort_unstable();
+        rows.dedup();
+        let Some(&first) = rows.first() else { return Ok(()) };
+        ensure!(
+            self.options.rows.skip_bad,
+            "{}: this row's identifier is empty or names a summary, such as a total. Leave such rows out with --skip-bad, or give it an identifier",
+            self.truth.place(first)
+        );
+        self.order.rows.retain(|row| rows.binary_search(row).is_err());
+        let count = counted(rows.len(), "row");
+        self.plan.remarks.push(format!("Skipped {count} with a summary or an empty identifier."));
+        Ok(())
     }
 
     fn series(&mut self, column: usize) -> Result<Series> {
@@ -183,11 +226,11 @@ impl Joined<'_> {
     /// A system's counts, and its predictions by the truth's rows unless its own column is that.
     fn predictions(
         &self,
-        system: usize,
+        place: usize,
         column: usize,
         rows: &[u32],
     ) -> Result<(System, Option<Vec<f64>>)> {
-        let (sheet, column, matches) = match self.systems.get(system) {
+        let (sheet, column, matches) = match self.systems.get(place) {
             Some((sheet, matches)) => (sheet, column, Some(matches)),
             None => (&self.truth, column + 1, None),
         };
@@ -216,13 +259,8 @@ impl Joined<'_> {
                 None if self.options.rows.fill.is_some() => system.filled += 1,
                 None if self.options.rows.skip_bad => system.skipped += 1,
                 None if found == ABSENT => {
-                    let (place, key) = (self.truth.place(row), self.truth.key(row));
-                    let file = if let [file] = &sheet.files[..] {
-                        format!(" in {file}")
-                    } else {
-                        String::new()
-                    };
-                    bail!("{place}: {key} has no prediction{file}. {advice}")
+                    let (sheet, matches) = &self.systems[place];
+                    bail!(explain((&self.truth, &self.plan, row), (sheet, matches), advice))
                 }
                 None => bail!("{}. {advice}", sheet.not_a_number(found, column)),
             }

@@ -2,21 +2,29 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::hash::{DefaultHasher, Hasher};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::names::folded;
+use super::names::{folded, is_summary};
 use super::plan::{Clock, Part, Plan};
 use super::{Cell, Hints, Source, Table, quoted};
 use crate::progress::Progress;
 
 /// Sets the parts of a name apart. Text holds no such byte.
-const SEPARATOR: u8 = 0;
+pub(super) const SEPARATOR: u8 = 0;
 /// Times within a microsecond are one, so that 0.3 matches 0.30000000000000004.
 pub(super) const TICKS: f64 = 1e6;
 /// How many fields that are not numbers keep their text, for messages.
 const MOST_TEXTS: usize = 1000;
+/// How many of a file's last rows may sum up the others.
+const MOST_SUMMARIES: usize = 8;
+/// Files in a folder that hold no recording, by name and by extension.
+const STRAY_NAMES: &[&str] = &["readme", "license", "licence", "changelog"];
+const STRAY_EXTENSIONS: &[&str] =
+    &["md", "rst", "pdf", "html", "json", "yaml", "yml", "py", "png", "jpg", "zip", "ini", "db"];
 
 /// The files of one side, with the first already open.
 pub(super) struct Side {
@@ -40,6 +48,15 @@ impl Side {
             names: plan.values.iter().map(|&column| names[column].clone()).collect(),
             values: vec![Vec::new(); plan.values.len()],
             groups: (plan.group != plan.label).then(Labels::default),
+            witnesses: plan
+                .witnesses
+                .iter()
+                .map(|&column| (names[column].clone(), Vec::new()))
+                .collect(),
+            folder: self.paths[0]
+                .parent()
+                .filter(|_| self.is_folder)
+                .map(|path| path.display().to_string()),
             ..Sheet::default()
         };
         let mut first = Some(self.first);
@@ -68,7 +85,14 @@ impl Side {
     }
 }
 
-/// A path, or the visible files in it if it is a folder.
+fn is_stray(path: &Path) -> bool {
+    let is_among = |part: Option<&std::ffi::OsStr>, list: &[&str]| {
+        part.is_some_and(|part| list.iter().any(|word| part.eq_ignore_ascii_case(word)))
+    };
+    is_among(path.file_stem(), STRAY_NAMES) || is_among(path.extension(), STRAY_EXTENSIONS)
+}
+
+/// A path, or the visible files of data in it if it is a folder.
 pub(super) fn files(path: &Path) -> Result<Vec<PathBuf>> {
     if path == Path::new("-") || !path.is_dir() {
         return Ok(vec![path.into()]);
@@ -76,11 +100,14 @@ pub(super) fn files(path: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in fs::read_dir(path).with_context(|| format!("cannot list {}", path.display()))? {
         let entry = entry?;
-        if !entry.file_name().as_encoded_bytes().starts_with(b".") && !entry.path().is_dir() {
+        if !entry.file_name().as_encoded_bytes().starts_with(b".")
+            && !entry.path().is_dir()
+            && !is_stray(&entry.path())
+        {
             paths.push(entry.path());
         }
     }
-    ensure!(!paths.is_empty(), "{} holds no files", path.display());
+    ensure!(!paths.is_empty(), "{} holds no files of data", path.display());
     paths.sort_by(|a, b| (a.file_stem(), a).cmp(&(b.file_stem(), b)));
     if let Some([a, b]) = paths.windows(2).find(|pair| pair[0].file_stem() == pair[1].file_stem()) {
         bail!("{} and {} name the same recording", a.display(), b.display());
@@ -130,6 +157,32 @@ impl Labels {
         self.rows.get(row as usize).copied().unwrap_or(0)
     }
 
+    /// Whether some part of a row's name passes `test`.
+    fn has_part(&self, row: u32, test: fn(&[u8]) -> bool) -> bool {
+        let name = self.names.get(self.of(row) as usize);
+        name.is_some_and(|name| name.split(|&byte| byte == SEPARATOR).any(test))
+    }
+
+    /// The rows whose name lacks a part, unless all do.
+    pub fn unnamed(&self) -> Vec<u32> {
+        let lacks = |name: &[u8]| name.split(|&byte| byte == SEPARATOR).any(<[u8]>::is_empty);
+        let lacks: Vec<_> = self.names.iter().map(|name| lacks(name)).collect();
+        if !(lacks.contains(&true) && lacks.contains(&false)) {
+            return Vec::new();
+        }
+        (0..self.rows.len() as u32).filter(|&row| lacks[self.of(row) as usize]).collect()
+    }
+
+    /// Those of the last of `rows` that alone have a name such as `total`.
+    fn summaries(&self, rows: Range<u32>) -> impl Iterator<Item = u32> {
+        let others = rows.start + 1..rows.end;
+        others.rev().take(MOST_SUMMARIES).filter(move |&row| {
+            self.has_part(row, is_summary)
+                && !self.has_part(row - 1, <[u8]>::is_empty)
+                && rows.clone().filter(|&other| self.of(other) == self.of(row)).count() == 1
+        })
+    }
+
     pub fn name(&self, number: u32) -> Option<String> {
         let name = String::from_utf8_lossy(self.names.get(number as usize)?);
         Some(name.replace(char::from(SEPARATOR), " "))
@@ -141,6 +194,13 @@ struct Run {
     row: u32,
     file: usize,
     line: u64,
+}
+
+/// What one file gave.
+pub(super) struct Extent {
+    pub rows: Range<u32>,
+    pub has_header: bool,
+    pub last_line: u64,
 }
 
 #[derive(Default)]
@@ -155,6 +215,13 @@ pub(super) struct Sheet {
     /// `None` where the labels are the groups.
     pub groups: Option<Labels>,
     pub files: Vec<String>,
+    /// One for each file.
+    pub extents: Vec<Extent>,
+    pub folder: Option<String>,
+    /// The plan's witnesses, by name. Text is hashed to a whole number.
+    pub witnesses: Vec<(String, Vec<f64>)>,
+    /// The rows that seem to sum up the others.
+    pub summaries: Vec<u32>,
     runs: Vec<Run>,
     texts: HashMap<(u32, usize), String>,
 }
@@ -163,6 +230,7 @@ impl Sheet {
     fn append(&mut self, table: &mut Table, file: &[u8], plan: &Plan) -> Result<()> {
         let (first_row, mut next_line) = (self.rows, 0);
         self.files.push(table.name().into());
+        let (margin, mut captioned) = (plan.margin(table), Vec::new());
         while table.advance()? {
             if self.rows as usize == ordeval::slice::MAX_LENGTH {
                 return Err(table.fault(format_args!("more than the limit of {} rows", self.rows)));
@@ -201,8 +269,28 @@ impl Sheet {
                     if cell == Cell::Blank { f64::NAN } else { f64::INFINITY }
                 }));
             }
+            for ((_, values), &column) in self.witnesses.iter_mut().zip(&plan.witnesses) {
+                values.push(fingerprint(table.text(column)));
+            }
+            if let Some(column) = margin
+                && captioned.len() <= MOST_SUMMARIES
+                && is_summary(table.text(column))
+                && (column == 0 || !table.text(column).is_empty())
+            {
+                captioned.push(self.rows);
+            }
             self.rows += 1;
         }
+        let rows = first_row..self.rows;
+        let is_at_end =
+            |&first: &u32| first > first_row && (self.rows - first) as usize <= MOST_SUMMARIES;
+        if captioned.first().is_some_and(is_at_end) && captioned.last() == Some(&(self.rows - 1)) {
+            self.summaries.append(&mut captioned);
+        }
+        for labels in self.groups.iter().chain([&self.labels]) {
+            self.summaries.extend(labels.summaries(rows.clone()));
+        }
+        self.extents.push(Extent { rows, has_header: table.has_header(), last_line: table.line() });
         Ok(())
     }
 
@@ -211,10 +299,33 @@ impl Sheet {
         self.times.get(row as usize).copied().unwrap_or(0.0)
     }
 
+    fn run(&self, row: u32) -> &Run {
+        &self.runs[self.runs.partition_point(|run| run.row <= row) - 1]
+    }
+
+    pub fn file_of(&self, row: u32) -> usize {
+        self.run(row).file
+    }
+
+    pub fn line(&self, row: u32) -> u64 {
+        let run = self.run(row);
+        run.line + u64::from(row - run.row)
+    }
+
+    /// Those of `rows` that are not on the line after the row before.
+    pub fn jumps(&self, rows: Range<u32>) -> impl Iterator<Item = u32> {
+        let later = &self.runs[self.runs.partition_point(|run| run.row < rows.start)..];
+        later.iter().map(|run| run.row).take_while(move |&row| row < rows.end)
+    }
+
     /// A row's file and line.
     pub fn place(&self, row: u32) -> String {
-        let run = &self.runs[self.runs.partition_point(|run| run.row <= row) - 1];
-        format!("{}:{}", self.files[run.file], run.line + u64::from(row - run.row))
+        format!("{}:{}", self.files[self.file_of(row)], self.line(row))
+    }
+
+    /// Whether a column of values has the same name in `other`.
+    pub fn has_namesake(&self, other: &Self, column: usize) -> bool {
+        folded(&self.names[column]) == folded(&other.names[column])
     }
 
     /// A row's key, for a message.
@@ -228,6 +339,19 @@ impl Sheet {
     pub fn not_a_number(&self, row: u32, column: usize) -> String {
         let text = self.texts.get(&(row, column)).map_or("the value", String::as_str);
         format!("{}: {text} in '{}' is not a number", self.place(row), self.names[column])
+    }
+}
+
+/// A number that is equal for equal fields.
+fn fingerprint(field: &[u8]) -> f64 {
+    match Cell::parse(field) {
+        Cell::Number(number) => number,
+        Cell::Blank => f64::NAN,
+        Cell::Text => {
+            let mut hasher = DefaultHasher::new();
+            hasher.write(field);
+            (hasher.finish() >> (u64::BITS - f64::MANTISSA_DIGITS)) as f64
+        }
     }
 }
 

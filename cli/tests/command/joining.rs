@@ -170,3 +170,134 @@ fn several_systems_keep_the_same_rows() {
     );
     assert_eq!([series.systems[0].skipped, series.systems[1].skipped], [0, 1]);
 }
+
+fn two(truth: &str, predictions: &str) -> Folder {
+    Folder::with(&[("f", truth), ("g", predictions)])
+}
+
+#[test]
+fn copies_of_the_truth_and_metadata_are_not_predictions() {
+    let (plain, folds) = ("id,phq\n1,1\n2,5\n3,9\n", "id,fold,truth\n1,0,1\n2,1,5\n3,2,9\n");
+    for (truth, predictions) in [
+        (plain, "id,phq,prediction\n1,1,2\n2,5,3\n3,9,7\n"),
+        (plain, "id,phq,y_pred\n3,9,7\n1,1,2\n2,5,3\n"),
+        (folds, "id,fold,pred\n1,0,2\n2,1,3\n3,2,7\n"),
+        (folds, "id,fold,truth\n1,0,2\n2,1,3\n3,2,7\n"),
+        ("id,age,phq\n1,30,1\n2,NA,5\n3,50,9\n", "id,age,phq\n3,50,7\n1,30,2\n2,NA,3\n"),
+    ] {
+        let all = two(truth, predictions).json("score f g");
+        assert_eq!(all["results"].as_array().unwrap().len(), 1, "{predictions}");
+        assert_measure(&all["results"][0], "ccc", 40.0 / 49.0);
+    }
+    for (truth, predictions, option) in [
+        (
+            "id,phq,Gender\n1,1,0\n2,5,1\n3,9,0\n",
+            "id,Gender,prediction\n1,0,2\n2,1,3\n3,0,7\n",
+            "--truth phq",
+        ),
+        (plain, "id,phq,model\n1,1,2\n2,5,3\n3,9,7\n", "--prediction model"),
+        (plain, "id,phq,pred_std\n1,2,1\n2,3,1\n3,7,2\n", "--prediction phq"),
+    ] {
+        let folder = two(truth, predictions);
+        folder.refuses("score f g", option.split(' ').next().unwrap());
+        assert_measure(&folder.result(&format!("score f g {option}")), "ccc", 40.0 / 49.0);
+    }
+}
+
+#[test]
+fn a_key_with_an_unknown_name_is_never_passed_over() {
+    let shuffled = |key: &str, [truth, prediction]: [&str; 2]| {
+        two(
+            &format!("{key},{truth}\n1,1\n2,5\n3,9\n"),
+            &format!("{key},{prediction}\n3,9\n2,5\n1,1\n"),
+        )
+    };
+    for key in ["pid", "subj", "participant_no"] {
+        assert_measure(&shuffled(key, ["truth", "pred"]).result("score f g"), "rmse", 0.0);
+    }
+    for (key, names, options) in [
+        ("trial", ["truth", "pred"], ""),
+        ("Sr_No", ["truth", "pred"], "--truth truth --prediction pred"),
+        ("window", ["phq", "phq"], ""),
+        ("code", ["phq", "model"], "--truth phq --prediction model"),
+    ] {
+        let folder = shuffled(key, names);
+        folder.refuses(
+            &format!("score f g {options}"),
+            &format!("g:2: '{key}' differs from that at f:2"),
+        );
+        assert_measure(&folder.result(&format!("score f g {options} --key {key}")), "rmse", 0.0);
+    }
+    two("truth,tag\n1,a\n5,b\n", "pred,tag\n5,b\n1,a\n").refuses("score f g", "--key");
+    Folder::with(&[("t/a", "item,truth\n1,1\n2,5\n"), ("p/a", "item,pred\n2,5\n1,1\n")])
+        .refuses("score t p", "'item' differs");
+    two("onset,x\n0.5,1\n1.5,5\n", "onset,x\n1.5,6\n0.5,2\n")
+        .refuses("score f g", "'onset' differs");
+    let measured = two("x,y\n1,0.5\n2,0.7\n", "x,y\n2,0.1\n3,0.2\n");
+    assert_measure(&measured.result("score f g --truth x"), "rmse", 1.0);
+}
+
+#[test]
+fn empty_rows_never_shift_a_join() {
+    for (truth, predictions, place) in [
+        ("truth\n1\n\n3\n4\n9\n", "pred\n1\n2\n3\n\n9\n", "f:3: no row here"),
+        ("truth,a\n1,0\n2,0\n3,0\n,\n9,0\n", "pred,b\n1,0\n,\n3,0\n4,0\n9,0\n", "g:3: no row here"),
+        ("truth\n\n2\n3\n", "pred\n1\n2\n\n", "f:2: no row here"),
+    ] {
+        two(truth, predictions).refuses("score f g", place);
+        Folder::with(&[("t/f", truth), ("p/f", predictions)]).refuses("score t p", &place[1..]);
+    }
+    for (truth, predictions) in [
+        ("truth\n1\n\n3\n9\n", "pred\n1\n\n3\n9\n\n\n"),
+        ("truth\n\n1\n\n3\n\n9\n\n", "pred\n1\n3\n9\n"),
+        ("# made up\ntruth\n1\n3\n9\n", "pred\n1\n3\n9\n"),
+    ] {
+        assert_measure(&two(truth, predictions).result("score f g"), "rmse", 0.0);
+    }
+}
+
+#[test]
+fn totals_are_not_scored() {
+    for key in ["id", "trial", ""] {
+        for last in [",15,12", "mean,5,5", "Total:,15,12\nSD,4,2"] {
+            let text = format!("{key},truth,pred\n1,1,2\n2,5,3\n3,9,7\n{last}\n");
+            let folder = Folder::with(&[("f", text)]);
+            folder.refuses("score f", "f:5: this row's identifier is empty or names a summary");
+            assert_measure(&folder.result("score f --skip-bad"), "ccc", 40.0 / 49.0);
+        }
+    }
+    two("id,x\n1,1\n,2\n3,3\n", "id,x\n1,1\n,2\n3,4\n").refuses("score f g", "f:3: this row's");
+    Folder::with(&[("f", "truth,pred,note\n1,2,\n5,3,\n6,5,total\n")])
+        .refuses("score f", "f:4: this row's");
+    let groups = Folder::with(&[("f", "group,truth,pred\nlow,1,2\naverage,5,3\naverage,9,7\n")]);
+    assert_eq!(groups.result("score f")["n"], 3);
+}
+
+#[test]
+fn absent_predictions_are_explained() {
+    for (truth, predictions, cause) in [
+        ("id,x\n001,1\n002,2\n", "id,x\n2,2\n1,1\n", "'001' has no prediction, but g:3 has '1'"),
+        ("id,x\n300,1\n301,2\n", "id,x\n300.0,1\n301.0,2\n", "but g:2 has '300.0'"),
+        (
+            "time,x\n100.12,1\n101,2\n",
+            "time,x\n100.12000274658203,1\n101,2\n",
+            "but g:2 has time 100.120003",
+        ),
+        (
+            "time,x\n1700000000000000000,1\n1700000000000000001,2\n",
+            "time,x\n0,1\n1,2\n",
+            "f:3: the time is too large",
+        ),
+    ] {
+        two(truth, predictions).refuses("score f g", cause);
+    }
+    let rows = "x\n1\n2\n";
+    let folder = Folder::with(&[
+        ("t/a.csv", rows),
+        ("t/b.csv", rows),
+        ("t/README.md", "Notes"),
+        ("p/a.csv", rows),
+    ]);
+    folder.refuses("score t p", "p has no file for 'b'");
+    assert_eq!(folder.result("score t t")["n"], 4);
+}
