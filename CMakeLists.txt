@@ -27,7 +27,12 @@ endif()
 
 set(libraries "${PROJECT_BINARY_DIR}/lib")
 set(products "${libraries}/libordeval.a")
-if(NOT ORDEVAL_RUST_TARGET MATCHES "-none")
+set(link_flags "")
+if(ORDEVAL_RUST_TARGET MATCHES "-none")
+  # The library is one object, so only --gc-sections leaves out what is not called. The object says
+  # that it needs no executable stack and the toolchain's say nothing, which the linker warns of.
+  set(link_flags "-Wl,--gc-sections,-z,noexecstack")
+else()
   list(APPEND products "${libraries}/libordeval.so")
 endif()
 set(arguments "")
@@ -52,6 +57,7 @@ add_custom_target(ordeval_build ALL
 
 include(cmake/ordeval-targets.cmake)
 ordeval_import(ordeval::ordeval STATIC "${libraries}/libordeval.a" "${PROJECT_SOURCE_DIR}/include" GLOBAL)
+ordeval_require_link_flags("${link_flags}")
 add_dependencies(ordeval::ordeval ordeval_build)
 if(NOT ORDEVAL_RUST_TARGET MATCHES "-none")
   ordeval_import(ordeval::shared SHARED "${libraries}/libordeval.so" "${PROJECT_SOURCE_DIR}/include" GLOBAL)
@@ -87,4 +93,6 @@ endif()
 install(FILES cmake/ordeval-targets.cmake "${PROJECT_BINARY_DIR}/ordeval-config.cmake"
               "${PROJECT_BINARY_DIR}/ordeval-config-version.cmake" DESTINATION "${package}")
 install(FILES "${PROJECT_BINARY_DIR}/ordeval.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
-install(FILES LICENSE-APACHE LICENSE-MIT DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/ordeval")
+set(manual "${CMAKE_INSTALL_DATAROOTDIR}/doc/ordeval")
+install(FILES README.md CHANGELOG.md LICENSE-APACHE LICENSE-MIT DESTINATION "${manual}")
+install(DIRECTORY docs DESTINATION "${manual}")

@@ -7,3 +7,11 @@ function(ordeval_import name kind library headers)
       IMPORTED_LOCATION "${library}" INTERFACE_INCLUDE_DIRECTORIES "${headers}")
   endif()
 endfunction()
+
+# Gives the archive's users the flags, if any, where the linker is one that knows them.
+function(ordeval_require_link_flags flags)
+  if(flags)
+    set(known "$<OR:$<LINK_LANG_AND_ID:C,GNU,Clang>,$<LINK_LANG_AND_ID:CXX,GNU,Clang>>")
+    set_property(TARGET ordeval::ordeval PROPERTY INTERFACE_LINK_OPTIONS "$<${known}:${flags}>")
+  endif()
+endfunction()

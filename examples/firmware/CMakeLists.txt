@@ -8,8 +8,7 @@ add_executable(firmware main.c startup.c)
 set_target_properties(firmware PROPERTIES SUFFIX .elf)
 target_compile_options(firmware PRIVATE -Os -Wall -Wextra -Wpedantic -Werror)
 target_link_libraries(firmware PRIVATE ordeval::ordeval m)
-# --gc-sections drops the measures that the program does not read.
-target_link_options(firmware PRIVATE -Wl,--gc-sections -Wl,-z,noexecstack
+target_link_options(firmware PRIVATE -Wl,--fatal-warnings
   "-T${PROJECT_SOURCE_DIR}/cortex-m.ld" -nostartfiles --specs=rdimon.specs -u_printf_float)
 
 set(RECORDING "" CACHE FILEPATH "Samples to score in place of the generated trace")

@@ -2,9 +2,9 @@
 
 mod outside;
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use ordeval_ffi_tests::{Library, read, root, run, symbols};
 use outside::Folder;
@@ -85,6 +85,47 @@ fn the_archive_links_beside_another_rust_library() {
     }
 }
 
+/// Two small stand-ins for the project, both written before either is built.
+#[test]
+fn checkouts_that_share_a_build_directory_each_get_their_own_library() {
+    let folder = Folder::new();
+    let package = |name| format!("[package]\nname = '{name}'\nedition = '2024'\n");
+    let core = package("ordeval")
+        + "version = \"0.1.0\"\n[workspace]\nmembers = ['ffi']
+           [profile.capi]\ninherits = 'release'\nlto = true\ncodegen-units = 1\npanic = 'abort'";
+    let ffi = package("ordeval-ffi")
+        + "[features]\nwindows = []\nintervals = []\n[dependencies]\nordeval.path = '..'";
+    let export = "#[unsafe(no_mangle)] extern \"C\" fn ordeval_name() -> *const u8 {
+        ordeval::NAME.as_ptr()
+    }";
+    // Without this line, Cargo would rebuild whenever any file's date differed.
+    let build_script = r#"fn main() { println!("cargo::rerun-if-changed=build.rs") }"#;
+    for name in ["first", "second"] {
+        let source = format!("pub const NAME: &str = \"the {name} checkout\";");
+        for directory in ["src", "ffi/src", "scripts"] {
+            fs::create_dir_all(folder.path(name).join(directory)).unwrap();
+        }
+        folder.write(&format!("{name}/Cargo.toml"), &core);
+        folder.write(&format!("{name}/build.rs"), build_script);
+        folder.write(&format!("{name}/src/lib.rs"), &source);
+        folder.write(&format!("{name}/ffi/Cargo.toml"), &ffi);
+        folder.write(&format!("{name}/ffi/src/lib.rs"), export);
+        let script = "scripts/build-library";
+        fs::copy(root().join(script), folder.path(name).join(script)).unwrap();
+    }
+
+    // Gives the time at which Cargo last wrote its archive.
+    let build = |name: &str| {
+        let mut script = folder.command(folder.path(name).join("scripts/build-library"));
+        run(script.env("CARGO_TARGET_DIR", folder.path("shared")).arg("lib"));
+        let text = run(folder.command("strings").arg("lib/libordeval.a"));
+        assert!(text.contains(&format!("the {name} checkout")), "{name} got the other's library");
+        folder.path("shared/capi/libordeval_ffi.a").metadata().unwrap().modified().unwrap()
+    };
+    build("first");
+    assert_eq!(build("second"), build("second"), "the same sources were built again");
+}
+
 /// A consumer beside an unpacked bundle, on a machine that has no Rust.
 struct Bundle {
     folder: Folder,
@@ -99,7 +140,8 @@ impl Bundle {
         run(folder.command("tar").args(["-xf", tarball.trim_end()]));
         let prefix = folder.path(&format!("ordeval-{}-{target}", env!("CARGO_PKG_VERSION")));
 
-        for file in ["LICENSE-MIT", "LICENSE-APACHE", "third-party/libm/LICENSE.txt"] {
+        let licences = ["LICENSE-MIT", "LICENSE-APACHE", "third-party/libm/LICENSE.txt"];
+        for file in licences.into_iter().chain(["README.md", "docs/firmware.md"]) {
             assert!(prefix.join("share/doc/ordeval").join(file).is_file(), "no {file}");
         }
         // Defining nothing else, it cannot stand in for a routine of libc or libgcc.
@@ -193,6 +235,7 @@ fn the_bare_metal_bundles_link_without_rust() {
         for program in ["build/static", "static"] {
             let linked = symbols::exported(&bundle.folder.path(program));
             assert!(linked.contains("ordeval_rmse"), "{target}: {program}");
+            assert!(!linked.contains("ordeval_prometheus"), "{target}: {program} keeps everything");
         }
     }
 }
