@@ -1,5 +1,6 @@
 // Storage, results, batches and snapshots of the C++ evaluator.
 #include <array>
+#include <cstring>
 #include <new>
 
 #include "check.hpp"
@@ -13,7 +14,7 @@ static size_t allocations = 0;
 [[gnu::noinline]] void operator delete(void *memory) noexcept { free(memory); }
 [[gnu::noinline]] void operator delete(void *memory, size_t) noexcept { free(memory); }
 
-constexpr Config phq8 = Config::ordinal(0, 24);
+constexpr Config phq8 = Config::phq8();
 using Fixed = StaticEvaluator<phq8.size()>;
 
 static_assert(sizeof(Fixed) == phq8.size() && alignof(Fixed) == 8);
@@ -82,6 +83,14 @@ static void builders_match_c() {
     CHECK(*Evaluator::make(banded)->band_count() == 2);
 }
 
+static void presets_match_c() {
+    constexpr Config ours[] = {Config::phq8(), Config::phq9(), Config::bdi(), Config::bdi2(),
+                               Config::affect()};
+    const Config theirs[] = {ordeval_config_phq8(), ordeval_config_phq9(), ordeval_config_bdi(),
+                             ordeval_config_bdi2(), ordeval_config_affect()};
+    CHECK(memcmp(ours, theirs, sizeof ours) == 0);
+}
+
 static void batches_take_any_contiguous_range() {
     const float truth[] = {1, 2, 3};
     const std::array<float, 3> prediction = {2, 3, 4};
@@ -142,6 +151,7 @@ int main() {
     empty_objects_refuse();
     results_carry_their_status();
     builders_match_c();
+    presets_match_c();
     batches_take_any_contiguous_range();
     snapshots_round_trip();
 }

@@ -83,11 +83,40 @@ static void intervals(EvaluatorView e) {
 #define SAME_INTERVAL(method, NAME)                                                                \
     CHECK_NEAR(e.method(0.9)->low, e.interval(ORDEVAL_MEASURE_##NAME, 0.9)->low, 0);               \
     CHECK(e.method()->low < e.method(0.9)->low && e.method(0.9)->low < e.method(0.9)->high)
+    SAME_INTERVAL(mse_interval, MSE);
     SAME_INTERVAL(rmse_interval, RMSE);
+    SAME_INTERVAL(nrmse_interval, NRMSE);
     SAME_INTERVAL(mae_interval, MAE);
+    SAME_INTERVAL(bias_interval, BIAS);
     SAME_INTERVAL(pearson_interval, PEARSON);
     SAME_INTERVAL(ccc_interval, CCC);
+    SAME_INTERVAL(kendall_tau_a_interval, KENDALL_TAU_A);
     SAME_INTERVAL(kendall_tau_b_interval, KENDALL_TAU_B);
+    SAME_INTERVAL(kendall_tau_c_interval, KENDALL_TAU_C);
+    SAME_INTERVAL(gamma_interval, GAMMA);
+    SAME_INTERVAL(somers_d_prediction_interval, SOMERS_D_PREDICTION);
+    SAME_INTERVAL(somers_d_truth_interval, SOMERS_D_TRUTH);
+    SAME_INTERVAL(spearman_interval, SPEARMAN);
+    SAME_INTERVAL(kappa_interval, KAPPA);
+    SAME_INTERVAL(kappa_linear_interval, KAPPA_LINEAR);
+    SAME_INTERVAL(kappa_quadratic_interval, KAPPA_QUADRATIC);
+    SAME_INTERVAL(band_kappa_interval, BAND_KAPPA);
+    SAME_INTERVAL(band_kappa_linear_interval, BAND_KAPPA_LINEAR);
+    SAME_INTERVAL(band_kappa_quadratic_interval, BAND_KAPPA_QUADRATIC);
+
+    std::vector<double> linear;
+    for (int cell = 0; cell < 25 * 25; cell++) linear.push_back(abs(cell / 25 - cell % 25));
+    double low, high;
+    CHECK_OK(ordeval_kappa_weighted_interval(e.native(), linear.data(), 25 * 25, 0.9, &low, &high));
+    CHECK_NEAR(e.kappa_weighted_interval(linear, 0.9)->low, low, 0);
+    const Bands halves = *e.make_bands({0, 12});
+    const Measure kappa = ORDEVAL_MEASURE_BAND_KAPPA;
+    CHECK_OK(ordeval_band_interval(e.native(), &halves, kappa, 0.9, &low, &high));
+    CHECK_NEAR(e.band_interval(kappa, &halves, 0.9)->low, low, 0);
+    const double swap[] = {0, 1, 1, 0};
+    CHECK_OK(ordeval_band_kappa_weighted_interval(e.native(), &halves, swap, 4, 0.9, &low, &high));
+    CHECK_NEAR(e.band_kappa_weighted_interval(swap, &halves, 0.9)->high, high, 0);
+
     CHECK(*e.standard_error(ORDEVAL_MEASURE_CCC) > 0);
     CHECK_STATUS(e.ccc_interval(95), ORDEVAL_INVALID_ARGUMENT);
     CHECK(isnan(e.ccc_interval(95)->high));
@@ -123,8 +152,9 @@ static void reads_with_arguments() {
 }
 
 int main() {
-    every_measure(filled(0.25f)); // On whole numbers, CCC is quadratic kappa.
-    floats(filled(0.25f));
-    intervals(filled(0));
+    const Evaluator whole = filled(0), fractional = filled(0.25f);
+    every_measure(fractional); // On whole numbers, CCC is quadratic kappa.
+    floats(fractional);
+    intervals(whole);
     reads_with_arguments();
 }

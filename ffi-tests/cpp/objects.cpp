@@ -69,6 +69,7 @@ template <class M> static void monitors() {
     for (int time = 20; time < 80; time++) CHECK_OK(copy.push(time, 0, 3));
     const auto event = copy.poll();
     CHECK(event && event->rule == 1 && event->raised);
+    CHECK(*copy.read(event->subject) == 3);
     CHECK(*copy.raised() == 2 && copy.verdict(1)->value == 3);
     CHECK_STATUS(monitor.poll(), ORDEVAL_NO_EVENT);
 
@@ -80,7 +81,8 @@ template <class M> static void monitors() {
     for (int time = 0; time < 1000; time++) CHECK_OK(copy.push(time, 0, 3 + time % 7));
     CHECK(*copy.finish_fit() == 3 && copy.rule(1)->threshold > 6);
     CHECK_OK(monitor.set_reference(*copy.reference()));
-    CHECK(!M().evaluator().count());
+    const M empty;
+    CHECK(!empty.evaluator().count());
 }
 
 static void questionnaires() {
@@ -108,8 +110,7 @@ template <class Fleet> static void has_errors_of_1_1_and_4(const Fleet &fleet) {
 
 static void fleets() {
     Evaluator first = *Evaluator::make(Config::phq8()), second = first;
-    CHECK_STATUS(first.push_many({1.f, 2.f, NAN}, Span<const float>{2, 3, 4}),
-                 ORDEVAL_SOME_REFUSED);
+    CHECK_STATUS(first.push_many({1.f, 2.f, NAN}, {2.f, 3.f, 4.f}), ORDEVAL_SOME_REFUSED);
     CHECK_OK(second.push(0, 4));
     Moments third;
     CHECK_OK(third.push(0, 4));

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
-use ordeval_ffi_tests::{Library, STRICT, compiler, header, read, root, run, scratch, symbols};
+use ordeval_ffi_tests::{
+    CORTEX_M4F, Library, STRICT, Target, compiler, header, read, root, run, scratch, symbols,
+};
 use regex_lite::Regex;
 
 const CPP_FIRMWARE: &str = "ffi-tests/cpp/freestanding.cpp";
@@ -80,4 +82,21 @@ fn freestanding_cpp_needs_no_run_time() {
     let program = object.with_extension("");
     run(Command::new("cc").arg(&object).arg(Library::host().archive()).arg("-o").arg(&program));
     run(&mut Command::new(program));
+}
+
+/// The C driver links it, since Debian's package of headers has no C++ library.
+#[test]
+#[ignore = "needs Arm GCC with libstdc++'s headers, QEMU and Rust's thumbv7em-none-eabihf target"]
+fn cpp_links_and_runs_on_a_microcontroller() {
+    let target = Target::find(CORTEX_M4F).unwrap();
+    let (library, directory) = (target.library(), scratch("cpp-firmware"));
+    let (gcc, processor) = target.cc().split_once(' ').unwrap();
+    for environment in [None, Some("-ffreestanding")] {
+        let object = directory.join("program.o");
+        let mut cpp = Command::new(gcc);
+        cpp.current_dir(root()).args(processor.split(' ')).args(STRICT);
+        cpp.args(["-std=c++17", "-Os", "-fno-exceptions", "-fno-rtti", "-Iinclude"]);
+        run(cpp.args(environment).args(["-c", CPP_FIRMWARE, "-o"]).arg(&object));
+        run(&mut target.emulate(&target.build_program(&object, &library, &directory)));
+    }
 }

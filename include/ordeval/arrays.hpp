@@ -2,6 +2,7 @@
 #ifndef ORDEVAL_ARRAYS_HPP
 #define ORDEVAL_ARRAYS_HPP
 
+#include "batch.hpp"
 #include "config.hpp"
 
 namespace ordeval {
@@ -21,6 +22,21 @@ class Moments {
     }
     Status push_many(Span<const double> truth, Span<const double> prediction) noexcept {
         return detail::push_pairs<ordeval_moments_push_many_f64>(&state_, truth, prediction);
+    }
+    /// Any two contiguous ranges of numbers, or `{a, b, c}`. Other types are converted to doubles.
+    template <class X = detail::List, class Y = detail::List, class T = detail::Number<X>,
+              class U = detail::Number<Y>>
+    Status push_many(const X &truth, const Y &prediction) noexcept {
+        if constexpr (std::is_same_v<T, U> &&
+                      (std::is_same_v<T, float> || std::is_same_v<T, double>)) {
+            return push_many(Span<const T>(truth), Span<const U>(prediction));
+        } else {
+            return push_many(detail::whole(truth), detail::whole(prediction));
+        }
+    }
+    template <class T, class U> Status push_many(Column<T> truth, Column<U> prediction) noexcept {
+        return detail::push_converted<ordeval_moments_push_many_f64, double>(&state_, truth,
+                                                                             prediction);
     }
     [[nodiscard]] Status merge(const Moments &from) noexcept {
         return ordeval_moments_merge(&state_, &from.state_);

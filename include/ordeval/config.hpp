@@ -28,11 +28,12 @@ struct Config : ordeval_config {
     static constexpr Config continuous(float lowest, float highest, uint32_t bins) noexcept {
         return ordeval_config ORDEVAL_CONFIG_CONTINUOUS(lowest, highest, bins, 0, 0, 0);
     }
-    static Config phq8() noexcept { return ordeval_config_phq8(); }
-    static Config phq9() noexcept { return ordeval_config_phq9(); }
-    static Config bdi() noexcept { return ordeval_config_bdi(); }
-    static Config bdi2() noexcept { return ordeval_config_bdi2(); }
-    static Config affect() noexcept { return ordeval_config_affect(); }
+    // The C presets are functions, which a constant cannot call. A test holds these to them.
+    static constexpr Config phq8() noexcept { return totals(24, {{5, 10, 15, 20}}); }
+    static constexpr Config phq9() noexcept { return totals(27, {{5, 10, 15, 20}}); }
+    static constexpr Config bdi() noexcept { return totals(63, {{10, 19, 30}}); }
+    static constexpr Config bdi2() noexcept { return totals(63, {{14, 20, 29}}); }
+    static constexpr Config affect() noexcept { return continuous(-1, 1, 64); }
 
     [[nodiscard]] constexpr Config with_window(uint32_t samples) const noexcept {
         Config copy = *this;
@@ -67,6 +68,13 @@ struct Config : ordeval_config {
     /// The most bytes of a full snapshot, if the config is valid.
     constexpr size_t snapshot_max_size() const noexcept {
         return ORDEVAL_SNAPSHOT_MAX_SIZE(levels, prediction_levels, window, flags);
+    }
+
+  private:
+    static constexpr Config totals(int32_t highest, const Bands &severity) noexcept {
+        Config config = ordinal(0, highest);
+        config.bands = severity;
+        return config;
     }
 };
 

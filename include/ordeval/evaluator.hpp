@@ -2,6 +2,7 @@
 #ifndef ORDEVAL_EVALUATOR_HPP
 #define ORDEVAL_EVALUATOR_HPP
 
+#include "batch.hpp"
 #include "reader.hpp"
 
 namespace ordeval {
@@ -48,14 +49,29 @@ template <class Storage> class BasicEvaluator : public Reader<Storage> {
     Status push_many(Span<const float> truth, Span<const int8_t> prediction) noexcept {
         return detail::push_pairs<ordeval_push_many_i8>(native(), truth, prediction);
     }
-    Status push_many(Column truth, Column prediction) noexcept {
-        if (truth.stride() == 0 || prediction.stride() == 0) return ORDEVAL_INVALID_ARGUMENT;
-        if (truth.rows() != prediction.rows()) return ORDEVAL_UNEQUAL_LENGTHS;
-        return ordeval_push_many_strided(native(), truth.data(), truth.stride(), prediction.data(),
-                                         prediction.stride(), truth.rows());
+    /// Any two contiguous ranges of numbers, or `{a, b, c}`. Other pairs of types than the four
+    /// above are converted to floats on the way, so `ORDEVAL_FULL` can leave some of them pushed.
+    template <class X = detail::List, class Y = detail::List, class T = detail::Number<X>,
+              class U = detail::Number<Y>>
+    Status push_many(const X &truth, const Y &prediction) noexcept {
+        if constexpr (has_c_function<T, U>) {
+            return push_many(Span<const T>(truth), Span<const U>(prediction));
+        } else {
+            return push_many(detail::whole(truth), detail::whole(prediction));
+        }
+    }
+    /// Columns of anything but floats are converted likewise.
+    template <class T, class U> Status push_many(Column<T> truth, Column<U> prediction) noexcept {
+        if constexpr (std::is_same_v<T, float> && std::is_same_v<U, float>) {
+            if (const Status shape = detail::check_columns(truth, prediction); !shape) return shape;
+            return ordeval_push_many_strided(native(), truth.data(), truth.stride(),
+                                             prediction.data(), prediction.stride(), truth.rows());
+        } else {
+            return detail::push_converted<ordeval_push_many, float>(native(), truth, prediction);
+        }
     }
 
-    [[nodiscard]] Status merge(EvaluatorView from) noexcept {
+    template <class Other> [[nodiscard]] Status merge(const Reader<Other> &from) noexcept {
         return ordeval_merge(native(), from.native());
     }
     [[nodiscard]] Status merge_snapshot(Span<const uint8_t> snapshot) noexcept {
@@ -64,6 +80,13 @@ template <class Storage> class BasicEvaluator : public Reader<Storage> {
     [[nodiscard]] Status load(Span<const uint8_t> snapshot) noexcept {
         return ordeval_load(native(), snapshot.data(), snapshot.size());
     }
+
+  private:
+    template <class T, class U>
+    static constexpr bool has_c_function =
+        std::is_same_v<T, U>
+            ? std::is_same_v<T, float> || std::is_same_v<T, double> || std::is_same_v<T, int32_t>
+            : std::is_same_v<T, float> && std::is_same_v<U, int8_t>;
 };
 
 /// Holds its memory inside itself: `StaticEvaluator<config.size()>`.

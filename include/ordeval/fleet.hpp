@@ -19,7 +19,7 @@ class Groups {
     ordeval_groups *native() noexcept { return &state_; }
     const ordeval_groups *native() const noexcept { return &state_; }
 
-    [[nodiscard]] Status add(EvaluatorView group) noexcept {
+    template <class Storage> [[nodiscard]] Status add(const Reader<Storage> &group) noexcept {
         return ordeval_groups_add(&state_, group.native());
     }
     [[nodiscard]] Status add(const Moments &group) noexcept {
@@ -65,7 +65,7 @@ template <class Storage> class BasicTotals {
         return static_cast<const ordeval_totals *>(storage_.data());
     }
 
-    [[nodiscard]] Status merge(EvaluatorView device) noexcept {
+    template <class Other> [[nodiscard]] Status merge(const Reader<Other> &device) noexcept {
         return ordeval_totals_merge(native(), device.native());
     }
     [[nodiscard]] Status merge_snapshot(Span<const uint8_t> snapshot) noexcept {
@@ -111,8 +111,9 @@ using Totals = BasicTotals<Heap>;
 using Instance = ordeval_instance;
 using Label = ordeval_label;
 
-/// An evaluator with its labels. The instance points to both, so they must outlive it.
-inline Instance instance(EvaluatorView evaluator, Span<const Label> labels = {}) noexcept {
+/// An evaluator with its labels. The instance points to both, so they must outlive it,
+/// and a temporary does not compile.
+inline Instance instance(EvaluatorView evaluator, KeptSpan<const Label> labels = {}) noexcept {
     Instance made = {};
     made.evaluator = evaluator.native();
     made.labels = labels.data();
@@ -122,11 +123,13 @@ inline Instance instance(EvaluatorView evaluator, Span<const Label> labels = {})
 
 /// Totals with their labels, likewise.
 template <class Storage>
-Instance instance(const BasicTotals<Storage> &totals, Span<const Label> labels = {}) noexcept {
+Instance instance(const BasicTotals<Storage> &totals, KeptSpan<const Label> labels = {}) noexcept {
     Instance made = instance(EvaluatorView(), labels);
     made.totals = totals.native();
     return made;
 }
+template <class Storage>
+Instance instance(const BasicTotals<Storage> &&would_dangle, KeptSpan<const Label> = {}) = delete;
 
 /// Writes Prometheus text and a NUL, and gives the text's length.
 inline Result<size_t> prometheus(Span<const Instance> instances, Span<char> buffer) noexcept {

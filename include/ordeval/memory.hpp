@@ -15,10 +15,16 @@ namespace ordeval {
 namespace detail {
 template <class Range>
 using Element = std::remove_pointer_t<decltype(std::data(std::declval<Range &>()))>;
-}
+
+/// Whether a range's elements outlast the expression: it has a name, or is a span of somebody
+/// else's. `std::span` and its kin have an `element_type`, and containers have none.
+template <class Range, class = void> constexpr bool lasts = std::is_lvalue_reference_v<Range>;
+template <class Range>
+constexpr bool lasts<Range, std::void_t<typename Range::element_type>> = true;
+} // namespace detail
 
 /// An argument that takes any contiguous range of `T`, `{pointer, size}` or `{a, b, c}`.
-/// It owns nothing.
+/// It owns nothing and accepts temporaries, so it is for parameters, not variables.
 template <class T> class Span {
   public:
     constexpr Span() noexcept = default;
@@ -40,26 +46,21 @@ template <class T> class Span {
     size_t size_ = 0;
 };
 
-/// One column of a row-major tensor. `Column(output, 2, 1)` is the valence of interleaved
-/// arousal and valence. It owns nothing.
-class Column {
+/// A `Span` for a view that outlives the call. It refuses a temporary, which would dangle: name
+/// the array first.
+template <class T> class KeptSpan : public Span<T> {
+    template <class Range>
+    using IfRange = std::enable_if_t<std::is_convertible_v<Range, Span<T>>, int>;
+
   public:
-    Column(Span<const float> tensor, size_t width, size_t index) noexcept {
-        if (index >= width || tensor.size() % width != 0) return;
-        data_ = tensor.size() != 0 ? tensor.data() + index : nullptr;
-        size_ = tensor.size() / width;
-        stride_ = width;
-    }
+    constexpr KeptSpan() noexcept = default;
+    constexpr KeptSpan(T *data, size_t size) noexcept : Span<T>(data, size) {}
+    template <class Range, IfRange<Range> = 0, std::enable_if_t<detail::lasts<Range>, int> = 0>
+    constexpr KeptSpan(Range &&range) noexcept : Span<T>(range) {}
 
-    const float *data() const noexcept { return data_; }
-    // Not `size`, or a column would pass for a contiguous range.
-    size_t rows() const noexcept { return size_; }
-    /// 0 if the index is outside the width, or the last row is cut short.
-    size_t stride() const noexcept { return stride_; }
-
-  private:
-    const float *data_ = nullptr;
-    size_t size_ = 0, stride_ = 0;
+    template <class Range, IfRange<Range> = 0, std::enable_if_t<!detail::lasts<Range>, int> = 0>
+    KeptSpan(Range &&would_dangle) = delete;
+    KeptSpan(std::initializer_list<std::remove_const_t<T>> would_dangle) = delete;
 };
 
 /// Storage inside the object. It starts zeroed, so a static one costs no flash or start-up code.
@@ -109,16 +110,6 @@ class Borrowed {
     const void *data_;
 };
 
-namespace detail {
-
-/// Calls a C function that takes two arrays of one length.
-template <auto function, class Receiver, class Truth, class Prediction>
-Status push_pairs(Receiver *receiver, Span<Truth> truth, Span<Prediction> prediction) noexcept {
-    if (truth.size() != prediction.size()) return ORDEVAL_UNEQUAL_LENGTHS;
-    return function(receiver, truth.data(), prediction.data(), truth.size());
-}
-
-} // namespace detail
 } // namespace ordeval
 
 #endif

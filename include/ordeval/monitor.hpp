@@ -57,15 +57,14 @@ template <class Storage> class BasicMonitor {
     }
 
     /// The samples being scored. The view follows the monitor, and must not outlive it.
-    EvaluatorView evaluator() const noexcept {
+    EvaluatorView evaluator() const & noexcept {
         return EvaluatorView(
             Borrowed(*ask<ordeval_monitor_evaluator, const ordeval_evaluator *>()));
     }
-    Result<double> read(Measure measure) const noexcept {
-        return ask<ordeval_monitor_read, double>(measure);
-    }
-    Result<double> read(ordeval_signal signal) const noexcept {
-        return ask<ordeval_monitor_read, double>(signal);
+    EvaluatorView evaluator() const && = delete;
+    /// A `Measure`, an `ordeval_signal`, or the `subject` of an event or a rule.
+    Result<double> read(uint32_t subject) const noexcept {
+        return ask<ordeval_monitor_read, double>(subject);
     }
     Result<MonitorOptions> options() const noexcept {
         return ask<ordeval_monitor_get_options, MonitorOptions>();

@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "batch.hpp"
 #include "config.hpp"
 
 namespace ordeval {

@@ -23,6 +23,10 @@ template <class Storage> class Reader {
     template <class Other, class Self = Storage,
               class = std::enable_if_t<std::is_same_v<Self, Borrowed>>>
     Reader(const Reader<Other> &other) noexcept : storage_(other.native()) {}
+    template <class Other, class Self = Storage,
+              class = std::enable_if_t<std::is_same_v<Self, Borrowed> &&
+                                       !std::is_same_v<Other, Borrowed>>>
+    Reader(const Reader<Other> &&would_dangle) = delete;
 
     /// For the C functions.
     const ordeval_evaluator *native() const noexcept {
@@ -183,11 +187,20 @@ template <class Storage> class Reader {
     Result<double> standard_error(Measure which) const noexcept {
         return read<ordeval_standard_error>(which);
     }
+    Result<Bounds> mse_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_mse_interval>(level);
+    }
     Result<Bounds> rmse_interval(double level = 0.95) const noexcept {
         return bounds<ordeval_rmse_interval>(level);
     }
+    Result<Bounds> nrmse_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_nrmse_interval>(level);
+    }
     Result<Bounds> mae_interval(double level = 0.95) const noexcept {
         return bounds<ordeval_mae_interval>(level);
+    }
+    Result<Bounds> bias_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_bias_interval>(level);
     }
     Result<Bounds> pearson_interval(double level = 0.95) const noexcept {
         return bounds<ordeval_pearson_interval>(level);
@@ -195,8 +208,58 @@ template <class Storage> class Reader {
     Result<Bounds> ccc_interval(double level = 0.95) const noexcept {
         return bounds<ordeval_ccc_interval>(level);
     }
+    Result<Bounds> kendall_tau_a_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_kendall_tau_a_interval>(level);
+    }
     Result<Bounds> kendall_tau_b_interval(double level = 0.95) const noexcept {
         return bounds<ordeval_kendall_tau_b_interval>(level);
+    }
+    Result<Bounds> kendall_tau_c_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_kendall_tau_c_interval>(level);
+    }
+    Result<Bounds> gamma_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_gamma_interval>(level);
+    }
+    Result<Bounds> somers_d_prediction_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_somers_d_prediction_interval>(level);
+    }
+    Result<Bounds> somers_d_truth_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_somers_d_truth_interval>(level);
+    }
+    Result<Bounds> spearman_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_spearman_interval>(level);
+    }
+    Result<Bounds> kappa_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_kappa_interval>(level);
+    }
+    Result<Bounds> kappa_linear_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_kappa_linear_interval>(level);
+    }
+    Result<Bounds> kappa_quadratic_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_kappa_quadratic_interval>(level);
+    }
+    Result<Bounds> band_kappa_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_band_kappa_interval>(level);
+    }
+    Result<Bounds> band_kappa_linear_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_band_kappa_linear_interval>(level);
+    }
+    Result<Bounds> band_kappa_quadratic_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_band_kappa_quadratic_interval>(level);
+    }
+    Result<Bounds> kappa_weighted_interval(Span<const double> weights,
+                                           double level = 0.95) const noexcept {
+        return bounds<ordeval_kappa_weighted_interval>(weights.data(), weights.size(), level);
+    }
+    Result<Bounds> band_interval(Measure which, const Bands *bands = nullptr,
+                                 double level = 0.95) const noexcept {
+        return bounds<ordeval_band_interval>(bands, which, level);
+    }
+    Result<Bounds> band_kappa_weighted_interval(Span<const double> weights,
+                                                const Bands *bands = nullptr,
+                                                double level = 0.95) const noexcept {
+        return bounds<ordeval_band_kappa_weighted_interval>(bands, weights.data(), weights.size(),
+                                                            level);
     }
 
     /// Writes a snapshot, and gives its length. `Config::snapshot_max_size` bytes always suffice.
