@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use ordeval::questionnaire::{Answer, Form, Questionnaire, Scores};
 use serde_json::{Map, json};
 
@@ -12,7 +12,8 @@ use crate::input::{Cell, Hints, Source, Table, check_one_standard_input, quoted}
 use crate::output::{self, Format, counted, printable};
 
 const EXAMPLES: &str = "\
-Each line holds a subject's identifier and then the answers. Lines may come in any order.
+Each line holds a subject's identifier and then the answers. Lines may come in any order,
+and so may items under a header.
 
 Examples:
   ordeval questionnaire truth.txt answers.txt
@@ -57,22 +58,101 @@ struct Subject {
     answers: Option<Vec<Answer>>,
 }
 
-/// The subjects by identifier, and the number of repeated lines.
-fn read(path: &Path, form: &Form, skip_bad: bool) -> Result<(BTreeMap<Vec<u8>, Subject>, usize)> {
-    let mut table =
-        Table::new(Source::open(path)?, Hints { header: Some(false), mixed_spaces: true })?;
-    let first =
-        usize::from(table.names()[0].is_empty() && table.names().len() == form.items().len() + 2);
-    let (items, found) = (form.items().len(), table.names().len() - first - 1);
-    let (mut subjects, mut duplicates) = (BTreeMap::<_, Subject>::new(), 0);
-    while table.advance()? {
-        if found != items {
+/// A file of answers, and where they stand in it.
+struct Sheet {
+    table: Table,
+    identifier: usize,
+    /// Each item's column.
+    columns: Vec<usize>,
+    /// Whether the header gives the items' numbers.
+    is_numbered: bool,
+}
+
+/// The columns in the order of the numbers in their names, if those count from 0 or 1.
+fn by_number(names: &[String], columns: &[usize]) -> Option<Vec<usize>> {
+    let number = |column: usize, run: usize| -> Option<usize> {
+        let runs = names[column].split(|character: char| !character.is_ascii_digit());
+        runs.filter(|digits| !digits.is_empty()).nth(run)?.parse().ok()
+    };
+    // A name may hold other numbers too, as `phq8_3` and `q3_week2` do.
+    (0..3).find_map(|run| {
+        let mut sorted = columns.to_vec();
+        sorted.sort_by_key(|&column| number(column, run));
+        let least = number(*sorted.first()?, run).filter(|&least| least <= 1)?;
+        let counts_up =
+            sorted.iter().zip(least..).all(|(&column, item)| number(column, run) == Some(item));
+        counts_up.then_some(sorted)
+    })
+}
+
+impl Sheet {
+    fn open(path: &Path, items: usize) -> Result<Self> {
+        let hints = Hints { header: None, prefers_data: true, mixed_spaces: true };
+        let mut table = Table::new(Source::open(path)?, hints)?;
+        let width = table.names().len();
+        // No answers count up to the number of items.
+        let last: Vec<_> = (width.saturating_sub(items)..width).collect();
+        table.promote_header(|row| width > items && by_number(row, &last).is_some())?;
+        let first = usize::from(table.names()[0].is_empty() && width == items + 2);
+        if width - first - 1 != items {
+            table.advance()?;
             return Err(table.fault(format_args!(
-                "expected an identifier and {items} answers, but found {found}; choose another questionnaire with --form"
+                "expected an identifier and {items} answers, but found {}; choose another questionnaire with --form",
+                width - first - 1
             )));
         }
+        let others =
+            |identifier| (first..width).filter(|&column| column != identifier).collect::<Vec<_>>();
+        let numbered = (first..width).filter(|_| table.has_header()).find_map(|identifier| {
+            Some((identifier, by_number(table.names(), &others(identifier))?))
+        });
+        let is_numbered = numbered.is_some();
+        let (identifier, columns) = numbered.unwrap_or_else(|| (first, others(first)));
+        let sheet = Self { table, identifier, columns, is_numbered };
+        let names = sheet.item_names();
+        if let Some(item) = (0..names.len()).find(|&item| names[..item].contains(&names[item])) {
+            bail!("{} has several columns like {}", sheet.table.name(), sheet.quoted_name(item));
+        }
+        Ok(sheet)
+    }
+
+    /// Empty if there is no header.
+    fn item_names(&self) -> Vec<String> {
+        let stems = self.table.stems();
+        let columns = self.columns.iter().filter(|_| self.table.has_header());
+        columns.map(|&column| stems[column].clone()).collect()
+    }
+
+    fn quoted_name(&self, item: usize) -> String {
+        quoted(self.table.names()[self.columns[item]].as_bytes())
+    }
+
+    /// Puts items with no numbers in the truth's order, if the two headers share any names.
+    fn follow(&mut self, truth: &Self) -> Result<()> {
+        let (own, wanted) = (self.item_names(), truth.item_names());
+        if (self.is_numbered && truth.is_numbered) || !own.iter().any(|name| wanted.contains(name))
+        {
+            return Ok(());
+        }
+        let column = |(item, name): (usize, &String)| {
+            let place = own.iter().position(|other| other == name).with_context(|| {
+                let (file, name) = (truth.table.name(), truth.quoted_name(item));
+                format!("{file} has the item {name}, but {} does not", self.table.name())
+            })?;
+            Ok(self.columns[place])
+        };
+        self.columns = wanted.iter().enumerate().map(column).collect::<Result<_>>()?;
+        Ok(())
+    }
+}
+
+/// The subjects by identifier, and the number of repeated lines.
+fn read(sheet: Sheet, form: &Form, skip_bad: bool) -> Result<(BTreeMap<Vec<u8>, Subject>, usize)> {
+    let Sheet { mut table, identifier, columns, .. } = sheet;
+    let (mut subjects, mut duplicates) = (BTreeMap::<_, Subject>::new(), 0);
+    while table.advance()? {
         let answer = |item: usize| {
-            let token = table.text(first + 1 + item);
+            let token = table.text(columns[item]);
             // A spreadsheet may have written 2 as 2.0.
             let whole = Cell::parse(token).number().map(|number| number.to_string());
             form.parse_answer(item, whole.as_ref().map_or(token, String::as_bytes)).map_err(|_| {
@@ -83,11 +163,11 @@ fn read(path: &Path, form: &Form, skip_bad: bool) -> Result<(BTreeMap<Vec<u8>, S
                 ))
             })
         };
-        let answers = match (0..items).map(answer).collect() {
+        let answers = match (0..columns.len()).map(answer).collect() {
             Err(error) if !skip_bad => return Err(error),
             answers => answers.ok(),
         };
-        let name = table.text(first);
+        let name = table.text(identifier);
         match subjects.get(name) {
             None => drop(subjects.insert(
                 name.into(),
@@ -115,8 +195,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         FormName::Phq8 => Form::PHQ8,
         FormName::Phq9 => Form::PHQ9,
     };
-    let (subjects, true_duplicates) = read(truth, &form, *skip_bad)?;
-    let (mut predicted, duplicates) = read(predictions, &form, *skip_bad)?;
+    let true_sheet = Sheet::open(truth, form.items().len())?;
+    let mut sheet = Sheet::open(predictions, form.items().len())?;
+    sheet.follow(&true_sheet)?;
+    let (subjects, true_duplicates) = read(true_sheet, &form, *skip_bad)?;
+    let (mut predicted, duplicates) = read(sheet, &form, *skip_bad)?;
     let (mut questionnaire, mut skipped) = (Questionnaire::new(&form), 0);
     for (name, subject) in &subjects {
         match (&subject.answers, predicted.remove(name).and_then(|subject| subject.answers)) {

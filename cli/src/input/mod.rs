@@ -4,6 +4,7 @@
 //! a time, also from a pipe or a growing file: see [`Source::live`] and [`pairs_within`].
 
 mod absent;
+mod arff;
 mod columns;
 mod join;
 mod lines;
@@ -90,6 +91,11 @@ pub fn load(truth: &Path, systems: &[PathBuf], options: &InputOptions) -> Result
         systems.push((sheet, matches));
     }
     Joined { truth, plan, order, systems, options }.into_series()
+}
+
+/// What [`pairs_within`] assumes, where the user may have meant something else.
+pub fn remarks_within(table: &Table, options: &ColumnOptions) -> Vec<String> {
+    Plan::single(table, false, options).map(|plan| plan.remarks).unwrap_or_default()
 }
 
 /// Refuses `-` more than once.

@@ -94,7 +94,7 @@ impl Records {
             self.fields.clear();
             self.is_quoted = false;
             if self.dialect.delimiter == b' ' {
-                self.split_at_spaces(line);
+                self.split_at_spaces(line)?;
             } else if !self.split_plain(line.clone()) {
                 self.split_quoted(line)?;
             }
@@ -133,14 +133,24 @@ impl Records {
         true
     }
 
-    fn split_at_spaces(&mut self, line: Range<usize>) {
+    fn split_at_spaces(&mut self, line: Range<usize>) -> Result<()> {
         let mut start = line.start;
-        for word in self.lines.buffer[line].split(u8::is_ascii_whitespace) {
-            if !word.is_empty() {
-                self.fields.push(start..start + word.len());
+        let mut words = self.lines.buffer[line].split(u8::is_ascii_whitespace);
+        while let Some(word) = words.next() {
+            let mut end = start + word.len();
+            if let [first, rest @ ..] = word {
+                let mut is_open = *first == b'"' && !rest.contains(&b'"');
+                while is_open {
+                    let Some(word) = words.next() else {
+                        return Err(self.fault("a quote is not closed"));
+                    };
+                    (end, is_open) = (end + 1 + word.len(), !word.contains(&b'"'));
+                }
+                self.fields.push(start..end);
             }
-            start += word.len() + 1;
+            start = end + 1;
         }
+        Ok(())
     }
 
     fn split_quoted(&mut self, mut line: Range<usize>) -> Result<()> {
@@ -170,10 +180,35 @@ impl Records {
                 }
             }
             let Some(next) = self.lines.next()? else { break };
+            if escape.is_none() && opens_a_quote(&self.lines.buffer[next.clone()], delimiter) {
+                break;
+            }
             line = next;
         }
-        Err(self.fault("a quote is not closed within 1 MiB"))
+        Err(self.fault(if end > MAX_LINE {
+            "a quote is not closed within 1 MiB"
+        } else {
+            "a quote is not closed"
+        }))
     }
+}
+
+/// Whether the quote that would close a field from an earlier line starts another field instead.
+/// The parser would take it, and swallow the rows between.
+#[cold]
+fn opens_a_quote(mut line: &[u8], delimiter: u8) -> bool {
+    while let Some(place) = memchr::memchr(b'"', line) {
+        match &line[place + 1..] {
+            [b'"', rest @ ..] => line = rest,
+            rest => {
+                return rest
+                    .iter()
+                    .find(|&&byte| byte != b' ')
+                    .is_some_and(|&byte| byte != delimiter);
+            }
+        }
+    }
+    false
 }
 
 /// A field without its padding, or the quotes that a CSV parser leaves: single, or after a space.

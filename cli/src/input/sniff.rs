@@ -1,14 +1,15 @@
 //! Finds a file's delimiter, its header and its first row.
 //!
 //! A table starts at the first two neighbouring lines that split into as many fields, with a
-//! number in the second. Whatever lies above is a title, unless it could be data.
+//! number in the second. Whatever lies above is a title, unless it could be data or a header.
 
 use anyhow::{Result, bail, ensure};
 
+use super::arff::arff_header;
 use super::lines::Mark;
 use super::names::{Role, role};
 use super::number::Cell;
-use super::records::{BadRow, Dialect, MAX_COLUMNS, Records};
+use super::records::{BadRow, Dialect, Records, bare};
 
 /// How many lines may lie above the header.
 const MOST_TITLE_LINES: usize = 100;
@@ -18,18 +19,19 @@ const DELIMITERS: [u8; 5] = *b"\t;,| ";
 /// What the user or the subcommand knows about a file's layout.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hints {
-    /// Whether a first row that could be either is a header.
+    /// Whether the first row is a header. One that holds only names always is.
     pub header: Option<bool>,
+    /// Without `header`, a first row that could be either is data, and not an error.
+    pub prefers_data: bool,
     /// Tabs and spaces may be mixed, and both split fields.
     pub mixed_spaces: bool,
 }
 
-/// Leaves `records` before the first row, and gives the number of columns and any header.
-pub(super) fn sniff(
-    records: &mut Records,
-    hints: Hints,
-    live: bool,
-) -> Result<(usize, Option<Vec<String>>)> {
+/// The number of columns, and any header.
+type Layout = (usize, Option<Vec<String>>);
+
+/// Leaves `records` before the first row.
+pub(super) fn sniff(records: &mut Records, hints: Hints, live: bool) -> Result<Layout> {
     if let Some(names) = arff_header(records)? {
         return Ok((names.len(), Some(names)));
     }
@@ -39,17 +41,20 @@ pub(super) fn sniff(
     let passes = if live { vec![delimiters] } else { vec![marks, spaces] };
     for delimiters in passes {
         records.lines.mark = Mark::default();
-        let mut above = Vec::new();
-        while above.len() <= MOST_TITLE_LINES {
+        let (mut above, mut comments) = (Vec::new(), Vec::new());
+        while above.len() + comments.len() <= MOST_TITLE_LINES {
             let start = records.lines.mark;
             let Some(line) = records.lines.next()? else { break };
             let after = records.lines.mark;
-            if !records.lines.buffer[line].trim_ascii().is_empty() {
+            let line = records.lines.buffer[line].trim_ascii();
+            if is_comment(line) {
+                comments.push(String::from_utf8_lossy(&line[1..]).into_owned());
+            } else if !line.is_empty() {
                 for &delimiter in delimiters {
                     records.set_dialect(Dialect { delimiter, quote: b'"' });
                     if let Some(opening) = Opening::at(records, start, above.is_empty(), delimiter)?
                     {
-                        return opening.settle(records, &above, hints);
+                        return opening.settle(records, &above, &comments, hints);
                     }
                 }
                 above.push(start);
@@ -60,25 +65,50 @@ pub(super) fn sniff(
     bail!("{}: found no rows of numbers", records.lines.name)
 }
 
+fn is_comment(line: &[u8]) -> bool {
+    matches!(line, [b'#' | b'%'] | [b'#' | b'%', b' ', ..])
+}
+
+fn is_value(field: &str) -> bool {
+    !field.is_empty() && Cell::of(field) != Cell::Text
+}
+
+fn is_known(name: &str) -> bool {
+    !matches!(role(name), Role::Unknown | Role::Index)
+}
+
 struct Record {
     start: Mark,
     end: Mark,
     line: u64,
     fields: Vec<String>,
+    /// Whether it starts with a quote.
+    is_quoted: bool,
+    /// Why it cannot be split. It then has no fields.
+    fault: Option<BadRow>,
 }
 
 impl Record {
-    fn at(records: &mut Records, start: Mark) -> Result<Option<Self>> {
+    /// The first record from `start` on that is not a comment.
+    fn at(records: &mut Records, mut start: Mark) -> Result<Option<Self>> {
         records.lines.mark = start;
-        match records.advance() {
-            Err(error) if error.is::<BadRow>() => Ok(None),
-            found => Ok(found?.then(|| Self {
-                start,
-                end: records.lines.mark,
-                line: records.line,
-                fields: records.texts(),
-            })),
+        let mut is_quoted = false;
+        while let Some(line) = records.lines.next()? {
+            let line = records.lines.buffer[line].trim_ascii();
+            if !line.is_empty() && !is_comment(line) {
+                is_quoted = line[0] == b'"';
+                break;
+            }
+            start = records.lines.mark;
         }
+        records.lines.mark = start;
+        let (fields, fault) = match records.advance() {
+            Ok(false) => return Ok(None),
+            Ok(true) => (records.texts(), None),
+            Err(error) => (Vec::new(), Some(error.downcast::<BadRow>()?)),
+        };
+        let (end, line) = (records.lines.mark, records.line);
+        Ok(Some(Self { start, end, line, fields, is_quoted, fault }))
     }
 
     /// The width without empty fields at the end.
@@ -90,17 +120,15 @@ impl Record {
         self.fields.iter().filter(|field| is_value(field)).count()
     }
 
-    fn is_comment(&self) -> bool {
-        self.fields[0].starts_with('#')
-    }
-
     fn has_known_name(&self) -> bool {
-        self.fields.iter().any(|name| !matches!(role(name), Role::Unknown | Role::Index))
+        self.fields.iter().any(|name| is_known(name))
     }
-}
 
-fn is_value(field: &str) -> bool {
-    !field.is_empty() && Cell::of(field) != Cell::Text
+    /// Whether it is mostly known names, which no title is.
+    fn is_plainly_header(&self) -> bool {
+        let known = self.fields.iter().filter(|name| is_known(name)).count();
+        self.numbers() == 0 && known >= 2 && 2 * known > self.used()
+    }
 }
 
 /// The first two records of a table. A file of one line has no second.
@@ -108,20 +136,32 @@ struct Opening {
     first: Record,
     second: Option<Record>,
     width: usize,
+    delimiter: u8,
 }
 
 impl Opening {
     fn at(records: &mut Records, start: Mark, is_top: bool, delimiter: u8) -> Result<Option<Self>> {
-        let Some(first) = Record::at(records, start)? else { return Ok(None) };
-        if first.fields.len() < 2 && delimiter != b' ' {
+        let Some(mut first) = Record::at(records, start)? else { return Ok(None) };
+        if first.used() == 0 || (first.fields.len() < 2 && delimiter != b' ' && !first.is_quoted) {
             return Ok(None);
         }
         let second = Record::at(records, first.end)?;
+        if let Some(row) = &second
+            && has_row_names(records, &first, row, delimiter)?
+        {
+            first.fields.insert(0, String::new());
+        }
         let row = second.as_ref().unwrap_or(&first);
         let width = first.fields.len().min(row.fields.len());
         let fits = first.used().max(row.used()) <= width && (width > 1 || delimiter == b' ');
+        // The row is at fault, which the table says when it gets there.
+        if !fits && delimiter != b' ' && first.is_plainly_header() {
+            let is_row = row.fault.is_some() || row.numbers() > 0;
+            return Ok(is_row.then(|| Self { width: first.used(), first, second, delimiter }));
+        }
         // A spreadsheet pads a title with empty cells, which then stand over the row's values.
         let is_padded = first.numbers() == 0
+            && !first.is_plainly_header()
             && first
                 .fields
                 .iter()
@@ -138,103 +178,199 @@ impl Opening {
         let has_data = row.numbers() > 0 || (row.used() < first.used() && first.has_known_name());
         let is_table =
             fits && has_data && !is_padded && !is_cut_wrongly && (second.is_some() || is_top);
-        Ok(is_table.then_some(Self { first, second, width }))
+        Ok(is_table.then_some(Self { first, second, width, delimiter }))
     }
 
-    /// Whether the first record is a header, unless it could be either.
+    /// Whether the first record is a header by its looks, unless it could be either.
     fn starts_with_header(&self) -> Option<bool> {
         let (first, Some(second)) = (&self.first, &self.second) else { return Some(false) };
-        let pairs = || first.fields.iter().zip(&second.fields);
+        let mut pairs = first.fields.iter().zip(&second.fields);
         let has_word_over_number =
-            pairs().any(|(name, field)| Cell::of(name) == Cell::Text && is_value(field));
+            pairs.any(|(name, field)| Cell::of(name) == Cell::Text && is_value(field));
         if first.numbers() == 0 || (has_word_over_number && first.has_known_name()) {
             return Some(true);
         }
-        // pandas names columns 0, 1, 2 when it has nothing better.
-        let indexed = first.fields[0].is_empty();
-        let values = || pairs().skip(usize::from(indexed));
-        let counts_up = values().enumerate().all(|(place, (name, _))| *name == place.to_string());
-        if counts_up && indexed {
+        // pandas names columns 0, 1, 2 when it has nothing better, after any index.
+        let index = &first.fields[0];
+        let values = &first.fields[usize::from(index.is_empty() || is_known(index))..first.used()];
+        let counts_up = values.iter().enumerate().all(|(place, name)| *name == place.to_string());
+        if counts_up && index.is_empty() {
             return Some(true);
         }
-        let is_doubtful =
-            has_word_over_number || (counts_up && values().all(|(_, field)| field.contains('.')));
-        (!is_doubtful).then_some(false)
+        (!has_word_over_number && !counts_up).then_some(false)
     }
 
     fn settle(
         self,
         records: &mut Records,
         above: &[Mark],
+        comments: &[String],
         hints: Hints,
-    ) -> Result<(usize, Option<Vec<String>>)> {
-        let (name, line) = (records.lines.name.clone(), self.first.line);
-        let Some(has_header) = self.starts_with_header().or(hints.header) else {
-            bail!(
-                "{name}:{line}: this line could be a header or data; say which with --header yes or --header no"
-            );
-        };
-        let Self { first, width, .. } = self;
+    ) -> Result<Layout> {
+        let mut titles = Vec::new();
         for &start in above {
-            let Some(title) = Record::at(records, start)? else { continue };
-            if title.line >= line || title.is_comment() || (has_header && first.has_known_name()) {
-                continue;
+            titles.extend(Record::at(records, start)?.filter(|title| title.line < self.first.line));
+        }
+        // `#title` is a comment too, but `#N/A` is a value.
+        titles.retain(|title| {
+            !title.fields.first().is_some_and(|field| field.starts_with('#') && !is_value(field))
+        });
+        let (name, looks, width) = (&records.lines.name, self.starts_with_header(), self.width);
+        let is_named = looks == Some(true);
+        // A header may be cut off from the table by bad rows.
+        let is_header = |title: &Record| {
+            (title.numbers(), title.used()) == (0, width)
+                && !title.fields[1..width].contains(&String::new())
+        };
+        let (header, start) = match titles.iter().rposition(is_header) {
+            Some(place) if !is_named => {
+                let header = &titles[place];
+                (Some(header.fields.clone()), header.end)
             }
-            let (found, touches) = (title.used(), title.line + 1 == line);
-            let could_be_header =
-                touches && if has_header { found == width } else { hints.header != Some(false) };
-            if has_header && could_be_header {
-                bail!(
-                    "{name}:{line}: this line or the one above could be the header; remove the other, such as a row of units"
+            _ => {
+                self.check_titles(name, &titles, is_named, hints)?;
+                let commented = (!is_named).then(|| self.commented_header(comments, hints));
+                let has_header = hints.header.or(looks).or(hints.prefers_data.then_some(false));
+                match (commented.flatten(), has_header) {
+                    (Some(names), _) => (Some(names), self.first.start),
+                    (None, None) => bail!(
+                        "{name}:{}: this line could be a header or data; say which with --header yes or --header no",
+                        self.first.line
+                    ),
+                    // `--header no` may be meant for another file, and names are never data.
+                    (None, Some(false)) if !is_named => (None, self.first.start),
+                    _ => (Some(self.first.fields), self.first.end),
+                }
+            }
+        };
+        records.lines.mark = start;
+        let header = header.map(|mut names| {
+            names.truncate(width);
+            names[0] = names[0].trim_start_matches('#').trim_start().into();
+            names
+        });
+        Ok((width, header))
+    }
+
+    /// Refuses to skip a line that could be a header or data.
+    fn check_titles(
+        &self,
+        name: &str,
+        titles: &[Record],
+        is_named: bool,
+        hints: Hints,
+    ) -> Result<()> {
+        let (first, width, line) = (&self.first, self.width, self.first.line);
+        let touches = |title: &Record| title.line + 1 == line;
+        let is_data = |title: &Record| 2 * title.numbers() > title.used();
+        if is_named {
+            for title in titles {
+                let is_rival = title.used() == width && (touches(title) || title.has_known_name());
+                let other = match title.line {
+                    _ if touches(title) => "the one above".into(),
+                    other => format!("line {other}"),
+                };
+                ensure!(
+                    !title.is_plainly_header() && (first.has_known_name() || !is_rival),
+                    "{name}:{line}: this line or {other} could be the header; remove the other, such as a row of units"
+                );
+                ensure!(
+                    first.has_known_name() || !is_data(title),
+                    "{name}:{}: numbers above the header on line {line}; if this is a title, start it with #",
+                    title.line
                 );
             }
-            ensure!(
-                !could_be_header && 2 * title.numbers() <= found,
-                "{name}:{line}: {width} fields, but line {} has {found}; if that is a title, start it with #",
-                title.line
+            return Ok(());
+        }
+        let is_row = |title: &Record| {
+            is_data(title) || (self.delimiter != b' ' && title.used() > 1 && title.numbers() > 0)
+        };
+        let matters = |title: &&Record| {
+            title.fault.is_some()
+                || is_row(title)
+                || title.has_known_name()
+                || (touches(title) && hints.header.is_none())
+        };
+        // A row of the right width is cut off from the table by another, which is the one at fault.
+        let misfit = titles.iter().filter(matters).find(|title| title.used() != width);
+        let Some(title) = misfit.or(titles.iter().find(matters)) else { return Ok(()) };
+        let (place, found) = (title.line, title.used());
+        if let Some(fault) = &title.fault {
+            bail!("{fault}");
+        }
+        let is_one_name =
+            found == 1 && !title.fields[0].split([' ', ';', '\t']).skip(1).any(is_known);
+        if self.delimiter == b',' && is_one_name && is_value(&first.fields.join(",")) {
+            bail!(
+                "{name}:{line}: 2 fields, but line {place} has 1; if this is one column with decimal commas, use points or quote the numbers, and if line {place} is a title, start it with #"
             );
         }
-        records.lines.mark = if has_header { first.end } else { first.start };
-        let mut names = first.fields;
-        names.truncate(width);
-        // numpy writes its header as a comment.
-        names[0] = names[0].trim_start_matches('#').trim_start().into();
-        Ok((width, has_header.then_some(names)))
+        ensure!(
+            title.numbers() == 0,
+            "{name}:{place}: expected {width} fields, as on line {line}, but found {found}"
+        );
+        bail!(
+            "{name}:{line}: {width} fields, but line {place} has {found}; if that is the header, give it a name for each column and the rows' delimiter, and if it is a title, start it with #"
+        )
+    }
+
+    /// numpy writes its header as a comment, with whatever delimiter the user typed.
+    fn commented_header(&self, comments: &[String], hints: Hints) -> Option<Vec<String>> {
+        let names_in = |comment: &String| {
+            // As in `# columns: truth prediction`.
+            let list = comment.split_once(": ").map_or(&**comment, |(_, list)| list);
+            let delimiter = DELIMITERS.into_iter().find(|&mark| list.contains(char::from(mark)));
+            let mut names: Vec<String> = list
+                .split(char::from(delimiter.unwrap_or(b' ')))
+                .map(|name| String::from_utf8_lossy(bare(name.as_bytes())).into())
+                .filter(|name: &String| !name.is_empty())
+                .collect();
+            let known = names.iter().filter(|name| is_known(name)).count();
+            // The mark itself may head the rows' numbers.
+            if known > 1 && known == names.len() && known + 1 == self.width {
+                names.insert(0, String::new());
+            }
+            let is_alike = delimiter != Some(b' ') || self.delimiter == b' ';
+            let fits = names.len() == self.width && !names.iter().any(|name| is_value(name));
+            fits.then_some((names, known, is_alike))
+        };
+        // A remark may have as many words as there are columns, so known names come first.
+        let least = if hints.header == Some(false) { self.width.min(2) } else { 1 };
+        let plain = comments.iter().filter_map(names_in).filter(|&(_, known, _)| known >= least);
+        let may_be_unknown = hints.header != Some(false) && self.starts_with_header().is_some();
+        let last =
+            || names_in(comments.last()?).filter(|&(.., is_alike)| is_alike && may_be_unknown);
+        plain.max_by_key(|&(_, known, _)| known).or_else(last).map(|(names, ..)| names)
     }
 }
 
-/// The attributes' names, if the file is ARFF.
-fn arff_header(records: &mut Records) -> Result<Option<Vec<String>>> {
-    let (mut names, mut is_arff) = (Vec::new(), false);
-    while let Some(line) = records.lines.next()? {
-        let line = String::from_utf8_lossy(&records.lines.buffer[line]);
-        let line = line.trim();
-        let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let place = || format!("{}:{}", records.lines.name, records.lines.mark.line);
-        match keyword.to_lowercase().as_str() {
-            comment if comment.is_empty() || comment.starts_with('%') => {}
-            "@relation" => is_arff = true,
-            _ if !is_arff => return Ok(None),
-            "@attribute" => {
-                ensure!(
-                    names.len() < MAX_COLUMNS,
-                    "{}: more than the limit of 16,384 columns",
-                    place()
-                );
-                let rest = rest.trim_start();
-                let name = match rest.chars().next() {
-                    Some(quote @ ('\'' | '"')) => rest[1..].split(quote).next(),
-                    _ => rest.split_whitespace().next(),
-                };
-                names.push(name.unwrap_or_default().into());
-            }
-            "@data" if !names.is_empty() => {
-                records.set_dialect(Dialect { delimiter: b',', quote: b'\'' });
-                return Ok(Some(names));
-            }
-            _ => bail!("{}: expected @attribute or, after those, @data", place()),
-        }
+/// Whether `header` is one field short because each row starts with its name, as R writes them.
+/// A spare field at the end, or a decimal comma, must not pass for that.
+fn has_row_names(
+    records: &mut Records,
+    header: &Record,
+    row: &Record,
+    delimiter: u8,
+) -> Result<bool> {
+    let width = header.fields.len() + 1;
+    if header.numbers() > 0 || header.used() + 1 != width || row.used() != width {
+        return Ok(false);
     }
-    ensure!(!is_arff, "{}: the ARFF header has no @data line", records.lines.name);
-    Ok(None)
+    let mut names = vec![row.fields[0].clone()];
+    let mut end = row.end;
+    while names.len() < 3
+        && let Some(next) = Record::at(records, end)?
+    {
+        if next.fields.len() != width || names.contains(&next.fields[0]) {
+            return Ok(false);
+        }
+        names.push(next.fields[0].clone());
+        end = next.end;
+    }
+    let are_counted = names.iter().zip(1..).all(|(name, place)| *name == place.to_string());
+    let are_words = names.iter().all(|name| Cell::of(name) == Cell::Text);
+    let has_own_key = matches!(role(&header.fields[0]), Role::Identifier | Role::Time);
+    Ok((header.is_quoted && row.is_quoted && (!are_words || !has_own_key))
+        || (are_counted && names.len() > 1 && delimiter != b',')
+        || (are_words && header.has_known_name() && !has_own_key))
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 
 use super::Source;
 use super::lines::Lines;
-use super::names::folded;
+use super::names::{folded, stem};
 use super::number::Cell;
 use super::records::{BadRow, Records, bare};
 use super::sniff::{Hints, sniff};
@@ -48,18 +48,45 @@ impl Table {
             .unwrap_or_else(|| (1..=width).map(|number| format!("column {number}")).collect());
         let mut table =
             Self { records, names, has_header, sample: Vec::new(), decimal_marks: vec![0; width] };
-        let start = table.records.lines.mark;
-        while table.sample.len() < if live { 1 } else { SAMPLE } {
-            match table.advance() {
-                Ok(true) => table.sample.push(table.records.texts()),
+        table.look_ahead(if live { 1 } else { SAMPLE })?;
+        Ok(table)
+    }
+
+    /// Waits for so many rows, to tell the columns apart. Call it before [`Self::advance`].
+    pub fn look_ahead(&mut self, rows: usize) -> Result<()> {
+        let start = self.records.lines.mark;
+        self.records.lines.holding = true;
+        self.sample.clear();
+        let mut fault = None;
+        while self.sample.len() < rows {
+            match self.advance() {
+                Ok(true) => self.sample.push(self.records.texts()),
                 Ok(false) => break,
                 // It is reported when the cursor reaches it.
-                Err(error) if error.is::<BadRow>() => {}
+                Err(error) if error.is::<BadRow>() => fault = fault.or(Some(error)),
                 Err(error) => return Err(error),
             }
         }
-        (table.records.lines.mark, table.records.lines.holding) = (start, false);
-        Ok(table)
+        (self.records.lines.mark, self.records.lines.holding) = (start, false);
+        // With no good row, the columns cannot be told apart, and that would hide the cause.
+        fault.filter(|_| self.sample.is_empty()).map_or(Ok(()), Err)
+    }
+
+    /// Takes the first row as the header, if there is none and `is_header` says so. Call it before
+    /// [`Self::advance`].
+    pub fn promote_header(&mut self, is_header: impl Fn(&[String]) -> bool) -> Result<()> {
+        let first = self.sample.first().map(|row| &row[..self.names.len()]);
+        if let Some(names) = first.filter(|row| !self.has_header && is_header(row)) {
+            (self.names, self.has_header) = (names.to_vec(), true);
+            self.sample.remove(0);
+            self.advance()?;
+        }
+        Ok(())
+    }
+
+    /// What each column measures: its name without case, punctuation or words such as `true`.
+    pub fn stems(&self) -> Vec<String> {
+        self.names.iter().map(|name| stem(name)).collect()
     }
 
     /// The file's name.

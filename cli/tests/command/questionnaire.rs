@@ -50,3 +50,48 @@ fn faults_name_the_line_unless_skipped() {
         "t:1: expected an identifier and 8 answers, but found 21",
     );
 }
+
+/// Two subjects' answers to `items`, counted from 1, under the names that `name` gives.
+fn headed(items: &[usize], name: impl Fn(usize) -> String) -> String {
+    let row = |first: &str, field: &dyn Fn(usize) -> String| {
+        items.iter().fold(first.to_owned(), |row, &item| row + "," + &field(item)) + "\n"
+    };
+    let answer =
+        |item: usize| if matches!(item, 16 | 18) { "2b".into() } else { (item % 4).to_string() };
+    row("id", &name)
+        + &row("ann", &answer)
+        + &row("bo", &|item| (item / 7).min(usize::from(item < 16)).to_string())
+}
+
+#[test]
+fn items_are_paired_by_their_names() {
+    let numbered = |item: usize| format!("q{item}");
+    let worded = |item: usize| format!("about_{}", char::from(b'a' + item as u8));
+    let (phq, bdi): (Vec<_>, Vec<_>) = ((1..=8).collect(), (1..=21).collect());
+    let (reversed, mut as_text): (Vec<_>, _) = ((1..=8).rev().collect(), bdi.clone());
+    as_text.sort_by_key(usize::to_string);
+    let bare = headed(&bdi, numbered).split_once('\n').unwrap().1.to_owned();
+    for (form, truth, predictions) in [
+        ("phq8", headed(&phq, numbered), headed(&reversed, numbered)),
+        (
+            "phq8",
+            headed(&phq, |item| format!("PHQ8_{item}")),
+            headed(&reversed, |item| (item - 1).to_string()),
+        ),
+        ("phq8", headed(&phq, worded), headed(&reversed, |item| worded(item) + "_pred")),
+        ("bdi", headed(&as_text, numbered), headed(&as_text, numbered)),
+        ("bdi", bare, headed(&as_text, numbered)),
+    ] {
+        let folder = Folder::with(&[("t", truth), ("p", predictions)]);
+        let result = folder.result(&format!("questionnaire t p --form {form}"));
+        assert_eq!(result["n"], 2);
+        assert_measure(&result, "ahr", 1.0);
+    }
+    for (last, cause) in
+        [(9, "t has the item 'q8', but p does not"), (7, "p has several columns like 'q7'")]
+    {
+        let predictions = headed(&[1, 2, 3, 4, 5, 6, 7, last], numbered);
+        Folder::with(&[("t", headed(&phq, numbered)), ("p", predictions)])
+            .refuses("questionnaire t p --form phq8", cause);
+    }
+}

@@ -25,6 +25,7 @@ fn every_form_gives_the_clean_result() {
         "id,truth,prediction\na,,\nb,0.5,0.25\nc,-0.5,0\nd,1,0.75\ne,0,1\n".into(),
         format!("\u{feff}{CLEAN}"),
         format!("# {CLEAN}"),
+        CLEAN.replacen('\n', "\n# a note\n", 2),
         format!("Study 2024\nExported by A, on Monday\n\n{CLEAN}"),
         format!("Results,,\n,,\n{CLEAN},,\n"),
         format!("sep=;\n{}", CLEAN.replace(',', ";")),
@@ -79,8 +80,28 @@ fn doubtful_files_are_refused_with_the_cause() {
         ("truth,prediction\n1,2\nlow,3\n", "a.csv:3: 'low' in 'truth' is not a number"),
         ("truth,prediction\n1,2\n\"3,4\n5,6\n", "a.csv:3: a quote is not closed"),
         ("truth;prediction\n0,5;1\n1.234;2\n", "a.csv:3: 'truth' has both points and commas"),
-        ("score\n0,5\n0,25\n", "a.csv:2: 2 fields, but line 1 has 1"),
-        ("1,2,3\n4,5\n6,7\n", "a.csv:2: 2 fields, but line 1 has 3"),
+        (
+            "score\n0,5\n0,25\n",
+            "a.csv:2: 2 fields, but line 1 has 1; if this is one column with decimal commas",
+        ),
+        ("score\n4\n4,5\n3,5\n", "one column with decimal commas"),
+        ("0,1\n10,11\n20,19\n", "a.csv:1: this line could be a header or data"),
+        ("id,0,1\na,10,11\nb,20,19\n", "a.csv:1: this line could be a header or data"),
+        ("name,pred,truth\n\"a,1,2\nb,5,4\nc,9,9\nd,3,1\n", "a.csv:2: a quote is not closed"),
+        ("name,pred,truth\n\"a,1,2\n\"b\",5,4\nc,9,9\n", "a.csv:2: a quote is not closed"),
+        ("name pred truth\n\"a 1 2\nb 5 4\nc 9 9\n", "a.csv:2: a quote is not closed"),
+        ("x,y\n\"1,2\n5,4\n9,9\n", "a.csv:2: a quote is not closed"),
+        ("\"a,1,2\n\nb,5,4\nc,9,9\n", "a.csv:1: a quote is not closed"),
+        ("pred truth\n\n1,2\n3,4\n", "a.csv:3: 2 fields, but line 1 has 1; if that is the header"),
+        ("time,pred,truth\nms,a,b\n0,1,2\n", "a.csv:2: this line or the one above"),
+        ("pred,truth\n\na,b\n1,2\n", "a.csv:3: this line or line 1"),
+        ("truth,pred\n1\n2,3\n", "a.csv:2: expected 2 fields, but found 1"),
+        ("truth,pred\n1,0,5\n2,0,25\n3,1,5\n", "a.csv:2: expected 2 fields, but found 3"),
+        ("x,y\n1,2,3\n4,5\n6,7\n", "a.csv:2: expected 2 fields, but found 3"),
+        ("truth pred\n1 2 3\n4 5\n6 7\n", "a.csv:2: expected 2 fields, but found 3"),
+        ("a,1\n\nb,5,4\nc,9,9\n", "a.csv:1: expected 3 fields, as on line 3, but found 2"),
+        ("1,2,3\n4,5\n6,7,8\n9,8,7\n", "a.csv:2: expected 3 fields, as on line 3, but found 2"),
+        ("1,2,3\n4,5\n6,7\n", "a.csv:1: expected 2 fields, as on line 2, but found 3"),
         ("0,1\n0.5,0.25\n0.1,0.2\n", "a.csv:1: this line could be a header or data"),
         ("oops,1\n0.5,0.25\n0.1,0.2\n", "a.csv:1: this line could be a header or data"),
         ("left,right\nvolts,volts\n1,2\n", "a.csv:2: this line or the one above"),
@@ -94,6 +115,37 @@ fn doubtful_files_are_refused_with_the_cause() {
     assert_eq!(numbered.result("score a.csv --header yes")["n"], 2);
     assert_eq!(numbered.result("score a.csv --header no")["n"], 3);
     numbered.refuses("score b.csv", "cannot open b.csv");
+}
+
+#[test]
+fn a_header_of_numbers_is_taken_on_request() {
+    for header in ["0,1", "2023,2024"] {
+        let folder = Folder::with(&[("a.csv", format!("{header}\n10,11\n20,19\n15,17\n"))]);
+        assert_measure(&folder.result("score a.csv --header yes"), "mae", 4.0 / 3.0);
+        assert_measure(&folder.result("score a.csv --header no"), "mae", 5.0 / 4.0);
+    }
+}
+
+#[test]
+fn the_headers_of_numpy_and_r_name_the_columns() {
+    for text in [
+        "# pred truth\n2 1\n2 5\n3 9\n",
+        "#pred truth\n2 1\n2 5\n3 9\n",
+        "# pred,truth\n2 1\n2 5\n3 9\n",
+        "# pred truth\n2,1\n2,5\n3,9\n",
+        "# run 3\n# columns: pred truth\n# by me\n2 1\n2 5\n3 9\n",
+        "pred,truth\n# a note\n2,1\n2,5\n3,9\n",
+        "\"pred\" \"truth\"\n\"1\" 2 1\n\"2\" 2 5\n\"3\" 3 9\n",
+        "\"pred\",\"truth\"\n\"4\",2,1\n\"7\",2,5\n\"9\",3,9\n",
+        "\"name\" \"pred\" \"true score\"\n\"1\" \"A B\" 2 1\n\"2\" \"C\" 2 5\n\"3\" \"D\" 3 9\n",
+        "pred\ttruth\n1\t2\t1\n2\t2\t5\n3\t3\t9\n",
+        "pred truth\nann 2 1\nbo 2 5\ncy 3 9\n",
+    ] {
+        println!("{text}");
+        let result = Folder::with(&[("a.csv", text)]).result("score a.csv");
+        assert_eq!((&result["n"], &result["prediction"]), (&3.into(), &"pred".into()));
+        assert_measure(&result, "bias", -8.0 / 3.0);
+    }
 }
 
 #[test]
