@@ -17,7 +17,8 @@ pub fn text(study: &Study) -> String {
     } else {
         format!("{taken} of {} of {among}, drawn with seed {}", subsets.size, subsets.seed)
     };
-    let name = printable(&series.name);
+    let name =
+        format!("{} against {}", printable(&series.systems[0].name), printable(&series.name));
     let mut text = format!("{name}: Pearson's r between measures, over {which}\n\n");
     text += &table("values", &study.regression);
     if let Some((scale, matrix)) = &study.classification {

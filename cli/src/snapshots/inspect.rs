@@ -15,7 +15,7 @@ use crate::score::label;
 
 const EXAMPLES: &str = "\
 Of each device and model, only the highest sequence is shown. The exit status is 1 if any file is
-damaged or conflicts with another.
+not a snapshot, is damaged or conflicts with another.
 
 Examples:
   ordeval inspect watch-17.bin

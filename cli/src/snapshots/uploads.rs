@@ -10,7 +10,10 @@ use ordeval::{Config, Evaluator, Snapshot, SnapshotTag};
 use serde_json::{Value, json};
 
 use crate::progress::Progress;
+use crate::watch::STATE_MARK;
 
+/// How every snapshot starts.
+const MAGIC: &[u8] = b"ORDV";
 /// Above the longest window's snapshot, and any table's.
 const MAX_SIZE: usize = 256 << 20;
 
@@ -26,6 +29,15 @@ impl Upload {
     fn read(path: &Path) -> Result<Self> {
         let (mut file, mut bytes) = (File::open(path)?, Vec::new());
         file.by_ref().take(Snapshot::SUMS_SIZE as u64).read_to_end(&mut bytes)?;
+        ensure!(!bytes.is_empty(), "it is empty");
+        ensure!(
+            !bytes.starts_with(STATE_MARK),
+            "it is not a snapshot, but a state file for watch --state"
+        );
+        ensure!(
+            bytes.iter().zip(MAGIC).all(|(byte, expected)| byte == expected),
+            "it is not a snapshot, since it does not start with ORDV"
+        );
         let length = Snapshot::stated_length(&bytes)?;
         ensure!(length <= MAX_SIZE, "it is longer than the limit of 256 MiB");
         // One byte more shows whether anything follows the snapshot.

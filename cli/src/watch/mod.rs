@@ -29,6 +29,7 @@ use reader::Reader;
 use serde_json::json;
 use session::{Message, Session, Shared};
 use signal_hook::{consts, flag};
+pub(crate) use state::MARK as STATE_MARK;
 use state::StateFile;
 
 use crate::output::{self, figure};

@@ -13,12 +13,14 @@ use super::follow::{AtEnd, Ending, Follower, Position, Trail};
 use super::options::{Arguments, Span};
 use super::report;
 use super::session::{Message, Shared};
-use crate::input::{BadRow, Cell, Source, Table, pairs_within, quoted};
+use crate::input::{BadRow, Cell, Hints, Source, Table, pairs_within, quoted, remarks_within};
 
 /// Later bad rows are only counted, so that a broken feed cannot flood the output.
 const MOST_COMPLAINTS: u32 = 10;
 /// Names become labels, whose length has a limit.
 const LONGEST_NAME: usize = 200;
+/// How many rows show whether a column with no name is a clock.
+const CLOCK_ROWS: usize = 5;
 
 pub(super) struct Reader {
     pub arguments: Arguments,
@@ -41,8 +43,29 @@ impl Reader {
     }
 
     fn read_pipe(&mut self) -> Result<()> {
-        let source = Source::open(&self.arguments.input)?.live();
-        self.read(Table::new(source, self.arguments.columns.hints())?, &Trail::default(), 0)
+        let source = Source::open(&self.arguments.input)?;
+        self.read(self.table(source)?, &Trail::default(), 0)
+    }
+
+    /// Reads far enough to choose the columns.
+    fn table(&self, source: Source) -> Result<Table> {
+        let options = &self.arguments.columns;
+        let known: Vec<_> =
+            (self.session.lock().streams.iter()).flat_map(|stream| stream.names.clone()).collect();
+        if !known.is_empty() {
+            // A later file may have no header, whatever the first one had.
+            let hints = Hints { prefers_data: true, ..Hints::default() };
+            let mut table = Table::new(source.live(), hints)?;
+            table.promote_header(|row| known.iter().all(|name| row.contains(name)))?;
+            return Ok(table);
+        }
+        let mut table = Table::new(source.live(), options.hints())?;
+        if !table.has_header() && table.names().len() > 2 && pairs_within(&table, options).is_err()
+        {
+            table.look_ahead(CLOCK_ROWS)?;
+        }
+        remarks_within(&table, options).into_iter().for_each(|remark| self.notice(remark));
+        Ok(table)
     }
 
     fn follow(&mut self, path: &Path) -> Result<()> {
@@ -56,7 +79,7 @@ impl Reader {
             let (name, file, counted) = self.open(path, position, ending)?;
             let trail = Arc::new(Trail::default());
             let source = Source::new(&name, Follower::new(file, path, at_end, trail.clone()));
-            let table = Table::new(source.live(), self.arguments.columns.hints());
+            let table = self.table(source);
             position = Position::default();
             match table {
                 Ok(table) => {

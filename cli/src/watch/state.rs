@@ -14,7 +14,7 @@ use super::report::unix_time;
 use super::session::Session;
 use crate::snapshots::scale_text;
 
-const MARK: &[u8] = b"ordeval watch state 1\n";
+pub(crate) const MARK: &[u8] = b"ordeval watch state 1\n";
 
 pub(super) struct StateFile {
     path: PathBuf,

@@ -145,3 +145,10 @@ fn measures_fall_into_the_papers_families() {
     let with_rho = |measure| r("classification", measure, "spearman");
     assert!(with_rho("kappa_linear") > with_rho("accuracy").max(with_rho("uar")) + 0.2);
 }
+
+#[test]
+fn the_heading_names_both_columns() {
+    let (truth, prediction) = speakers(5);
+    let text = columns(&truth, &prediction).text("agreement a.csv --subset 3");
+    assert!(text.starts_with("prediction against truth: "), "{text}");
+}

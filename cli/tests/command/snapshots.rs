@@ -124,5 +124,8 @@ fn damaged_and_unlike_files_are_named() {
         let merged = folder.json(&format!("merge good {name} --skip-bad"));
         assert_eq!(merged["left_out"]["bad"][0]["file"], name);
     }
+    folder.refuses("inspect flipped", "damaged");
+    folder.refuses("inspect empty", "it is empty");
+    Folder::with(&[("a.json", "{}")]).refuses("inspect a.json", "a.json: it is not a snapshot");
     folder.refuses("merge good bdi", "good is on the scale 0..24, but bdi");
 }

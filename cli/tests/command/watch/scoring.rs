@@ -90,3 +90,22 @@ fn input_past_a_limit_is_refused() {
     folder.refuses("watch a.csv --scale -1..1 --window 20000000", "at most 16,777,216 rows");
     folder.refuses("watch absent.csv --scale -1..1", "cannot open absent.csv");
 }
+
+#[test]
+fn columns_with_no_names_are_chosen_as_by_score() {
+    let folder = Folder::with(&[("a.csv", "0,2,1\n1,2,5\n2,3,9\n")]);
+    let lines = lines(&folder, "a.csv --scale phq8 --once");
+    assert!(lines[0]["message"].as_str().unwrap().starts_with("Took 'column 2' as the truth"));
+    assert_measure(&lines.last().unwrap()["results"][0]["total"], "bias", 8.0 / 3.0);
+}
+
+#[test]
+fn a_later_file_may_repeat_a_header_of_numbers_or_not() {
+    let folder = Folder::with(&[("a.csv", "")]);
+    for (text, rows) in [("7,8\n1,2\n", 1), ("0,1\n3,4\n", 3), ("7,8\n5,6\n", 4)] {
+        std::fs::write(folder.path().join("a.csv"), text).unwrap();
+        let end = last(&folder, "a.csv --scale phq8 --once --header yes --state state");
+        assert_eq!(end["rows"], rows);
+    }
+    folder.refuses("inspect state", "not a snapshot, but a state file");
+}
