@@ -1,7 +1,7 @@
 //! Confidence intervals. Each measure is its own function, so that the linker drops those that a
 //! program does not read. In a build without intervals, each gives `NotKept`.
 
-use ordeval::{Bands, Evaluator, Measure, Result, Status};
+use ordeval::{Bands, Bounds, Classes, Evaluator, Measure, Result, Status};
 
 use crate::bands::by_bands;
 use crate::evaluator::{ordeval_evaluator, read};
@@ -318,6 +318,19 @@ pub unsafe extern "C" fn ordeval_band_interval(
     }
 }
 
+/// The estimate is borrowed where it lands, since a copy would pass the firmware's stack limit.
+#[inline(always)]
+fn weighted_interval(
+    classes: &Classes<'_, Evaluator>,
+    weights: &[f64],
+    level: f64,
+) -> Result<Bounds> {
+    match &classes.kappa_weighted_estimate(weights) {
+        Ok(estimate) => estimate.interval(level),
+        Err(status) => Err(*status),
+    }
+}
+
 /// The confidence interval of `ordeval_kappa_weighted`. It needs `ORDEVAL_INDEPENDENT`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ordeval_kappa_weighted_interval(
@@ -331,10 +344,7 @@ pub unsafe extern "C" fn ordeval_kappa_weighted_interval(
     // SAFETY: the crate's contract.
     unsafe {
         read_bounds(evaluator, (low, high), |e| {
-            independent(e)?
-                .by_level()?
-                .kappa_weighted_estimate(array(weights, count)?)?
-                .interval(level)
+            weighted_interval(&independent(e)?.by_level()?, array(weights, count)?, level)
         })
     }
 }
@@ -353,9 +363,7 @@ pub unsafe extern "C" fn ordeval_band_kappa_weighted_interval(
     // SAFETY: the crate's contract.
     unsafe {
         read_bounds(evaluator, (low, high), |e| {
-            by_bands(independent(e)?, bands)?
-                .kappa_weighted_estimate(array(weights, count)?)?
-                .interval(level)
+            weighted_interval(&by_bands(independent(e)?, bands)?, array(weights, count)?, level)
         })
     }
 }

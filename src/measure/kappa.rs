@@ -71,6 +71,7 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
     ///
     /// Each weight is rounded down to a multiple of 2^-63 of the largest, so that the order of
     /// the samples cannot reach the sum.
+    #[inline(never)]
     pub fn kappa_weighted(&self, weights: &[f64]) -> Result<f64> {
         let classes = self.classes() as usize;
         let largest = largest_weight(weights, classes)?;

@@ -22,6 +22,7 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
     }
 
     /// [`Classes::kappa_weighted`] and how sure it is, if the samples are independent.
+    #[inline(always)]
     pub fn kappa_weighted_estimate(&self, weights: &[f64]) -> Result<Estimate> {
         let kappa = self.kappa_weighted(weights)?;
         let largest = weights.iter().copied().fold(0.0, super::larger);
