@@ -54,6 +54,22 @@ pub struct Pairs {
 }
 
 impl Pairs {
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
+    pub(crate) fn of_counts(
+        count: u32,
+        score: i64,
+        truth_differs: i64,
+        prediction_differs: i64,
+    ) -> Self {
+        Self {
+            count: f64::from(count),
+            score: score as f64,
+            truth_differs: truth_differs as f64,
+            prediction_differs: prediction_differs as f64,
+        }
+    }
+
     /// Corrects binned pairs by what the exact sums know: whether values in a single bin vary, and
     /// whether each prediction is its truth, or its negation, plus a constant. `scatter` holds
     /// the two variances and the covariance, times any one factor.

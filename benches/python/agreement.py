@@ -24,7 +24,7 @@ DISTANCE = np.abs(np.subtract.outer(np.arange(BANDS), np.arange(BANDS)))
 def ranks(truth: Array, prediction: Array) -> list[float]:
     """Spearman's rho and tau-b."""
     tau = stats.kendalltau(truth, prediction, method="asymptotic")
-    return [stats.spearmanr(truth, prediction).statistic, tau.statistic]
+    return [float(stats.spearmanr(truth, prediction).statistic), tau.statistic]
 
 
 def regression(truth: Array, prediction: Array) -> list[float]:

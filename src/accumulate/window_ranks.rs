@@ -74,12 +74,7 @@ impl<'a> RanksRef<'a> {
     #[inline]
     pub fn pairs(&self, count: u32) -> Pairs {
         let real = self.real(count);
-        Pairs {
-            count: f64::from(count),
-            score: real.score as f64,
-            truth_differs: real.truth_differs as f64,
-            prediction_differs: real.prediction_differs as f64,
-        }
+        Pairs::of_counts(count, real.score, real.truth_differs, real.prediction_differs)
     }
 
     #[inline(never)]

@@ -67,21 +67,22 @@ impl Evaluator {
             return self.window_ranks().map(|ranks| ranks.pairs(sums.count)).ok_or(Status::NotKept);
         };
         let all = ((u64::from(sums.count) * u64::from(sums.count.wrapping_sub(1))) / 2) as i64;
-        let pairs = Pairs {
-            count: f64::from(sums.count),
-            score: head.score as f64,
-            truth_differs: (all - head.truth_ties.max(0)) as f64,
-            prediction_differs: (all - head.prediction_ties.max(0)) as f64,
-        };
+        let differs = |ties: i64| all - ties.max(0);
+        let pairs = Pairs::of_counts(
+            sums.count,
+            head.score,
+            differs(head.truth_ties),
+            differs(head.prediction_ties),
+        );
         // Two quick tests rule out what the sums could add.
         if head.rounded != 0 && (head.score == 0 || sums.variances_may_be_equal()) {
-            pairs.knowing(sums.rounded_scatter(), head.score == 0 && self.is_in_one_bin())
+            pairs.knowing(sums.rounded_scatter(), self.is_in_one_bin())
         } else {
             Ok(pairs)
         }
     }
 
-    #[cold]
+    #[cfg_attr(simd, cold)]
     fn is_in_one_bin(&self) -> bool {
         self.table().is_some_and(|table| table.tree.is_one_row_or_column(self.header.sums.count))
     }

@@ -1,6 +1,6 @@
 //! How closely predictions follow the truth.
 
-use super::{correlation, need_a_pair, within_one};
+use super::{correlation, exceeds, need_a_pair, within_one};
 use crate::summary::Spread;
 use crate::{Result, Status};
 
@@ -20,7 +20,14 @@ pub enum CccVariant {
 /// Pearson's correlation coefficient.
 #[inline]
 pub fn pearson(spread: &Spread) -> Result<f64> {
-    correlation(spread.count, spread.covariance, spread.truth_variance, spread.prediction_variance)
+    let Spread {
+        count, covariance, truth_variance: truth, prediction_variance: prediction, ..
+    } = *spread;
+    if truth > 0.0 && prediction > 0.0 && !(truth * prediction).is_normal() {
+        correlation(count, covariance / truth, 1.0, prediction / truth)
+    } else {
+        correlation(count, covariance, truth, prediction)
+    }
 }
 
 /// Lin's concordance correlation coefficient.
@@ -30,7 +37,7 @@ pub fn pearson(spread: &Spread) -> Result<f64> {
 pub fn ccc(spread: &Spread) -> Result<f64> {
     need_a_pair(spread.count)?;
     let scatter = spread.truth_variance + spread.prediction_variance + spread.bias * spread.bias;
-    if scatter > 0.0 {
+    if exceeds(scatter, 0.0) {
         Ok(within_one(2.0 * spread.covariance / scatter))
     } else {
         Err(Status::ConstantTruth)

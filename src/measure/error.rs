@@ -1,11 +1,12 @@
 //! How far predictions lie from the truth.
 
+use super::exceeds;
 use crate::summary::{Errors, LevelSums};
 use crate::{Result, Status, Summaries};
 
 #[inline]
 fn mean(sum: f64, count: f64) -> Result<f64> {
-    if count > 0.0 { Ok(sum / count) } else { Err(Status::NoSamples) }
+    if exceeds(count, 0.0) { Ok(sum / count) } else { Err(Status::NoSamples) }
 }
 
 /// Mean squared error.

@@ -16,37 +16,41 @@ pub mod table;
 
 use crate::{Result, Status};
 
+/// `value > limit`, for a limit that is not negative. Comparing bits spares firmware a call.
+#[inline(always)]
+fn exceeds(value: f64, limit: f64) -> bool {
+    if cfg!(simd) { value > limit } else { value.to_bits() as i64 > limit.to_bits() as i64 }
+}
+
 /// Refuses a count too small to hold a pair of samples.
 #[inline]
 fn need_a_pair(count: f64) -> Result<()> {
-    if count >= 2.0 {
+    if exceeds(count, 1.0) {
         Ok(())
-    } else if count >= 1.0 {
+    } else if exceeds(count, 0.0) {
         Err(Status::TooFewSamples)
     } else {
         Err(Status::NoSamples)
     }
 }
 
-/// `shared / sqrt(truth * prediction)`: the form of Pearson's r, Spearman's rho and tau-b.
+/// `shared / sqrt(truth * prediction)`: the form of Pearson's r, Spearman's rho and tau-b. The
+/// product must be within a double's range.
 #[inline]
 fn correlation(count: f64, shared: f64, truth: f64, prediction: f64) -> Result<f64> {
     need_a_pair(count)?;
-    if truth <= 0.0 {
+    if !exceeds(truth, 0.0) {
         return Err(Status::ConstantTruth);
     }
-    if prediction <= 0.0 {
+    if !exceeds(prediction, 0.0) {
         return Err(Status::ConstantPrediction);
     }
     // The root of the product is exact for equal factors, so a perfect score is exactly 1.
-    let product = truth * prediction;
-    let (shared, product) =
-        if product.is_normal() { (shared, product) } else { (shared / truth, prediction / truth) };
-    Ok(within_one(shared / libm::sqrt(product)))
+    Ok(within_one(shared / libm::sqrt(truth * prediction)))
 }
 
 /// Takes back rounding past either end of -1..=1.
 #[inline]
 fn within_one(value: f64) -> f64 {
-    if value.abs() > 1.0 { 1f64.copysign(value) } else { value }
+    if exceeds(value.abs(), 1.0) { 1f64.copysign(value) } else { value }
 }

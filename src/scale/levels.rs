@@ -45,7 +45,7 @@ impl Leveller {
             // sparse there that no edge can be told.
             let largest = order_key(scale.min()).abs().max(order_key(scale.max()).abs());
             let last_place = ((largest >> 23) - 150 + grid.shift()).clamp(0, 16);
-            let widest = (grid.span as u32 >> 10).checked_div(scale.levels()).unwrap_or(0);
+            let widest = (grid.span as u32 >> 10) / scale.levels().max(1);
             ((1 << last_place).min(widest as i32) + 1, 0, grid.span)
         };
         // Rounded up, so that a value on an edge falls in the bin above it.
@@ -54,7 +54,7 @@ impl Leveller {
         while bin(top, row_rate) >= scale.levels() {
             top -= 1;
         }
-        let finer = scale.prediction_levels().checked_div(scale.levels()).unwrap_or(1);
+        let finer = scale.prediction_levels() / scale.levels().max(1);
         Self { lift, level_mask, top, row_rate, column_rate: row_rate * finer }
     }
 

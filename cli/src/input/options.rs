@@ -21,7 +21,7 @@ pub struct ColumnOptions {
     /// Ignore keys and empty rows, and take the rows in the order of the files
     #[arg(long, conflicts_with = "key")]
     pub by_position: bool,
-    /// Whether a first line that could be either is a header
+    /// Whether the first row is a header
     #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     pub header: Option<bool>,
 }

@@ -45,20 +45,24 @@ fn prefix_nodes(levels: usize, length: usize) -> impl Iterator<Item = usize> {
     core::iter::successors(Some(levels.min(length)), parent).map_while(|node| node.checked_sub(1))
 }
 
+/// Whether each of `nodes` cells, going back from `index`, is `count` or zero.
+#[inline(never)]
+fn all_or_none(cells: &[u32], mut index: usize, step: usize, nodes: usize, count: u32) -> bool {
+    (0..nodes).all(|_| {
+        let node = cells.get(index).copied().unwrap_or(0);
+        index = index.wrapping_sub(step);
+        node == 0 || node == count
+    })
+}
+
 impl Fenwick<&[u32]> {
     /// Whether all `count` samples share a row or a column: each node of that margin then holds
     /// all of them or none.
     #[inline]
     pub fn is_one_row_or_column(&self, count: u32) -> bool {
-        let all_or_none = |mut index: usize, step: usize, nodes: usize| {
-            (0..nodes).all(|_| {
-                let node = self.cells.get(index).copied();
-                index += step;
-                node == Some(0) || node == Some(count)
-            })
-        };
-        all_or_none(self.columns.wrapping_sub(1), self.stride, self.rows)
-            || all_or_none(self.rows.wrapping_sub(1).wrapping_mul(self.stride), 1, self.columns)
+        let corner = (self.rows * self.stride + self.columns).wrapping_sub(self.stride + 1);
+        all_or_none(self.cells, corner, self.stride, self.rows, count)
+            || all_or_none(self.cells, corner, 1, self.columns, count)
     }
 
     #[inline(always)]
