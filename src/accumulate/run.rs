@@ -4,8 +4,13 @@ use super::rank_table::Entry;
 use super::sums::Sums;
 use crate::scale::{Intake, Leveller, Sample};
 
-/// Samples converted at a time. Firmware has little stack, and no vectors to fill.
-pub(crate) const RUN: usize = if cfg!(simd) { Sums::RUN } else { 8 };
+/// Samples converted at a time. Firmware has no vectors to fill and little stack, least of all on
+/// a Cortex-M0.
+pub(crate) const RUN: usize = match (cfg!(simd), cfg!(narrow_multiply)) {
+    (true, _) => Sums::RUN,
+    (false, false) => 8,
+    (false, true) => 4,
+};
 
 pub(crate) struct Run {
     length: usize,
