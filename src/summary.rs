@@ -75,7 +75,8 @@ impl Pairs {
     /// the two variances and the covariance, times any one factor.
     ///
     /// Doubles are compared by their bits, which spares firmware the C runtime's comparisons.
-    #[inline]
+    /// Inlined, so that the usual read keeps its pairs in registers.
+    #[inline(always)]
     pub(crate) fn knowing(mut self, scatter: [f64; 3], in_one_bin: bool) -> Result<Self> {
         let [truth, prediction, shared] =
             [scatter[0].to_bits(), scatter[1].to_bits(), scatter[2].abs().to_bits()];
