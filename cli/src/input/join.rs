@@ -20,6 +20,13 @@ pub(super) struct Ordered {
     pub duplicates: usize,
 }
 
+/// A row's label, time and number in one integer, which sorts faster than a tuple.
+fn packed(sheet: &Sheet, rank: impl Fn(u32) -> u32, row: u32) -> u128 {
+    let (label, time) = (rank(sheet.labels.of(row)), sheet.time(row));
+    let time = if time < 0.0 { !time.to_bits() } else { time.to_bits() | 1 << 63 };
+    u128::from(label) << 96 | u128::from(time) << 32 | u128::from(row)
+}
+
 /// Sorts by label and then time. `rank` gives each label's place.
 pub(super) fn order(
     sheet: &Sheet,
@@ -27,17 +34,25 @@ pub(super) fn order(
     rank: impl Fn(u32) -> u32,
     skip_bad: bool,
 ) -> Result<Ordered> {
-    let key = |row| (rank(sheet.labels.of(row)), sheet.time(row));
-    if !plan.is_keyed() || (0..sheet.rows).map(key).is_sorted_by(|a, b| a < b) {
-        return Ok(Ordered { rows: (0..sheet.rows).collect(), duplicates: 0 });
-    }
-    // One integer holds the label, the time and the row, which sorts faster than a tuple.
-    let packed = |row: u32| {
-        let (label, time) = key(row);
-        let time = if time < 0.0 { !time.to_bits() } else { time.to_bits() | 1 << 63 };
-        u128::from(label) << 96 | u128::from(time) << 32 | u128::from(row)
+    let rows: Vec<_> = match sorted_keys(sheet, plan, rank, skip_bad)? {
+        Some(keys) => keys.iter().map(|&key| key as u32).collect(),
+        None => (0..sheet.rows).collect(),
     };
-    let mut keys: Vec<_> = (0..sheet.rows).map(packed).collect();
+    Ok(Ordered { duplicates: sheet.rows as usize - rows.len(), rows })
+}
+
+/// The [`packed`] rows in order, less repeats; or `None` if the sheet is in order already.
+fn sorted_keys(
+    sheet: &Sheet,
+    plan: &Plan,
+    rank: impl Fn(u32) -> u32,
+    skip_bad: bool,
+) -> Result<Option<Vec<u128>>> {
+    let keys = (0..sheet.rows).map(|row| packed(sheet, &rank, row));
+    if !plan.is_keyed() || keys.clone().is_sorted_by(|a, b| a >> 32 < b >> 32) {
+        return Ok(None);
+    }
+    let mut keys: Vec<_> = keys.collect();
     keys.sort_unstable();
     let repeats = keys.windows(2).filter(|pair| pair[0] >> 32 == pair[1] >> 32);
     if !skip_bad
@@ -57,10 +72,7 @@ pub(super) fn order(
         );
     }
     keys.dedup_by_key(|key| *key >> 32);
-    Ok(Ordered {
-        rows: keys.iter().map(|&key| key as u32).collect(),
-        duplicates: sheet.rows as usize - keys.len(),
-    })
+    Ok(Some(keys))
 }
 
 /// One system's rows, matched to the truth's.
@@ -133,25 +145,41 @@ fn by_key(
     if plan.clock == Clock::Position {
         check_lengths(truth, predicted, plan, &ranks)?;
     }
-    let ordered = order(predicted, plan, rank, skip_bad)?;
-    let key = |row: u32| (rank(predicted.labels.of(row)), predicted.time(row));
+    // Merging the sorted keys themselves spares a cache miss for each row of a scrambled file.
+    Ok(match sorted_keys(predicted, plan, rank, skip_bad)? {
+        Some(keys) => merge(truth, truth_order, predicted, keys.into_iter()),
+        None => merge(
+            truth,
+            truth_order,
+            predicted,
+            (0..predicted.rows).map(|row| packed(predicted, rank, row)),
+        ),
+    })
+}
+
+fn merge(
+    truth: &Sheet,
+    truth_order: &[u32],
+    predicted: &Sheet,
+    keys: impl ExactSizeIterator<Item = u128>,
+) -> Matches {
     let (mut rows, mut matched) = (vec![ABSENT; truth.rows as usize], 0);
-    let mut candidates = ordered.rows.iter().map(|&row| (key(row), row)).peekable();
+    let (distinct, mut candidates) = (keys.len(), keys.peekable());
     for &row in truth_order {
-        let wanted = (truth.labels.of(row), truth.time(row));
-        while let Some((key, found)) = candidates.next_if(|(key, _)| *key <= wanted) {
-            if key == wanted {
-                rows[row as usize] = found;
+        let wanted = packed(truth, |label| label, row) >> 32;
+        while let Some(key) = candidates.next_if(|key| key >> 32 <= wanted) {
+            if key >> 32 == wanted {
+                rows[row as usize] = key as u32;
                 matched += 1;
             }
         }
     }
-    Ok(Matches {
+    Matches {
         rows,
-        duplicates: ordered.duplicates,
-        without_truth: ordered.rows.len() - matched,
+        duplicates: predicted.rows as usize - distinct,
+        without_truth: distinct - matched,
         copies: Vec::new(),
-    })
+    }
 }
 
 fn by_position(truth: &Sheet, predicted: &Sheet, plan: &Plan) -> Result<Matches> {
