@@ -145,13 +145,11 @@ pub enum Binning {
     Both = 2,
 }
 
-/// How many columns [`Table::below_tile`] reads at once: few on firmware, to save stack, and
-/// fewest on a Cortex-M0, whose frames are the largest.
-pub const TILE: usize = match (cfg!(target_os = "none"), cfg!(narrow_multiply)) {
-    (false, _) => 16,
-    (true, false) => 4,
-    (true, true) => 2,
-};
+/// How many columns [`Table::below_tile`] reads at once: few on firmware, to save stack.
+pub const TILE: usize = if cfg!(target_os = "none") { NARROW_TILE } else { 16 };
+
+/// The columns that every target takes at once wherever the order of a sum can reach its last bit.
+pub(crate) const NARROW_TILE: usize = 2;
 
 /// Counts of samples by level of the truth (rows) and of the prediction (columns).
 pub trait Table {

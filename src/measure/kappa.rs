@@ -3,7 +3,7 @@
 //! Weights follow the declared classes, not those that happen to occur.
 
 use super::class::{Classes, product};
-use crate::summary::{TILE, to_f64};
+use crate::summary::{NARROW_TILE, to_f64};
 use crate::{Result, Status, Summaries};
 
 /// The quadratic disagreement of `count` samples.
@@ -101,8 +101,8 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
     fn cost_expected(&self, weight: impl Fn(u32, u32) -> u64) -> f64 {
         let (mut cost, mut first) = (0.0, 0);
         while first < self.classes() {
-            let tile = first..(first + TILE as u32).min(self.classes());
-            let mut predictions = [0; TILE];
+            let tile = first..(first + NARROW_TILE as u32).min(self.classes());
+            let mut predictions = [0; NARROW_TILE];
             for (count, class) in predictions.iter_mut().zip(tile.clone()) {
                 *count = self.predictions(class);
             }

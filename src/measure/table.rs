@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::precision::{Cut, End, PrecisionAt, Threshold};
-use crate::summary::{PairKinds, RankSums, TILE, Table};
+use crate::summary::{NARROW_TILE, PairKinds, RankSums, TILE, Table};
 use crate::{Result, Scale};
 
 /// A cell that holds samples, and how the other samples lie around it.
@@ -44,13 +44,39 @@ impl Cell {
     }
 }
 
-/// Visits each cell that holds samples, in a fixed order.
+/// Visits each cell that holds samples. The order differs between targets only for a table so
+/// small that doubles count its pairs exactly.
 #[inline]
-pub fn for_each_cell(table: &(impl Table + ?Sized), mut visit: impl FnMut(&Cell)) {
+pub fn for_each_cell(table: &(impl Table + ?Sized), visit: impl FnMut(&Cell)) {
+    let wide = TILE == NARROW_TILE || total(table) < 1 << 26;
+    scan(table, wide, visit);
+}
+
+/// [`for_each_cell`] in the same order on every target, for sums that round.
+#[inline]
+pub(crate) fn for_each_cell_in_fixed_order(
+    table: &(impl Table + ?Sized),
+    visit: impl FnMut(&Cell),
+) {
+    scan(table, TILE == NARROW_TILE, visit);
+}
+
+#[inline(always)]
+fn scan(table: &(impl Table + ?Sized), wide: bool, mut visit: impl FnMut(&Cell)) {
     let (rows, columns) = (table.rows(), table.columns());
+    let width = if wide { TILE } else { NARROW_TILE };
+    let below_tile = |row: usize, first_column: usize, below: &mut [u64; TILE + 1]| {
+        if TILE == NARROW_TILE || wide {
+            return table.below_tile(row, first_column, below);
+        }
+        // The columns past the narrow tile seem empty.
+        for at in 0..=NARROW_TILE {
+            below[at..].fill(table.below(row, first_column + at));
+        }
+    };
     let (mut margin, mut through) = ([0; TILE + 1], [0; TILE + 1]);
-    for first_column in (0..columns.div_ceil(TILE)).map(|tile| tile * TILE) {
-        table.below_tile(rows, first_column, &mut margin);
+    for first_column in (0..columns.div_ceil(width)).map(|tile| tile * width) {
+        below_tile(rows, first_column, &mut margin);
         let (mut above, mut rows_below) = ([0; TILE + 1], [0; 2]);
         for row in 0..rows {
             if above[TILE] - above[0] == margin[TILE] - margin[0] {
@@ -60,7 +86,7 @@ pub fn for_each_cell(table: &(impl Table + ?Sized), mut visit: impl FnMut(&Cell)
             if rows_below[0] == rows_below[1] {
                 continue;
             }
-            table.below_tile(row + 1, first_column, &mut through);
+            below_tile(row + 1, first_column, &mut through);
             for at in 0..TILE {
                 let corners = [[above[at], above[at + 1]], [through[at], through[at + 1]]];
                 let count = (corners[1][1] - corners[1][0]) - (corners[0][1] - corners[0][0]);
@@ -89,7 +115,7 @@ pub fn rank_sums(table: &impl Table) -> RankSums {
 }
 
 /// The number of samples.
-pub fn total(table: &impl Table) -> u64 {
+pub fn total(table: &(impl Table + ?Sized)) -> u64 {
     table.below(table.rows(), table.columns())
 }
 

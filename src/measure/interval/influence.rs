@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::{Estimate, Shape, larger, need_four, smaller};
 use crate::Result;
-use crate::summary::TILE;
+use crate::summary::NARROW_TILE;
 
 /// The running mean and scatter of influences.
 #[derive(Default)]
@@ -53,8 +53,8 @@ pub(super) fn for_each_with_terms(
     (of_row, of_column): (impl Fn(usize) -> f64, impl Fn(usize) -> f64),
     mut visit: impl FnMut(usize, usize, u64, [f64; 2]),
 ) {
-    for first in (0..columns.div_ceil(TILE)).map(|tile| tile * TILE) {
-        let (tile, mut terms) = (first..columns.min(first + TILE), [f64::NAN; TILE]);
+    for first in (0..columns.div_ceil(NARROW_TILE)).map(|tile| tile * NARROW_TILE) {
+        let (tile, mut terms) = (first..columns.min(first + NARROW_TILE), [f64::NAN; NARROW_TILE]);
         for row in (0..rows).filter(|&row| count(row, tile.clone()) != 0) {
             let row_term = of_row(row);
             for (column, term) in tile.clone().zip(&mut terms) {

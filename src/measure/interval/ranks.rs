@@ -5,7 +5,7 @@ use super::influence::{Influences, for_each_with_terms};
 use super::{Estimate, Shape, hidden_by_bins};
 use crate::measure::rank;
 use crate::measure::summaries::kept;
-use crate::measure::table::{Cell, for_each_cell};
+use crate::measure::table::{Cell, for_each_cell_in_fixed_order};
 use crate::summary::{Table, to_f64};
 use crate::{Measure, Result, Status, Summaries};
 
@@ -82,7 +82,7 @@ fn pairs_from_table(
 ) -> Result<Estimate> {
     let count = source.errors().count;
     let mut influences = Influences::default();
-    for_each_cell(&kept(source.rank_table())?, |cell| {
+    for_each_cell_in_fixed_order(&kept(source.rank_table())?, |cell| {
         influences.add(influence.of(&Standing::of_cell(cell, count)), cell.count);
     });
     let mut estimate = influences.estimate(value, 1.0, influence.divisor, Shape::Correlation);
