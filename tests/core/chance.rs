@@ -1,9 +1,7 @@
 //! Chance levels against trying every constant.
 
-mod common;
-
-use common::oracle::{self, assert_matches};
-use common::*;
+use crate::common::oracle::{self, assert_matches};
+use crate::common::*;
 use ordeval::{Bands, Better, Config, Measure, Scale, Status};
 use proptest::prelude::*;
 

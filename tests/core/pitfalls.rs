@@ -1,8 +1,6 @@
 //! Mistakes that other metric libraries have made, each with its right answer.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use ordeval::Measure::{Gamma, KendallTauB, Pearson, SomersDPrediction, SomersDTruth, Spearman};
 use ordeval::{CccVariant, Config, Scale, Status};
 

@@ -4,8 +4,8 @@ use ordeval::monitor::{MonitorCounters, MonitorOptions};
 use ordeval::{Config, Measure, Result, Scale, Status};
 use proptest::prelude::*;
 
+use super::monitor;
 use crate::common::seeded;
-use crate::monitor;
 
 const CONFIG: Config = Config::new(Scale::continuous(0.0, 100.0, 4));
 const DEFAULT: MonitorOptions = MonitorOptions::DEFAULT;

@@ -9,8 +9,8 @@ use ordeval::{Config, Scale};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
+use super::{OwnedMonitor, events, monitor};
 use crate::common::Samples;
-use crate::{OwnedMonitor, events, monitor};
 
 const SCALE: Scale = Scale::continuous(-4.0, 4.0, 64);
 /// Each coefficient p, with a window of 25 / (1 - p) but at least 250.
@@ -53,7 +53,7 @@ fn alarms(monitor: &OwnedMonitor, samples: impl Iterator<Item = (f32, f32)>) -> 
 
 fn fitted(mut monitor: OwnedMonitor, reference: impl Iterator<Item = (f32, f32)>) -> OwnedMonitor {
     monitor.start_fit().unwrap();
-    reference.for_each(|sample| assert_eq!(push(&mut monitor, sample), []));
+    reference.for_each(|sample| assert_eq!(push(&mut monitor, sample), [0u32; 0]));
     monitor.finish_fit(FIT_MARGIN).unwrap();
     monitor.reset().unwrap();
     monitor
@@ -206,7 +206,7 @@ fn a_calibrated_histogram_is_quiet_where_the_textbook_is_not() {
     let drift = |threshold| [Rule::new(Signal::Drift, Trigger::Above, threshold)];
     monitor.set_rules(&drift(1.0)).unwrap();
     let mut monitor = fitted(monitor, healthy(p, 0).take(400 * window));
-    assert_eq!(alarms(&monitor, healthy(p, 1).take(MILLION)), []);
+    assert_eq!(alarms(&monitor, healthy(p, 1).take(MILLION)), [0u32; 0]);
     let samples: Samples = healthy(p, 2).take(100 * window).collect();
     let shifted = Delays::new(&monitor, &samples, window, Fault::Bias(2.0));
     assert!(shifted.caught() >= 0.95, "{shifted}");

@@ -2,8 +2,6 @@
 
 mod alarms;
 mod buckets;
-#[path = "../common/mod.rs"]
-mod common;
 mod labels;
 mod simulation;
 

@@ -5,8 +5,8 @@ use ordeval::prometheus::{self, Instance};
 use ordeval::{Config, Counters, Evaluator, Measure, Result, Scale, Snapshot, Status};
 use proptest::prelude::*;
 
+use super::monitor;
 use crate::common::{Owned, seeded, spoil, streams};
-use crate::monitor;
 
 const PHQ8: Config = Config::new(Scale::PHQ8);
 const DEFAULT: MonitorOptions = MonitorOptions::DEFAULT;

@@ -1,7 +1,5 @@
 //! What the tests of snapshots and totals share.
 
-#![allow(dead_code, reason = "each test file uses its own part")]
-
 use ordeval::{Config, Evaluator, Result, Scale, Snapshot, SnapshotForm, SnapshotTag};
 
 use crate::common::Owned;

@@ -1,10 +1,8 @@
 //! Intervals and standard errors against published values, other libraries and naive oracles.
 
-mod common;
-
 use std::path::PathBuf;
 
-use common::*;
+use crate::common::*;
 use ordeval::Measure::{self, *};
 use ordeval::measure::interval::{
     Block, Dependence, from_blocks, normal_quantile, student_quantile,

@@ -1,12 +1,9 @@
 //! Saving, loading and merging snapshots of real evaluators.
 
-mod common;
-mod saved;
-
-use common::{Owned, readings, seeded, spoil, streams};
+use crate::common::{Owned, readings, seeded, spoil, streams};
+use crate::saved::{TAG, configs, doubled, fed, load, save, save_as};
 use ordeval::{Config, Scale, Snapshot, SnapshotForm, SnapshotTag, Status};
 use proptest::prelude::*;
-use saved::{TAG, configs, doubled, fed, load, save, save_as};
 
 /// A config of any kind, and samples for it of which a few are bad or wild.
 fn cases() -> impl Strategy<Value = (Config, Vec<(f32, f32)>)> {

@@ -1,17 +1,14 @@
 //! Prometheus text: its form, its values, and the queries that the manual gives for it.
 
-mod common;
-mod saved;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 
-use common::Owned;
+use crate::common::Owned;
+use crate::saved::{fed, mixed_samples};
 use ordeval::prometheus::{self, Instance, MAX_INSTANCES, MAX_LABEL_LENGTH, MAX_LABELS};
 use ordeval::{Config, Measure, Result, Scale, Status, Totals};
-use saved::{fed, mixed_samples};
 
 const CONFIG: Config = Config::new(Scale::PHQ8);
 
@@ -166,14 +163,15 @@ fn the_manuals_queries_give_the_pooled_values() {
         .map(|(series, value)| serde_json::json!({"series": series, "values": value.to_string()}))
         .collect();
 
-    let queries = include_str!("../docs/fleets.md").split("```promql\n# ").skip(1).map(|block| {
-        let (key, query) = block.split("```").next().unwrap().split_once('\n').unwrap();
-        let expected = whole.measure(Measure::from_key(key).unwrap()).unwrap();
-        serde_json::json!({
-            "expr": format!("abs(({query}) - {expected}) < bool 1e-12"),
-            "exp_samples": [{"labels": "{}", "value": 1}],
-        })
-    });
+    let queries =
+        include_str!("../../docs/fleets.md").split("```promql\n# ").skip(1).map(|block| {
+            let (key, query) = block.split("```").next().unwrap().split_once('\n').unwrap();
+            let expected = whole.measure(Measure::from_key(key).unwrap()).unwrap();
+            serde_json::json!({
+                "expr": format!("abs(({query}) - {expected}) < bool 1e-12"),
+                "exp_samples": [{"labels": "{}", "value": 1}],
+            })
+        });
     let queries: Vec<_> = queries.collect();
     assert_eq!(queries.len(), 3);
     let test =

@@ -1,7 +1,5 @@
 //! What the evaluator's tests share: set-up, generated samples and naive oracles.
 
-#![allow(dead_code, reason = "each test file uses its own part")]
-
 pub mod oracle;
 
 use std::ops::{Deref, DerefMut};

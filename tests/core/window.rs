@@ -1,8 +1,6 @@
 //! A window against a fresh evaluator fed only its samples, and against naive pair counting.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use ordeval::summary::Binning;
 use ordeval::{Config, Scale};
 use proptest::prelude::*;

@@ -1,13 +1,10 @@
 //! Damaged snapshots, and altered ones whose CRC was repaired.
 
-mod common;
-mod saved;
-
-use common::{Owned, samples_on, seeded};
+use crate::common::{Owned, samples_on, seeded};
+use crate::saved::{configs, doubled, fed, load, mixed_samples, save};
 use crc::{CRC_32_ISO_HDLC, Crc};
 use ordeval::{Better, Bounds, Config, Evaluator, Measure, Scale, Snapshot, Status};
 use proptest::prelude::*;
-use saved::{configs, doubled, fed, load, mixed_samples, save};
 
 /// Offsets in the fixed head.
 const VERSION: usize = 4;

@@ -1,8 +1,6 @@
 //! Real annotation traces against numpy's and scipy's values.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use ordeval::{Config, Groups, Measure, Scale};
 
 /// A trace's samples, and a look-up of its expected values.

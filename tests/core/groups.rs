@@ -1,9 +1,7 @@
 //! Pooled, mean-of-groups and within-group values against their definitions.
 
-mod common;
-
-use common::oracle::{self, assert_matches};
-use common::*;
+use crate::common::oracle::{self, assert_matches};
+use crate::common::*;
 use ordeval::Measure::{self, Bias, Ccc, Mae, Mse, Pearson, Rmse, Spearman};
 use ordeval::{Config, Groups, Moments, Scale, Status};
 use proptest::prelude::*;

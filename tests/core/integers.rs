@@ -1,8 +1,6 @@
 //! Integer pushes leave the same bytes as pushing the same numbers as floats.
 
-mod common;
-
-use common::{Owned, seeded};
+use crate::common::{Owned, seeded};
 use ordeval::{Config, Scale, Status};
 use proptest::prelude::*;
 use proptest::sample::select;

@@ -1,8 +1,6 @@
 //! Each kind of bad input gets its own status, and changes no measure.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use ordeval::{Bands, Config, Counters, Evaluator, Memory, Scale, Status, Taken};
 
 const SOME: [(f32, f32); 3] = [(1.0, 2.0), (4.0, 3.5), (9.0, 9.0)];

@@ -1,8 +1,6 @@
 //! The whole-stream evaluator against exact rational sums and naive pair counting.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 use ordeval::summary::{Binning, PairKinds};

@@ -1,9 +1,7 @@
 //! Every measure against its definition: from tables, finer predictions and windows.
 
-mod common;
-
-use common::oracle::{self, assert_matches};
-use common::*;
+use crate::common::oracle::{self, assert_matches};
+use crate::common::*;
 use ordeval::measure::precision::{End, K, PrecisionAt, Threshold};
 use ordeval::summary::{Binning, Errors, LevelSums, Spread, Table};
 use ordeval::{Bands, Config, Counters, Evaluator, Measure, Result, Scale, Status, Summaries};

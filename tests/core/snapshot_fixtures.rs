@@ -1,14 +1,11 @@
 //! Snapshots that version 1 of the format wrote. Every release must open them: never remake them.
 
-mod common;
-mod saved;
-
 use std::fs;
 use std::path::Path;
 
-use common::assert_near;
+use crate::common::assert_near;
+use crate::saved::{TAG, fed, load, mixed_samples, save, save_as};
 use ordeval::{Config, Counters, Measure, Scale, Snapshot, SnapshotForm};
-use saved::{TAG, fed, load, mixed_samples, save, save_as};
 use serde_json::Value;
 
 fn read(name: &str) -> Vec<u8> {

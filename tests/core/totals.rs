@@ -1,9 +1,7 @@
 //! Fleets: totals against one evaluator, against groups, and against exact arithmetic.
 
-mod common;
-mod saved;
-
-use common::{Owned, assert_near, seeded, spoil, streams};
+use crate::common::{Owned, assert_near, seeded, spoil, streams};
+use crate::saved::{configs, doubled, fed, mixed_samples, save, save_as};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
@@ -12,7 +10,6 @@ use ordeval::{
     Totals,
 };
 use proptest::prelude::*;
-use saved::{configs, doubled, fed, mixed_samples, save, save_as};
 
 fn empty(memory: &mut Vec<u64>, config: Config) -> &mut Totals {
     *memory = vec![u64::MAX; config.totals_words()];

@@ -1,8 +1,6 @@
 //! Seeded simulations of nominal 95% intervals. `--nocapture` shows their tables.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use ordeval::Measure::{self, *};
 use ordeval::{Bounds, Config, Scale, Status};
 use rand_xoshiro::Xoshiro256PlusPlus;

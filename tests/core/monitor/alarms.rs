@@ -7,8 +7,8 @@ use ordeval::monitor::{
 use ordeval::{Config, Measure, Scale, Status};
 use proptest::prelude::*;
 
+use super::{OwnedMonitor, events, monitor};
 use crate::common::{assert_near, seeded};
-use crate::{OwnedMonitor, events, monitor};
 
 const CONFIG: Config = Config::new(Scale::continuous(0.0, 16.0, 16));
 const DEFAULT: MonitorOptions = MonitorOptions::DEFAULT;
