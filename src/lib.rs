@@ -26,6 +26,7 @@ mod config;
 mod evaluator;
 mod groups;
 mod layout;
+mod marked;
 pub mod measure;
 mod moments;
 pub mod monitor;

@@ -1,7 +1,16 @@
 //! What accumulators hand to measures. Each measure is a pure function of one of these.
 
-pub(crate) use crate::accumulate::wide::to_f64;
 use crate::{Result, Status};
+
+/// Converts by halves, since 32-bit C runtimes have no 128-bit conversion.
+#[cfg_attr(simd, inline)]
+#[cfg_attr(not(simd), inline(never))]
+pub(crate) fn to_f64(value: i128) -> f64 {
+    const TWO_TO_64: f64 = 18_446_744_073_709_551_616.0;
+    let magnitude = value.unsigned_abs();
+    let converted = (magnitude >> 64) as u64 as f64 * TWO_TO_64 + magnitude as u64 as f64;
+    if value < 0 { -converted } else { converted }
+}
 
 /// Sums over `prediction - truth`, in the scale's units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,6 +23,15 @@ pub struct Errors {
     pub absolute: f64,
     /// The sum of their squares.
     pub squared: f64,
+}
+
+impl Errors {
+    /// From sums in fixed-point steps.
+    #[inline(always)]
+    pub(crate) fn of_steps(count: f64, [signed, absolute, squared]: [f64; 3], step: f64) -> Self {
+        let squared = squared * (step * step);
+        Self { count, signed: signed * step, absolute: absolute * step, squared }
+    }
 }
 
 /// Sums over the errors of the samples at one level of the truth, in the scale's units.
@@ -38,6 +56,22 @@ pub struct Spread {
     pub covariance: f64,
     /// The mean of `prediction - truth`.
     pub bias: f64,
+}
+
+impl Spread {
+    /// From sums in fixed-point steps. `scatter` holds the two variances and the covariance, times
+    /// the count squared.
+    #[inline(always)]
+    pub(crate) fn of_steps(count: f64, scatter: [f64; 3], signed_error: f64, step: f64) -> Self {
+        let unit = step / if count.to_bits() == 0 { 1.0 } else { count };
+        Self {
+            count,
+            truth_variance: scatter[0] * (unit * unit),
+            prediction_variance: scatter[1] * (unit * unit),
+            covariance: scatter[2] * (unit * unit),
+            bias: signed_error * unit,
+        }
+    }
 }
 
 /// What Kendall's tau needs to know about the pairs of samples.

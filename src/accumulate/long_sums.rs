@@ -6,8 +6,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use super::level_errors::LevelErrors;
 use super::sums::Sums;
-use super::wide::to_f64;
-use crate::summary::{Errors, LevelSums, Spread};
+use crate::summary::{Errors, LevelSums, Spread, to_f64};
 
 /// Sums in fixed-point steps, over at most 2^40 samples. The largest takes 97 bits.
 #[derive(Clone, Copy, Debug, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -50,8 +49,8 @@ impl LongSums {
     }
 
     pub fn errors(&self, step: f64) -> Errors {
-        let [[.., absolute], [.., squared]] = self.in_units(step);
-        Errors { count: self.count as f64, signed: self.signed_error() * step, absolute, squared }
+        let [absolute, squared] = [self.plain[2].get(), self.squares[2].get()].map(to_f64);
+        Errors::of_steps(self.count as f64, [self.signed_error(), absolute, squared], step)
     }
 
     /// The variances of truth and prediction and their covariance, times the count squared.
@@ -67,15 +66,7 @@ impl LongSums {
     }
 
     pub fn spread(&self, step: f64) -> Spread {
-        let unit = step / self.count.max(1) as f64;
-        let [truth, prediction, shared] = self.rounded_scatter();
-        Spread {
-            count: self.count as f64,
-            truth_variance: truth * (unit * unit),
-            prediction_variance: prediction * (unit * unit),
-            covariance: shared * (unit * unit),
-            bias: self.signed_error() * unit,
-        }
+        Spread::of_steps(self.count as f64, self.rounded_scatter(), self.signed_error(), step)
     }
 }
 

@@ -2,9 +2,9 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::wide::{Wide, magnitude, one_at_a_time, rarely, square, to_f64};
+use super::wide::{Wide, magnitude, one_at_a_time, rarely, square};
 use crate::scale::Sample;
-use crate::summary::{Errors, Spread};
+use crate::summary::{Errors, Spread, to_f64};
 
 /// Sums in fixed-point steps, over at most 2^31 - 1 samples.
 #[derive(Clone, Copy, Debug, Default, PartialEq, FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -125,14 +125,15 @@ impl Sums {
         sums
     }
 
+    #[inline(always)]
+    fn signed_error(&self) -> f64 {
+        (self.prediction - self.truth) as f64
+    }
+
     #[inline]
     pub fn errors(&self, step: f64) -> Errors {
-        Errors {
-            count: f64::from(self.count),
-            signed: (self.prediction - self.truth) as f64 * step,
-            absolute: self.absolute_error as i64 as f64 * step,
-            squared: to_f64(self.squares()[2]) * (step * step),
-        }
+        let (absolute, squared) = (self.absolute_error as i64 as f64, to_f64(self.squares()[2]));
+        Errors::of_steps(self.count.into(), [self.signed_error(), absolute, squared], step)
     }
 
     /// The variances of truth and prediction and their covariance, times the count squared.
@@ -166,15 +167,7 @@ impl Sums {
 
     #[inline(always)]
     pub fn spread(&self, step: f64) -> Spread {
-        let unit = step / f64::from(self.count.max(1));
-        let [truth, prediction, shared] = self.rounded_scatter();
-        Spread {
-            count: f64::from(self.count),
-            truth_variance: truth * (unit * unit),
-            prediction_variance: prediction * (unit * unit),
-            covariance: shared * (unit * unit),
-            bias: (self.prediction - self.truth) as f64 * unit,
-        }
+        Spread::of_steps(self.count.into(), self.rounded_scatter(), self.signed_error(), step)
     }
 
     /// A quick test, on the low bits alone, that is true whenever the two variances are equal.

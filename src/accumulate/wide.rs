@@ -102,16 +102,6 @@ fn square_by_halves(value: i32) -> u64 {
     (u64::from(high * high) << 32 | u64::from(low * low)) + (u64::from(high * low) << 17)
 }
 
-/// Converts by halves, since 32-bit C runtimes have no 128-bit conversion.
-#[cfg_attr(simd, inline)]
-#[cfg_attr(not(simd), inline(never))]
-pub(crate) fn to_f64(value: i128) -> f64 {
-    const TWO_TO_64: f64 = 18_446_744_073_709_551_616.0;
-    let magnitude = value.unsigned_abs();
-    let converted = (magnitude >> 64) as u64 as f64 * TWO_TO_64 + magnitude as u64 as f64;
-    if value < 0 { -converted } else { converted }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

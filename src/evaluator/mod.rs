@@ -22,7 +22,7 @@ use crate::accumulate::sums::Sums;
 use crate::accumulate::window::WindowMut;
 use crate::layout::{HEADER_WORDS, Layout};
 use crate::scale::{Intake, Leveller};
-use crate::{Config, Counters, Result, Status};
+use crate::{Config, Counters, Result, marked};
 
 /// Marks initialised memory. A repeated byte is one instruction's operand on Arm.
 const MAGIC: u32 = 0x4F4F_4F4F;
@@ -88,7 +88,7 @@ impl Evaluator {
     pub fn init<'a>(memory: &'a mut [u64], config: &Config) -> Result<&'a mut Self> {
         config.check()?;
         let layout = Layout::new(config);
-        let evaluator = Self::cast_mut(memory, layout.cells())?;
+        let evaluator: &mut Self = marked::cast_mut(memory, layout.cells())?;
         let header = &mut evaluator.header;
         (header.magic, header.cells) = (MAGIC, layout.cells() as u32);
         (header.config, header.layout, header._padding) = (*config, layout, 0);
@@ -101,23 +101,20 @@ impl Evaluator {
     /// The evaluator that [`Evaluator::init`] left in `memory`, or in memory that this copies.
     #[inline]
     pub fn attach(memory: &[u64]) -> Result<&Self> {
-        let cells = Self::cells_after_header(memory.first().unwrap_or(&0))?;
-        let cast = Self::ref_from_prefix_with_elems(memory.as_bytes(), cells);
-        cast.map(|(evaluator, _)| evaluator).map_err(|_| Status::ShortBuffer)
+        marked::attach(memory, MAGIC)
     }
 
     /// [`Evaluator::attach`], for writing.
     #[inline]
     pub fn attach_mut(memory: &mut [u64]) -> Result<&mut Self> {
-        Self::cast_mut(memory, Self::cells_after_header(memory.first().unwrap_or(&0))?)
+        marked::attach_mut(memory, MAGIC)
     }
 
     /// The length of an evaluator's unsized tail, from its first word. Bindings, which have only
     /// an address, need it to make a reference.
     #[inline(always)]
     pub fn cells_after_header(first_word: &u64) -> Result<usize> {
-        let &[magic, cells]: &[u32; 2] = zerocopy::transmute_ref!(first_word);
-        if magic == MAGIC { Ok(cells as usize) } else { Err(Status::NotInitialised) }
+        marked::cells(first_word, MAGIC)
     }
 
     /// [`Evaluator::cells_after_header`] unchecked, for a binding's push, which makes the check
@@ -125,14 +122,7 @@ impl Evaluator {
     #[doc(hidden)]
     #[inline(always)]
     pub fn stored_cells(first_word: &u64) -> usize {
-        let &[_, cells]: &[u32; 2] = zerocopy::transmute_ref!(first_word);
-        cells as usize
-    }
-
-    #[inline]
-    fn cast_mut(memory: &mut [u64], cells: usize) -> Result<&mut Self> {
-        let cast = Self::mut_from_prefix_with_elems(memory.as_mut_bytes(), cells);
-        cast.map(|(evaluator, _)| evaluator).map_err(|_| Status::ShortBuffer)
+        marked::split(first_word).1
     }
 
     /// Forgets every sample and zeroes the counters.

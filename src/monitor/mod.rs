@@ -29,7 +29,7 @@ use self::recent::Recent;
 use self::watch::Watch;
 use self::wheel::Wheel;
 use crate::scale::Intake;
-use crate::{Config, Evaluator, Result, Status};
+use crate::{Config, Evaluator, Result, Status, marked};
 
 /// The most rules that a monitor holds.
 pub const MAX_RULES: usize = 10;
@@ -146,8 +146,7 @@ impl Monitor {
     /// address, need it to make a reference.
     #[inline(always)]
     pub fn cells_after_header(first_word: &u64) -> Result<usize> {
-        let &[magic, cells]: &[u32; 2] = zerocopy::transmute_ref!(first_word);
-        if magic == MAGIC { Ok(cells as usize) } else { Err(Status::NotInitialised) }
+        marked::cells(first_word, MAGIC)
     }
 }
 

@@ -8,6 +8,7 @@ use crate::accumulate::long_sums::LongSums;
 use crate::accumulate::long_table::LongTable;
 use crate::{
     Config, Counters, Evaluator, GroupMean, Groups, Measure, Result, Snapshot, Status, Summaries,
+    marked,
 };
 
 /// Marks initialised memory, and differs from an evaluator's mark.
@@ -95,7 +96,7 @@ impl Totals {
     pub fn init<'a>(memory: &'a mut [u64], config: &Config) -> Result<&'a mut Self> {
         config.check()?;
         let cells = config.totals_words().saturating_sub(HEADER_WORDS);
-        let totals = Self::cast_mut(memory, cells)?;
+        let totals: &mut Self = marked::cast_mut(memory, cells)?;
         totals.zero();
         let header = &mut totals.header;
         (header.magic, header.cells, header.config) = (MAGIC, cells as u32, config.for_totals());
@@ -104,26 +105,18 @@ impl Totals {
 
     /// The totals that [`Totals::init`] left in `memory`, or in memory that this copies.
     pub fn attach(memory: &[u64]) -> Result<&Self> {
-        let cells = Self::cells_after_header(memory.first().unwrap_or(&0))?;
-        let cast = Self::ref_from_prefix_with_elems(memory.as_bytes(), cells);
-        cast.map(|(totals, _)| totals).map_err(|_| Status::ShortBuffer)
+        marked::attach(memory, MAGIC)
     }
 
     /// [`Totals::attach`], for writing.
     pub fn attach_mut(memory: &mut [u64]) -> Result<&mut Self> {
-        Self::cast_mut(memory, Self::cells_after_header(memory.first().unwrap_or(&0))?)
+        marked::attach_mut(memory, MAGIC)
     }
 
     /// As [`Evaluator::cells_after_header`], for bindings.
     #[inline]
     pub fn cells_after_header(first_word: &u64) -> Result<usize> {
-        let &[magic, cells]: &[u32; 2] = zerocopy::transmute_ref!(first_word);
-        if magic == MAGIC { Ok(cells as usize) } else { Err(Status::NotInitialised) }
-    }
-
-    fn cast_mut(memory: &mut [u64], cells: usize) -> Result<&mut Self> {
-        let cast = Self::mut_from_prefix_with_elems(memory.as_mut_bytes(), cells);
-        cast.map(|(totals, _)| totals).map_err(|_| Status::ShortBuffer)
+        marked::cells(first_word, MAGIC)
     }
 
     /// Adds an evaluator's samples and counters as one more device, or changes nothing.

@@ -1,10 +1,11 @@
 //! The summaries that every pooled measure is read from.
 
 use super::Totals;
-use crate::accumulate::wide::to_f64;
 use crate::measure::summaries::kept;
 use crate::measure::table::{for_each_cell, pair_kinds, rank_sums};
-use crate::summary::{Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Spread, Table};
+use crate::summary::{
+    Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Spread, Table, to_f64,
+};
 use crate::{Counters, Result, Scale, Summaries};
 
 impl Totals {
