@@ -8,7 +8,7 @@ use ordeval::slice::{self, Value};
 use ordeval_benches::oracle::pearson;
 use ordeval_benches::{Contestant, Data, Element, Row, Shape};
 
-/// At this length a peer takes seconds, so there are fewer cases and fewer passes.
+/// At this length a peer takes seconds, so there are fewer cases.
 const LONG: usize = 10_000_000;
 
 fn compare<T: PartialOrd>(a: &T, b: &T) -> Ordering {
@@ -30,29 +30,6 @@ fn mid_ranks<T: Value>(values: &[T]) -> Vec<f64> {
     ranks
 }
 
-/// Puts each piece's truth in rising order, and its predictions too if `both`.
-fn sorted(mut data: Data<f64>, both: bool) -> Data<f64> {
-    data.truth.chunks_mut(data.length).for_each(|piece| piece.sort_unstable_by(compare));
-    if both {
-        data.prediction.chunks_mut(data.length).for_each(|piece| piece.sort_unstable_by(compare));
-    }
-    data
-}
-
-fn time<'a, const N: usize>(
-    row: &mut Row,
-    name: &str,
-    length: usize,
-    expected: f64,
-    contestants: [Contestant<'a>; N],
-) {
-    let cap = |contestant: Contestant<'a>| match length {
-        LONG => contestant.at_most(2),
-        _ => contestant,
-    };
-    row.case(name, expected, contestants.map(cap));
-}
-
 fn case<T: Element + Value + Default>([tau, rho]: &mut [Row; 2], kind: &str, data: &Data<T>) {
     let name = format!("{} {kind} {}", T::NAME, data.length);
     let scratch = || vec![0; slice::scratch_words(data.length)];
@@ -63,7 +40,7 @@ fn case<T: Element + Value + Default>([tau, rho]: &mut [Row; 2], kind: &str, dat
         // scipy rounds its answer to the input's type.
         Contestant::python("scipy", data, "kendall.scipy_tau_b").within(1e-7),
     ];
-    time(tau, &name, data.length, data.mean_of(kendalls), contestants);
+    tau.case(&name, data.mean_of(kendalls), contestants);
 
     let contestants = [
         Contestant::ours_in_rust(data, |x, y| slice::spearman(x, y, &mut scratch()).unwrap()),
@@ -71,7 +48,7 @@ fn case<T: Element + Value + Default>([tau, rho]: &mut [Row; 2], kind: &str, dat
         Contestant::python("scipy", data, "spearman.scipy_rho").within(1e-7),
     ];
     let expected = data.mean_of(|x, y| pearson(&mid_ranks(x), &mid_ranks(y)));
-    time(rho, &name, data.length, expected, contestants);
+    rho.case(&name, expected, contestants);
 }
 
 fn main() {
@@ -84,14 +61,14 @@ fn main() {
         case(&mut rows, "smooth", &smooth.map(|value| value as f32));
         case(&mut rows, "25 levels", &tied.map(|value| value as f32));
         case(&mut rows, "6 decimals", &shuffled.map(|value| (value * 1e6).round() / 1e6));
-        case(&mut rows, "both sorted", &sorted(shuffled.clone(), true));
+        case(&mut rows, "both sorted", &shuffled.clone().sorted(true));
         if length < LONG {
             case(&mut rows, "3 decimals", &shuffled.map(|value| (value * 1e3).round() / 1e3));
             case(&mut rows, "shuffled", &shuffled.map(|value| value as f32));
             case(&mut rows, "smooth", &smooth);
-            case(&mut rows, "25 levels, both sorted", &sorted(tied.clone(), true));
+            case(&mut rows, "25 levels, both sorted", &tied.clone().sorted(true));
             case(&mut rows, "truth in 25 levels", &Data { truth: tied.truth, ..shuffled.clone() });
-            case(&mut rows, "truth sorted", &sorted(shuffled, false));
+            case(&mut rows, "truth sorted", &shuffled.sorted(false));
         }
     }
     rows.into_iter().for_each(Row::finish);

@@ -37,7 +37,7 @@ fn main() {
         let contestants = [
             Contestant::ours_in_rust(&data, |x, y| ours(evaluator, x, y)),
             Contestant::ours_in_c(&data, "window_tau", WINDOW as u32),
-            Contestant::rust("kendalls", &data, kendalls).at_most(2),
+            Contestant::rust("kendalls", &data, kendalls),
         ];
         row.case(&format!("{shape} {LENGTH}"), data.mean_of(kendalls), contestants);
     }

@@ -15,6 +15,8 @@ pub enum Interface {
     Rust,
     /// The optimised static library, from a C loop.
     C,
+    /// The same library, through `ordeval.hpp`.
+    Cpp,
     /// The `ordeval` command, as a process.
     Command,
 }
@@ -28,7 +30,7 @@ pub(crate) enum Side {
 }
 
 /// Scores the data this many times, and gives the last answer and the time for all.
-type Run<'a> = Box<dyn FnMut(u64) -> (f64, Duration) + 'a>;
+pub(crate) type Run<'a> = Box<dyn FnMut(u64) -> (f64, Duration) + 'a>;
 
 /// An implementation with its data. Preparing the data is not timed.
 pub struct Contestant<'a> {
@@ -42,9 +44,18 @@ pub struct Contestant<'a> {
 }
 
 impl<'a> Contestant<'a> {
-    fn new<T>(name: &'a str, data: &Data<T>, run: Run<'a>) -> Self {
-        let samples = data.truth.len();
+    pub(crate) fn new(name: &'a str, samples: usize, run: Run<'a>) -> Self {
         Self { name, side: Side::Peer, samples, tolerance: 1e-9, expected: None, run }
+    }
+
+    pub(crate) fn through(self, interface: Interface) -> Self {
+        let name = match interface {
+            Interface::Rust => "ordeval, Rust",
+            Interface::C => "ordeval, C",
+            Interface::Cpp => "ordeval, C++",
+            Interface::Command => "ordeval",
+        };
+        Self { name, side: Side::Ours(interface), ..self }
     }
 
     /// ordeval through Rust.
@@ -52,12 +63,12 @@ impl<'a> Contestant<'a> {
         data: &'a Data<T>,
         score: impl FnMut(&[T], &[T]) -> f64 + 'a,
     ) -> Self {
-        Self { side: Side::Ours(Interface::Rust), ..Self::rust("ordeval, Rust", data, score) }
+        Self::rust("", data, score).through(Interface::Rust)
     }
 
     /// ordeval through C. The arguments are those of [`c`](Self::c).
     pub fn ours_in_c<T: Element>(data: &'a Data<T>, function: &str, parameter: u32) -> Self {
-        Self { side: Side::Ours(Interface::C), ..Self::c("ordeval, C", data, function, parameter) }
+        Self::c("", data, function, parameter).through(Interface::C)
     }
 
     /// A peer in Rust.
@@ -66,28 +77,16 @@ impl<'a> Contestant<'a> {
         data: &'a Data<T>,
         mut score: impl FnMut(&[T], &[T]) -> f64 + 'a,
     ) -> Self {
-        let run = move |times| {
-            let (start, mut answer) = (Instant::now(), f64::NAN);
-            for _ in 0..times {
-                answer = black_box(black_box(data).mean_of(&mut score));
-            }
-            (answer, start.elapsed())
-        };
-        Self::new(name, data, Box::new(run))
+        let pass = move || black_box(data).mean_of(&mut score);
+        Self::new(name, data.truth.len(), timed(pass))
     }
 
     /// A peer in `c/`, declared there as `CONTESTANT(function, type)` with the type of `data`.
     /// `parameter` is passed on, for a number of levels or the like.
     pub fn c<T: Element>(name: &'a str, data: &'a Data<T>, function: &str, parameter: u32) -> Self {
-        static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
-            // SAFETY: `scripts/bench` has built this from `c/`, where nothing runs on loading.
-            unsafe { Library::new(work_file("contestants.so")) }.expect("the library loads")
-        });
         type Function<T> = unsafe extern "C" fn(*const T, *const T, usize, u32) -> f64;
-        let symbol = format!("{function}_{}", T::NAME);
         // SAFETY: `CONTESTANT` gives a symbol with this ending this signature.
-        let function = *unsafe { LIBRARY.get::<Function<T>>(symbol.as_bytes()) }
-            .unwrap_or_else(|error| panic!("{error}"));
+        let function: Function<T> = unsafe { c_function(&format!("{function}_{}", T::NAME)) };
         Self::rust(name, data, move |x, y| {
             // SAFETY: the function only reads, and no further than the length it is given.
             unsafe { function(x.as_ptr(), y.as_ptr(), x.len().min(y.len()), parameter) }
@@ -99,7 +98,7 @@ impl<'a> Contestant<'a> {
         let mut file = None;
         let run =
             move |times| file.get_or_insert_with(|| python::Job::new(data)).run(function, times);
-        Self::new(name, data, Box::new(run))
+        Self::new(name, data.truth.len(), Box::new(run))
     }
 
     /// Allows the answer to be off by this much, in place of 1e-9.
@@ -113,4 +112,26 @@ impl<'a> Contestant<'a> {
     pub fn into_floor(self, expected: f64) -> Self {
         Self { side: Side::Floor, expected: Some(expected), ..self }
     }
+}
+
+pub(crate) fn timed<'a>(mut pass: impl FnMut() -> f64 + 'a) -> Run<'a> {
+    Box::new(move |times| {
+        let (start, mut answer) = (Instant::now(), f64::NAN);
+        for _ in 0..times {
+            answer = black_box(black_box(&mut pass)());
+        }
+        (answer, start.elapsed())
+    })
+}
+
+/// # Safety
+///
+/// `F` is a pointer to a function of the type that `symbol` has in `c/`.
+pub(crate) unsafe fn c_function<F: Copy>(symbol: &str) -> F {
+    static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+        // SAFETY: `scripts/bench` has built this from `c/`, where nothing runs on loading.
+        unsafe { Library::new(work_file("contestants.so")) }.expect("the library loads")
+    });
+    // SAFETY: the caller vouches for the type.
+    *unsafe { LIBRARY.get::<F>(symbol.as_bytes()) }.unwrap_or_else(|error| panic!("{error}"))
 }

@@ -3,6 +3,7 @@
 use std::f64::consts::TAU;
 use std::fmt;
 
+use ordeval::Scale;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use zerocopy::{Immutable, IntoBytes};
@@ -80,6 +81,48 @@ impl Data<f64> {
         let levels = f64::from(levels);
         let level = |value: f64| ((value + 1.0) / 2.0 * levels).floor().min(levels - 1.0);
         Self::continuous(shape, length).map(level)
+    }
+
+    /// Puts each piece's truth in rising order, and its predictions too if `both`.
+    #[must_use]
+    pub fn sorted(mut self, both: bool) -> Self {
+        let sort = |values: &mut [f64]| {
+            values.chunks_mut(self.length).for_each(|piece| piece.sort_unstable_by(f64::total_cmp));
+        };
+        sort(&mut self.truth);
+        if both {
+            sort(&mut self.prediction);
+        }
+        self
+    }
+}
+
+impl Data<f32> {
+    /// Shuffled, smooth, sorted and heavily tied samples for a [`Job`](crate::Job)'s scale, each
+    /// with its name. On an ordinal scale the predictions are levels.
+    pub fn every_kind(scale: &Scale, length: usize) -> [(&'static str, Self); 4] {
+        let of = |shape| match scale.is_ordinal() {
+            true => Data::ordinal(shape, length, scale.levels()),
+            false => Data::continuous(shape, length),
+        };
+        // Nine values in ten are at the bottom of the scale, as in a screening of healthy people.
+        let mut tied = of(Shape::Shuffled);
+        for values in [&mut tied.truth, &mut tied.prediction] {
+            let mut ordered = values.clone();
+            let cut = *ordered.select_nth_unstable_by(values.len() * 9 / 10, f64::total_cmp).1;
+            values.iter_mut().filter(|value| **value < cut).for_each(|v| *v = scale.min().into());
+        }
+        let mut sorted = of(Shape::Shuffled);
+        let mut pairs: Vec<_> = sorted.truth.into_iter().zip(sorted.prediction).collect();
+        pairs.chunks_mut(length).for_each(|piece| piece.sort_by(|a, b| a.0.total_cmp(&b.0)));
+        (sorted.truth, sorted.prediction) = pairs.into_iter().unzip();
+        [
+            ("shuffled", of(Shape::Shuffled)),
+            ("smooth", of(Shape::Smooth)),
+            ("sorted", sorted),
+            ("tied", tied),
+        ]
+        .map(|(name, data)| (name, data.map(|value| value as f32)))
     }
 }
 

@@ -4,14 +4,15 @@
 //!
 //! 1. Write `benches/NAME.rs`, and list it in `Cargo.toml`. It makes a [`Row`], gives it a
 //!    [`Row::case`] for each size and [`Shape`] of [`Data`], and calls [`Row::finish`].
-//! 2. Put C and C++ contestants in any file in `c/`, with the signature in `c/contestant.h`.
+//! 2. Put C and C++ contestants in any file in `c/`, with the signature in `c/contestant.h`; or
+//!    in `c/job.h`, for a [`Job`].
 //! 3. Put Python peers in any module in `python/`, in the form that `python/worker.py` describes.
 
 mod agreement;
-mod capped;
 mod command;
 mod contestant;
 mod data;
+mod job;
 pub mod oracle;
 mod python;
 mod row;
@@ -24,6 +25,7 @@ pub use agreement::agreement_row;
 pub use command::{CommandRow, CsvFile};
 pub use contestant::{Contestant, Interface};
 pub use data::{Data, Element, Shape};
+pub use job::Job;
 pub use row::Row;
 
 /// A path that `scripts/bench` passes in the environment.
