@@ -5,6 +5,8 @@
 pub(crate) mod partition;
 pub(crate) mod sums;
 #[cfg(simd)]
+mod tree_fold;
+#[cfg(simd)]
 pub(crate) mod tree_rows;
 pub(crate) mod tree_walk;
 #[cfg(all(simd, target_arch = "x86_64"))]

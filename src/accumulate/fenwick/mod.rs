@@ -8,6 +8,8 @@
 
 mod fold;
 
+#[cfg(simd)]
+pub(crate) use fold::Folder;
 pub(crate) use fold::Histogram;
 
 use crate::summary::{TILE, Table};
