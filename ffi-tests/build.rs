@@ -1,4 +1,5 @@
-//! Makes one test of each program in `c/` and `cpp/`, so that they run in parallel and by name.
+//! Lists the programs in `c/` and `cpp/` as calls of `program!`, which makes a test of each, so
+//! that they run in parallel and by name.
 
 use std::path::Path;
 use std::{env, fs, io};
@@ -11,7 +12,7 @@ fn main() -> io::Result<()> {
             let path = entry?.path();
             if path.extension().is_some_and(|extension| extension == language) {
                 let stem = path.file_stem().unwrap_or_default().to_string_lossy().replace('-', "_");
-                tests += &format!("#[test] fn {language}_{stem}() {{ passes({path:?}) }}\n");
+                tests += &format!("program!({language}_{stem}, {path:?});\n");
             }
         }
     }

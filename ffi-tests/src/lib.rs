@@ -11,7 +11,7 @@ mod library;
 pub mod symbols;
 mod target;
 
-pub use library::{CORTEX_M4F, Features, Library};
+pub use library::{CORTEX_M4F, Features, Library, sanitized_archive};
 pub use target::Target;
 
 /// The warnings that all C and C++ in the project is built with.

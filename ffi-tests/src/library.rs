@@ -1,5 +1,6 @@
 //! The C library, as `scripts/build-library` makes it.
 
+use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
@@ -56,4 +57,30 @@ impl Library {
     pub fn shared(&self) -> PathBuf {
         self.directory.join("libordeval.so")
     }
+}
+
+/// The host's static library, instrumented for the `address` or `thread` sanitizer, and with Rust's
+/// own checks for overflow and for misuse of unsafe functions.
+pub fn sanitized_archive(sanitizer: &str) -> PathBuf {
+    let host = run(Command::new("rustc").args(["--print", "host-tuple"])).trim_end().to_owned();
+    let directory = scratch("library-sanitized");
+    // Both sanitizers' builds leave their archive at the same path.
+    let turn = File::create(directory.join("lock")).expect("the build directory is writable");
+    turn.lock().expect("files can be locked");
+    // As in scripts/build-library, builds with RUSTC_BOOTSTRAP keep away from the host's.
+    let cargo_dir = target_dir().join("cross");
+    let flags = "-Cunsafe-allow-abi-mismatch=sanitizer -Cdebug-assertions";
+    run(Command::new("cargo")
+        .current_dir(root())
+        .env("CARGO_TARGET_DIR", &cargo_dir)
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("RUSTFLAGS", format!("-Zsanitizer={sanitizer} {flags}"))
+        .args(["rustc", "--package=ordeval-ffi", "--profile=capi", "--crate-type=staticlib"])
+        .args(["--target", &host]));
+    // Renamed into place, since another test may be linking the last copy.
+    let (copy, archive) = (directory.join("copy"), directory.join(format!("{sanitizer}.a")));
+    fs::copy(cargo_dir.join(host).join("capi/libordeval_ffi.a"), &copy)
+        .and_then(|_| fs::rename(&copy, &archive))
+        .expect("cargo built the archive");
+    archive
 }

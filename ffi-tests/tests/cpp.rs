@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
-use ordeval_ffi_tests::{build_program, compiler, root, run, scratch, symbols, target_dir};
+use ordeval_ffi_tests::{build_program, compiler, root, run, sanitized_archive, scratch, symbols};
 
 const SERVER: &str = "examples/cpp/server.cpp";
 
@@ -72,18 +72,7 @@ fn the_server_scores_every_stream_and_finds_both_faults() {
 #[test]
 #[ignore = "needs ThreadSanitizer"]
 fn thread_sanitizer_passes_the_server_and_finds_a_planted_race() {
-    let host = run(Command::new("rustc").args(["--print", "host-tuple"])).trim_end().to_owned();
-    // As in scripts/build-library, builds with RUSTC_BOOTSTRAP keep away from the host's.
-    let cargo_dir = target_dir().join("cross");
-    run(Command::new("cargo")
-        .current_dir(root())
-        .env("CARGO_TARGET_DIR", &cargo_dir)
-        .env("RUSTC_BOOTSTRAP", "1")
-        .env("RUSTFLAGS", "-Zsanitizer=thread -Cunsafe-allow-abi-mismatch=sanitizer")
-        .args(["rustc", "--package=ordeval-ffi", "--profile=capi", "--crate-type=staticlib"])
-        .args(["--target", &host]));
-    let archive = cargo_dir.join(host).join("capi/libordeval_ffi.a");
-
+    let archive = sanitized_archive("thread");
     let build = |name: &str, source: &str| {
         let program = scratch("thread-sanitizer").join(name);
         let mut compiler = compiler(&root().join(source));

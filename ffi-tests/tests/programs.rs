@@ -9,4 +9,13 @@ fn passes(source: &str) {
     run(&mut Command::new(build_program(Path::new("ffi-tests").join(source), source)));
 }
 
+macro_rules! program {
+    ($name:ident, $source:literal) => {
+        #[test]
+        fn $name() {
+            passes($source)
+        }
+    };
+}
+
 include!(concat!(env!("OUT_DIR"), "/programs.rs"));
