@@ -183,14 +183,8 @@ fn merge(
 }
 
 fn by_position(truth: &Sheet, predicted: &Sheet, plan: &Plan) -> Result<Matches> {
-    // Row numbers that agree vouch for the pairs, whatever the gaps.
-    if plan.checks_position && plan.clock == Clock::None {
-        check_gaps([(truth, 0), (predicted, 0)])?;
-    }
-    same_length(
-        (&truth.files[0], truth.rows as usize),
-        (&predicted.files[0], predicted.rows as usize),
-    )?;
+    check_gaps([(truth, 0), (predicted, 0)], plan)?;
+    same_length([truth, predicted].map(|sheet| (&*sheet.files[0], sheet.rows)))?;
     if let Some(row) = truth.times.iter().zip(&predicted.times).position(|(a, b)| a != b) {
         bail!(
             "{}: the row's index differs from that at {}. Join on it with --key 1, or give --by-position",
@@ -208,29 +202,26 @@ fn by_position(truth: &Sheet, predicted: &Sheet, plan: &Plan) -> Result<Matches>
 
 /// For folders with no times, whose labels are their files.
 fn check_lengths(truth: &Sheet, predicted: &Sheet, plan: &Plan, ranks: &[u32]) -> Result<()> {
-    fn lengths(sheet: &Sheet) -> Vec<(&str, usize)> {
-        let runs = sheet.labels.rows.chunk_by(|a, b| a == b).map(<[u32]>::len);
-        sheet.files.iter().map(String::as_str).zip(runs).collect()
-    }
-    let true_lengths = lengths(truth);
-    for (file, (length, &rank)) in lengths(predicted).into_iter().zip(ranks).enumerate() {
-        let Some(&true_length) = true_lengths.get(rank as usize) else { continue };
-        if plan.checks_position {
-            check_gaps([(truth, rank as usize), (predicted, file)])?;
+    for (file, &rank) in ranks.iter().enumerate() {
+        if (rank as usize) < truth.extents.len() {
+            let files = [(truth, rank as usize), (predicted, file)];
+            check_gaps(files, plan)?;
+            same_length(
+                files.map(|(sheet, file)| (&*sheet.files[file], sheet.extents[file].rows)),
+            )?;
         }
-        same_length(true_length, length)?;
     }
     Ok(())
 }
 
-fn same_length(truth: (&str, usize), predicted: (&str, usize)) -> Result<()> {
+fn same_length([truth, predicted]: [(&str, u32); 2]) -> Result<()> {
     ensure!(
         truth.1 == predicted.1,
         "{} has {} but {} has {}, and there is no key to join them by",
         truth.0,
-        counted(truth.1, "row"),
+        counted(truth.1 as usize, "row"),
         predicted.0,
-        counted(predicted.1, "row")
+        counted(predicted.1 as usize, "row")
     );
     Ok(())
 }

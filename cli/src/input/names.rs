@@ -73,6 +73,10 @@ const IDENTIFIER: &[&str] = &[
     "image",
 ];
 
+/// What the field rates, which never identifies a row.
+const SCORE: &[&str] =
+    &["arousal", "valence", "dominance", "liking", "sentiment", "phq", "bdi", "score", "rating"];
+
 const SUMMARY: &[&str] = &[
     "total",
     "totals",
@@ -137,6 +141,10 @@ pub(super) fn is_summary(label: &[u8]) -> bool {
 pub(super) fn counts_frames(name: &str) -> bool {
     let name = folded(name);
     name == "step" || (name.starts_with("frame") && name != "frametime")
+}
+
+pub(super) fn is_score(name: &str) -> bool {
+    words(name).iter().any(|word| SCORE.contains(&word.trim_end_matches(char::is_numeric)))
 }
 
 pub(super) fn is_person(name: &str) -> bool {

@@ -46,6 +46,8 @@ pub(super) struct Plan {
     pub checks_position: bool,
     /// Whether the user named no columns of predictions.
     pub is_guessed: bool,
+    /// Whether the user named no columns at all, so that a key may be among the values.
+    pub is_unnamed: bool,
     /// An unscored column that could be the predictions.
     pub spare: Option<String>,
     /// Whether the first identifier is that of a person.
@@ -131,14 +133,16 @@ impl Plan {
             }
         }
         let has_key = |survey: &Survey| !survey.identifiers.is_empty() || survey.time.is_some();
-        if labels.is_empty()
-            && clocks[0] == Clock::None
-            && !options.by_position
-            && surveys.iter().any(has_key)
-        {
-            plans[0]
-                .remarks
-                .push("Paired the rows by position, since the two sides share no key.".into());
+        if labels.is_empty() && !matches!(clocks[0], Clock::Time(_)) && !options.by_position {
+            plans[1].checks_position = true;
+            plans[1].is_unnamed = options.truth.is_empty() && options.prediction.is_empty();
+            (plans[0].witnesses, plans[1].witnesses) =
+                witnesses(&surveys, &plans, are_both_folders);
+            let has_more = |survey: &Survey| survey.table.names().len() > 1;
+            if surveys.iter().any(has_key) || surveys.iter().all(has_more) {
+                let remark = "Paired the rows by position, since the two sides share no known key.";
+                plans[0].remarks.push(remark.into());
+            }
         }
         let unscored = surveys[0].unscored(&plans[0].values);
         if let ([first, rest @ ..], [], []) =
@@ -164,11 +168,6 @@ impl Plan {
             plans[1].is_guessed = tables.iter().all(|table| table.has_header());
             let is_new = |name: &&str| tables[0].column(name).is_err();
             plans[1].spare = spare.into_iter().find(is_new).map(String::from);
-        }
-        if labels.is_empty() && !matches!(clocks[0], Clock::Time(_)) && !options.by_position {
-            plans[1].checks_position = true;
-            (plans[0].witnesses, plans[1].witnesses) =
-                witnesses(&surveys, &plans, are_both_folders);
         }
         if are_both_folders {
             if labels.is_empty() && clocks[0] == Clock::None {

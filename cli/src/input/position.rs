@@ -1,73 +1,70 @@
 //! Signs that rows paired by their position do not belong together.
 
-use std::ops::Range;
-
 use anyhow::{Result, bail};
 
-use super::join::{ABSENT, Matches};
-use super::names::folded;
-use super::plan::Plan;
-use super::sheet::Sheet;
+use super::join::Matches;
+use super::names::{Role, folded, is_score, role};
+use super::plan::{Clock, Plan};
+use super::records::Gap;
+use super::sheet::{Extent, Sheet};
 
-/// With fewer values than this, two columns may hold the same ones by chance.
-const FEWEST_KEYS: usize = 10;
+/// How many of a column's values are looked for in the other file.
+const PROBES: usize = 64;
 
 /// Refuses two files whose empty rows lie in different places, since one would shift.
-pub(super) fn check_gaps(files: [(&Sheet, usize); 2]) -> Result<()> {
-    let [first, second] = files.map(|(sheet, file)| Gaps::of(sheet, file));
-    let (a, b) = (&first.inner, &second.inner);
-    let place = (0..a.len().max(b.len())).find(|&place| a.get(place) != b.get(place));
-    let (side, line) = if let Some(place) = place {
-        let order =
-            |gap: Option<&(u32, u64)>| gap.map_or((u32::MAX, 0), |&(row, lines)| (row, !lines));
-        let side = usize::from(order(b.get(place)) < order(a.get(place)));
-        let ((sheet, file), (row, lines)) = (files[side], [a, b][side][place]);
-        (side, sheet.line(sheet.extents[file].rows.start + row) - lines)
-    } else if first.above != second.above
-        && first.above + first.below == second.above + second.below
-    {
-        // What lies above the rows may be a title, unless the other file lacks as many at its end.
-        let side = usize::from(second.above > first.above);
-        let (sheet, file) = files[side];
-        (side, sheet.line(sheet.extents[file].rows.start) - 1)
+pub(super) fn check_gaps(files: [(&Sheet, usize); 2], plan: &Plan) -> Result<()> {
+    // Row numbers that agree vouch for the pairs, whatever the gaps.
+    if !plan.checks_position || matches!(plan.clock, Clock::Index(_)) {
+        return Ok(());
+    }
+    let [first, second] = files.map(|(sheet, file)| Gaps::of(&sheet.extents[file]));
+    let (a, b) = (first.inner, second.inner);
+    let order = |gaps: &[(u32, Gap)], place: usize| {
+        gaps.get(place).map_or((u32::MAX, 0), |&(row, gap)| (row, !gap.rows))
+    };
+    let place = (0..a.len().max(b.len())).find(|&place| order(a, place) != order(b, place));
+    let (side, gap) = if let Some(place) = place {
+        let side = usize::from(order(b, place) < order(a, place));
+        (side, [a, b][side][place].1)
+    } else if first.above.rows != second.above.rows && first.outside == second.outside {
+        // Empty rows at the top may be spacing, unless the other file has as many at its end.
+        let side = usize::from(second.above.rows > first.above.rows);
+        (side, [first.above, second.above][side])
     } else {
         return Ok(());
     };
     let [name, other] = [side, 1 - side].map(|side| &files[side].0.files[files[side].1]);
     bail!(
-        "{name}:{line}: no row here, but {other} has no such gap, so the later rows would shift. Write NA for a missing value, or close the gaps with --by-position"
+        "{name}:{}: no row here, but {other} has no such gap, so the later rows would shift. Write NA for a missing value, or close the gaps with --by-position",
+        gap.line
     )
 }
 
-/// The lines of a file that hold no row.
-struct Gaps {
-    above: u64,
-    /// The row after each gap, from the file's first, and the gap's length.
-    inner: Vec<(u32, u64)>,
-    below: u64,
+/// A file's empty rows.
+struct Gaps<'a> {
+    above: Gap,
+    inner: &'a [(u32, Gap)],
+    /// How many lie above or below all the others.
+    outside: u64,
 }
 
-impl Gaps {
-    fn of(sheet: &Sheet, file: usize) -> Self {
-        let extent = &sheet.extents[file];
-        let Range { start, end } = extent.rows;
-        if start == end {
-            return Self { above: 0, inner: Vec::new(), below: 0 };
-        }
-        let above = sheet.line(start).saturating_sub(1 + u64::from(extent.has_header));
-        let gap = |row: u32| (row - start, sheet.line(row) - sheet.line(row - 1) - 1);
-        let mut inner: Vec<_> = sheet.jumps(start + 1..end).map(gap).collect();
-        let is_double_spaced = inner.len() + 1 == extent.rows.len()
-            && (inner.len() > 1 || above > 0)
-            && inner.iter().all(|gap| gap.1 == inner[0].1);
+impl<'a> Gaps<'a> {
+    fn of(extent: &'a Extent) -> Self {
+        let (above, mut inner) = match &extent.gaps[..] {
+            [(0, above), inner @ ..] => (*above, inner),
+            inner => (Gap::default(), inner),
+        };
+        let is_double_spaced = inner.len() + 1 == extent.rows as usize
+            && (inner.len() > 1 || above.rows > 0)
+            && inner.iter().all(|(_, gap)| gap.rows == inner[0].1.rows);
         if is_double_spaced {
-            inner.clear();
+            inner = &[];
         }
-        Self { above, inner, below: extent.last_line.saturating_sub(sheet.line(end - 1)) }
+        Self { above, inner, outside: above.rows + extent.below.rows }
     }
 }
 
-/// Refuses a column of both sides that looks like a key, and differs between paired rows.
+/// Refuses the columns of both sides that could be keys, and differ between paired rows.
 pub(super) fn check_columns(
     truth: &Sheet,
     predicted: &Sheet,
@@ -76,40 +73,51 @@ pub(super) fn check_columns(
 ) -> Result<()> {
     let unscored = predicted.witnesses.iter().filter_map(|(name, values)| {
         let (_, own) = truth.witnesses.iter().find(|(other, _)| folded(other) == folded(name))?;
-        Some((name, own, values, false))
+        Some((name, own, values))
     });
     // A key that nothing marks as one has been paired with itself, as if it were a prediction.
-    let may_hold_key = plan.is_guessed && (plan.values.len() > 1 || plan.spare.is_some());
-    let scored = (0..plan.values.len())
-        .filter(|&column| may_hold_key && truth.has_namesake(predicted, column))
-        .map(|column| {
-            (&truth.names[column], &truth.values[column], &predicted.values[column], true)
-        });
-    for (name, own, other, is_scored) in unscored.chain(scored) {
-        let Some(row) = matches.first_difference(own, other) else { continue };
-        let is_whole = |value: &f64| value.is_nan() || value.fract() == 0.0;
-        if (!is_scored && own.iter().chain(other).all(is_whole)) || is_shuffled(own, other, matches)
-        {
-            bail!(
-                "{}: '{name}' differs from that at {}, so the rows may be in another order. Join on it with --key, or give --by-position",
-                predicted.place(matches.rows[row]),
-                truth.place(row as u32)
-            );
-        }
-    }
-    Ok(())
+    let pairs = (0..plan.values.len())
+        .map(|column| (&truth.names[column], &truth.values[column], &predicted.values[column]));
+    let unequal =
+        pairs.clone().filter(|(_, own, other)| matches.first_difference(own, other).is_some());
+    // The only column that differs is the prediction.
+    let has_rival = plan.is_unnamed && (plan.spare.is_some() || unequal.take(2).count() > 1);
+    let scored = pairs.filter(|(name, ..)| has_rival && role(name) == Role::Unknown);
+    let suspects = unscored.chain(scored).filter(|(name, ..)| !is_score(name));
+    let mut keys = suspects.filter_map(|(name, own, other)| {
+        let row = matches.first_difference(own, other)?;
+        could_be_key(own, other).then_some((name, row))
+    });
+    let Some((name, row)) = keys.next() else { return Ok(()) };
+    let others: String = keys.take(8).map(|(name, ..)| format!(" or '{name}'")).collect();
+    bail!(
+        "{}: '{name}' differs from that at {}. If '{name}'{others} identifies the rows, join on it with --key; if they are in the same order, give --by-position",
+        predicted.place(matches.rows[row]),
+        truth.place(row as u32)
+    )
 }
 
-/// Whether two columns hold the same varied values.
-fn is_shuffled(own: &[f64], other: &[f64], matches: &Matches) -> bool {
-    let pairs = own.iter().zip(&matches.rows).filter(|(_, row)| **row != ABSENT);
-    let pairs = pairs.map(|(value, &row)| (value.to_bits(), other[row as usize].to_bits()));
-    // Unequal sums spare nearly every column of real predictions the sort.
-    if pairs.clone().fold(0u64, |sum, (a, b)| sum.wrapping_add(a).wrapping_sub(b)) != 0 {
-        return false;
-    }
-    let (mut own, mut other): (Vec<_>, Vec<_>) = pairs.unzip();
-    own.sort_unstable();
-    other.sort_unstable();
-    own == other && own.chunk_by(u64::eq).count() >= own.len().min(FEWEST_KEYS)
+/// Keys are whole numbers, or times that rise, or values that occur as often in both files.
+fn could_be_key(own: &[f64], other: &[f64]) -> bool {
+    let is_whole = |value: &f64| !value.is_finite() || value.fract() == 0.0;
+    let rises = |column: &[f64]| {
+        let count = |is_step: fn(&&[f64]) -> bool| column.windows(2).filter(is_step).count();
+        count(|pair| pair[0] < pair[1]) > 4 * (1 + count(|pair| pair[0] > pair[1]))
+    };
+    own.iter().chain(other).all(is_whole) || rises(own) || rises(other) || recurs(own, other)
+}
+
+/// Whether most values occur as often in both columns. By chance, at most one in four does.
+fn recurs(own: &[f64], other: &[f64]) -> bool {
+    let spread = other.iter().step_by(other.len().div_ceil(PROBES));
+    let mut probes: Vec<_> = spread.map(|value| value.to_bits()).collect();
+    probes.sort_unstable();
+    probes.dedup();
+    let [own, other] = [own, other].map(|column| {
+        let mut counts = vec![0; probes.len()];
+        let found = column.iter().flat_map(|value| probes.binary_search(&value.to_bits()));
+        found.for_each(|probe| counts[probe] += 1);
+        counts
+    });
+    2 * own.iter().zip(&other).filter(|(own, other)| own == other).count() > probes.len()
 }

@@ -31,6 +31,14 @@ pub(super) struct Dialect {
     pub quote: u8,
 }
 
+/// Empty rows between two that hold something.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Gap {
+    pub rows: u64,
+    /// The last one's line.
+    pub line: u64,
+}
+
 pub(super) struct Records {
     pub lines: Lines,
     dialect: Dialect,
@@ -42,6 +50,8 @@ pub(super) struct Records {
     fields: Vec<Range<usize>>,
     /// The line on which the current record starts.
     pub line: u64,
+    /// The empty rows passed over since this was last cleared.
+    pub gap: Gap,
 }
 
 impl Records {
@@ -55,6 +65,7 @@ impl Records {
             is_quoted: false,
             fields: Vec::new(),
             line: 0,
+            gap: Gap::default(),
         }
     }
 
@@ -108,6 +119,7 @@ impl Records {
             if !self.is_empty_from(0) {
                 return Ok(true);
             }
+            self.gap = Gap { rows: self.gap.rows + 1, line: self.line };
         }
         Ok(false)
     }

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::names::{folded, is_summary};
 use super::plan::{Clock, Part, Plan};
+use super::records::Gap;
 use super::{Cell, Hints, Source, Table, quoted};
 use crate::progress::Progress;
 
@@ -198,9 +199,10 @@ struct Run {
 
 /// What one file gave.
 pub(super) struct Extent {
-    pub rows: Range<u32>,
-    pub has_header: bool,
-    pub last_line: u64,
+    pub rows: u32,
+    /// Each with the row after it, counted from the file's first.
+    pub gaps: Vec<(u32, Gap)>,
+    pub below: Gap,
 }
 
 #[derive(Default)]
@@ -230,7 +232,7 @@ impl Sheet {
     fn append(&mut self, table: &mut Table, file: &[u8], plan: &Plan) -> Result<()> {
         let (first_row, mut next_line) = (self.rows, 0);
         self.files.push(table.name().into());
-        let (margin, mut captioned) = (plan.margin(table), Vec::new());
+        let (margin, mut captioned, mut gaps) = (plan.margin(table), Vec::new(), Vec::new());
         while table.advance()? {
             if self.rows as usize == ordeval::slice::MAX_LENGTH {
                 return Err(table.fault(format_args!("more than the limit of {} rows", self.rows)));
@@ -241,6 +243,7 @@ impl Sheet {
                     file: self.files.len() - 1,
                     line: table.line(),
                 });
+                gaps.extend((table.gap().rows > 0).then(|| (self.rows - first_row, table.gap())));
             }
             next_line = table.line() + 1;
             self.labels.push(&plan.label, table, file);
@@ -290,7 +293,7 @@ impl Sheet {
         for labels in self.groups.iter().chain([&self.labels]) {
             self.summaries.extend(labels.summaries(rows.clone()));
         }
-        self.extents.push(Extent { rows, has_header: table.has_header(), last_line: table.line() });
+        self.extents.push(Extent { rows: self.rows - first_row, gaps, below: table.gap() });
         Ok(())
     }
 
@@ -310,12 +313,6 @@ impl Sheet {
     pub fn line(&self, row: u32) -> u64 {
         let run = self.run(row);
         run.line + u64::from(row - run.row)
-    }
-
-    /// Those of `rows` that are not on the line after the row before.
-    pub fn jumps(&self, rows: Range<u32>) -> impl Iterator<Item = u32> {
-        let later = &self.runs[self.runs.partition_point(|run| run.row < rows.start)..];
-        later.iter().map(|run| run.row).take_while(move |&row| row < rows.end)
     }
 
     /// A row's file and line.

@@ -42,14 +42,16 @@ pub(super) fn sniff(records: &mut Records, hints: Hints, live: bool) -> Result<L
     for delimiters in passes {
         records.lines.mark = Mark::default();
         let (mut above, mut comments) = (Vec::new(), Vec::new());
+        let mut start = records.lines.mark;
         while above.len() + comments.len() <= MOST_TITLE_LINES {
-            let start = records.lines.mark;
             let Some(line) = records.lines.next()? else { break };
             let after = records.lines.mark;
             let line = records.lines.buffer[line].trim_ascii();
-            if is_comment(line) {
+            if line.is_empty() {
+                continue;
+            } else if is_comment(line) {
                 comments.push(String::from_utf8_lossy(&line[1..]).into_owned());
-            } else if !line.is_empty() {
+            } else {
                 for &delimiter in delimiters {
                     records.set_dialect(Dialect { delimiter, quote: b'"' });
                     if let Some(opening) = Opening::at(records, start, above.is_empty(), delimiter)?
@@ -59,7 +61,7 @@ pub(super) fn sniff(records: &mut Records, hints: Hints, live: bool) -> Result<L
                 }
                 above.push(start);
             }
-            records.lines.mark = after;
+            (records.lines.mark, start) = (after, after);
         }
     }
     bail!("{}: found no rows of numbers", records.lines.name)
@@ -95,11 +97,12 @@ impl Record {
         let mut is_quoted = false;
         while let Some(line) = records.lines.next()? {
             let line = records.lines.buffer[line].trim_ascii();
-            if !line.is_empty() && !is_comment(line) {
-                is_quoted = line[0] == b'"';
+            if is_comment(line) {
+                start = records.lines.mark;
+            } else if let [first, ..] = line {
+                is_quoted = *first == b'"';
                 break;
             }
-            start = records.lines.mark;
         }
         records.lines.mark = start;
         let (fields, fault) = match records.advance() {

@@ -8,7 +8,7 @@ use super::Source;
 use super::lines::Lines;
 use super::names::{folded, stem};
 use super::number::Cell;
-use super::records::{BadRow, Records, bare};
+use super::records::{BadRow, Gap, Records, bare};
 use super::sniff::{Hints, sniff};
 
 /// How many rows are looked at to tell numbers from text.
@@ -134,6 +134,7 @@ impl Table {
     /// reading may go on.
     #[inline]
     pub fn advance(&mut self) -> Result<bool> {
+        self.records.gap.rows = 0;
         while self.records.advance()? {
             let (found, width) = (self.records.len(), self.names.len());
             let first = self.records.raw(0);
@@ -154,6 +155,12 @@ impl Table {
     #[inline]
     pub fn line(&self) -> u64 {
         self.records.line
+    }
+
+    /// The empty rows before this row, or before the end.
+    #[inline]
+    pub(super) fn gap(&self) -> Gap {
+        self.records.gap
     }
 
     /// A field of the row, without padding or quotes.

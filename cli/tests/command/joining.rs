@@ -238,11 +238,52 @@ fn a_key_with_an_unknown_name_is_never_passed_over() {
 }
 
 #[test]
+fn an_unknown_key_is_found_among_columns_of_one_name() {
+    let file = |keys: &[f64], offset: f64| {
+        let rows = keys.iter().map(|key| format!("{},{key}\n", (7.0 * key).sin() + offset));
+        format!("x,trial\n{}", rows.collect::<String>())
+    };
+    for (truth, predictions) in [
+        (&[1.0, 1.0, 2.0, 2.0][..], &[2.0, 1.0, 2.0, 1.0][..]),
+        (&[1.0, 2.0, 3.0], &[4.0, 2.0, 1.0]),
+        (&[1.0, 2.0, 3.0], &[7.0, 8.0, 9.0]),
+        (&[0.5, 0.5, 1.5, 1.5], &[1.5, 0.5, 1.5, 0.5]),
+        (&[2.5, 0.5, 1.5], &[1.5, 3.5, 0.5]),
+        (&[0.1, 0.3, 0.4, 0.7, 0.8, 0.9], &[0.2, 0.5, 0.6, 1.0, 1.1, 1.2]),
+    ] {
+        let (truth, predictions) = (file(truth, 0.0), file(predictions, 0.25));
+        let cause = "If 'trial' identifies the rows";
+        two(&truth, &predictions).refuses("score f g", cause);
+        Folder::with(&[("t/f", truth), ("p/f", predictions)]).refuses("score t p", cause);
+    }
+    let partly = two(&file(&[1.0, 2.0, 3.0], 0.0), &file(&[4.0, 2.0, 1.0], 0.25));
+    assert_measure(&partly.result("score f g --key trial --skip-bad"), "bias", 0.25);
+
+    // Whole scores look like keys too, unless their name tells.
+    for (score, cause) in [("x", "If 'x' or 'trial' identifies"), ("PHQ8", "If 'trial' identifies")]
+    {
+        two(&format!("{score},trial\n1,1\n5,2\n9,3\n"), &format!("{score},trial\n9,4\n5,2\n1,1\n"))
+            .refuses("score f g", cause);
+    }
+    for (truth, predictions) in [
+        ("trial,x\n1,1\n1,5\n2,9\n", "trial,x\n1,2\n1,6\n2,10\n"),
+        ("arousal,valence\n1,3\n2,1\n", "arousal,valence\n2,3\n3,2\n"),
+        ("joy,fear\n0.5,0.1\n0.25,0.3\n", "joy,fear\n1.5,0.2\n1.25,0.4\n"),
+    ] {
+        let result = two(truth, predictions).result("score f g");
+        assert_measure(&result, "bias", 1.0);
+        assert!(result["remarks"].to_string().contains("Paired the rows by position"));
+    }
+}
+
+#[test]
 fn empty_rows_never_shift_a_join() {
     for (truth, predictions, place) in [
         ("truth\n1\n\n3\n4\n9\n", "pred\n1\n2\n3\n\n9\n", "f:3: no row here"),
         ("truth,a\n1,0\n2,0\n3,0\n,\n9,0\n", "pred,b\n1,0\n,\n3,0\n4,0\n9,0\n", "g:3: no row here"),
         ("truth\n\n2\n3\n", "pred\n1\n2\n\n", "f:2: no row here"),
+        ("\n2\n3\n", "1\n2\n\n", "f:1: no row here"),
+        ("truth\n1\n\n# a note\n3\n9\n", "pred\n1\n# a note\n# more\n2\n9\n", "f:3: no row here"),
     ] {
         two(truth, predictions).refuses("score f g", place);
         Folder::with(&[("t/f", truth), ("p/f", predictions)]).refuses("score t p", &place[1..]);
@@ -251,6 +292,9 @@ fn empty_rows_never_shift_a_join() {
         ("truth\n1\n\n3\n9\n", "pred\n1\n\n3\n9\n\n\n"),
         ("truth\n\n1\n\n3\n\n9\n\n", "pred\n1\n3\n9\n"),
         ("# made up\ntruth\n1\n3\n9\n", "pred\n1\n3\n9\n"),
+        ("truth\n1\n# a note\n3\n9\n", "pred\n1\n3\n9\n"),
+        ("# made up\ntruth\n1\n3\n9\n", "pred\n1\n3\n9\n\n"),
+        ("truth,note\n1,\"a\n\nb\"\n3,c\n9,d\n", "pred\n1\n3\n9\n"),
     ] {
         assert_measure(&two(truth, predictions).result("score f g"), "rmse", 0.0);
     }
