@@ -104,28 +104,49 @@ impl Pairs {
         }
     }
 
-    /// Corrects binned pairs by what the exact sums know: whether values in a single bin vary, and
-    /// whether each prediction is its truth, or its negation, plus a constant. `scatter` holds
-    /// the two variances and the covariance, times any one factor.
-    ///
-    /// Doubles are compared by their bits, which spares firmware the C runtime's comparisons.
-    /// Inlined, so that the usual read keeps its pairs in registers.
+    /// Corrects binned pairs by what the exact sums know. Inlined, so that the usual read keeps its
+    /// pairs in registers.
     #[inline(always)]
-    pub(crate) fn knowing(mut self, scatter: [f64; 3], in_one_bin: bool) -> Result<Self> {
-        let [truth, prediction, shared] =
-            [scatter[0].to_bits(), scatter[1].to_bits(), scatter[2].abs().to_bits()];
-        let at_least_one = |pairs: f64, varies: u64| {
-            if pairs.to_bits() == 0 && varies != 0 { 1.0 } else { pairs }
+    pub(crate) fn knowing(mut self, scatter: Scatter, in_one_bin: bool) -> Result<Self> {
+        let at_least_one = |pairs: f64, variance: f64| {
+            if pairs.to_bits() == 0 && variance.to_bits() != 0 { 1.0 } else { pairs }
         };
-        self.truth_differs = at_least_one(self.truth_differs, truth);
-        self.prediction_differs = at_least_one(self.prediction_differs, prediction);
-        if truth == prediction && truth == shared {
+        self.truth_differs = at_least_one(self.truth_differs, scatter.0[0]);
+        self.prediction_differs = at_least_one(self.prediction_differs, scatter.0[1]);
+        if scatter.is_line() {
             self.prediction_differs = self.truth_differs;
-            self.score = self.truth_differs.copysign(scatter[2]);
-        } else if in_one_bin && truth != 0 && prediction != 0 {
-            return Err(Status::BinsTooCoarse);
+            self.score = self.truth_differs.copysign(scatter.0[2]);
+        } else if in_one_bin {
+            scatter.blame_bins()?;
         }
         Ok(self)
+    }
+}
+
+/// The two variances and the covariance, times any one factor. They know what bins can hide.
+///
+/// Doubles are compared by their bits, which spares firmware the C runtime's comparisons.
+#[derive(Clone, Copy)]
+pub(crate) struct Scatter(pub [f64; 3]);
+
+impl Scatter {
+    #[inline(always)]
+    pub fn of(spread: &Spread) -> Self {
+        Self([spread.truth_variance, spread.prediction_variance, spread.covariance])
+    }
+
+    /// Whether each prediction is its truth, or its negation, plus a constant.
+    #[inline(always)]
+    pub fn is_line(self) -> bool {
+        let [truth, prediction, shared] = self.0;
+        truth.to_bits() == prediction.to_bits() && truth.to_bits() == shared.abs().to_bits()
+    }
+
+    /// For ranks that show no order: if both sides vary, the bins are the cause.
+    #[inline(always)]
+    pub fn blame_bins(self) -> Result<()> {
+        let both_vary = self.0[0].to_bits() != 0 && self.0[1].to_bits() != 0;
+        if both_vary { Err(Status::BinsTooCoarse) } else { Ok(()) }
     }
 }
 
@@ -177,6 +198,18 @@ pub enum Binning {
     Predictions = 1,
     /// Truth and predictions were both cut into bins.
     Both = 2,
+}
+
+impl Binning {
+    /// Of a table, given whether any prediction in it was rounded.
+    #[inline(always)]
+    pub(crate) fn of_table(rounded: bool, is_ordinal: bool) -> Self {
+        match (rounded, is_ordinal) {
+            (false, _) => Self::Exact,
+            (true, true) => Self::Predictions,
+            (true, false) => Self::Both,
+        }
+    }
 }
 
 /// How many columns [`Table::below_tile`] reads at once: few on firmware, to save stack.

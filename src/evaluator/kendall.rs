@@ -4,7 +4,7 @@ use super::Evaluator;
 use crate::accumulate::rank_table::TableHead;
 use crate::measure::rank;
 use crate::measure::table::pair_kinds;
-use crate::summary::{Binning, PairKinds, Pairs};
+use crate::summary::{Binning, PairKinds, Pairs, Scatter};
 use crate::{Bounds, Result, Status};
 
 impl Evaluator {
@@ -51,11 +51,7 @@ impl Evaluator {
             return Ok(Binning::Exact);
         }
         let table = self.table().ok_or(Status::NotKept)?;
-        Ok(match table.head.rounded {
-            0 => Binning::Exact,
-            _ if self.header.leveller.is_ordinal() => Binning::Predictions,
-            _ => Binning::Both,
-        })
+        Ok(Binning::of_table(table.head.rounded != 0, self.header.leveller.is_ordinal()))
     }
 
     /// The summary behind tau-a and tau-b.
@@ -76,7 +72,7 @@ impl Evaluator {
         );
         // Two quick tests rule out what the sums could add.
         if head.rounded != 0 && (head.score == 0 || sums.variances_may_be_equal()) {
-            pairs.knowing(sums.rounded_scatter(), self.is_in_one_bin())
+            pairs.knowing(Scatter(sums.rounded_scatter()), self.is_in_one_bin())
         } else {
             Ok(pairs)
         }
@@ -88,7 +84,7 @@ impl Evaluator {
     }
 
     /// Each sample's mid-ranks in a window that ranks exactly, doubled and centred on zero.
-    pub fn window_mid_ranks(&self) -> Option<impl Iterator<Item = (i32, i32)> + Clone + '_> {
+    pub(super) fn window_mid_ranks(&self) -> Option<impl Iterator<Item = (i32, i32)> + Clone + '_> {
         self.window_ranks().map(|ranks| ranks.centred(self.header.sums.count))
     }
 

@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::precision::{self, Cut, K, PrecisionAt};
 use super::{agreement, chance, error, rank, table};
 use crate::summary::{
-    Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Spread, Table, to_f64,
+    Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Scatter, Spread, Table, to_f64,
 };
 use crate::{Bands, Chance, Classes, Counters, Measure, Report, Result, Scale, Status};
 
@@ -183,19 +183,14 @@ fn hidden_line(source: &(impl Summaries + ?Sized)) -> Option<f64> {
     if source.binning() == Ok(Binning::Exact) {
         return None;
     }
-    let Spread { truth_variance, prediction_variance, covariance, .. } = source.spread();
-    let equal = truth_variance == prediction_variance && truth_variance == covariance.abs();
-    (equal && covariance != 0.0).then_some(1f64.copysign(covariance))
+    let spread = source.spread();
+    let is_line = Scatter::of(&spread).is_line() && spread.covariance != 0.0;
+    is_line.then_some(1f64.copysign(spread.covariance))
 }
 
-/// If a rank measure is undefined although both sides vary, the bins are the cause.
 #[inline(never)]
 fn blaming_bins(source: &(impl Summaries + ?Sized), reading: Result<f64>) -> Result<f64> {
-    reading.map_err(|status| {
-        let Spread { truth_variance, prediction_variance, .. } = source.spread();
-        let both_vary = truth_variance != 0.0 && prediction_variance != 0.0;
-        if both_vary { Status::BinsTooCoarse } else { status }
-    })
+    reading.or_else(|status| Scatter::of(&source.spread()).blame_bins().and(Err(status)))
 }
 
 #[inline(never)]

@@ -4,7 +4,7 @@ use super::Totals;
 use crate::measure::summaries::kept;
 use crate::measure::table::{for_each_cell, pair_kinds, rank_sums};
 use crate::summary::{
-    Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Spread, Table, to_f64,
+    Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Scatter, Spread, Table, to_f64,
 };
 use crate::{Counters, Result, Scale, Summaries};
 
@@ -25,7 +25,7 @@ impl Totals {
     #[inline(never)]
     fn correct_by_sums(&self, pairs: &Pairs) -> Result<Pairs> {
         let in_one_bin = pairs.score == 0.0 && self.distinct()?.contains(&1);
-        pairs.knowing(self.sums().rounded_scatter(), in_one_bin)
+        pairs.knowing(Scatter(self.sums().rounded_scatter()), in_one_bin)
     }
 
     /// The pairs whose values differ, from the sums of signs along one axis.
@@ -62,11 +62,7 @@ impl Summaries for Totals {
 
     fn binning(&self) -> Result<Binning> {
         kept(self.table())?;
-        Ok(match self.header.binned {
-            0 => Binning::Exact,
-            _ if self.scale().is_ordinal() => Binning::Predictions,
-            _ => Binning::Both,
-        })
+        Ok(Binning::of_table(self.header.binned != 0, self.scale().is_ordinal()))
     }
 
     fn rank_table(&self) -> Option<impl Table> {
