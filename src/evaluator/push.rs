@@ -73,16 +73,41 @@ impl Evaluator {
     /// [`Evaluator::push`], with the outcome as one status.
     #[inline(always)]
     pub fn push_status(&mut self, truth: f32, prediction: f32) -> Status {
+        #[cfg(simd)]
+        if !self.cells.is_empty() {
+            crate::simd::dispatched! {
+                fn push(simd, evaluator: &mut Evaluator, truth: f32, prediction: f32) -> Status {
+                    evaluator.push_by(truth, prediction, #[inline(always)] |evaluator, sample| {
+                        evaluator.change_table_by::<1, false>(simd, sample, prediction)
+                    })
+                }
+            }
+            return push(self, truth, prediction);
+        }
+        self.push_by(
+            truth,
+            prediction,
+            #[inline(always)]
+            |evaluator, sample| match evaluator.cells.is_empty() {
+                true => Status::Ok,
+                false => evaluator.change_table::<1>(sample, prediction),
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn push_by(
+        &mut self,
+        truth: f32,
+        prediction: f32,
+        add_to_table: impl FnOnce(&mut Self, Sample) -> Status,
+    ) -> Status {
         let header = &mut self.header;
         if header.sums.count < header.short_path_until
             && let Some(sample) = header.intake.usual(truth, prediction)
         {
             header.sums.change(sample, 1);
-            return if self.cells.is_empty() {
-                Status::Ok
-            } else {
-                self.change_table::<1>(sample, prediction)
-            };
+            return add_to_table(self, sample);
         }
         self.push_any(truth, prediction)
     }
@@ -125,13 +150,13 @@ impl Evaluator {
     #[cfg_attr(not(simd), inline(never))]
     fn change_table<const CHANGE: i32>(&mut self, sample: Sample, prediction: f32) -> Status {
         #[cfg(simd)]
-        return crate::simd::dispatch!(simd => self.change_table_by::<CHANGE>(simd, sample, prediction));
+        return crate::simd::dispatch!(simd => self.change_table_by::<CHANGE, true>(simd, sample, prediction));
         #[cfg(not(simd))]
-        self.change_table_by::<CHANGE>(crate::simd::tree_walk::Walk, sample, prediction)
+        self.change_table_by::<CHANGE, true>(crate::simd::tree_walk::Walk, sample, prediction)
     }
 
     #[inline(always)]
-    fn change_table_by<const CHANGE: i32>(
+    fn change_table_by<const CHANGE: i32, const ANY_SCALE: bool>(
         &mut self,
         updater: impl Updater,
         sample: Sample,
@@ -142,7 +167,7 @@ impl Evaluator {
             return Status::NotInitialised;
         }
         if let Some(cells) = cells.get_mut(header.layout.table()) {
-            let is_exact = || header.intake.is_exact::<true>(prediction);
+            let is_exact = || header.intake.is_exact::<ANY_SCALE>(prediction);
             TableMut::change(
                 updater,
                 cells,

@@ -28,12 +28,10 @@ macro_rules! dispatch {
             }};
         }
         #[cfg(target_arch = "x86_64")]
-        let result = if let Some(token) = $crate::simd::x86::avx512() {
-            run!(token)
-        } else if let Some(token) = $crate::simd::x86::avx2() {
-            run!(token)
-        } else {
-            run!($crate::simd::baseline())
+        let result = match $crate::simd::x86::widest() {
+            $crate::simd::x86::Widest::Avx512(token) => run!(token),
+            $crate::simd::x86::Widest::Avx2(token) => run!(token),
+            _ => run!($crate::simd::baseline()),
         };
         #[cfg(target_arch = "aarch64")]
         let result = run!($crate::simd::baseline());
@@ -43,6 +41,45 @@ macro_rules! dispatch {
 #[cfg(simd)]
 #[allow(unused_imports)]
 pub(crate) use dispatch;
+
+/// Defines a function whose body is compiled for each instruction set, with `$simd` bound to its
+/// token. Unlike [`dispatch`], it keeps its arguments in registers, which matters to a single push.
+#[cfg(simd)]
+macro_rules! dispatched {
+    (fn $name:ident($simd:ident, $($argument:ident: $type:ty),*) -> $result:ty $body:block) => {
+        #[inline(always)]
+        fn $name($($argument: $type),*) -> $result {
+            #[inline(never)]
+            fn baseline($($argument: $type),*) -> $result {
+                let $simd = $crate::simd::baseline();
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            {
+                use fearless_simd::kernel;
+                use $crate::simd::x86;
+                kernel!(#[inline(always)] fn avx512($simd: Avx512, $($argument: $type),*) -> $result { $body });
+                kernel!(#[inline(always)] fn avx2($simd: Avx2, $($argument: $type),*) -> $result { $body });
+                #[cold]
+                #[inline(never)]
+                fn first_call($($argument: $type),*) -> $result {
+                    x86::widest();
+                    $name($($argument),*)
+                }
+                match x86::detected() {
+                    x86::Widest::Avx512(token) => avx512(token, $($argument),*),
+                    x86::Widest::Avx2(token) => avx2(token, $($argument),*),
+                    x86::Widest::Sse2 => baseline($($argument),*),
+                    x86::Widest::Unknown => first_call($($argument),*),
+                }
+            }
+            #[cfg(target_arch = "aarch64")]
+            baseline($($argument),*)
+        }
+    };
+}
+#[cfg(simd)]
+pub(crate) use dispatched;
 
 #[cfg(all(simd, target_arch = "aarch64"))]
 use fearless_simd::aarch64::Neon as Baseline;

@@ -155,12 +155,8 @@ mod tests {
     }
 
     #[test]
-    fn every_instruction_set_of_this_cpu_gives_the_same_sums() {
+    fn the_narrowest_and_widest_vectors_give_the_same_sums() {
         matches_one_by_one(crate::simd::baseline());
-        #[cfg(target_arch = "x86_64")]
-        {
-            crate::simd::x86::avx2().into_iter().for_each(matches_one_by_one);
-            crate::simd::x86::avx512().into_iter().for_each(matches_one_by_one);
-        }
+        crate::simd::dispatch!(simd => matches_one_by_one(simd));
     }
 }

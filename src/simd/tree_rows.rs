@@ -5,6 +5,7 @@
 //! Each bit of a level names one node: it is on the prefix's path if the bit is set, and holds the
 //! level if it is clear. With the whole-axis node, those are the only rows to visit.
 
+use core::array::from_fn;
 use core::ptr::NonNull;
 
 use fearless_simd::{i32x8, i32x16, prelude::*};
@@ -24,51 +25,70 @@ const fn named_by(level: usize, bit: usize) -> usize {
 /// What a level does to the nodes of an axis that is long enough to have them all.
 #[repr(C, align(256))]
 struct Level {
-    /// Each node's weight in prefix(level) + prefix(level + 1); then, for an axis's last level,
-    /// whose next prefix is the total, in prefix(level) alone.
-    weights: [[i8; LONGEST]; 2],
-    /// All ones for each node that holds the level.
+    /// As a column: each node's weight, and all ones for each node that holds the level.
+    weights: [i8; LONGEST],
     holds: [i8; LONGEST],
-    /// The weights of the whole-axis node and then of the nodes that the bits name.
-    visit_weights: [[i32; 8]; 2],
+    /// As a row: the same for the whole-axis node, and then for the nodes that the bits name.
+    visit_weights: [i32; 8],
+    visit_holds: [i32; 8],
 }
 
-static LEVELS: [Level; LONGEST] = {
-    const EMPTY: Level =
-        Level { weights: [[0; LONGEST]; 2], holds: [0; LONGEST], visit_weights: [[0; 8]; 2] };
-    let (mut levels, mut step) = ([EMPTY; LONGEST], 0);
-    while step < LONGEST * BITS {
-        let (level, bit) = (step % LONGEST, step / LONGEST);
-        let (entry, node) = (&mut levels[level], named_by(level, bit));
-        let (own, next) = ((level >> bit & 1) as i8, ((level + 1) >> bit & 1) as i8);
-        (entry.weights[0][node], entry.weights[1][node], entry.holds[node]) =
-            (own + next, own, own - 1);
-        (entry.visit_weights[0][bit + 1], entry.visit_weights[1][bit + 1]) =
-            ((own + next) as i32, own as i32);
-        entry.visit_weights[0][0] = -1;
+/// Each level, weighted for prefix(level) + prefix(level + 1) - total. Then each as its axis's
+/// last, whose next prefix is the total, weighted for prefix(level) alone.
+static LEVELS: [Level; 2 * LONGEST] = {
+    const EMPTY: Level = Level {
+        weights: [0; LONGEST],
+        holds: [0; LONGEST],
+        visit_weights: [0; 8],
+        visit_holds: [-1; 8],
+    };
+    let (mut levels, mut step) = ([EMPTY; 2 * LONGEST], 0);
+    while step < 2 * LONGEST * BITS {
+        let (index, bit) = (step / BITS, step % BITS);
+        let (entry, level, goes_on) = (&mut levels[index], index % LONGEST, index < LONGEST);
+        let own = (level >> bit & 1) as i8;
+        let weight = if goes_on { own + ((level + 1) >> bit & 1) as i8 } else { own };
+        (entry.weights[named_by(level, bit)], entry.holds[named_by(level, bit)]) =
+            (weight, own - 1);
+        (entry.visit_weights[bit + 1], entry.visit_holds[bit + 1]) =
+            (weight as i32, own as i32 - 1);
+        entry.visit_weights[0] = -(goes_on as i32);
         step += 1;
     }
     levels
 };
 
-/// The bits of each number, as lanes to broadcast from memory.
-static BIT_LANES: [[i32; 8]; LONGEST] = {
-    let (mut lanes, mut step) = ([[0; 8]; LONGEST], 0);
-    while step < LONGEST * BITS {
-        let (number, bit) = (step % LONGEST, step / LONGEST);
-        lanes[number][bit] = (number >> bit & 1) as i32;
+/// A level on an axis of some length.
+#[derive(Clone, Copy)]
+#[repr(C, align(8))]
+struct Path {
+    /// The whole-axis node, and then those that the bits name. One that is past the end of the
+    /// axis has no weight, and the whole-axis node stands in for it.
+    nodes: [u8; BITS + 1],
+    /// Its place in [`LEVELS`].
+    level: u8,
+}
+
+/// By the axis's last level, and then the level. Looking up is quicker than working out, and only
+/// the rows that are used reach the cache.
+static PATHS: [[Path; LONGEST]; LONGEST] = {
+    let (mut paths, mut step) = ([[Path { nodes: [0; BITS + 1], level: 0 }; LONGEST]; LONGEST], 0);
+    while step < LONGEST * LONGEST * BITS {
+        let (last, level, bit) = (step / BITS / LONGEST, step / BITS % LONGEST, step % BITS);
+        let (path, node) = (&mut paths[last][level], named_by(level, bit));
+        (path.nodes[0], path.nodes[bit + 1]) =
+            (last as u8, if node < last { node } else { last } as u8);
+        path.level = if level < last { level } else { level + LONGEST } as u8;
         step += 1;
     }
-    lanes
+    paths
 };
 
-/// A row to visit.
-#[derive(Clone, Copy)]
-struct Visit<'a> {
-    start: NonNull<i32>,
-    weight: &'a i32,
-    /// 1 if the row holds the sample.
-    holds: &'a i32,
+#[inline(always)]
+fn look_up(level: usize, length: usize) -> (&'static Path, &'static Level) {
+    let path = &PATHS[length.wrapping_sub(1) % LONGEST][level % LONGEST];
+    // SAFETY: `PATHS` holds levels below `LONGEST`, with that much added at most.
+    (path, unsafe { LEVELS.get_unchecked(usize::from(path.level)) })
 }
 
 impl<S: Simd> Updater for S {
@@ -81,21 +101,20 @@ impl<S: Simd> Updater for S {
         shape: Shape,
         change: i32,
     ) -> i32 {
-        let Shape { rows, columns, stride } = shape;
-        let small = (rows.wrapping_sub(1) | stride.wrapping_sub(1)) < LONGEST;
-        if !(small && stride % 8 <= 1 && rows * stride <= cells.len()) {
+        let Shape { rows, stride, .. } = shape;
+        let largest = rows.wrapping_sub(1) | stride.wrapping_sub(1);
+        if largest >= LONGEST || rows * stride > cells.len() {
             return Walk.update(cells, row, column, shape, change);
         }
         let cells = NonNull::from(cells).cast::<i32>();
-        let (row, column) = (row % LONGEST, column % LONGEST);
         // SAFETY: as checked above, there are rows, the cells hold them all, and they are short.
         unsafe {
-            match rows {
-                ..=8 if stride == 8 => {
-                    visit::<S, 4>(self, cells, (row, rows), (column, columns), 8, change)
-                }
-                ..=32 => visit::<S, 6>(self, cells, (row, rows), (column, columns), stride, change),
-                _ => visit::<S, 7>(self, cells, (row, rows), (column, columns), stride, change),
+            if largest < 8 && stride == 8 {
+                visit::<S, 4>(self, cells, row, column, Shape { stride: 8, ..shape }, change)
+            } else if rows <= 32 {
+                visit::<S, 6>(self, cells, row, column, shape, change)
+            } else {
+                visit::<S, 7>(self, cells, row, column, shape, change)
             }
         }
     }
@@ -108,69 +127,76 @@ impl<S: Simd> Updater for S {
 unsafe fn visit<S: Simd, const VISITS: usize>(
     simd: S,
     cells: NonNull<i32>,
-    (row, rows): (usize, usize),
-    (column, columns): (usize, usize),
-    stride: usize,
+    row: usize,
+    column: usize,
+    Shape { rows, columns, stride }: Shape,
     change: i32,
 ) -> i32 {
-    let last = rows - 1;
-    let weights = &LEVELS[row % LONGEST].visit_weights[usize::from(row == last)];
-    // A node past the end of the axis becomes an idle visit to the last row. Those are named by
-    // the bits above the highest in which the row differs from the last.
-    let within_axis = (1 << (((row ^ last) % LONGEST) * 2 + 1).ilog2()) - 1;
-    let holds = &BIT_LANES[(!row & within_axis) % LONGEST];
-    // SAFETY: the node is one of the rows.
-    let start = |node: usize| unsafe { cells.add(node.min(last) * stride) };
-    let mut visits = [Visit { start: start(last), weight: &weights[0], holds: &1 }; VISITS];
-    for (bit, visit) in visits.iter_mut().skip(1).enumerate() {
-        *visit = Visit {
-            start: start(named_by(row, bit)),
-            weight: &weights[bit + 1],
-            holds: &holds[bit],
-        };
-    }
+    // The whole-axis row is stored last, which undoes the visits that it stands in for.
+    let (path, Level { visit_weights, visit_holds, .. }) = look_up(row, rows);
+    let node = |visit: usize| if visit == 0 { rows - 1 } else { path.nodes[visit].into() };
+    // SAFETY: a path's nodes are rows of its axis.
+    let starts: [_; VISITS] = from_fn(|visit| unsafe { cells.add(node(visit) * stride) });
 
-    let (level, is_last) = (&LEVELS[column % LONGEST], column + 1 == columns);
-    let (weights, whole_weight) = (&level.weights[usize::from(is_last)], i32::from(is_last) - 1);
+    let (_, level) = look_up(column, columns);
+    let (weights, whole_weight) = (&level.weights, level.visit_weights[0]);
     macro_rules! strip {
-        ($vector:ident, $lanes:literal, $first:expr) => {{
+        ($vector:ident, $lanes:literal, $first:expr, has_whole = $has_whole:literal) => {{
             let first = $first % LONGEST / $lanes * $lanes;
             let widen = |bytes: &[i8; LONGEST]| {
                 $vector::from_fn(simd, |lane| i32::from(bytes[first + lane]))
             };
-            let node = $vector::from_fn(simd, |lane| lane as i32 + 1) + first as i32;
-            let (whole, zero) = (node.simd_eq(columns as i32), $vector::splat(simd, 0));
-            let weight = whole.select($vector::splat(simd, whole_weight), widen(weights));
-            let holds =
-                node.simd_lt(columns as i32).select(widen(&level.holds), zero) | whole.to_vector();
-            let mut sum = zero;
-            for visit in &visits {
-                // SAFETY: the callers of this macro keep its columns within a row.
-                let cells = unsafe { visit.start.add(first).cast::<[i32; $lanes]>().as_mut() };
-                let counts = $vector::load_array_ref(simd, cells);
-                sum += counts * *visit.weight;
-                (counts + (holds & *visit.holds) * change).store_array(cells);
+            let (mut weight, mut holds) = (widen(weights), widen(&level.holds));
+            let zero = $vector::splat(simd, 0);
+            if $has_whole {
+                let lane = $vector::from_fn(simd, |lane| lane as i32);
+                let whole = columns.wrapping_sub(first + 1) as i32;
+                weight = lane.simd_eq(whole).select($vector::splat(simd, whole_weight), weight);
+                holds = lane.simd_lt(whole).select(holds, lane.simd_eq(whole).to_vector());
+            }
+            // SAFETY: the callers of this macro keep its columns within a row.
+            let place = |visit: usize| unsafe { starts[visit].add(first).cast::<[i32; $lanes]>() };
+            let (mut sum, mut counts) = (zero, [zero; VISITS]);
+            for visit in 0..VISITS {
+                // SAFETY: see above.
+                counts[visit] = $vector::load_array_ref(simd, unsafe { place(visit).as_ref() });
+                sum += counts[visit] * visit_weights[visit];
+            }
+            for visit in (0..VISITS).rev() {
+                let held = if visit == 0 { holds } else { holds & visit_holds[visit] };
+                // SAFETY: see above.
+                (counts[visit] - held * change).store_array(unsafe { place(visit).as_mut() });
             }
             sum * weight
         }};
     }
 
-    let mut score = i32x8::splat(simd, 0);
-    for pair in 0..stride / 16 {
-        let (low, high) = strip!(i32x16, 16, pair * 16).split();
-        score += low + high;
+    let (mut wide, mut first) = (i32x16::splat(simd, 0), 0);
+    while first + 16 < stride {
+        wide += strip!(i32x16, 16, first, has_whole = false);
+        first += 16;
     }
-    if stride & 8 != 0 {
-        score += strip!(i32x8, 8, stride / 16 * 16);
+    let mut narrow = i32x8::splat(simd, 0);
+    match stride - first {
+        16 => wide += strip!(i32x16, 16, first, has_whole = true),
+        8 => narrow = strip!(i32x8, 8, first, has_whole = true),
+        9 => narrow = strip!(i32x8, 8, first, has_whole = false),
+        _ => {}
     }
     let mut whole_column = 0i32;
-    if stride & 1 != 0 {
-        for visit in &visits {
-            // SAFETY: this is the row's last column.
-            let cell = unsafe { visit.start.add(stride - 1).as_mut() };
-            whole_column = whole_column.wrapping_add(cell.wrapping_mul(*visit.weight));
-            *cell = cell.wrapping_add(visit.holds * change);
+    if stride % 2 == 1 {
+        // SAFETY: for this and the next two blocks: it is a row's last column.
+        let place = |visit: usize| unsafe { starts[visit].add(stride - 1) };
+        // SAFETY: see above.
+        let counts: [i32; VISITS] = from_fn(|visit| unsafe { place(visit).read() });
+        for visit in (0..VISITS).rev() {
+            whole_column =
+                whole_column.wrapping_add(counts[visit].wrapping_mul(visit_weights[visit]));
+            let held = if visit == 0 { -1 } else { visit_holds[visit] };
+            // SAFETY: see above.
+            unsafe { place(visit).write(counts[visit].wrapping_sub(held * change)) };
         }
     }
-    score.reduce_sum().wrapping_add(whole_column.wrapping_mul(whole_weight))
+    let (low, high) = wide.split();
+    (low + high + narrow).reduce_sum().wrapping_add(whole_column.wrapping_mul(whole_weight))
 }

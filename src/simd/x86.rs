@@ -1,5 +1,8 @@
 //! Finds out, once, which vector instructions an x86-64 CPU has.
 
+use core::sync::atomic::AtomicU8;
+use core::sync::atomic::Ordering::Relaxed;
+
 use fearless_simd::x86::{Avx2, Avx512};
 
 #[rustfmt::skip]
@@ -18,14 +21,43 @@ cpufeatures::new!(
     "rdseed", "sha", "vaes", "vpclmulqdq", "xsave", "xsavec", "xsaveopt", "xsaves"
 );
 
+/// The widest vectors that the CPU has.
+pub(crate) enum Widest {
+    Unknown,
+    Sse2,
+    Avx2(Avx2),
+    Avx512(Avx512),
+}
+
+/// Their width in bytes, once it is known.
+static WIDTH: AtomicU8 = AtomicU8::new(0);
+
+/// What [`widest`] has found, if it has run. It makes no call, so its caller saves no registers.
 #[inline(always)]
-pub(crate) fn avx2() -> Option<Avx2> {
-    // SAFETY: `has_avx2` has checked every feature that the token's documentation lists.
-    has_avx2::get().then(|| unsafe { Avx2::assume_supported() })
+pub(crate) fn detected() -> Widest {
+    let width = WIDTH.load(Relaxed);
+    if width == 64 {
+        // SAFETY: `has_avx512` has checked every feature that the token's documentation lists.
+        return Widest::Avx512(unsafe { Avx512::assume_supported() });
+    }
+    match width {
+        // SAFETY: likewise `has_avx2`.
+        32 => Widest::Avx2(unsafe { Avx2::assume_supported() }),
+        16 => Widest::Sse2,
+        _ => Widest::Unknown,
+    }
 }
 
 #[inline(always)]
-pub(crate) fn avx512() -> Option<Avx512> {
-    // SAFETY: `has_avx512` has checked every feature that the token's documentation lists.
-    has_avx512::get().then(|| unsafe { Avx512::assume_supported() })
+pub(crate) fn widest() -> Widest {
+    if WIDTH.load(Relaxed) == 0 {
+        detect();
+    }
+    detected()
+}
+
+#[cold]
+fn detect() {
+    let narrower = if has_avx2::get() { 32 } else { 16 };
+    WIDTH.store(if has_avx512::get() { 64 } else { narrower }, Relaxed);
 }
