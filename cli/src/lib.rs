@@ -34,7 +34,7 @@ Exit status: 0 done, 1 bad input, 2 bad usage, 3 a requirement was not met.";
 /// Scores emotion and depression models against ground truth.
 #[derive(Parser)]
 #[command(name = "ordeval", version, after_help = EXAMPLES)]
-struct Arguments {
+pub struct Arguments {
     #[command(subcommand)]
     command: Command,
 }
@@ -60,19 +60,25 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+impl Arguments {
+    /// Runs the subcommand, which prints its results.
+    pub fn run(self) -> Result<ExitCode> {
+        match self.command {
+            Command::Score(arguments) => score::run(&arguments),
+            Command::Compare(arguments) => compare::run(&arguments),
+            Command::Questionnaire(arguments) => questionnaire::run(&arguments),
+            Command::Agreement(arguments) => agreement::run(&arguments),
+            Command::Watch(arguments) => watch::run(&arguments),
+            Command::Merge(arguments) => snapshots::merge::run(&arguments),
+            Command::Inspect(arguments) => snapshots::inspect::run(&arguments),
+            Command::Completions { shell } => completions(shell),
+        }
+    }
+}
+
 /// Runs the command on the process's arguments.
 pub fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
-        Command::Score(arguments) => score::run(&arguments),
-        Command::Compare(arguments) => compare::run(&arguments),
-        Command::Questionnaire(arguments) => questionnaire::run(&arguments),
-        Command::Agreement(arguments) => agreement::run(&arguments),
-        Command::Watch(arguments) => watch::run(&arguments),
-        Command::Merge(arguments) => snapshots::merge::run(&arguments),
-        Command::Inspect(arguments) => snapshots::inspect::run(&arguments),
-        Command::Completions { shell } => completions(shell),
-    };
-    outcome.unwrap_or_else(|error| {
+    Arguments::parse().run().unwrap_or_else(|error| {
         if output::is_closed_pipe(&error) {
             return ExitCode::SUCCESS;
         }

@@ -4,7 +4,7 @@ pub mod oracle;
 
 use std::ops::{Deref, DerefMut};
 
-use ordeval::summary::PairKinds;
+pub use oracle::count_pairs;
 use ordeval::{Config, Evaluator, Result, Scale};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -178,23 +178,6 @@ pub fn spoil(samples: &mut [(f32, f32)], every: usize) {
             _ => *prediction = -3e38,
         }
     }
-}
-
-/// Compares every pair of raw samples.
-pub fn count_pairs(samples: &[(f32, f32)]) -> PairKinds {
-    let mut kinds = PairKinds::default();
-    for (index, a) in samples.iter().enumerate() {
-        for b in &samples[..index] {
-            *match (a.0 == b.0, a.1 == b.1) {
-                (true, true) => &mut kinds.both_tied,
-                (true, false) => &mut kinds.truth_tied,
-                (false, true) => &mut kinds.prediction_tied,
-                _ if (a.0 < b.0) == (a.1 < b.1) => &mut kinds.concordant,
-                _ => &mut kinds.discordant,
-            } += 1.0;
-        }
-    }
-    kinds
 }
 
 /// Tau-a and tau-b of the raw samples, where they are defined.

@@ -1,9 +1,8 @@
-//! Every measure by its definition, from plain lists of samples.
+//! Every measure by its definition, from plain lists of samples. The fuzzers share this file.
 
 use ordeval::measure::precision::{End, K, PrecisionAt, Threshold};
+use ordeval::summary::PairKinds;
 use ordeval::{Bands, Measure, Scale};
-
-use super::count_pairs;
 
 /// A truth and a prediction as classes.
 pub type Labels = Vec<(u32, u32)>;
@@ -80,6 +79,23 @@ pub fn precision_at_k(samples: &[(f32, f32)], at: &PrecisionAt) -> f64 {
         ((places as f64 - ahead) / gaps.filter(|&gap| gap == 0.0).count() as f64).clamp(0.0, 1.0)
     };
     hits.map(chance_of_a_place).sum::<f64>() / places as f64
+}
+
+/// Compares every pair of raw samples.
+pub fn count_pairs(samples: &[(f32, f32)]) -> PairKinds {
+    let mut kinds = PairKinds::default();
+    for (index, a) in samples.iter().enumerate() {
+        for b in &samples[..index] {
+            *match (a.0 == b.0, a.1 == b.1) {
+                (true, true) => &mut kinds.both_tied,
+                (true, false) => &mut kinds.truth_tied,
+                (false, true) => &mut kinds.prediction_tied,
+                _ if (a.0 < b.0) == (a.1 < b.1) => &mut kinds.concordant,
+                _ => &mut kinds.discordant,
+            } += 1.0;
+        }
+    }
+    kinds
 }
 
 pub fn rank_measure(measure: Measure, samples: &[(f32, f32)]) -> f64 {
