@@ -49,7 +49,10 @@ pub fn check(evaluator: *const ordeval_evaluator, model: &Model, draw: &mut Draw
         && model.samples.len() <= MOST_FOR_PAIRS
     {
         let tau = oracle::rank_measure(Measure::KendallTauB, &model.samples);
-        assert!(!(tau < low - 1e-9 || tau > high + 1e-9), "{model:?}: {tau} is outside {low}..={high}");
+        assert!(
+            !(tau < low - 1e-9 || tau > high + 1e-9),
+            "{model:?}: {tau} is outside {low}..={high}"
+        );
     }
 }
 

@@ -2,6 +2,7 @@
 
 use ordeval::Scale;
 
+#[derive(Clone, Copy)]
 struct Grid {
     origin: f32,
     unit: f32,

@@ -63,7 +63,9 @@ impl Dialect {
             (dialect.delimiter, dialect.preamble, dialect.filler) = (",", "", None);
             dialect.has_quotes = false;
         }
-        dialect.has_decimal_commas &= dialect.delimiter != "," || dialect.has_quotes;
+        // A quote shields the delimiter only if it starts its field.
+        dialect.has_decimal_commas &=
+            dialect.delimiter != "," || (dialect.has_quotes && dialect.padding.is_empty());
         dialect
     }
 
