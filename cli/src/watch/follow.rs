@@ -106,13 +106,15 @@ pub(super) struct Follower {
     unread: Range<usize>,
     /// The last bytes that were taken from the file.
     overlap: Vec<u8>,
+    /// The file's first two bytes, which may mark it as UTF-16.
+    start: Option<[u8; 2]>,
     trail: Arc<Trail>,
 }
 
 impl Follower {
     pub fn new(file: File, path: &Path, at_end: AtEnd, trail: Arc<Trail>) -> Self {
         let (buffer, overlap) = (Vec::new(), Vec::new());
-        Self { file, path: path.into(), at_end, buffer, unread: 0..0, overlap, trail }
+        Self { file, path: path.into(), at_end, buffer, unread: 0..0, overlap, start: None, trail }
     }
 
     /// Takes the next whole lines, unless the file has ended.
@@ -128,9 +130,11 @@ impl Follower {
             let Some(fresh) = self.buffer.strip_prefix(&self.overlap[..]) else {
                 return Ok(Some(Ending::Truncated));
             };
-            let length = match memchr::memrchr2(b'\n', b'\r', fresh) {
-                // In UTF-16, a zero completes the line's ending.
-                Some(last) => last + 1 + usize::from(fresh.get(last + 1) == Some(&0)),
+            if bytes == 0 {
+                self.start = fresh.first_chunk().copied();
+            }
+            let length = match whole_lines(fresh, self.start) {
+                Some(length) => length,
                 None if fresh.len() == CHUNK || self.at_end == AtEnd::Stop => fresh.len(),
                 None => 0,
             };
@@ -161,6 +165,18 @@ impl Follower {
         let own = Handle::from_file(self.file.try_clone()?)?;
         Ok(Handle::from_path(&self.path).is_ok_and(|named| named != own))
     }
+}
+
+/// The length of `text` up to the end of its last line ending. In UTF-16, an ending's byte may be
+/// half of it, or half of another character.
+fn whole_lines(text: &[u8], start_of_file: Option<[u8; 2]>) -> Option<usize> {
+    let decode = match start_of_file {
+        Some([0xFF, 0xFE]) => u16::from_le_bytes,
+        Some([0xFE, 0xFF]) => u16::from_be_bytes,
+        _ => return memchr::memrchr2(b'\n', b'\r', text).map(|last| last + 1),
+    };
+    let is_ending = |&unit: &[u8; 2]| matches!(u8::try_from(decode(unit)), Ok(b'\n' | b'\r'));
+    text.as_chunks().0.iter().rposition(is_ending).map(|last| 2 * (last + 1))
 }
 
 impl Read for Follower {

@@ -72,6 +72,8 @@ impl StateFile {
         let (line, bytes, crc) = from_value(head["position"].take())?;
         session.position = Position { line, bytes, crc };
         (session.rows, session.unreadable, session.width) = from_value(head["counts"].take())?;
+        // A count that no stream reaches would overflow.
+        ensure!(session.unreadable <= session.rows && session.rows < 1 << 63, "it is damaged");
         let age = unix_time() - from_value::<f64>(head["time"].take())?;
         let has_expired = matches!(session.window, Span::Time(time) if age > time.as_secs_f64());
         let mut next_snapshot = || -> Result<Snapshot<'_>> {
@@ -80,6 +82,7 @@ impl StateFile {
         };
         for (names, columns, missing_truth) in from_value::<Vec<_>>(head["streams"].take())? {
             let width = session.width;
+            ensure!(missing_truth <= session.rows, "it is damaged");
             let stream = session.add_stream(names, columns)?;
             ensure!(columns.iter().all(|&column| column < width), "it is damaged");
             stream.missing_truth = missing_truth;

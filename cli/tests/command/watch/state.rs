@@ -59,6 +59,22 @@ fn rows_that_were_rotated_away_meanwhile_are_found() {
 }
 
 #[test]
+fn utf16_that_is_cut_at_any_byte_loses_no_row() {
+    // Both bytes of this character are a line feed's.
+    let start = "\u{feff}truth,prediction,note\n0,0,a\n1,1,b\n";
+    let text = format!("{start}0.5,1,\u{a0a}\r\n1,0,c\n");
+    for encode in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(encode).collect();
+        for cut in 2 * start.chars().count() - 1..bytes.len() - 8 {
+            let folder = Folder::with(&[("a.csv", &bytes[..cut])]);
+            last(&folder, ONCE);
+            fs::write(folder.path().join("a.csv"), &bytes).unwrap();
+            assert_covers(&last(&folder, ONCE), "0,0\n1,1\n0.5,1\n1,0\n");
+        }
+    }
+}
+
+#[test]
 fn a_damaged_or_unlike_state_is_left_as_it_is() {
     let folder = Folder::with(&[("a.csv", format!("{HEADER}{}", rows(1, 20, 0.0)))]);
     last(&folder, ONCE);
@@ -77,6 +93,18 @@ fn a_damaged_or_unlike_state_is_left_as_it_is() {
         flipped[place] ^= 4;
         check(&flipped, ONCE, "it is damaged");
         check(&good[..place], ONCE, "it is damaged");
+    }
+    let most = u64::MAX;
+    for (count, forged) in [
+        ("[20,0,", format!("[{most},0,")),
+        ("[20,0,", format!("[20,{most},")),
+        ("],0]]", format!("],{most}]]")),
+    ] {
+        let mut content = good[..good.len() - 4].to_vec();
+        let place = memchr::memmem::find(&content, count.as_bytes()).unwrap();
+        content.splice(place..place + count.len(), forged.bytes());
+        content.extend(crc32fast::hash(&content).to_le_bytes());
+        check(&content, ONCE, "it is damaged");
     }
     check(b"", ONCE, "not a state file");
     check(b"somebody's notes, which are long enough", ONCE, "not a state file");
