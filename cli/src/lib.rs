@@ -9,6 +9,7 @@ pub mod input;
 pub mod output;
 pub mod progress;
 mod questionnaire;
+mod replace;
 mod report;
 pub mod scale;
 pub mod score;

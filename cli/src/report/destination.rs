@@ -1,12 +1,14 @@
 //! Where the report goes, which is never over its own input.
 
-use std::fs;
+use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem, ResourceBusy};
 use std::path::{Path, PathBuf};
+use std::{fs, io, process};
 
 use anyhow::{Context, Result, ensure};
 use same_file::{Handle, is_same_file};
 
 use super::{Section, render};
+use crate::replace::{folder_of, replace};
 
 /// `--report`.
 #[derive(clap::Args)]
@@ -26,8 +28,7 @@ impl Destination {
     /// Refuses, before the long work, a report that has nowhere to go or would spoil an input.
     pub fn check(&self, truth: &Path, systems: &[PathBuf]) -> Result<()> {
         let Some(report) = &self.report else { return Ok(()) };
-        let folder = report.parent().filter(|&folder| folder != Path::new(""));
-        let (folder, name) = (folder.unwrap_or(Path::new(".")), report.display());
+        let (folder, name) = (folder_of(report), report.display());
         ensure!(folder.is_dir(), "cannot write {name}: there is no folder {}", folder.display());
         for input in systems.iter().map(PathBuf::as_path).chain([truth]) {
             ensure!(!holds(input, report), "the report {name} would overwrite an input");
@@ -48,8 +49,23 @@ impl Destination {
     ) -> Result<()> {
         let Some(report) = &self.report else { return Ok(()) };
         let page = render(command, sections).context("cannot draw the report")?;
-        fs::write(report, page).with_context(|| format!("cannot write {}", report.display()))
+        save(report, page.as_bytes()).with_context(|| format!("cannot write {}", report.display()))
     }
+}
+
+/// Keeps an earlier report until the new one is whole, wherever a file can be renamed over it.
+fn save(report: &Path, page: &[u8]) -> io::Result<()> {
+    let is_plain = report.metadata().map_or(!report.is_symlink(), |earlier| {
+        earlier.is_file() && !earlier.permissions().readonly()
+    });
+    let outcome = is_plain.then(|| replace(report, &format!(".{}.tmp", process::id()), page));
+    // The folder may be closed to us, or the file may be mounted into a container.
+    let is_fixed = |error: &io::Error| {
+        matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem | ResourceBusy)
+    };
+    outcome
+        .filter(|outcome| !outcome.as_ref().is_err_and(is_fixed))
+        .unwrap_or_else(|| fs::write(report, page))
 }
 
 /// Whether `input`, or a file in it, is `report` under any name.

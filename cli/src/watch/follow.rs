@@ -13,6 +13,8 @@ use std::time::Duration;
 use crc32fast::Hasher;
 use same_file::Handle;
 
+use crate::replace::folder_of;
+
 const POLL: Duration = Duration::from_millis(50);
 /// Just over the longest line, so that the table's reader is the one to refuse a longer.
 const CHUNK: usize = (1 << 20) + 4096;
@@ -55,10 +57,6 @@ impl Position {
         let found = found.filter_map(|path| self.open_in(&path).map(|file| (path, file)));
         found.max_by_key(|(_, file)| file.metadata().map_or(0, |data| data.len()))
     }
-}
-
-pub(super) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Why a file has no more to give.

@@ -1,17 +1,18 @@
 //! The state file: a mark, a line of JSON, two snapshots for each stream, and a CRC-32 of it all.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Read, Write};
+use std::fs::{File, TryLockError};
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use ordeval::{Snapshot, SnapshotForm};
 use serde_json::{Value, from_value, json};
 
-use super::follow::{Position, folder_of};
+use super::follow::Position;
 use super::options::{Arguments, Span};
 use super::report::unix_time;
 use super::session::Session;
+use crate::replace::{beside, replace};
 use crate::snapshots::scale_text;
 
 pub(crate) const MARK: &[u8] = b"ordeval watch state 1\n";
@@ -28,7 +29,8 @@ impl StateFile {
     /// Claims the file, and loads it into `session` if it exists.
     pub fn open(path: &Path, arguments: &Arguments, session: &mut Session) -> Result<Self> {
         let name = path.display();
-        let lock = File::options().append(true).create(true).open(beside(path, ".lock"));
+        let lock = beside(&path.canonicalize().unwrap_or(path.into()), ".lock");
+        let lock = File::options().append(true).create(true).open(lock);
         let lock = lock.with_context(|| format!("cannot write beside {name}"))?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => bail!("another watcher is using {name}"),
@@ -122,25 +124,9 @@ impl StateFile {
 
     /// Replaces the file in one step, or leaves it as it was.
     pub fn save(&self, content: &[u8]) -> Result<()> {
-        let draft = beside(&self.path, ".tmp");
-        let replace = || -> io::Result<()> {
-            let mut file = File::create(&draft)?;
-            file.write_all(content)?;
-            file.sync_all()?;
-            fs::rename(&draft, &self.path)
-        };
-        if let Err(error) = replace() {
-            fs::remove_file(&draft).ok();
-            bail!("cannot save {}: {error}; the last good state is kept", self.path.display());
-        }
-        // Not every system can sync a folder. Without it, a power cut may bring back the last state.
-        File::open(folder_of(&self.path)).and_then(|folder| folder.sync_all()).ok();
-        Ok(())
+        // The lock makes one name safe for every draft, so kills leave no more than one.
+        replace(&self.path, ".tmp", content).map_err(|error| {
+            anyhow!("cannot save {}: {error}; the last good state is kept", self.path.display())
+        })
     }
-}
-
-fn beside(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
 }

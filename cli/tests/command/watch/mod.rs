@@ -1,5 +1,6 @@
 //! `watch`, with real pipes, files, signals and sockets.
 
+mod crashes;
 mod following;
 mod metrics;
 mod scoring;
