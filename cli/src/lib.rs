@@ -7,6 +7,7 @@ mod agreement;
 mod compare;
 pub mod input;
 pub mod output;
+mod parallel;
 pub mod progress;
 mod questionnaire;
 mod replace;
@@ -22,6 +23,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use parallel::with_threads;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,10 +67,10 @@ impl Arguments {
     /// Runs the subcommand, which prints its results.
     pub fn run(self) -> Result<ExitCode> {
         match self.command {
-            Command::Score(arguments) => score::run(&arguments),
-            Command::Compare(arguments) => compare::run(&arguments),
-            Command::Questionnaire(arguments) => questionnaire::run(&arguments),
-            Command::Agreement(arguments) => agreement::run(&arguments),
+            Command::Score(arguments) => with_threads(|| score::run(&arguments)),
+            Command::Compare(arguments) => with_threads(|| compare::run(&arguments)),
+            Command::Questionnaire(arguments) => with_threads(|| questionnaire::run(&arguments)),
+            Command::Agreement(arguments) => with_threads(|| agreement::run(&arguments)),
             Command::Watch(arguments) => watch::run(&arguments),
             Command::Merge(arguments) => snapshots::merge::run(&arguments),
             Command::Inspect(arguments) => snapshots::inspect::run(&arguments),

@@ -1,60 +1,66 @@
 //! Scores every system without each block of the rows in turn.
 
+use std::borrow::Cow;
 use std::iter;
+use std::ops::Range;
 
 use ordeval::{Config, Result};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::SeedableRng;
+use rayon::prelude::*;
 
 use super::board::Rules;
 use crate::input::Series;
+use crate::parallel::in_order;
 use crate::progress::Progress;
-use crate::score::{Intervals, Readings, Scorer};
+use crate::score::{self, Intervals, LeftOut};
 use crate::shuffle::shuffle_front;
 
 /// Few and long, so that neighbouring stretches of a trace hardly depend on each other.
 const STRETCHES: usize = 8;
-/// Each block costs a scoring of all the other rows. This bounds the rows scored for a system,
+/// Each block costs up to a pass over the rows. This bounds the rows passed for a system,
 /// within the two limits below.
 const ROW_BUDGET: usize = 20_000_000;
 const FEWEST_DEALT: usize = 20;
 const MOST_DEALT: usize = 200;
 
-/// One block.
-pub(super) struct Without {
-    /// The rows in it.
-    pub rows: usize,
-    /// What each system scores on all the others.
-    pub readings: Vec<Readings>,
-}
-
-/// `systems` are columns of predictions. With intervals off there are no blocks.
+/// Each block, for each of the columns of predictions in `systems`. Intervals off leave none.
 pub(super) fn leave_out(
     series: &Series,
     systems: &[&[f64]],
     rules: &Rules,
-) -> Result<Vec<Without>> {
+) -> Result<Vec<Vec<LeftOut>>> {
     let block_of_row = cut(series, rules);
-    let blocks = block_of_row.iter().max().map_or(0, |last| last + 1);
-    let progress = Progress::new("Comparing", Some(blocks.into()));
-    let mut scorer = Scorer::new(series.scale.map(Config::new), rules.ccc);
-    let (mut truth, mut prediction) = (Vec::new(), Vec::new());
-    let without = |block: u8| {
-        let keep = |kept: &mut Vec<f64>, column: &[f64]| {
-            let others = column.iter().zip(&block_of_row).filter(|&(_, &own)| own != block);
-            kept.clear();
-            kept.extend(others.map(|(value, _)| value));
-        };
-        keep(&mut truth, &series.truth);
-        let read = |system: &&[f64]| {
-            keep(&mut prediction, system);
-            scorer.read(&rules.tested, &truth, &prediction)
-        };
-        let readings = systems.iter().map(read).collect::<Result<_>>()?;
-        progress.advance(1);
-        Ok(Without { rows: series.truth.len() - truth.len(), readings })
+    let Some(&last) = block_of_row.iter().max() else {
+        return Ok(systems.iter().map(|_| Vec::new()).collect());
     };
-    (0..blocks).map(without).collect()
+    let mut blocks = vec![0..0; usize::from(last) + 1];
+    block_of_row.iter().for_each(|&block| blocks[usize::from(block)].end += 1);
+    for place in 1..blocks.len() {
+        let start = blocks[place - 1].end;
+        blocks[place] = start..start + blocks[place].end;
+    }
+    let progress = Progress::new("Comparing", Some((blocks.len() * systems.len()) as u64));
+    let truth = by_block(&series.truth, &block_of_row, &blocks);
+    in_order(systems.par_iter().map(|system| {
+        let columns = [&truth[..], &by_block(system, &block_of_row, &blocks)];
+        let scoring = (series.scale.map(Config::new), rules.ccc);
+        score::leave_out(scoring, &rules.tested, columns, &blocks, &progress)
+    }))
+}
+
+/// A column with each block's rows together.
+fn by_block<'a>(column: &'a [f64], block_of_row: &[u8], blocks: &[Range<usize>]) -> Cow<'a, [f64]> {
+    if block_of_row.is_sorted() {
+        return column.into();
+    }
+    let (mut sorted, mut free) = (vec![0.0; column.len()], blocks.to_vec());
+    for (&value, &block) in column.iter().zip(block_of_row) {
+        let free = &mut free[usize::from(block)];
+        sorted[free.start] = value;
+        free.start += 1;
+    }
+    sorted.into()
 }
 
 /// Each row's block.

@@ -4,9 +4,12 @@ use anyhow::{Context, ensure};
 use ordeval::measure::interval::{Difference, LeftOut, holm};
 use ordeval::{Better, Bounds, CccVariant, Measure, Result, Status};
 
-use super::blocks::{Without, leave_out};
+use rayon::prelude::*;
+
+use super::blocks::leave_out;
 use crate::input::Series;
-use crate::score::{Card, Intervals, Settings, applies, main_measures};
+use crate::parallel::in_order;
+use crate::score::{self, Card, Intervals, Settings, applies, main_measures};
 
 const LEVEL: f64 = 0.95;
 const SIGNIFICANT: f64 = 0.05;
@@ -87,7 +90,8 @@ impl<'a> Board<'a> {
         for &measure in &rules.tested {
             for places in places.clone() {
                 let both = places.map(|place| &entrants[place]);
-                let test = (!blocks.is_empty()).then(|| test(both, places, measure, &blocks));
+                let own = places.map(|place| &blocks[place][..]);
+                let test = (!own[0].is_empty()).then(|| test(both, measure, own));
                 pairs.push(Pair { places, measure, difference: gap(both, measure), test });
             }
         }
@@ -105,7 +109,7 @@ impl<'a> Board<'a> {
             is_lower(Measure::Rmse) && is_lower(Measure::KendallTauB)
         };
         let reversals = places.flat_map(|[a, b]| [[a, b], [b, a]]).filter(is_reversed).collect();
-        Ok(Self { series, rules, entrants, pairs, reversals, blocks: blocks.len() })
+        Ok(Self { series, rules, entrants, pairs, reversals, blocks: blocks[0].len() })
     }
 
     pub fn names(&self, places: [usize; 2]) -> [&'a str; 2] {
@@ -131,11 +135,10 @@ fn leaderboard<'a>(
     measures.extend(main_measures(scale).into_iter().filter(|main| !rules.tested.contains(main)));
     let settings =
         Settings { measures, ccc: rules.ccc, intervals: rules.intervals, ..Settings::default() };
-    let mut entrants = Vec::new();
-    for (name, system) in names.iter().zip(&series.systems) {
+    let mut entrants = in_order(names.par_iter().zip(&series.systems).map(|(name, system)| {
         let card = Card::new(series, system, &settings).with_context(|| name.clone())?;
-        entrants.push(Entrant { name, rank: None, card });
-    }
+        anyhow::Ok(Entrant { name, rank: None, card })
+    }))?;
     let measure = rules.tested[0];
     let sign = if measure.better() == Better::Higher { -1.0 } else { 1.0 };
     let loss = |entrant: &Entrant| entrant.score(measure).map_or(f64::MAX, |score| sign * score);
@@ -153,9 +156,8 @@ fn gap([first, second]: [&Entrant; 2], measure: Measure) -> Result<f64> {
 
 fn test(
     both: [&Entrant; 2],
-    places: [usize; 2],
     measure: Measure,
-    blocks: &[Without],
+    [first, second]: [&[score::LeftOut]; 2],
 ) -> Result<Test> {
     let scores = [both[0].score(measure)?, both[1].score(measure)?];
     for Entrant { card, .. } in both {
@@ -166,11 +168,11 @@ fn test(
             return Err(status);
         }
     }
-    let left_out = |block: &Without| {
-        let [first, second] = places.map(|place| block.readings[place].get(measure).ok());
-        Some(LeftOut { samples: block.rows as u64, scores: [first?, second?] })
+    let left_out = |(first, second): (&score::LeftOut, &score::LeftOut)| {
+        let scores = [first.others.get(measure).ok()?, second.others.get(measure).ok()?];
+        Some(LeftOut { samples: first.own.count(), scores })
     };
-    let blocks: Option<Vec<_>> = blocks.iter().map(left_out).collect();
+    let blocks: Option<Vec<_>> = first.iter().zip(second).map(left_out).collect();
     let difference = Difference::new(scores, &blocks.ok_or(Status::TooFewEffectiveSamples)?)?;
     let p = difference.p_value();
     Ok(Test { interval: difference.interval(LEVEL)?, p, p_holm: p })

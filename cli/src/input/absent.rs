@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::Cell;
 use super::join::{ABSENT, Matches};
+use super::labels::SEPARATOR;
 use super::plan::{Part, Plan};
-use super::sheet::{SEPARATOR, Sheet, TICKS};
+use super::sheet::{Sheet, TICKS};
 
 /// Times this close, in [`TICKS`], may be one time rounded in two ways.
 const NEAR: f64 = 1e3;
@@ -43,9 +44,9 @@ fn near_miss(truth: &Sheet, row: u32, predicted: &Sheet, matches: &Matches) -> O
     for &found in matches.rows.iter().filter(|&&found| found != ABSENT) {
         is_taken[found as usize] = true;
     }
-    let wanted = truth.labels.names.get(truth.labels.of(row) as usize).map(|name| loose(name));
+    let wanted = truth.labels.raw(row).map(loose);
     let is_alike: Vec<_> =
-        predicted.labels.names.iter().map(|name| Some(loose(name)) == wanted).collect();
+        predicted.labels.names.names().map(|name| Some(loose(name)) == wanted).collect();
     let time = truth.time(row);
     let tolerance = NEAR.max(time.abs() * f64::from(f32::EPSILON)).min(0.5 * TICKS);
     let distance = |other: u32| (predicted.time(other) - time).abs();

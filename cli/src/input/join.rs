@@ -2,6 +2,8 @@
 
 use anyhow::{Result, bail, ensure};
 
+use rayon::prelude::*;
+
 use super::plan::{Clock, Plan};
 use super::position::{check_columns, check_gaps};
 use super::sheet::{Sheet, TICKS};
@@ -9,6 +11,9 @@ use crate::output::counted;
 
 /// In place of a row, where a truth has no prediction.
 pub(super) const ABSENT: u32 = u32::MAX;
+
+/// Keys are first split into two to this power parts.
+const SPLIT_BITS: u32 = 11;
 
 /// From about here, neighbouring whole numbers are one time.
 const LARGEST_EXACT_TIME: f64 = 4e15;
@@ -27,21 +32,17 @@ fn packed(sheet: &Sheet, rank: impl Fn(u32) -> u32, row: u32) -> u128 {
     u128::from(label) << 96 | u128::from(time) << 32 | u128::from(row)
 }
 
-/// Sorts by label and then time. `rank` gives each label's place.
-pub(super) fn order(
-    sheet: &Sheet,
-    plan: &Plan,
-    rank: impl Fn(u32) -> u32,
-    skip_bad: bool,
-) -> Result<Ordered> {
-    let rows: Vec<_> = match sorted_keys(sheet, plan, rank, skip_bad)? {
+/// Sorts by label and then time.
+pub(super) fn order(sheet: &Sheet, plan: &Plan, skip_bad: bool) -> Result<Ordered> {
+    let rows: Vec<_> = match sorted_keys(sheet, plan, |label| label, skip_bad)? {
         Some(keys) => keys.iter().map(|&key| key as u32).collect(),
         None => (0..sheet.rows).collect(),
     };
     Ok(Ordered { duplicates: sheet.rows as usize - rows.len(), rows })
 }
 
-/// The [`packed`] rows in order, less repeats; or `None` if the sheet is in order already.
+/// The [`packed`] rows in order, less repeats; or `None` if the sheet is in order already. `rank`
+/// gives each label's place.
 fn sorted_keys(
     sheet: &Sheet,
     plan: &Plan,
@@ -52,8 +53,7 @@ fn sorted_keys(
     if !plan.is_keyed() || keys.clone().is_sorted_by(|a, b| a >> 32 < b >> 32) {
         return Ok(None);
     }
-    let mut keys: Vec<_> = keys.collect();
-    keys.sort_unstable();
+    let mut keys = sorted(keys, sheet.rows as usize);
     let repeats = keys.windows(2).filter(|pair| pair[0] >> 32 == pair[1] >> 32);
     if !skip_bad
         && let Some((again, first)) = repeats.map(|pair| (pair[1] as u32, pair[0] as u32)).min()
@@ -73,6 +73,26 @@ fn sorted_keys(
     }
     keys.dedup_by_key(|key| *key >> 32);
     Ok(Some(keys))
+}
+
+/// Splits the keys by label as they are gathered, so that each part is sorted within the cache.
+fn sorted(keys: impl Iterator<Item = u128> + Clone, count: usize) -> Vec<u128> {
+    let highest = keys.clone().map(|key| (key >> 96) as u32).max().unwrap_or(0);
+    let shift = (u32::BITS - highest.leading_zeros()).saturating_sub(SPLIT_BITS);
+    let part = |key: u128| ((key >> 96) as u32 >> shift) as usize;
+    let mut lengths = [0; 1 << SPLIT_BITS];
+    keys.clone().for_each(|key| lengths[part(key)] += 1);
+    let mut sorted = vec![0; count];
+    let mut rest = &mut sorted[..];
+    let mut parts: Vec<_> =
+        lengths.iter().flat_map(|&length| rest.split_off_mut(..length)).collect();
+    let mut filled = [0; 1 << SPLIT_BITS];
+    for key in keys {
+        parts[part(key)][filled[part(key)]] = key;
+        filled[part(key)] += 1;
+    }
+    parts.into_par_iter().for_each(|part| part.sort_unstable());
+    sorted
 }
 
 /// One system's rows, matched to the truth's.
@@ -137,10 +157,9 @@ fn by_key(
     skip_bad: bool,
 ) -> Result<Matches> {
     // Labels that the truth lacks sort after all that it has.
-    let known = truth.labels.names.len() as u32;
-    let ranks = predicted.labels.names.iter().zip(known..);
-    let ranks: Vec<_> =
-        ranks.map(|(name, unknown)| *truth.labels.numbers.get(name).unwrap_or(&unknown)).collect();
+    let (known, names) = (&truth.labels.names, &predicted.labels.names);
+    let rank = |label: u32| known.find(names.name(label)).unwrap_or(known.count() + label);
+    let ranks: Vec<_> = (0..names.count()).into_par_iter().map(rank).collect();
     let rank = |label: u32| ranks.get(label as usize).copied().unwrap_or(0);
     if plan.clock == Clock::Position {
         check_lengths(truth, predicted, plan, &ranks)?;

@@ -10,6 +10,10 @@ use super::Source;
 
 /// The longest line, or quoted run of lines, in bytes.
 pub const MAX_LINE: usize = 1 << 20;
+/// So many bytes follow the last line in the buffer, so that it can be read in whole words.
+pub(super) const WORD: usize = 8;
+/// Reads start small, since a folder may hold thousands of short files.
+const FIRST_CHUNK: usize = 1 << 12;
 const CHUNK: usize = 1 << 16;
 /// The most text that is held to find a file's layout.
 const MAX_HELD: usize = 64 * MAX_LINE;
@@ -87,9 +91,10 @@ impl Lines {
             self.filled -= std::mem::take(&mut self.mark.offset);
         }
         ensure!(self.filled < MAX_HELD, "{}: found no table in the first 64 MiB", self.name);
-        self.buffer.resize(self.filled + CHUNK, 0);
+        let end = self.filled + (2 * self.buffer.len()).clamp(FIRST_CHUNK, CHUNK);
+        self.buffer.resize(self.buffer.len().max(end + WORD), 0);
         let length = loop {
-            match self.reader.read(&mut self.buffer[self.filled..]) {
+            match self.reader.read(&mut self.buffer[self.filled..end]) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 outcome => break outcome.with_context(|| format!("cannot read {}", self.name))?,
             }

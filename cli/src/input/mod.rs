@@ -6,7 +6,9 @@
 mod absent;
 mod arff;
 mod columns;
+mod dictionary;
 mod join;
+mod labels;
 mod lines;
 mod names;
 mod number;
@@ -16,26 +18,30 @@ mod position;
 mod records;
 mod series;
 mod sheet;
+mod side;
 mod sniff;
 mod source;
 mod table;
 
+use std::mem;
 use std::path::{Path, PathBuf};
-use std::{mem, panic, thread};
 
 use anyhow::{Result, ensure};
 pub use columns::pairs_within;
+pub use dictionary::Dictionary;
 pub use number::Cell;
 pub use options::{ColumnOptions, InputOptions, RowOptions, finite};
 use plan::Plan;
+use rayon::prelude::*;
 pub use records::BadRow;
 use series::Joined;
 pub use series::{Group, Series, System};
-use sheet::Side;
+use side::Side;
 pub use sniff::Hints;
 pub use source::Source;
 pub use table::{Table, quoted};
 
+use crate::parallel::in_order;
 use crate::progress::Progress;
 
 /// Reads files or folders, and gives a [`Series`] for each column of truth that has predictions.
@@ -73,23 +79,21 @@ pub fn load(truth: &Path, systems: &[PathBuf], options: &InputOptions) -> Result
     plan.witnesses = witnesses;
     plan.remarks.append(&mut remarks);
 
-    let (truth, sheets) = thread::scope(|scope| {
-        let read = |(side, plan): (Side, Plan)| Ok((side.read(&plan)?, plan));
-        let others = scope.spawn(move || sides.into_iter().map(read).collect::<Result<Vec<_>>>());
-        (truth.read(&plan), others.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
-    });
-    let (truth, skip_bad) = (truth?, options.rows.skip_bad);
-    let order = join::order(&truth, &plan, |label| label, skip_bad)?;
-    let mut systems = Vec::new();
-    for (mut sheet, plan) in sheets? {
+    let read = |(side, plan): (Side, Plan)| anyhow::Ok((side.read(&plan)?, plan));
+    let (truth, sheets) =
+        rayon::join(|| truth.read(&plan), || in_order(sides.into_par_iter().map(read)));
+    let (mut truth, skip_bad) = (truth?, options.rows.skip_bad);
+    let order = join::order(&truth, &plan, skip_bad)?;
+    let systems = in_order(sheets?.into_par_iter().map(|(mut sheet, plan)| {
         let matches = join::join(&truth, &order.rows, &sheet, &plan, skip_bad)?;
         sheet.witnesses.clear();
         // The keys are only needed to say why a prediction is absent.
         if !matches.rows.contains(&join::ABSENT) {
             (sheet.labels, sheet.times) = Default::default();
         }
-        systems.push((sheet, matches));
-    }
+        anyhow::Ok((sheet, matches))
+    }))?;
+    truth.witnesses.clear();
     Joined { truth, plan, order, systems, options }.into_series()
 }
 
@@ -109,5 +113,5 @@ pub fn check_one_standard_input(paths: &[&Path]) -> Result<()> {
 fn total_size(paths: &[&Path]) -> Option<u64> {
     let size =
         |path: &PathBuf| path.metadata().ok().filter(|data| data.is_file()).map(|data| data.len());
-    paths.iter().map(|path| sheet::files(path).ok()?.iter().map(size).sum::<Option<u64>>()).sum()
+    paths.iter().map(|path| side::files(path).ok()?.iter().map(size).sum::<Option<u64>>()).sum()
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use anyhow::Result;
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
-use super::lines::{Lines, MAX_LINE};
+use super::lines::{Lines, MAX_LINE, WORD};
 
 /// The most fields in a row.
 pub const MAX_COLUMNS: usize = 16_384;
@@ -133,12 +133,19 @@ impl Records {
     #[inline]
     fn split_plain(&mut self, line: Range<usize>) -> bool {
         let (Dialect { delimiter, quote }, mut start) = (self.dialect, line.start);
-        for (&byte, place) in self.lines.buffer[line.clone()].iter().zip(line.start..) {
-            if byte == delimiter {
-                self.fields.push(start..place);
-                start = place + 1;
-            } else if byte == quote {
+        // Eight bytes at a time. The buffer has that many to spare after its last line.
+        let words = self.lines.buffer[line.start..line.end + WORD - 1].as_chunks::<WORD>().0;
+        for (&word, first) in words.iter().zip((line.start..).step_by(WORD)) {
+            let word = u64::from_le_bytes(word);
+            let inside = u64::MAX >> (8 * (first + WORD).saturating_sub(line.end));
+            if places_of(quote, word) & inside != 0 {
                 return false;
+            }
+            let mut places = places_of(delimiter, word) & inside;
+            while places != 0 {
+                let place = first + places.trailing_zeros() as usize / 8;
+                self.fields.push(start..place);
+                (start, places) = (place + 1, places & (places - 1));
             }
         }
         self.fields.push(start..line.end);
@@ -203,6 +210,14 @@ impl Records {
             "a quote is not closed"
         }))
     }
+}
+
+/// The top bit of each byte of `word` that equals `byte`.
+#[inline]
+fn places_of(byte: u8, word: u64) -> u64 {
+    const LOW: u64 = u64::from_le_bytes([0x7f; WORD]);
+    let difference = word ^ u64::from_le_bytes([byte; WORD]);
+    !(((difference & LOW) + LOW) | difference | LOW)
 }
 
 /// Whether the quote that would close a field from an earlier line starts another field instead.

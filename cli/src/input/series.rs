@@ -295,7 +295,7 @@ impl Joined<'_> {
                 .filter(|(pair, _)| (step(pair) - usual).abs() > 0.5 * usual);
             series.gaps.extend(jumps.map(|(_, row)| row));
             if run.len() < rows.len() {
-                let name = groups.name(groups.of(run[0])).unwrap_or_default();
+                let name = groups.name(run[0]).unwrap_or_default();
                 series.groups.push(Group { name, rows: start..start + run.len() });
             }
             start += run.len();

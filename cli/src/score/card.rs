@@ -1,18 +1,22 @@
 //! Everything that is reported about one column of predictions.
 
-use std::{panic, thread};
-
 use anyhow::{Context, ensure};
 use ordeval::measure::precision::{K, PrecisionAt};
 use ordeval::{
     Bounds, CccVariant, Chance, Config, GroupMean, Groups, Measure, Result, Status, slice,
 };
 
+use rayon::prelude::*;
+
 use super::intervals::{Intervals, LEVEL, intervals};
 use super::lag::{self, Lag};
 use super::readings::{Readings, Scorer, applies, is_from_moments, tenth};
-use crate::input::{Series, System};
+use crate::input::{Group, Series, System};
+use crate::parallel::in_order;
 use crate::progress::Progress;
+
+/// Bounds the memory for readings that are not kept.
+const GROUPS_AT_ONCE: usize = 1024;
 
 /// What to work out.
 #[derive(Clone, Debug, Default)]
@@ -96,16 +100,16 @@ impl<'a> Card<'a> {
         let mut scorer = Scorer::new(config, settings.ccc);
 
         let context = || format!("cannot score '{}'", system.name);
-        let (pooled, by_group) = thread::scope(|scope| {
-            let by_group = scope.spawn(|| read_groups(series, prediction, settings));
-            let _progress = Progress::new("Ranking", Some(1));
-            let pooled = scorer.read(measures, truth, prediction);
-            (pooled, by_group.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
-        });
+        let progress = Progress::new("Ranking", Some(1));
+        let (pooled, by_group) = rayon::join(
+            || scorer.read(measures, truth, prediction),
+            || read_groups(series, prediction, settings),
+        );
+        drop(progress);
         let (pooled, (over_groups, groups)) =
             (pooled.with_context(context)?, by_group.with_context(context)?);
-        let bounds = intervals(kind, series, prediction, (measures, &pooled), &mut scorer)
-            .with_context(context)?;
+        let bounds =
+            intervals(kind, series, prediction, (measures, &pooled)).with_context(context)?;
 
         let mut entries = Vec::new();
         for &measure in measures {
@@ -190,13 +194,15 @@ fn read_groups(
     settings: &Settings,
 ) -> Result<(Groups, Vec<Readings>)> {
     let (mut all, mut each) = (Groups::new(), Vec::new());
-    let mut scorer = Scorer::new(series.scale.map(Config::new), settings.ccc);
-    for group in &series.groups {
-        let rows = group.rows.clone();
-        let readings =
-            scorer.read(&settings.measures, &series.truth[rows.clone()], &prediction[rows])?;
-        all.add(&readings)?;
-        each.extend(settings.each_group.then_some(readings));
+    let start = || Scorer::new(series.scale.map(Config::new), settings.ccc);
+    for groups in series.groups.chunks(GROUPS_AT_ONCE) {
+        let read = groups.par_iter().map_init(start, |scorer, Group { rows, .. }| {
+            scorer.read(&settings.measures, &series.truth[rows.clone()], &prediction[rows.clone()])
+        });
+        for readings in in_order(read)? {
+            all.add(&readings)?;
+            each.extend(settings.each_group.then_some(readings));
+        }
     }
     Ok((all, each))
 }

@@ -1,11 +1,13 @@
 //! Cuts the rows into blocks for the library's jackknife.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use ordeval::measure::interval::{Block, Dependence, from_blocks};
-use ordeval::{Bounds, Measure, Result};
+use ordeval::{Bounds, CccVariant, Measure, Result};
 
-use super::readings::{Readings, Scorer, is_from_moments};
+use super::left_out::{LeftOut, leave_out};
+use super::readings::{Readings, is_from_moments, is_rank_correlation};
 use crate::input::Series;
 use crate::progress::Progress;
 
@@ -13,9 +15,8 @@ pub(super) const LEVEL: f64 = 0.95;
 /// With fewer groups than this, an interval over them says next to nothing.
 const FEWEST_GROUPS: usize = 4;
 const STRETCHES: usize = 15;
-/// Each block costs a ranking of all the other rows. Past [`STRETCHES`] blocks, this bounds the
-/// rows ranked in all.
-const RANKING_BUDGET: usize = 4_000_000;
+/// Each block costs a pass over the rows. Past [`STRETCHES`] blocks, this bounds the rows passed.
+const ROW_BUDGET: usize = 4_000_000;
 
 /// What an interval takes to be independent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
@@ -45,31 +46,25 @@ impl Intervals {
     }
 }
 
-fn is_rank_correlation(measure: Measure) -> bool {
-    use Measure::*;
-    matches!(measure, Spearman | KendallTauA | KendallTauB | SomersDPrediction | SomersDTruth)
-}
-
 /// The intervals of the measures from moments and of the rank correlations.
 pub(super) fn intervals(
     kind: Intervals,
     series: &Series,
     prediction: &[f64],
     (measures, pooled): (&[Measure], &Readings),
-    scorer: &mut Scorer,
 ) -> Result<Vec<(Measure, Result<Bounds>)>> {
     let rows = series.truth.len();
-    let most = (RANKING_BUDGET / rows).max(STRETCHES);
+    let most = (ROW_BUDGET / rows).max(STRETCHES);
     let columns = [&series.truth[..], prediction];
-    let (dependence, blocks, mut rest) = match kind {
+    let (dependence, blocks, columns) = match kind {
         Intervals::Off | Intervals::Auto => return Ok(Vec::new()),
-        Intervals::Serial => (Dependence::Serial, even(rows, STRETCHES), columns.map(Vec::from)),
+        Intervals::Serial => (Dependence::Serial, even(rows, STRETCHES), columns.map(Cow::from)),
         Intervals::Groups => {
             let joined = |run: Range<usize>| {
                 series.groups[run.start].rows.start..series.groups[run.end - 1].rows.end
             };
             let blocks = even(series.groups.len(), most).into_iter().map(joined).collect();
-            (Dependence::WithinBlocks, blocks, columns.map(Vec::from))
+            (Dependence::WithinBlocks, blocks, columns.map(Cow::from))
         }
         // Dealt out like cards, since the file may be sorted by score.
         Intervals::Independent => {
@@ -80,39 +75,26 @@ pub(super) fn intervals(
             (Dependence::Independent, even(rows, hands), columns.map(deal))
         }
     };
-    let ranked: Vec<_> =
-        measures.iter().copied().filter(|&measure| is_rank_correlation(measure)).collect();
+    let is_served = |&measure: &Measure| is_from_moments(measure) || is_rank_correlation(measure);
+    let served: Vec<_> = measures.iter().copied().filter(is_served).collect();
     let progress = Progress::new("Intervals", Some(blocks.len() as u64));
-    let mut parts = Vec::new();
-    for block in blocks {
-        // With the block at the front, the others are in one piece.
-        let length = block.len();
-        for column in &mut rest {
-            column[..block.end].rotate_right(length);
-        }
-        let [(truth, other_truth), (own, others)] =
-            rest.each_ref().map(|column| column.split_at(length));
-        parts.push((
-            scorer.read(&[], truth, own)?.moments.block(),
-            scorer.read(&ranked, other_truth, others)?,
-        ));
-        progress.advance(1);
-    }
+    let columns = columns.each_ref().map(|column| &column[..]);
+    let parts = leave_out((None, CccVariant::Lin), &served, columns, &blocks, &progress)?;
 
     let interval = |measure: Measure| {
         let (value, all) = (pooled.get(measure)?, pooled.moments.block()?);
         let estimate = if is_from_moments(measure) {
-            let blocks = parts.iter().map(|(block, _)| *block).collect::<Result<Vec<_>>>()?;
+            let blocks = parts.iter().map(|part| part.own.block()).collect::<Result<Vec<_>>>()?;
             from_blocks(measure, dependence, &all, blocks)
         } else {
             // The jackknife for tau-b needs only pseudo-values, so it serves any rank correlation.
             let all = Block { tau_total: all.errors.count * value, ..all };
-            let with_total = |(block, others): &(Result<Block>, Readings)| {
+            let with_total = |LeftOut { own, others }: &LeftOut| {
                 let without =
                     others.get(measure).map_err(|_| ordeval::Status::TooFewEffectiveSamples)?;
                 Ok(Block {
                     tau_total: all.tau_total - others.moments.count() as f64 * without,
-                    ..(*block)?
+                    ..own.block()?
                 })
             };
             from_blocks(
@@ -127,10 +109,7 @@ pub(super) fn intervals(
         let floor = if measure == Measure::Ccc { -1.0 } else { f64::MIN };
         Ok(Bounds { low: (low + shift).max(floor).min(value), high: (high + shift).max(value) })
     };
-    let served = measures
-        .iter()
-        .filter(|&&measure| is_from_moments(measure) || is_rank_correlation(measure));
-    Ok(served.map(|&measure| (measure, interval(measure))).collect())
+    Ok(served.iter().map(|&measure| (measure, interval(measure))).collect())
 }
 
 /// `0..length` in at most `most` runs, the longer ones first.

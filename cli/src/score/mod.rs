@@ -3,6 +3,7 @@
 mod card;
 mod intervals;
 mod lag;
+mod left_out;
 mod machine;
 mod readings;
 mod require;
@@ -15,7 +16,9 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 pub use card::{Card, Entry, Settings};
 pub use intervals::Intervals;
+pub(crate) use left_out::{LeftOut, leave_out};
 use ordeval::{CccVariant, Measure};
+use rayon::prelude::*;
 pub(crate) use readings::applies;
 pub use readings::{Readings, Scorer};
 use require::Requirement;
@@ -23,6 +26,7 @@ pub use text::label;
 
 use crate::input::{self, InputOptions};
 use crate::output::{self, Format, printable};
+use crate::parallel::in_order;
 use crate::report::{self, Section};
 
 /// The exit status when a `--require` does not hold.
@@ -139,14 +143,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     );
     arguments.report.check(&arguments.truth, arguments.predictions.as_slice())?;
     let series = input::load(&arguments.truth, arguments.predictions.as_slice(), &arguments.input)?;
-    let mut cards = Vec::new();
-    for series in &series {
-        cards.push(Card::new(
-            series,
-            &series.systems[0],
-            &arguments.settings(series.scale.as_ref())?,
-        )?);
-    }
+    let cards = in_order(series.par_iter().map(|series| {
+        Card::new(series, &series.systems[0], &arguments.settings(series.scale.as_ref())?)
+    }))?;
     let mut failures = Vec::new();
     for requirement in &arguments.require {
         failures.extend(requirement.failures(&cards)?);

@@ -3,6 +3,7 @@
 
 use ordeval::measure::precision::{K, PrecisionAt};
 use ordeval::measure::rank;
+use ordeval::summary::Pairs;
 use ordeval::{
     CccVariant, Config, Evaluator, Group, GroupSummary, Measure, Moments, Result, Scale, Status,
     slice,
@@ -12,6 +13,12 @@ use ordeval::{
 pub(super) fn is_from_moments(measure: Measure) -> bool {
     use Measure::*;
     matches!(measure, Mse | Rmse | Mae | Bias | Pearson | Ccc)
+}
+
+/// Whether a measure comes from one ranking of the rows.
+pub(super) fn is_rank_correlation(measure: Measure) -> bool {
+    use Measure::*;
+    matches!(measure, Spearman | KendallTauA | KendallTauB | SomersDPrediction | SomersDTruth)
 }
 
 /// Whether a measure exists on this scale, or with none.
@@ -43,7 +50,33 @@ pub struct Readings {
 }
 
 impl Readings {
-    /// A measure's value; [`Status::NotKept`] if it was not asked for.
+    /// With every measure that comes from moments alone.
+    pub(super) fn of_moments(moments: Moments, ccc: CccVariant) -> Self {
+        let values = [Err(Status::NotKept); Measure::COUNT];
+        let mut readings = Self { moments: moments.clone(), values };
+        readings.set(Measure::Mse, moments.mse());
+        readings.set(Measure::Rmse, moments.rmse());
+        readings.set(Measure::Mae, moments.mae());
+        readings.set(Measure::Bias, moments.bias());
+        readings.set(Measure::Pearson, moments.pearson());
+        readings.set(Measure::Ccc, moments.ccc_as(ccc));
+        readings
+    }
+
+    /// Adds every rank correlation.
+    pub(super) fn set_ranks(&mut self, pairs: &Pairs, spearman: Result<f64>) {
+        self.set(Measure::Spearman, spearman);
+        self.set(Measure::KendallTauA, rank::kendall_tau_a(pairs));
+        self.set(Measure::KendallTauB, rank::kendall_tau_b(pairs));
+        self.set(Measure::SomersDPrediction, rank::somers_d_prediction(pairs));
+        self.set(Measure::SomersDTruth, rank::somers_d_truth(pairs));
+    }
+
+    pub(super) fn set(&mut self, measure: Measure, value: Result<f64>) {
+        self.values[measure as usize] = value;
+    }
+
+    /// A measure's value. One that was not asked for may be [`Status::NotKept`].
     pub fn get(&self, measure: Measure) -> Result<f64> {
         self.values[measure as usize]
     }
@@ -70,8 +103,7 @@ pub struct Scorer {
 impl Scorer {
     /// Class measures need a `config`.
     pub fn new(config: Option<Config>, ccc: CccVariant) -> Self {
-        let memory = vec![0; config.as_ref().map_or(0, Config::words)];
-        Self { config, ccc, scratch: Vec::new(), memory }
+        Self { config, ccc, scratch: Vec::new(), memory: Vec::new() }
     }
 
     /// Scratch for the slice functions.
@@ -94,46 +126,35 @@ impl Scorer {
         truth: &[f64],
         prediction: &[f64],
     ) -> Result<Readings> {
-        use Measure::*;
-        let mut moments = Moments::new();
+        let (rows, mut moments) = (truth.len(), Moments::new());
         moments.push_many_f64(truth, prediction)?;
-        if let Some(config) =
-            self.config.filter(|_| measures.iter().any(|&measure| !applies(measure, None)))
-        {
+        let mut readings = Readings::of_moments(moments, self.ccc);
+        let wants = |is_of_kind: fn(Measure) -> bool| measures.iter().copied().any(is_of_kind);
+        if wants(is_rank_correlation) {
+            let ranks = slice::correlations(truth, prediction, self.scratch(rows))?;
+            readings.set_ranks(ranks.pairs(), ranks.spearman());
+        }
+        if wants(|measure| matches!(measure, Measure::KendallTauC | Measure::Gamma)) {
+            let [tau_c, gamma] = slice::tau_c_and_gamma(truth, prediction, self.scratch(rows))?;
+            readings.set(Measure::KendallTauC, tau_c);
+            readings.set(Measure::Gamma, gamma);
+        }
+        if let Some(mut config) = self.config.filter(|_| wants(|measure| !applies(measure, None))) {
+            // A few rows on many levels are quicker to keep than a table is to scan.
+            if rows < config.scale().levels() as usize && !config.has_intervals() {
+                config = config.with_window(rows as u32);
+            }
+            self.memory.resize(config.words(), 0);
             Evaluator::init(&mut self.memory, &config)?.push_many(truth, prediction)?;
         }
-        let (rows, mut ranks, mut tied) = (truth.len(), None, None);
-        let mut values = [Err(Status::NotKept); Measure::COUNT];
         for &measure in measures {
-            values[measure as usize] = match (measure, tenth(measure)) {
-                (_, Some(at)) => slice::precision_at_k(truth, prediction, at, self.scratch(rows)),
-                (Mse, _) => moments.mse(),
-                (Rmse, _) => moments.rmse(),
-                (Mae, _) => moments.mae(),
-                (Bias, _) => moments.bias(),
-                (Pearson, _) => moments.pearson(),
-                (Ccc, _) => moments.ccc_as(self.ccc),
-                (KendallTauC | Gamma, _) => {
-                    let both = tied.get_or_insert_with(|| {
-                        slice::tau_c_and_gamma(truth, prediction, self.scratch(rows))
-                    });
-                    (*both)?[usize::from(measure == Gamma)]
-                }
-                _ if measure.is_rank() => {
-                    let ranks = (*ranks.get_or_insert_with(|| {
-                        slice::correlations(truth, prediction, self.scratch(rows))
-                    }))?;
-                    match measure {
-                        Spearman => ranks.spearman(),
-                        KendallTauA => ranks.kendall_tau_a(),
-                        SomersDPrediction => rank::somers_d_prediction(ranks.pairs()),
-                        SomersDTruth => rank::somers_d_truth(ranks.pairs()),
-                        _ => ranks.kendall_tau_b(),
-                    }
-                }
-                _ => self.evaluator().and_then(|evaluator| evaluator.measure(measure)),
-            };
+            if let Some(at) = tenth(measure) {
+                let value = slice::precision_at_k(truth, prediction, at, self.scratch(rows));
+                readings.set(measure, value);
+            } else if !applies(measure, None) {
+                readings.set(measure, self.evaluator().and_then(|own| own.measure(measure)));
+            }
         }
-        Ok(Readings { moments, values })
+        Ok(readings)
     }
 }
