@@ -1,17 +1,20 @@
 //! Numbers names as they first appear.
 
 use std::hash::BuildHasher;
+use std::sync::OnceLock;
 
-use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
+
+/// Each name's short hash, which spares reading it again as the table grows, and its number.
+type Index = HashTable<(u32, u32)>;
 
 /// The names lie end to end, since there may be one for each of millions of rows.
 #[derive(Default)]
 pub struct Dictionary {
     bytes: Vec<u8>,
     ends: Vec<usize>,
-    /// Each name's short hash, which spares reading it again as the table grows, and its number.
-    table: HashTable<(u32, u32)>,
+    /// Names that come in rising order, as serial numbers do, need none.
+    index: OnceLock<Index>,
     hasher: DefaultHashBuilder,
 }
 
@@ -24,7 +27,8 @@ impl Dictionary {
     /// The name with this number.
     #[inline]
     pub fn name(&self, number: u32) -> &[u8] {
-        name_in(&self.bytes, &self.ends, number)
+        let start = number.checked_sub(1).map_or(0, |before| self.ends[before as usize]);
+        &self.bytes[start..self.ends[number as usize]]
     }
 
     /// The names, by number.
@@ -32,41 +36,91 @@ impl Dictionary {
         (0..self.count()).map(|number| self.name(number))
     }
 
-    /// A name's number, if it has one.
-    #[inline]
-    pub fn find(&self, name: &[u8]) -> Option<u32> {
-        let hash = self.hasher.hash_one(name) as u32;
-        let is_it = |&(other, number): &(u32, u32)| other == hash && self.name(number) == name;
-        self.table.find(widened(hash), is_it).map(|&(_, number)| number)
-    }
-
     /// A name's number, which is the next one if the name is new.
     #[inline]
     pub fn number(&mut self, name: &[u8]) -> u32 {
-        let (hash, next) = (self.hasher.hash_one(name) as u32, self.count());
-        let is_it = |&(other, number): &(u32, u32)| {
-            other == hash && name_in(&self.bytes, &self.ends, number) == name
+        let next = self.count();
+        let follows = |last: &[u8]| (last.len(), last) < (name.len(), name);
+        if self.index.get().is_some() || (next > 0 && !follows(self.name(next - 1))) {
+            let hash = self.hash(name);
+            if let Some(number) = self.find(hash, name) {
+                return number;
+            }
+            self.index.get_mut().into_iter().for_each(|index| insert(index, hash, next));
+        }
+        self.bytes.extend_from_slice(name);
+        self.ends.push(self.bytes.len());
+        next
+    }
+
+    /// For each of the names in `other`, its number here if it has one.
+    pub fn numbers_of(&self, other: &Self) -> Vec<Option<u32>> {
+        if (&self.ends, &self.bytes) == (&other.ends, &other.bytes) {
+            return (0..self.count()).map(Some).collect();
+        }
+        // Guessing by the hash and checking afterwards lets the cache misses of many names overlap.
+        let guess = |name| {
+            let hash = self.hash(name);
+            self.index().find(widened(hash), |entry| entry.0 == hash).map(|entry| entry.1)
         };
-        match self.table.entry(widened(hash), is_it, |&(hash, _)| widened(hash)) {
-            Entry::Occupied(entry) => entry.get().1,
-            Entry::Vacant(entry) => {
-                entry.insert((hash, next));
-                self.bytes.extend_from_slice(name);
-                self.ends.push(self.bytes.len());
-                next
+        let mut numbers: Vec<_> = other.names().map(guess).collect();
+        for (number, name) in numbers.iter_mut().zip(other.names()) {
+            if number.is_some_and(|number| self.name(number) != name) {
+                *number = self.find(self.hash(name), name);
             }
         }
+        numbers
+    }
+
+    #[inline]
+    fn hash(&self, name: &[u8]) -> u32 {
+        self.hasher.hash_one(name) as u32
+    }
+
+    #[inline]
+    fn find(&self, hash: u32, name: &[u8]) -> Option<u32> {
+        let is_it = |&(other, number): &(u32, u32)| other == hash && self.name(number) == name;
+        self.index().find(widened(hash), is_it).map(|&(_, number)| number)
+    }
+
+    #[inline]
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let mut index = Index::with_capacity(self.ends.len());
+            for (name, number) in self.names().zip(0..) {
+                insert(&mut index, self.hash(name), number);
+            }
+            index
+        })
     }
 }
 
 #[inline]
-fn name_in<'a>(bytes: &'a [u8], ends: &[usize], number: u32) -> &'a [u8] {
-    let start = number.checked_sub(1).map_or(0, |before| ends[before as usize]);
-    &bytes[start..ends[number as usize]]
+fn insert(index: &mut Index, hash: u32, number: u32) {
+    index.insert_unique(widened(hash), (hash, number), |&(hash, _)| widened(hash));
 }
 
 /// The table reads both ends of a hash.
 #[inline]
 fn widened(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_keep_their_numbers_when_short_hashes_collide() {
+        // So many names hold about ten pairs with one hash.
+        const NAMES: u32 = 300_000;
+        let (mut rising, mut falling) = (Dictionary::default(), Dictionary::default());
+        for number in 0..NAMES {
+            assert_eq!(rising.number(number.to_string().as_bytes()), number);
+            assert_eq!(falling.number((NAMES - number).to_string().as_bytes()), number);
+        }
+        let expected = (0..NAMES).map(|number| (number > 0).then_some(NAMES - number));
+        assert!(rising.numbers_of(&falling).into_iter().eq(expected));
+        assert_eq!([rising.number(b"299999"), rising.number(b"7")], [NAMES - 1, 7]);
+    }
 }

@@ -157,9 +157,9 @@ fn by_key(
     skip_bad: bool,
 ) -> Result<Matches> {
     // Labels that the truth lacks sort after all that it has.
-    let (known, names) = (&truth.labels.names, &predicted.labels.names);
-    let rank = |label: u32| known.find(names.name(label)).unwrap_or(known.count() + label);
-    let ranks: Vec<_> = (0..names.count()).into_par_iter().map(rank).collect();
+    let known = &truth.labels.names;
+    let ranks = known.numbers_of(&predicted.labels.names).into_iter().zip(known.count()..);
+    let ranks: Vec<_> = ranks.map(|(rank, unknown)| rank.unwrap_or(unknown)).collect();
     let rank = |label: u32| ranks.get(label as usize).copied().unwrap_or(0);
     if plan.clock == Clock::Position {
         check_lengths(truth, predicted, plan, &ranks)?;

@@ -65,8 +65,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (subjects, predicted) = rayon::join(|| read(true_layout), || read(layout));
     let (subjects, predicted) = (subjects?, predicted?);
     let (mut questionnaire, mut skipped, mut matched) = (Questionnaire::new(&form), 0, 0);
-    for (name, subject) in subjects.names.names().zip(0..) {
-        let partner = predicted.names.find(name);
+    for (partner, subject) in predicted.names.numbers_of(&subjects.names).into_iter().zip(0..) {
         matched += u32::from(partner.is_some());
         match (subjects.answers(subject), partner.and_then(|partner| predicted.answers(partner))) {
             (Some(truth), Some(prediction)) => questionnaire.push(truth, prediction)?,
@@ -74,7 +73,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             _ => bail!(
                 "{}: {} has no prediction in {}. Leave such subjects out with --skip-bad",
                 subjects.place(subject),
-                quoted(name),
+                quoted(subjects.names.name(subject)),
                 predictions.display()
             ),
         }

@@ -141,12 +141,16 @@ fn row_scores(sorted: &[Sample], counts: &[i32]) -> Vec<i32> {
     // A truth's balance among lower predictions counts for it, and among higher ones against it.
     // The latter is its balance overall, less that among predictions up to its own.
     for run in sorted.chunk_by(|a, b| a.prediction == b.prediction) {
+        if let [one] = run {
+            let balance = seen.balance(one.truth);
+            scores[one.row as usize] = balance - (overall[one.truth as usize] - balance);
+            seen.add(one.truth);
+            continue;
+        }
         run.iter().for_each(|one| scores[one.row as usize] = seen.balance(one.truth));
         run.iter().for_each(|one| seen.add(one.truth));
         for one in run {
-            let score = &mut scores[one.row as usize];
-            let through = if run.len() == 1 { *score } else { seen.balance(one.truth) };
-            *score -= overall[one.truth as usize] - through;
+            scores[one.row as usize] -= overall[one.truth as usize] - seen.balance(one.truth);
         }
     }
     scores
@@ -155,9 +159,14 @@ fn row_scores(sorted: &[Sample], counts: &[i32]) -> Vec<i32> {
 /// The children of a node in a [`Tally`], which fill one cache line.
 const FAN: usize = 16;
 
-/// Counts of levels, as a tree. A node holds, for each child, the balance among its siblings.
+/// For each child, the balance among its siblings.
+#[derive(Clone)]
+#[repr(align(64))]
+struct Node([i32; FAN]);
+
+/// Counts of levels, as a tree.
 struct Tally {
-    tiers: Vec<Vec<[i32; FAN]>>,
+    tiers: Vec<Vec<Node>>,
 }
 
 impl Tally {
@@ -165,7 +174,7 @@ impl Tally {
         let mut tiers = Vec::new();
         while nodes > 1 {
             nodes = nodes.div_ceil(FAN);
-            tiers.push(vec![[0; FAN]; nodes]);
+            tiers.push(vec![Node([0; FAN]); nodes]);
         }
         Self { tiers }
     }
@@ -184,7 +193,7 @@ impl Tally {
         let mut place = level as usize;
         for tier in &mut self.tiers {
             let (node, signs) = (&mut tier[place / FAN], &SIGNS[FAN - 1 - place % FAN..][..FAN]);
-            node.iter_mut().zip(signs).for_each(|(balance, sign)| *balance += sign);
+            node.0.iter_mut().zip(signs).for_each(|(balance, sign)| *balance += sign);
             place /= FAN;
         }
     }
@@ -193,7 +202,7 @@ impl Tally {
     fn balance(&self, level: u32) -> i32 {
         let (mut place, mut balance) = (level as usize, 0);
         for tier in &self.tiers {
-            balance += tier[place / FAN][place % FAN];
+            balance += tier[place / FAN].0[place % FAN];
             place /= FAN;
         }
         balance
