@@ -123,6 +123,14 @@ impl Record {
         self.fields.iter().filter(|field| is_value(field)).count()
     }
 
+    /// Whether its commas, at which it was split, all lie in numbers between bars or spaces.
+    fn has_decimal_commas(&self) -> bool {
+        let line = self.fields.join(",");
+        let fields = || line.split(['|', ' ']);
+        fields().all(|field| !field.contains(',') || is_value(field))
+            && fields().filter(|field| is_value(field)).count() > 1
+    }
+
     fn has_known_name(&self) -> bool {
         self.fields.iter().any(|name| is_known(name))
     }
@@ -172,11 +180,12 @@ impl Opening {
                 .skip(1)
                 .any(|(name, field)| name.is_empty() && !field.is_empty());
         // As in `0,1 0,2`, where the commas are decimal marks.
-        let is_cut_wrongly = row.fields.iter().any(|field| {
-            field
-                .split_once(' ')
-                .is_some_and(|(left, right)| is_value(left) && is_value(right.trim()))
-        });
+        let is_cut_wrongly =
+            row.fields.iter().any(|field| {
+                field
+                    .split_once(' ')
+                    .is_some_and(|(left, right)| is_value(left) && is_value(right.trim()))
+            }) || (delimiter == b',' && first.has_decimal_commas() && row.has_decimal_commas());
         // A first row may have nothing but its identifier.
         let has_data = row.numbers() > 0 || (row.used() < first.used() && first.has_known_name());
         let is_table =

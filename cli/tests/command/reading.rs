@@ -67,6 +67,19 @@ fn every_form_gives_the_clean_result() {
 }
 
 #[test]
+fn decimal_commas_with_no_header_are_not_taken_for_the_delimiter() {
+    for text in [
+        "0,5|3,25\n4,25|1,25\n1,75|5,75\n",
+        "a|0,5|3,25\nb|4,25|1,25\nc|1,75|5,75\n",
+        "0,5 a 3,25\n4,25 b 1,25\n1,75 c 5,75\n",
+        "run 1,3,0.25\nrun 2,4,1\nrun 3,1,5\n",
+    ] {
+        let result = Folder::with(&[("a.csv", text)]).result("score a.csv");
+        assert_measure(&result, "mae", 3.25);
+    }
+}
+
+#[test]
 fn doubtful_files_are_refused_with_the_cause() {
     for (text, cause) in [
         ("", "a.csv: found no rows"),
