@@ -1,18 +1,28 @@
-// The jobs of pushes.c, through the C++ header.
+// The job of pushes.c, through the C++ header.
 #include "job.h"
 #include "ordeval.hpp"
 
-static double answer_of(const ordeval::Evaluator &evaluator) {
-    return evaluator.ccc().value_or(NAN) + evaluator.mae().value_or(NAN) +
-           evaluator.kendall_tau_a().value_or(0);
-}
-
-JOB(push_cpp) {
+JOB(pushes_cpp) {
+    using Floats = ordeval::Span<const float>;
     ordeval::Evaluator evaluator;
     if (!evaluator.init(job_config(job))) return NAN;
+    const float *x = job->truth, *y = job->prediction;
+    const size_t n = job->n, batch = job->parameter;
+    double answer = NAN;
     TIMED {
         evaluator.reset();
-        for (size_t i = 0; i < job->n; i++) evaluator.push(job->truth[i], job->prediction[i]);
+        double taus = 0;
+        if (batch == 0) {
+            for (size_t i = 0; i < n; i++) evaluator.push(x[i], y[i]);
+            taus = evaluator.kendall_tau_a().value_or(0);
+        } else {
+            for (size_t i = 0; i < n; i += batch) {
+                evaluator.push_many(Floats(x + i, batch), Floats(y + i, batch));
+                taus += evaluator.kendall_tau_a().value_or(0);
+            }
+        }
+        answer = evaluator.ccc().value_or(NAN) + evaluator.mae().value_or(NAN) +
+                 taus / (batch ? n / batch : 1);
     }
-    return answer_of(evaluator);
+    return answer;
 }

@@ -98,31 +98,35 @@ impl Data<f64> {
 }
 
 impl Data<f32> {
-    /// Shuffled, smooth, sorted and heavily tied samples for a [`Job`](crate::Job)'s scale, each
-    /// with its name. On an ordinal scale the predictions are levels.
-    pub fn every_kind(scale: &Scale, length: usize) -> [(&'static str, Self); 4] {
-        let of = |shape| match scale.is_ordinal() {
+    /// The kinds of data that every feature is timed on.
+    pub const KINDS: [&str; 4] = ["shuffled", "smooth", "sorted", "tied"];
+
+    /// Samples for a [`Job`](crate::Job)'s scale. On an ordinal one the predictions are levels.
+    pub fn of_kind(kind: &str, scale: &Scale, length: usize) -> Self {
+        let shape = if kind == "smooth" { Shape::Smooth } else { Shape::Shuffled };
+        let mut data = match scale.is_ordinal() {
             true => Data::ordinal(shape, length, scale.levels()),
             false => Data::continuous(shape, length),
         };
-        // Nine values in ten are at the bottom of the scale, as in a screening of healthy people.
-        let mut tied = of(Shape::Shuffled);
-        for values in [&mut tied.truth, &mut tied.prediction] {
-            let mut ordered = values.clone();
-            let cut = *ordered.select_nth_unstable_by(values.len() * 9 / 10, f64::total_cmp).1;
-            values.iter_mut().filter(|value| **value < cut).for_each(|v| *v = scale.min().into());
+        if kind == "sorted" {
+            let mut pairs: Vec<_> = data.truth.into_iter().zip(data.prediction).collect();
+            pairs.chunks_mut(length).for_each(|piece| piece.sort_by(|a, b| a.0.total_cmp(&b.0)));
+            (data.truth, data.prediction) = pairs.into_iter().unzip();
+        } else if kind == "tied" {
+            // Nine values in ten are at the bottom of the scale, as in a screening of healthy people.
+            for values in [&mut data.truth, &mut data.prediction] {
+                let mut ordered = values.clone();
+                let cut = *ordered.select_nth_unstable_by(values.len() * 9 / 10, f64::total_cmp).1;
+                let low = values.iter_mut().filter(|value| **value < cut);
+                low.for_each(|value| *value = scale.min().into());
+            }
         }
-        let mut sorted = of(Shape::Shuffled);
-        let mut pairs: Vec<_> = sorted.truth.into_iter().zip(sorted.prediction).collect();
-        pairs.chunks_mut(length).for_each(|piece| piece.sort_by(|a, b| a.0.total_cmp(&b.0)));
-        (sorted.truth, sorted.prediction) = pairs.into_iter().unzip();
-        [
-            ("shuffled", of(Shape::Shuffled)),
-            ("smooth", of(Shape::Smooth)),
-            ("sorted", sorted),
-            ("tied", tied),
-        ]
-        .map(|(name, data)| (name, data.map(|value| value as f32)))
+        data.map(|value| value as f32)
+    }
+
+    /// Each of [`Self::KINDS`], with its name.
+    pub fn every_kind(scale: &Scale, length: usize) -> [(&'static str, Self); 4] {
+        Self::KINDS.map(|kind| (kind, Self::of_kind(kind, scale, length)))
     }
 }
 
