@@ -1,5 +1,6 @@
 //! Runs of numbers that a batch can be read from.
 
+use crate::accumulate::run::RUN;
 use crate::{Result, Status};
 
 /// A number that can be scored.
@@ -71,6 +72,7 @@ impl<'a, T> Column<'a, T> {
     /// assert_eq!(valence.len(), 3);
     /// # Ok::<(), ordeval::Status>(())
     /// ```
+    #[inline]
     pub fn strided(numbers: &'a [T], stride: usize) -> Result<Self> {
         if stride == 0 {
             return Err(Status::InvalidArgument);
@@ -86,6 +88,13 @@ impl<'a, T> Column<'a, T> {
     /// Whether it has none.
     pub fn is_empty(&self) -> bool {
         self.length == 0
+    }
+}
+
+impl<T: Number> Column<'_, T> {
+    #[inline(always)]
+    pub(crate) fn floats(&self) -> impl Iterator<Item = f32> {
+        (0..self.length).map_while(|index| Some(self.numbers.get(index * self.stride)?.narrow()))
     }
 }
 
@@ -125,5 +134,53 @@ impl<T: Number> Floats for Column<'_, T> {
             );
         }
         buffer
+    }
+}
+
+/// Some rows of a pair of columns.
+#[derive(Clone, Copy)]
+pub(crate) struct Batch<'a> {
+    truth: &'a dyn Floats,
+    prediction: &'a dyn Floats,
+    start: usize,
+    length: usize,
+}
+
+impl<'a> Batch<'a> {
+    #[inline(always)]
+    pub fn new(truth: &'a dyn Floats, prediction: &'a dyn Floats, length: usize) -> Self {
+        Self { truth, prediction, start: 0, length }
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.length
+    }
+
+    /// Up to `length` samples, and the rest.
+    #[inline(always)]
+    pub fn split_at(self, length: usize) -> (Self, Self) {
+        let length = length.min(self.length);
+        let rest = Self { start: self.start + length, length: self.length - length, ..self };
+        (Self { length, ..self }, rest)
+    }
+
+    #[inline(always)]
+    pub fn for_each_run(self, mut visit: impl FnMut(&[f32], &[f32])) {
+        let (mut truth, mut prediction) = ([0.0; RUN], [0.0; RUN]);
+        for start in (0..self.length).step_by(RUN) {
+            let length = (self.length - start).min(RUN);
+            visit(
+                self.truth.run(self.start + start, &mut truth[..length]),
+                self.prediction.run(self.start + start, &mut prediction[..length]),
+            );
+        }
+    }
+
+    #[inline(always)]
+    pub fn for_each(self, mut visit: impl FnMut(f32, f32)) {
+        self.for_each_run(|truth, prediction| {
+            truth.iter().zip(prediction).for_each(|(&truth, &prediction)| visit(truth, prediction));
+        });
     }
 }

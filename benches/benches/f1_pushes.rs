@@ -46,12 +46,7 @@ fn cases(row: &mut Row, name: &str, config: Config, batch: usize, kinds: usize) 
     let samples = SAMPLES.max(batch).max(2 * config.window() as usize);
     for kind in Data::KINDS.into_iter().take(kinds) {
         let name = format!("{name}, {kind}");
-        if !Row::wants(&name)
-            || (std::env::var("QUICK").is_ok()
-                && (name.contains("exactly") && name.contains("window of 100000")
-                    || name.contains("10000000") && kind != "shuffled"
-                    || kind == "sorted"))
-        {
+        if !Row::wants(&name) {
             continue;
         }
         let data = Data::of_kind(kind, config.scale(), samples);

@@ -1,5 +1,7 @@
 //! Accumulators hold state and know no formulas.
 
+#[cfg(simd)]
+mod bisect;
 pub(crate) mod blocks;
 mod content;
 pub(crate) mod fenwick;
@@ -10,9 +12,12 @@ pub(crate) mod long_table;
 pub(crate) mod moments;
 pub(crate) mod moments_block;
 pub(crate) mod moments_wide;
+pub(crate) mod open_table;
 pub(crate) mod rank_table;
 pub(crate) mod run;
 pub(crate) mod sums;
 pub(crate) mod wide;
 pub(crate) mod window;
+#[cfg(simd)]
+pub(crate) mod window_afresh;
 pub(crate) mod window_ranks;

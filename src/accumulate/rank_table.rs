@@ -7,7 +7,7 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, transmute_ref};
 
-use super::fenwick::{Fenwick, Histogram, Shape, Updater};
+use super::fenwick::{Fenwick, Shape, Updater};
 use super::level_errors::LevelErrors;
 use super::wide::one_at_a_time;
 use crate::layout::{LEVEL_WORDS, TABLE_HEAD_WORDS, row_stride};
@@ -172,12 +172,6 @@ impl<'a> TableMut<'a> {
         head.score = tree.recount();
         head.recount_ties(levels, signs, count);
     }
-
-    /// Opens the table for many samples, each of which then costs a few additions.
-    pub fn open(self) -> OpenTable<'a> {
-        let Self { head, levels, signs, tree } = self;
-        OpenTable { head, levels, signs, histogram: tree.into_histogram() }
-    }
 }
 
 impl TableHead {
@@ -195,57 +189,11 @@ impl TableHead {
         words.first_chunk::<TABLE_HEAD_WORDS>().map(|head| transmute_ref!(head))
     }
 
+    #[cfg_attr(simd, inline(always))]
     pub fn recount_ties(&mut self, levels: &[LevelErrors], signs: &[i32], count: u32) {
         let square = |sum: i32| i64::from(sum) * i64::from(sum);
         let ties = |squares: i64| (squares - i64::from(count)) / 2;
         self.truth_ties = ties(levels.iter().map(|level| square(level.tally)).sum());
         self.prediction_ties = ties(signs.iter().map(|&sum| square(sum)).sum());
-    }
-}
-
-/// A table whose tree is a plain histogram until [`OpenTable::close`].
-pub(crate) struct OpenTable<'a> {
-    head: &'a mut TableHead,
-    levels: &'a mut [LevelErrors],
-    signs: &'a mut [i32],
-    histogram: Histogram<'a>,
-}
-
-impl OpenTable<'_> {
-    #[inline(always)]
-    pub fn add_all(&mut self, entries: impl Iterator<Item = Entry>) {
-        let mut rounded = 0;
-        for entry in entries {
-            let (row, column) = (entry.row as usize, entry.column as usize);
-            if let (Some(level), Some(signs), Some(count)) = (
-                self.levels.get_mut(row),
-                self.signs.get_mut(column),
-                self.histogram.count_mut(row, column),
-            ) {
-                level.change(entry.error, 1);
-                level.tally += entry.truth_sign;
-                *signs += entry.prediction_sign;
-                *count += 1;
-                rounded += u32::from(entry.rounded);
-            }
-        }
-        self.head.rounded += rounded;
-    }
-
-    pub fn add_repeated(&mut self, entry: Entry, times: u32) -> Option<()> {
-        let (row, column) = (entry.row as usize, entry.column as usize);
-        let level = self.levels.get_mut(row)?;
-        level.add_repeated(entry.error, times);
-        level.tally += entry.truth_sign * times as i32;
-        *self.signs.get_mut(column)? += entry.prediction_sign * times as i32;
-        *self.histogram.count_mut(row, column)? += times;
-        self.head.rounded += u32::from(entry.rounded) * times;
-        Some(())
-    }
-
-    /// `count` is the number of samples now in the table.
-    pub fn close(self, count: u32) {
-        self.head.score = self.histogram.into_tree();
-        self.head.recount_ties(self.levels, self.signs, count);
     }
 }

@@ -96,6 +96,45 @@ impl<'a> WindowMut<'a> {
         ))
     }
 
+    /// Puts good samples in place of the oldest, and gives those that left, in the same memory.
+    #[cfg(simd)]
+    pub fn exchange_run<'b>(
+        &mut self,
+        truth: &'b mut [f32],
+        prediction: &'b mut [f32],
+    ) -> (&'b [f32], &'b [f32]) {
+        let (mut done, mut unused) = (0, 0);
+        while let Some((slot, oldest)) = self.oldest() {
+            let length = (truth.len() - done).min((self.head.length as usize).saturating_sub(slot));
+            if length == 0 {
+                break;
+            }
+            // The unused slots are all those from the next to the end of the ring.
+            unused += if oldest.truth == VACANT { length } else { 0 };
+            for (keys, values) in [(&mut *self.truth, &mut *truth), (self.prediction, prediction)] {
+                let (keys, values) = (keys.get_mut(slot..), values.get_mut(done..done + length));
+                let pairs = keys.unwrap_or_default().iter_mut().zip(values.unwrap_or_default());
+                crate::simd::widest(
+                    #[inline(always)]
+                    || {
+                        for (key, value) in pairs {
+                            (*key, *value) = (order_key(*value), key_value(*key));
+                        }
+                    },
+                );
+            }
+            done += length;
+            self.advance(length as u32);
+        }
+        (truth.get(unused..).unwrap_or_default(), prediction.get(unused..).unwrap_or_default())
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, slots: u32) {
+        let next = self.head.next + slots;
+        self.head.next = if next < self.head.length { next } else { 0 };
+    }
+
     #[inline(always)]
     pub fn replace_oldest(&mut self, keys: Keys) {
         let slot = self.head.next as usize;
@@ -104,6 +143,6 @@ impl<'a> WindowMut<'a> {
         {
             (*truth, *prediction) = (keys.truth, keys.prediction);
         }
-        self.head.next = if self.head.next + 1 < self.head.length { self.head.next + 1 } else { 0 };
+        self.advance(1);
     }
 }

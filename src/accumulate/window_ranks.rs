@@ -15,11 +15,11 @@ use crate::summary::{PairKinds, Pairs};
 #[repr(C)]
 pub(crate) struct PairTotals {
     /// Concordant less discordant.
-    score: i64,
+    pub(super) score: i64,
     /// Concordant and discordant.
-    ordered: i64,
-    truth_differs: i64,
-    prediction_differs: i64,
+    pub(super) ordered: i64,
+    pub(super) truth_differs: i64,
+    pub(super) prediction_differs: i64,
 }
 
 /// What class measures need about one level, which a window has no table to tell.
@@ -36,7 +36,7 @@ pub(crate) struct ClassCounts {
 
 /// A view of the ranks in an evaluator's cells.
 pub(crate) struct WindowRanks<Totals, Classes, Ranks> {
-    totals: Totals,
+    pub(super) totals: Totals,
     pub classes: Classes,
     /// For each slot, the slots with a lower truth less those with a higher one.
     pub truth: Ranks,

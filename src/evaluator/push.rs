@@ -199,7 +199,7 @@ impl Evaluator {
 }
 
 #[inline(always)]
-fn outcome(status: Status) -> Result<Taken> {
+pub(super) fn outcome(status: Status) -> Result<Taken> {
     match status {
         Status::Ok => Ok(Taken::AtFaceValue),
         Status::WildPrediction => Ok(Taken::Wild),

@@ -2,7 +2,7 @@
 
 use crate::common::*;
 use ordeval::summary::Binning;
-use ordeval::{Config, Scale};
+use ordeval::{Config, Measure, Scale};
 use proptest::prelude::*;
 
 fn windows(scale: Scale, length: usize) -> [Config; 3] {
@@ -56,6 +56,35 @@ proptest! {
             prop_assert_eq!(whole.counters(), single.counters());
             single.reset();
             prop_assert!(single == Owned::new(config));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    /// Such batches go by whole runs, and an exact window is then ranked by sorting.
+    #[test]
+    fn long_batches_leave_a_window_as_their_pushes_would(
+        (scale, mut samples) in streams(5000),
+        length in 500..1800usize,
+        parts in prop::collection::vec(prop_oneof![1..200usize, 600..2500usize], 1..4),
+        spoil_every in prop_oneof![3..20usize, 300..9000usize],
+    ) {
+        spoil(&mut samples, spoil_every);
+        let everything = |evaluator: &Owned| {
+            let measures = Measure::ALL.iter().map(|&measure| evaluator.measure(measure).map(f64::to_bits));
+            let samples: Samples = evaluator.window_samples().collect();
+            (measures.collect::<Vec<_>>(), readings(evaluator), evaluator.counters(), samples)
+        };
+        for config in windows(scale, length) {
+            let (mut single, mut batched, mut rest) = (Owned::new(config), Owned::new(config), &samples[..]);
+            for &part in parts.iter().cycle().take(8) {
+                let chunk = rest.split_off(..part.min(rest.len())).unwrap();
+                chunk.iter().for_each(|&(truth, prediction)| _ = single.push(truth, prediction));
+                batched.push_samples(chunk).unwrap();
+                prop_assert_eq!(everything(&batched), everything(&single));
+            }
         }
     }
 }

@@ -141,6 +141,12 @@ impl Histogram<'_> {
         self.0.cells.get_mut(row * self.0.stride + column)
     }
 
+    /// The counts, row by row.
+    #[inline(always)]
+    pub fn cells_mut(&mut self) -> &mut [u32] {
+        self.0.cells
+    }
+
     /// Makes the cells a tree again. Returns concordant less discordant pairs.
     pub fn into_tree(mut self) -> i64 {
         with_folder!(folder => self.0.fold::<false>(folder))
