@@ -31,6 +31,7 @@ pub mod measure;
 mod moments;
 pub mod monitor;
 mod outcome;
+mod output;
 pub mod prometheus;
 pub mod questionnaire;
 mod report;

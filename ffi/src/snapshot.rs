@@ -1,7 +1,6 @@
 //! Saving an evaluator, and loading or merging what was saved.
 
 use ordeval::{Result, SaveCursor, Snapshot, SnapshotForm, SnapshotTag, Status};
-use zerocopy::FromZeros;
 
 use crate::config::ordeval_config;
 use crate::evaluator::{evaluator_mut, evaluator_ref, ordeval_evaluator};
@@ -71,10 +70,10 @@ pub unsafe extern "C" fn ordeval_save_as(
         let evaluator = evaluator_ref(evaluator)?;
         apart((evaluator, size_of_val(evaluator)), (buffer, capacity))?;
         let (form, tag) = &options(form, tag)?;
-        let cursor = &mut SaveCursor::new_zeroed();
-        evaluator.save_begin_in(*form, tag, cursor);
-        length.write(cursor.length());
-        evaluator.save_rest(cursor, array_mut(buffer, capacity)?).map(drop)
+        let saved =
+            array_mut(buffer, capacity).and_then(|room| evaluator.save_as(*form, tag, room));
+        length.write(saved.unwrap_or_else(|_| evaluator.snapshot_size(*form)));
+        saved.map(drop)
     })
 }
 

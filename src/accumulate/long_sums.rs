@@ -30,13 +30,12 @@ impl LongSums {
         self.squares.iter_mut().zip(&sums.squares()).for_each(|(sum, &term)| *sum += term);
     }
 
-    /// The sums of the truth, the prediction and the error's magnitude, then of their squares, in
-    /// the scale's units and counted from its minimum.
-    pub fn in_units(&self, step: f64) -> [[f64; 3]; 2] {
-        [
-            self.plain.map(|sum| to_f64(sum.get()) * step),
-            self.squares.map(|sum| to_f64(sum.get()) * (step * step)),
-        ]
+    /// The sum of the truth, the prediction or the error's magnitude (terms 0 to 2), or with a
+    /// `power` of 2 of its square, in the scale's units and counted from its minimum.
+    pub fn in_units(&self, power: usize, term: usize, step: f64) -> Option<f64> {
+        let (sums, unit) =
+            if power == 1 { (&self.plain, step) } else { (&self.squares, step * step) };
+        Some(to_f64(sums.get(term)?.get()) * unit)
     }
 
     /// The mean of the truth, in steps.

@@ -16,6 +16,7 @@ pub(crate) mod open_table;
 pub(crate) mod rank_table;
 pub(crate) mod run;
 pub(crate) mod sums;
+pub(crate) mod table_merge;
 pub(crate) mod wide;
 pub(crate) mod window;
 #[cfg(simd)]

@@ -161,17 +161,6 @@ impl<'a> TableMut<'a> {
         head.score += i64::from(updater.update(cells, row, column, shape, change) * change);
         Some(())
     }
-
-    /// Adds another table of the same shape. `count` is the number of samples in both.
-    pub fn merge(self, other: &TableRef<'_>, count: u32) {
-        let Self { head, levels, signs, tree } = self;
-        levels.iter_mut().zip(other.levels).for_each(|(level, other)| level.merge(other));
-        signs.iter_mut().zip(other.signs).for_each(|(sum, other)| *sum += other);
-        tree.cells.iter_mut().zip(other.tree.cells).for_each(|(cell, other)| *cell += other);
-        head.rounded += other.head.rounded;
-        head.score = tree.recount();
-        head.recount_ties(levels, signs, count);
-    }
 }
 
 impl TableHead {

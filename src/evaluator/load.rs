@@ -3,6 +3,7 @@
 use super::Evaluator;
 use crate::accumulate::blocks::Checkpoint;
 use crate::accumulate::rank_table::RankTable;
+use crate::accumulate::table_merge::Filling;
 use crate::snapshot::table::Item;
 use crate::{Result, Snapshot, Status};
 
@@ -103,19 +104,23 @@ impl Evaluator {
     fn add_saved_table(&mut self, snapshot: &Snapshot<'_>) {
         let total = self.header.sums.count;
         let Some(RankTable { head, levels, signs, tree }) = self.table_mut() else { return };
-        let mut histogram = tree.into_histogram();
-        snapshot.table().for_each(&mut |item| {
-            match *item {
-                Item::Rounded(rounded) => head.rounded += rounded,
-                Item::Column { column, signs: sum } => *signs.get_mut(column as usize)? += sum,
-                Item::Cell { row, column, count } => {
-                    *histogram.count_mut(row as usize, column as usize)? += count;
+        let cells = snapshot.table().most_cells().min(snapshot.count() as usize);
+        let mut tree = Filling::new(tree, head.score, cells);
+        snapshot.table().for_each(
+            #[inline(always)]
+            |item| {
+                match *item {
+                    Item::Rounded(rounded) => head.rounded += rounded,
+                    Item::Column { column, signs: sum } => *signs.get_mut(column as usize)? += sum,
+                    Item::Cell { row, column, count } => {
+                        tree.add(row as usize, column as usize, count)?
+                    }
+                    Item::Row { row, ref errors } => levels.get_mut(row as usize)?.merge(errors),
                 }
-                Item::Row { row, ref errors } => levels.get_mut(row as usize)?.merge(errors),
-            }
-            Some(())
-        });
-        head.score = histogram.into_tree();
+                Some(())
+            },
+        );
+        head.score = tree.finish();
         head.recount_ties(levels, signs, total);
     }
 }

@@ -83,8 +83,8 @@ impl Evaluator {
     fn add_totals(&mut self, other: &Self) {
         self.header.sums.merge(&other.header.sums);
         let count = self.header.sums.count;
-        if let (Some(table), Some(other)) = (self.table_mut(), other.table()) {
-            table.merge(&other, count);
+        if let (Some(table), Some(theirs)) = (self.table_mut(), other.table()) {
+            table.merge::<1>(&theirs, other.header.sums.count, count);
         }
     }
 
@@ -92,6 +92,35 @@ impl Evaluator {
     fn append_blocks_of(&mut self, before: &Checkpoint, other: &Self) {
         if let Some(theirs) = other.blocks() {
             self.append_blocks(before, &other.checkpoint(), theirs.ends().iter().copied());
+        }
+    }
+}
+
+/// For time buckets, whose evaluators have one config, with neither a window nor intervals. These
+/// leave the counters alone.
+impl Evaluator {
+    pub(crate) fn copy_samples(&mut self, other: &Self) {
+        self.header.sums = other.header.sums;
+        self.cells.iter_mut().zip(&other.cells).for_each(|(cell, other)| *cell = *other);
+    }
+
+    /// Becomes what `later` has gained since it was copied here: fit only to be taken out of it.
+    #[inline(never)]
+    pub(crate) fn become_gain(&mut self, later: &Self) {
+        self.header.sums = later.header.sums.since(&self.header.sums);
+        if let (Some(table), Some(later)) = (self.table_mut(), later.table()) {
+            table.become_gain(&later);
+        }
+    }
+
+    /// Takes out the samples of `part`, which is left with a count of zero and stale cells.
+    #[inline(never)]
+    pub(crate) fn take_out(&mut self, part: &mut Self) {
+        self.header.sums = self.header.sums.since(&part.header.sums);
+        let (theirs, count) =
+            (core::mem::take(&mut part.header.sums.count), self.header.sums.count);
+        if let (Some(table), Some(part)) = (self.table_mut(), part.table()) {
+            table.merge::<-1>(&part, theirs, count);
         }
     }
 }

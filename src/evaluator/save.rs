@@ -1,14 +1,14 @@
-//! Writes a snapshot, one small record at a time.
+//! Writes a snapshot. Its body is a series of small records, so it can stop after any of them.
 
-use zerocopy::{FromZeros, IntoBytes};
+use zerocopy::{FromBytes, FromZeros, IntoBytes};
 
 use super::Evaluator;
-use crate::accumulate::blocks::Checkpoint;
 use crate::accumulate::rank_table::TableRef;
-use crate::snapshot::Part;
+use crate::output::Output;
 use crate::snapshot::fixed::{BlocksHead, Head, SavedCheckpoint, SavedSample};
-use crate::snapshot::varint::zigzag;
-use crate::{Config, Result, SaveCursor, SnapshotForm, SnapshotTag, Status};
+use crate::snapshot::varint::{write, write_wide, zigzag};
+use crate::snapshot::{Part, seal};
+use crate::{Config, Result, SaveCursor, Snapshot, SnapshotForm, SnapshotTag, Status};
 
 /// The stages of a snapshot's body, in order.
 const START: u32 = 0;
@@ -33,14 +33,23 @@ impl Evaluator {
         tag: &SnapshotTag,
         buffer: &mut [u8],
     ) -> Result<usize> {
-        let mut cursor = SaveCursor::new_zeroed();
-        self.save_begin_in(form, tag, &mut cursor);
-        self.save_rest(&mut cursor, buffer)
+        // Only a buffer that might be too short costs a second pass.
+        let room = buffer.len();
+        if room < Snapshot::SUMS_SIZE
+            || (room < self.config().snapshot_max_size() && room < self.snapshot_size(form))
+        {
+            return Err(Status::ShortBuffer);
+        }
+        let (head, body) = Head::mut_from_prefix(buffer).or(Err(Status::ShortBuffer))?;
+        self.fill_head(form, tag, head);
+        let length = self.write_whole_body(form, body);
+        buffer.get_mut(..length).and_then(seal).ok_or(Status::ShortBuffer)?;
+        Ok(length)
     }
 
     /// The length of a snapshot of the present state. Finding it takes one pass over the table.
     pub fn snapshot_size(&self, form: SnapshotForm) -> usize {
-        self.save_begin(form, &SnapshotTag::default()).length()
+        self.write_whole_body(form, &mut [])
     }
 
     /// Starts a snapshot that [`Evaluator::save_next`] gives in chunks, for flash pages or radio
@@ -76,7 +85,7 @@ impl Evaluator {
         } else if cursor.fingerprint != self.fingerprint() {
             Err(Status::ChangedWhileSaving)
         } else {
-            cursor.fill(chunk, |cursor| self.next_record(cursor))
+            cursor.fill(chunk, |part, output, enough| self.write_body(part, output, enough))
         }
     }
 
@@ -89,10 +98,7 @@ impl Evaluator {
     /// [`Evaluator::save_begin`] in a cursor that exists already, which spares the stack a copy.
     #[inline(never)]
     pub fn save_begin_in(&self, form: SnapshotForm, tag: &SnapshotTag, cursor: &mut SaveCursor) {
-        cursor.start(
-            |head| self.fill_head(form, tag, head),
-            |cursor| if form == SnapshotForm::Full { self.next_record(cursor) } else { None },
-        );
+        cursor.start(self.snapshot_size(form), |head| self.fill_head(form, tag, head));
         cursor.fingerprint = self.fingerprint();
     }
 
@@ -113,101 +119,136 @@ impl Evaluator {
         })
     }
 
-    /// Puts the next record of the body, which may be empty, into the cursor. `None` is the end.
+    /// Gives the length of the whole snapshot.
     #[inline(never)]
-    fn next_record(&self, cursor: &mut SaveCursor) -> Option<()> {
-        let Part { stage, outer, .. } = cursor.part;
-        let checkpoints = self.blocks().map(|blocks| blocks.ends());
-        match stage {
-            START if self.config().has_window() => cursor.part.stage = SAMPLES,
-            START => {
-                if let Some(checkpoints) = checkpoints {
-                    let tau_total = self.tau_total().into();
-                    cursor.put(
-                        BlocksHead { tau_total, checkpoints: checkpoints.len() as u8 }.as_bytes(),
-                    );
+    fn write_whole_body(&self, form: SnapshotForm, buffer: &mut [u8]) -> usize {
+        let output = &mut Output::new(buffer);
+        if form == SnapshotForm::Full {
+            self.write_body(&mut Part::default(), output, usize::MAX);
+        }
+        Snapshot::SUMS_SIZE + output.length()
+    }
+
+    /// Writes the records from `part` on, until the body ends or the output has `enough` bytes.
+    #[inline(never)]
+    fn write_body(&self, part: &mut Part, output: &mut Output<'_>, enough: usize) {
+        while output.length() < enough && part.stage < END {
+            let goes_on = match part.stage {
+                START => self.write_start(part, output),
+                SAMPLES => self.write_samples(part, output, enough),
+                CHECKPOINTS => self.write_checkpoint(part, output),
+                _ => self.write_table(part, output, enough),
+            };
+            if goes_on.is_none() {
+                part.stage = END;
+            }
+        }
+    }
+
+    // Each of these gives `None` at the end of the body.
+
+    #[inline(never)]
+    fn write_start(&self, part: &mut Part, output: &mut Output<'_>) -> Option<()> {
+        if let Some(blocks) = self.blocks() {
+            let (tau_total, checkpoints) = (self.tau_total().into(), blocks.ends().len() as u8);
+            output.put(BlocksHead { tau_total, checkpoints }.as_bytes());
+        }
+        part.stage = if self.config().has_window() { SAMPLES } else { CHECKPOINTS };
+        Some(())
+    }
+
+    #[inline(never)]
+    fn write_samples(&self, part: &mut Part, output: &mut Output<'_>, enough: usize) -> Option<()> {
+        let window = self.window()?;
+        while output.length() < enough {
+            let age = self.header.sums.count.checked_sub(part.outer)?.checked_sub(1)?;
+            let (truth, prediction) = window.sample_aged(age)?.values();
+            let sample: SavedSample = [truth.into(), prediction.into()];
+            output.put(sample.as_bytes());
+            part.outer += 1;
+        }
+        Some(())
+    }
+
+    /// After the last checkpoint, starts the table.
+    #[inline(never)]
+    fn write_checkpoint(&self, part: &mut Part, output: &mut Output<'_>) -> Option<()> {
+        match self.blocks().and_then(|blocks| blocks.ends().get(part.outer as usize)) {
+            Some(checkpoint) => {
+                output.put(SavedCheckpoint::new(checkpoint).as_bytes());
+                part.outer += 1;
+            }
+            None => {
+                write(self.table()?.head.rounded, output);
+                *part = Part { stage: COLUMNS, ..Part::default() };
+            }
+        }
+        Some(())
+    }
+
+    #[inline(never)]
+    fn write_table(&self, part: &mut Part, output: &mut Output<'_>, enough: usize) -> Option<()> {
+        let table = &self.table()?;
+        let signs = |column| table.signs.get(column).map_or(0, |&sum| zigzag(sum));
+        let in_row = |row| table.tree.count_in_row(row);
+        while output.length() < enough {
+            match part.stage {
+                COLUMNS => match next_entry(output, &mut part.inner, table.tree.columns, signs) {
+                    Some(signs) => write(signs, output),
+                    None => part.stage = ROWS,
+                },
+                ROWS => {
+                    next_entry(output, &mut part.outer, table.tree.rows, in_row)?;
+                    (part.stage, part.inner) = (CELLS, 0);
                 }
-                cursor.part.stage = CHECKPOINTS;
+                _ => write_cells(table, part, output, enough)?,
             }
-            SAMPLES => {
-                let age = self.header.sums.count.checked_sub(outer)?.checked_sub(1)?;
-                let (truth, prediction) = self.sample_aged(age)?;
-                let sample: SavedSample = [truth.into(), prediction.into()];
-                cursor.put(sample.as_bytes());
-                cursor.part.outer += 1;
-            }
-            CHECKPOINTS => {
-                if let Some(checkpoint) = checkpoints.and_then(|ends| ends.get(outer as usize)) {
-                    put_checkpoint(checkpoint, cursor);
-                } else {
-                    cursor.put_number(self.table()?.head.rounded.into());
-                    cursor.part = Part { stage: COLUMNS, ..Part::default() };
-                }
-            }
-            _ => next_table_record(&self.table()?, cursor)?,
         }
         Some(())
     }
 }
 
-#[inline(never)]
-fn put_checkpoint(checkpoint: &Checkpoint, cursor: &mut SaveCursor) {
-    cursor.put(SavedCheckpoint::new(checkpoint).as_bytes());
-    cursor.part.outer += 1;
-}
-
-#[inline(never)]
-fn next_table_record(table: &TableRef<'_>, cursor: &mut SaveCursor) -> Option<()> {
-    let (Part { stage, outer, inner }, tree) = (cursor.part, &table.tree);
-    match stage {
-        COLUMNS => {
-            let signs = |column| table.signs.get(column).map_or(0, |&sum| zigzag(sum));
-            cursor.part = match next_entry(cursor, inner, tree.columns, signs) {
-                Some((inner, signs)) => {
-                    cursor.put_number(signs.into());
-                    Part { stage, outer, inner }
-                }
-                None => Part { stage: ROWS, ..Part::default() },
-            };
-        }
-        ROWS => {
-            cursor.part = match next_entry(cursor, outer, tree.rows, |row| tree.count_in_row(row)) {
-                Some((outer, _)) => Part { stage: CELLS, outer, inner: 0 },
-                None => Part { stage: END, ..Part::default() },
-            };
-        }
-        CELLS => {
-            let row = (outer as usize).checked_sub(1)?;
-            let level = table.levels.get(row)?;
-            match next_entry(cursor, inner, tree.columns, |column| tree.count_at(row, column)) {
-                Some((inner, count)) => {
-                    cursor.put_number(count.into());
-                    cursor.part.inner = inner;
-                }
-                None => {
-                    cursor.put_number(zigzag(level.tally).into());
-                    cursor.put_number(level.absolute.into());
-                    cursor.put_number(level.squared() as u128);
-                    cursor.part.stage = ROWS;
-                }
-            }
-        }
-        _ => return None,
+/// Writes the rest of a row's cells and then its errors, unless the output has enough before that.
+#[inline(always)]
+fn write_cells(
+    table: &TableRef<'_>,
+    part: &mut Part,
+    output: &mut Output<'_>,
+    enough: usize,
+) -> Option<()> {
+    let row = (part.outer as usize).checked_sub(1)?;
+    let level = table.levels.get(row)?;
+    let finished = table.tree.each_in_row(
+        row,
+        part.inner as usize,
+        #[inline(always)]
+        |column, count| {
+            let passed = core::mem::replace(&mut part.inner, column as u32 + 1);
+            write(part.inner - passed, output);
+            write(count, output);
+            (output.length() < enough).then_some(())
+        },
+    );
+    if finished.is_some() {
+        write(0, output);
+        write(zigzag(level.tally), output);
+        write_wide(level.absolute.into(), output);
+        write_wide(level.squared() as u128, output);
+        part.stage = ROWS;
     }
     Some(())
 }
 
-/// Writes the step to a list's next entry that is not zero, or else the list's end. Gives the
-/// indices then passed, and the entry.
+/// Writes the step to a list's next entry that is not zero, and gives that; or else ends the list.
 #[inline(always)]
 fn next_entry(
-    cursor: &mut SaveCursor,
-    passed: u32,
+    output: &mut Output<'_>,
+    passed: &mut u32,
     length: usize,
     value: impl Fn(usize) -> u32,
-) -> Option<(u32, u32)> {
-    let mut entries = (passed..length as u32).map(|index| (index + 1, value(index as usize)));
-    let found = entries.find(|&(_, value)| value != 0);
-    cursor.put_number(found.map_or(0, |(now_passed, _)| now_passed - passed).into());
-    found
+) -> Option<u32> {
+    let mut entries = (*passed..length as u32).map(|index| (index + 1, value(index as usize)));
+    let (now_passed, entry) = entries.find(|&(_, value)| value != 0).unwrap_or((*passed, 0));
+    write(now_passed - core::mem::replace(passed, now_passed), output);
+    (entry != 0).then_some(entry)
 }

@@ -1,8 +1,8 @@
 //! The metric families: their names, their help and their values.
 
 use super::Source;
-use super::text::Text;
 use crate::accumulate::long_sums::LongSums;
+use crate::output::Output;
 use crate::summary::Binning;
 use crate::{Counters, Measure, Summaries, Totals};
 
@@ -25,6 +25,9 @@ const fn single(name: &'static str, help: &'static str, value: Reading) -> Kind 
     Kind { name, help: [help, ""], value }
 }
 
+/// The kinds after these are for totals alone.
+const COMMON_KINDS: usize = 12;
+
 static KINDS: [Kind; 16] = [
     single(
         "samples",
@@ -46,20 +49,20 @@ static KINDS: [Kind; 16] = [
         "Predictions so far off the scale that they count as lying at the limit.",
         Reading::Counter(|counters| counters.wild_predictions),
     ),
-    single("sum_of_truth", "Sum of truth less the scale's minimum.", Reading::Sum(0, 0)),
-    single("sum_of_predictions", "Sum of prediction less the scale's minimum.", Reading::Sum(0, 1)),
-    single("sum_of_absolute_errors", "Sum of the errors' magnitudes.", Reading::Sum(0, 2)),
+    single("sum_of_truth", "Sum of truth less the scale's minimum.", Reading::Sum(1, 0)),
+    single("sum_of_predictions", "Sum of prediction less the scale's minimum.", Reading::Sum(1, 1)),
+    single("sum_of_absolute_errors", "Sum of the errors' magnitudes.", Reading::Sum(1, 2)),
     single(
         "sum_of_squared_truth",
         "Sum of the squares of truth less the scale's minimum.",
-        Reading::Sum(1, 0),
+        Reading::Sum(2, 0),
     ),
     single(
         "sum_of_squared_predictions",
         "Sum of the squares of prediction less the scale's minimum.",
-        Reading::Sum(1, 1),
+        Reading::Sum(2, 1),
     ),
-    single("sum_of_squared_errors", "Sum of the errors' squares.", Reading::Sum(1, 2)),
+    single("sum_of_squared_errors", "Sum of the errors' squares.", Reading::Sum(2, 2)),
     single(
         "ranks_binned",
         "1 if rank measures saw some values only by their bin, 0 if they are exact.",
@@ -119,7 +122,7 @@ impl<'a> Source<'a> {
             Self::Evaluator(evaluator) => evaluator.step(),
             Self::Totals(totals) => totals.scale().step(),
         };
-        self.sums().in_units(step).get(power)?.get(term).copied()
+        self.sums().in_units(power, term, step)
     }
 
     fn counters(self) -> Counters {
@@ -142,16 +145,16 @@ pub(super) struct Family {
     measure: Option<Measure>,
 }
 
-pub(super) fn all() -> impl Iterator<Item = Family> {
-    // One index, since nested iterators would sit on the stack beneath each read.
-    (0..KINDS.len() * Measure::COUNT).filter_map(|index| {
-        let (kind, place) = (KINDS.get(index / Measure::COUNT)?, index % Measure::COUNT);
-        match kind.value {
-            Reading::EachMeasure(_) => {
-                Some(Family { kind, measure: Measure::ALL.get(place).copied() })
-            }
-            _ => (place == 0).then_some(Family { kind, measure: None }),
-        }
+pub(super) fn all(with_totals: bool) -> impl Iterator<Item = Family> {
+    // Two numbers, since nested iterators would sit on the stack beneath each read.
+    let (mut index, mut place) = (0, 0);
+    core::iter::from_fn(move || {
+        let kind = KINDS.get(index).filter(|_| with_totals || index < COMMON_KINDS)?;
+        let each = matches!(kind.value, Reading::EachMeasure(_));
+        let measure = Measure::ALL.get(place).copied().filter(|_| each);
+        (index, place) =
+            if each && place + 1 < Measure::COUNT { (index, place + 1) } else { (index + 1, 0) };
+        Some(Family { kind, measure })
     })
 }
 
@@ -168,7 +171,7 @@ impl Family {
     }
 
     #[inline(never)]
-    pub fn name(&self, text: &mut Text<'_>) {
+    pub fn name(&self, text: &mut Output<'_>) {
         // To Prometheus a lone "b" or "d" is a unit, bytes or days, which names may not abbreviate.
         let key = match self.measure {
             Some(Measure::KendallTauA) => "kendall_taua",
@@ -185,7 +188,7 @@ impl Family {
 
     /// Writes the HELP and TYPE lines.
     #[inline(never)]
-    pub fn introduce(&self, text: &mut Text<'_>) {
+    pub fn introduce(&self, text: &mut Output<'_>) {
         text.put(b"# HELP ");
         self.name(text);
         for part in [" ", self.kind.help[0], self.key(), self.kind.help[1], "\n# TYPE "] {

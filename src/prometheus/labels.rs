@@ -1,7 +1,7 @@
 //! Checks and writes labels.
 
-use super::text::Text;
-use super::{Labelled, MAX_LABEL_LENGTH, MAX_LABELS};
+use super::{Labelled, MAX_INSTANCES, MAX_LABEL_LENGTH, MAX_LABELS};
+use crate::output::Output;
 use crate::{Result, Status};
 
 fn all(instance: &impl Labelled) -> impl Iterator<Item = [&[u8]; 2]> {
@@ -33,30 +33,44 @@ fn has_all_of(instance: &impl Labelled, other: &impl Labelled) -> bool {
     significant(other).all(|label| all(instance).any(|own| own == label))
 }
 
+/// The same for the same labels in any order: a sum of their FNV-1a hashes.
+fn hash(instance: &impl Labelled) -> u32 {
+    let step = |hash: u32, byte: &u8| (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193);
+    let of_label = |[name, value]: [&[u8]; 2]| value.iter().fold(name.iter().fold(1, step), step);
+    significant(instance).map(of_label).fold(0, u32::wrapping_add)
+}
+
 /// Refuses bad labels, and two instances that Prometheus could not tell apart.
 #[inline(never)]
 pub(super) fn check(instances: &[impl Labelled]) -> Result<()> {
+    // Hosts have the stack to compare hashes first.
+    let mut hashes = [0; if cfg!(simd) { MAX_INSTANCES } else { 0 }];
     let sound = instances.iter().enumerate().all(|(index, instance)| {
+        let is_new = match hashes.get_mut(..=index).and_then(<[u32]>::split_last_mut) {
+            Some((own, earlier)) => {
+                *own = hash(instance);
+                !earlier.contains(own)
+            }
+            None => false,
+        };
         let same = |earlier| has_all_of(earlier, instance) && has_all_of(instance, earlier);
-        is_sound(instance) && !instances.iter().take(index).any(same)
+        is_sound(instance) && (is_new || !instances.iter().take(index).any(same))
     });
     if sound { Ok(()) } else { Err(Status::InvalidLabel) }
 }
 
 #[inline(never)]
-pub(super) fn write(instance: &impl Labelled, text: &mut Text<'_>) {
+pub(super) fn write(instance: &impl Labelled, text: &mut Output<'_>) {
     let mut opened = false;
     for [name, value] in significant(instance) {
         text.put(if core::mem::replace(&mut opened, true) { b"," } else { b"{" });
         text.put(name);
         text.put(b"=\"");
-        for byte in value {
-            text.put(match byte {
-                b'\\' => br"\\",
-                b'"' => br#"\""#,
-                b'\n' => br"\n",
-                _ => core::slice::from_ref(byte),
-            });
+        for &byte in value {
+            if matches!(byte, b'\\' | b'"' | b'\n') {
+                text.put_byte(b'\\');
+            }
+            text.put_byte(if byte == b'\n' { b'n' } else { byte });
         }
         text.put(b"\"");
     }

@@ -17,13 +17,11 @@
 
 mod families;
 mod labels;
-mod text;
 
-use text::Text;
-
+use crate::output::Output;
 use crate::{Evaluator, Result, Status, Totals};
 
-/// The most instances in one text. Their labels are compared pair by pair.
+/// The most instances in one text.
 pub const MAX_INSTANCES: usize = 1024;
 /// The most labels that an instance may have.
 pub const MAX_LABELS: usize = 16;
@@ -102,11 +100,14 @@ fn write_what_fits(instances: &[impl Labelled], buffer: &mut [u8]) -> Result<usi
     if instances.len() > MAX_INSTANCES {
         return Err(Status::InvalidArgument);
     }
-    instances.iter().try_for_each(|instance| instance.source().map(drop))?;
+    let mut with_totals = false;
+    for instance in instances {
+        with_totals |= matches!(instance.source()?, Source::Totals(_));
+    }
     labels::check(instances)?;
 
-    let mut text = Text::new(buffer);
-    for family in families::all() {
+    let mut text = Output::new(buffer);
+    for family in families::all(with_totals) {
         let mut introduced = false;
         for instance in instances {
             let Some(value) = family.value(instance.source()?) else { continue };
@@ -115,8 +116,18 @@ fn write_what_fits(instances: &[impl Labelled], buffer: &mut [u8]) -> Result<usi
             }
             family.name(&mut text);
             labels::write(instance, &mut text);
-            text.put_value(value);
+            put_value(value, &mut text);
         }
     }
     Ok(text.length())
+}
+
+/// Ends a sample's line with a finite value, in the fewest digits that read back exactly.
+#[inline(never)]
+fn put_value(value: f64, text: &mut Output<'_>) {
+    let mut digits = zmij::Buffer::new();
+    let digits = digits.format_finite(value).as_bytes();
+    text.put(b" ");
+    text.put(digits.strip_suffix(b".0").unwrap_or(digits));
+    text.put(b"\n");
 }

@@ -5,7 +5,7 @@ use super::levels::RATE_BITS;
 use super::{Intake, Leveller, Scale};
 
 /// A range of steps, ends included.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Extent {
     pub low: i32,
     pub high: i32,

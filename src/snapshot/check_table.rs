@@ -8,17 +8,30 @@ use crate::accumulate::wide::square;
 use crate::scale::{Extent, Extents};
 
 /// Columns totalled in one pass over the cells. With no scratch, their totals lie on the stack.
-const STRIP: usize = if cfg!(simd) { 64 } else { 32 };
+const STRIP: usize = if cfg!(simd) { 1024 } else { 32 };
+/// Hosts clear no more than this for a small table.
+const SHORT_STRIP: usize = 64;
 
 /// The sums, which have passed their own checks, bound every count here.
 #[inline(always)]
 pub(super) fn consistent(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
-    let rounded = rows(snapshot, extents)?;
-    columns(snapshot, extents, rounded)
+    let columns = &mut Columns::default();
+    let passed = match extents.columns as usize {
+        _ if !cfg!(simd) => rows_alone(snapshot, extents, columns),
+        ..=SHORT_STRIP => rows_and_first_strip::<SHORT_STRIP>(snapshot, extents, columns),
+        _ => rows_and_first_strip::<STRIP>(snapshot, extents, columns),
+    };
+    let mut first = passed?;
+    while first < extents.columns {
+        strip_alone(snapshot, extents, first, columns)?;
+        first += STRIP as u32;
+    }
+    require(columns.surely_rounded <= columns.rounded)?;
+    columns.predictions.admit_axis(snapshot, 1)
 }
 
 /// The least and the most that some values, and their squares, can sum to.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Limits {
     sum: [i64; 2],
     squares: [u128; 2],
@@ -26,7 +39,8 @@ struct Limits {
 }
 
 impl Limits {
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn add(&mut self, count: u32, extent: Extent) {
         let Extent { low: nearest, high: furthest } = extent.magnitude();
         self.sum[0] += i64::from(count) * i64::from(extent.low);
@@ -43,7 +57,7 @@ impl Limits {
 
     /// Checks the truth's sums (axis 0) or the predictions' (axis 1) against all their bins.
     #[inline(never)]
-    fn admit_axis(&self, snapshot: &Snapshot<'_>, axis: usize) -> Option<()> {
+    fn admit_axis(self, snapshot: &Snapshot<'_>, axis: usize) -> Option<()> {
         let saved = &snapshot.head.sums;
         let sum = [saved.truth, saved.prediction].get(axis)?.get();
         let squares = saved.squares.get(axis)?.get() as i128;
@@ -54,6 +68,7 @@ impl Limits {
 }
 
 /// Where a column's predictions lie. If none was rounded, they are exactly a level.
+#[inline(never)]
 fn predictions_in(extents: &Extents, column: u32, rounded: u32) -> Option<Extent> {
     if rounded == 0 { extents.level_in(column) } else { Some(extents.column(column)) }
 }
@@ -73,97 +88,165 @@ struct Rows {
     squared: i128,
     truth: Limits,
     count_in_row: u32,
+    truth_in_row: Extent,
     errors_in_row: Limits,
 }
 
 impl Rows {
-    #[inline(never)]
-    fn end_row(&mut self, row: u32, level: &LevelErrors, extents: &Extents) -> Option<()> {
+    /// `predictions` is [`predictions_in`].
+    #[inline(always)]
+    fn take(
+        &mut self,
+        item: &Item,
+        snapshot: &Snapshot<'_>,
+        extents: &Extents,
+        predictions: impl FnOnce(u32, u32) -> Option<Extent>,
+    ) -> Option<()> {
+        match *item {
+            Item::Rounded(rounded) => self.rounded = rounded,
+            Item::Column { .. } => {}
+            Item::Cell { row, column, count } => {
+                self.count = self.count.checked_add(count)?;
+                require(u64::from(self.count) <= snapshot.count())?;
+                if self.count_in_row == 0 {
+                    self.truth_in_row = extents.row(row);
+                }
+                self.count_in_row += count;
+                let error = predictions(column, self.rounded)?.less(self.truth_in_row);
+                self.errors_in_row.add(count, error.magnitude());
+            }
+            Item::Row { ref errors, .. } => self.end_row(errors, extents)?,
+        }
+        Some(())
+    }
+
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
+    fn end_row(&mut self, level: &LevelErrors, extents: &Extents) -> Option<()> {
         let count = core::mem::take(&mut self.count_in_row);
         let negative = negative_signs(count, level.tally)?;
         require(count != 0 && (negative == 0 || !extents.is_ordinal()))?;
         errors(count, level.absolute, level.squared(), extents)?;
         self.errors_in_row.admit(level.absolute as i64, level.squared())?;
         self.errors_in_row = Limits::default();
-        self.truth.add(count, extents.row(row));
+        self.truth.add(count, self.truth_in_row);
         self.absolute += level.absolute;
         self.squared += level.squared();
         Some(())
     }
 
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn match_sums(&self, snapshot: &Snapshot<'_>) -> Option<()> {
         let sums = snapshot.sums();
         require(self.count == sums.count && self.rounded <= sums.count)?;
-        require(self.absolute == sums.absolute_error && self.squared == sums.squares()[2])
+        require(self.absolute == sums.absolute_error && self.squared == sums.squares()[2])?;
+        self.truth.admit_axis(snapshot, 0)
     }
 }
 
-/// Gives the number of rounded predictions.
-#[inline(never)]
-fn rows(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<u32> {
-    let mut rows = Rows::default();
-    snapshot.table().for_each(&mut |item| {
-        match *item {
-            Item::Rounded(rounded) => rows.rounded = rounded,
-            Item::Column { .. } => {}
-            Item::Cell { row, column, count } => {
-                rows.count = rows.count.checked_add(count)?;
-                require(u64::from(rows.count) <= snapshot.count())?;
-                rows.count_in_row += count;
-                let error = predictions_in(extents, column, rows.rounded)?.less(extents.row(row));
-                rows.errors_in_row.add(count, error.magnitude());
+/// What the strips of columns so far add up to.
+#[derive(Default)]
+struct Columns {
+    rounded: u32,
+    /// How many predictions cannot have been exactly a level.
+    surely_rounded: u32,
+    predictions: Limits,
+}
+
+/// A column's samples and their sum of signs.
+type Total = (u32, i32);
+
+#[inline(always)]
+fn add_to_strip(totals: &mut [Total], first: u32, item: &Item) {
+    let (column, count, signs) = match *item {
+        Item::Column { column, signs } => (column, 0, signs),
+        Item::Cell { column, count, .. } => (column, count, 0),
+        _ => return,
+    };
+    if let Some(total) = totals.get_mut(column.wrapping_sub(first) as usize) {
+        *total = (total.0 + count, total.1 + signs);
+    }
+}
+
+impl Columns {
+    #[inline(never)]
+    fn end_strip(&mut self, totals: &[Total], first: u32, extents: &Extents) -> Option<()> {
+        for (column, &(count, signs)) in (first..extents.columns).zip(totals) {
+            let negative = negative_signs(count, signs)?;
+            if count != 0 {
+                // A prediction that is exactly a level has a sign of 1.
+                self.surely_rounded +=
+                    if extents.level_in(column).is_some() { negative } else { count };
+                self.predictions.add(count, predictions_in(extents, column, self.rounded)?);
             }
-            Item::Row { row, ref errors } => rows.end_row(row, errors, extents)?,
         }
         Some(())
-    })?;
-    rows.match_sums(snapshot)?;
-    rows.truth.admit_axis(snapshot, 0)?;
-    Some(rows.rounded)
-}
-
-#[inline(never)]
-fn columns(snapshot: &Snapshot<'_>, extents: &Extents, rounded: u32) -> Option<()> {
-    let mut predictions = Limits::default();
-    let mut surely_rounded = 0;
-    for strip in 0..extents.columns.div_ceil(STRIP as u32) {
-        let first = strip * STRIP as u32;
-        surely_rounded += strip_of_columns(snapshot, extents, rounded, first, &mut predictions)?;
     }
-    require(surely_rounded <= rounded)?;
-    predictions.admit_axis(snapshot, 1)
 }
 
-/// Gives how many predictions in the strip cannot have been exactly a level.
+/// For firmware, whose stack cannot hold the rows and a strip at once. Gives the columns passed.
 #[inline(never)]
-fn strip_of_columns(
+fn rows_alone(snapshot: &Snapshot<'_>, extents: &Extents, columns: &mut Columns) -> Option<u32> {
+    let mut rows = Rows::default();
+    let predictions = |column, rounded| predictions_in(extents, column, rounded);
+    snapshot.table().for_each(|item| rows.take(item, snapshot, extents, predictions))?;
+    columns.rounded = rows.rounded;
+    rows.match_sums(snapshot).and(Some(0))
+}
+
+/// For hosts, which also remember the extent of each column in the strip.
+#[inline(never)]
+fn rows_and_first_strip<const WIDTH: usize>(
     snapshot: &Snapshot<'_>,
     extents: &Extents,
-    rounded: u32,
-    first: u32,
-    predictions: &mut Limits,
+    columns: &mut Columns,
 ) -> Option<u32> {
-    let mut totals = [(0u32, 0i32); STRIP];
-    snapshot.table().for_each(&mut |item| {
-        let (column, count, signs) = match *item {
-            Item::Column { column, signs } => (column, 0, signs),
-            Item::Cell { column, count, .. } => (column, count, 0),
-            _ => return Some(()),
-        };
-        if let Some(total) = totals.get_mut(column.wrapping_sub(first) as usize) {
-            *total = (total.0 + count, total.1 + signs);
-        }
-        Some(())
-    })?;
-    let mut surely_rounded = 0;
-    for (column, &(count, signs)) in (first..).zip(&totals) {
-        let negative = negative_signs(count, signs)?;
-        if count != 0 {
-            // A prediction that is exactly a level has a sign of 1.
-            surely_rounded += if extents.level_in(column).is_some() { negative } else { count };
-            predictions.add(count, predictions_in(extents, column, rounded)?);
-        }
-    }
-    Some(surely_rounded)
+    let (mut rows, mut totals) = (Rows::default(), [Total::default(); WIDTH]);
+    let mut known = [Extent::default(); WIDTH];
+    snapshot.table().for_each(
+        #[inline(always)]
+        |item| {
+            rows.take(
+                item,
+                snapshot,
+                extents,
+                #[inline(always)]
+                |column, rounded| {
+                    let (Some(total), Some(known)) =
+                        (totals.get(column as usize), known.get_mut(column as usize))
+                    else {
+                        return predictions_in(extents, column, rounded);
+                    };
+                    if total.0 == 0 {
+                        *known = predictions_in(extents, column, rounded)?;
+                    }
+                    Some(*known)
+                },
+            )?;
+            add_to_strip(&mut totals, 0, item);
+            Some(())
+        },
+    )?;
+    columns.rounded = rows.rounded;
+    rows.match_sums(snapshot)?;
+    columns.end_strip(&totals, 0, extents).and(Some(WIDTH as u32))
+}
+
+#[inline(never)]
+fn strip_alone(
+    snapshot: &Snapshot<'_>,
+    extents: &Extents,
+    first: u32,
+    columns: &mut Columns,
+) -> Option<()> {
+    let mut totals = [Total::default(); STRIP];
+    snapshot.table().for_each(
+        #[inline(always)]
+        |item| {
+            add_to_strip(&mut totals, first, item);
+            Some(())
+        },
+    )?;
+    columns.end_strip(&totals, first, extents)
 }

@@ -2,11 +2,14 @@
 
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
 
-use super::fixed::Head;
-use super::{CRC, CRC_SIZE, varint};
+use super::fixed::{Head, SavedCheckpoint};
+use super::{CRC_SIZE, extend_crc};
+use crate::output::Output;
 use crate::{Result, Status};
 
 const STARTED: u32 = 0x5356_5356;
+/// Once the cursor holds this many bytes, the longest record might not fit after them.
+const ENOUGH: usize = size_of::<Head>() - size_of::<SavedCheckpoint>();
 
 /// Which record of the body comes next. Zero in every field is the first.
 #[derive(Clone, Copy, Debug, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -28,11 +31,11 @@ pub struct SaveCursor {
     length: u32,
     given: u32,
     crc: u32,
-    pub(crate) part: Part,
-    /// The bytes of `record` that have been given out, and those that are filled.
+    part: Part,
+    /// The bytes of `records` that have been given out, and those that are filled.
     taken: u16,
     filled: u16,
-    record: [u8; size_of::<Head>()],
+    records: [u8; size_of::<Head>()],
 }
 
 impl SaveCursor {
@@ -46,22 +49,14 @@ impl SaveCursor {
         self.length.saturating_sub(self.given) as usize
     }
 
-    /// Starts a snapshot. `next_record` is run through once, to learn the length of the body.
+    /// Starts a snapshot of `length` bytes.
     #[inline(always)]
-    pub(crate) fn start(
-        &mut self,
-        fill_head: impl FnOnce(&mut Head),
-        mut next_record: impl FnMut(&mut Self) -> Option<()>,
-    ) {
+    pub(crate) fn start(&mut self, length: usize, fill_head: impl FnOnce(&mut Head)) {
         self.zero();
-        let mut length = (size_of::<Head>() + CRC_SIZE) as u32;
-        while next_record(self).is_some() {
-            length += u32::from(core::mem::take(&mut self.filled));
-        }
-        let head: &mut Head = zerocopy::transmute_mut!(&mut self.record);
+        let head: &mut Head = zerocopy::transmute_mut!(&mut self.records);
         fill_head(head);
-        head.envelope.length.set(length);
-        (self.started, self.length, self.part) = (STARTED, length, Part::default());
+        head.envelope.length.set(length as u32);
+        (self.started, self.length) = (STARTED, length as u32);
         self.filled = size_of::<Head>() as u16;
     }
 
@@ -69,45 +64,33 @@ impl SaveCursor {
         if self.started == STARTED { Ok(()) } else { Err(Status::NotInitialised) }
     }
 
-    /// Fills as much of `chunk` as there are bytes left, and gives how many that was.
+    /// Fills as much of `chunk` as there are bytes left, and gives how many that was. `write_body`
+    /// writes records from a part on, until its output is as long as its last argument.
     #[inline(always)]
     pub(crate) fn fill(
         &mut self,
         chunk: &mut [u8],
-        mut next_record: impl FnMut(&mut Self) -> Option<()>,
+        mut write_body: impl FnMut(&mut Part, &mut Output<'_>, usize),
     ) -> Result<usize> {
-        let length = chunk.len().min(self.remaining());
-        for byte in chunk.iter_mut().take(length) {
-            while self.taken >= self.filled {
-                (self.taken, self.filled) = (0, 0);
-                if self.remaining() == CRC_SIZE {
-                    self.put(&self.crc.to_le_bytes());
-                } else {
-                    next_record(self).ok_or(Status::ChangedWhileSaving)?;
+        let remaining = self.remaining();
+        let (length, before_crc) = (chunk.len().min(remaining), remaining.saturating_sub(CRC_SIZE));
+        let (content, end) = chunk.split_at_mut_checked(length.min(before_crc)).unwrap_or_default();
+        for byte in &mut *content {
+            if self.taken >= self.filled {
+                let mut output = Output::new(&mut self.records);
+                write_body(&mut self.part, &mut output, ENOUGH);
+                (self.taken, self.filled) = (0, output.length() as u16);
+                if self.filled == 0 {
+                    return Err(Status::ChangedWhileSaving);
                 }
             }
-            *byte = *self.record.get(usize::from(self.taken)).ok_or(Status::NotInitialised)?;
-            // Undoing the CRC's final inversion and reflection lets it carry on.
-            let mut digest = CRC.digest_with_initial((!self.crc).reverse_bits());
-            digest.update(&[*byte]);
-            (self.crc, self.taken, self.given) =
-                (digest.finalize(), self.taken + 1, self.given + 1);
+            *byte = *self.records.get(usize::from(self.taken)).ok_or(Status::NotInitialised)?;
+            self.taken += 1;
         }
+        self.crc = extend_crc(self.crc, content);
+        let crc = self.crc.to_le_bytes().into_iter().skip(CRC_SIZE.saturating_sub(remaining));
+        end.iter_mut().zip(crc).for_each(|(slot, byte)| *slot = byte);
+        self.given += length as u32;
         Ok(length)
-    }
-
-    /// Adds bytes to the current record.
-    #[inline(never)]
-    pub(crate) fn put(&mut self, bytes: &[u8]) {
-        for (slot, byte) in self.record.iter_mut().skip(self.filled.into()).zip(bytes) {
-            *slot = *byte;
-            self.filled += 1;
-        }
-    }
-
-    /// Adds a number of variable length to the current record.
-    #[inline(never)]
-    pub(crate) fn put_number(&mut self, value: u128) {
-        varint::write(value, |byte| self.put(&[byte]));
     }
 }

@@ -30,6 +30,8 @@ pub(crate) enum Item {
     Row { row: u32, errors: LevelErrors },
 }
 
+type Visitor<'a> = dyn FnMut(&Item) -> Option<()> + 'a;
+
 #[derive(Clone, Copy)]
 pub(crate) struct SavedTable<'a> {
     bytes: &'a [u8],
@@ -42,23 +44,55 @@ impl<'a> SavedTable<'a> {
         Self { bytes, rows, columns }
     }
 
+    /// No fewer than the cells that hold samples, since each takes two bytes or more.
+    pub fn most_cells(&self) -> usize {
+        self.bytes.len() / 2
+    }
+
     /// Visits each entry in order. Gives `None` if `visit` does, or if the bytes are malformed.
-    #[inline(never)]
-    pub fn for_each(&self, visit: &mut dyn FnMut(&Item) -> Option<()>) -> Option<()> {
+    ///
+    /// Hosts inline the visitor, and firmware keeps one copy of the reader for them all.
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(&Item) -> Option<()>) -> Option<()> {
+        if cfg!(simd) { self.read(&mut visit) } else { self.read::<Visitor<'_>>(&mut visit) }
+    }
+
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
+    fn read<V: FnMut(&Item) -> Option<()> + ?Sized>(&self, visit: &mut V) -> Option<()> {
         let bytes = &mut { self.bytes };
         visit(&Item::Rounded(read(bytes)?))?;
-        list(bytes, self.columns, |bytes, column| {
-            visit(&Item::Column { column, signs: read_signed(bytes).filter(|&sum| sum != 0)? })
-        })?;
-        list(bytes, self.rows, |bytes, row| {
-            list(bytes, self.columns, |bytes, column| {
-                visit(&Item::Cell { row, column, count: read(bytes).filter(|&count| count != 0)? })
-            })?;
-            let signs = read_signed(bytes)?;
-            let (absolute, squared) = (read_wide(bytes)?.try_into().ok()?, read_wide(bytes)?);
-            let errors = LevelErrors::from_parts(absolute, squared as i128, signs);
-            visit(&Item::Row { row, errors })
-        })?;
+        list(
+            bytes,
+            self.columns,
+            #[inline(always)]
+            |bytes, column| {
+                visit(&Item::Column { column, signs: read_signed(bytes).filter(|&sum| sum != 0)? })
+            },
+        )?;
+        list(
+            bytes,
+            self.rows,
+            #[inline(always)]
+            |bytes, row| {
+                list(
+                    bytes,
+                    self.columns,
+                    #[inline(always)]
+                    |bytes, column| {
+                        visit(&Item::Cell {
+                            row,
+                            column,
+                            count: read(bytes).filter(|&count| count != 0)?,
+                        })
+                    },
+                )?;
+                let signs = read_signed(bytes)?;
+                let (absolute, squared) = (read_wide(bytes)?.try_into().ok()?, read_wide(bytes)?);
+                let errors = LevelErrors::from_parts(absolute, squared as i128, signs);
+                visit(&Item::Row { row, errors })
+            },
+        )?;
         bytes.is_empty().then_some(())
     }
 }

@@ -9,6 +9,7 @@ mod integers;
 mod interval_coverage;
 mod intervals;
 mod measures;
+mod merge_tables;
 mod moments;
 mod monitor;
 mod nist;
