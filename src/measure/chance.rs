@@ -136,6 +136,11 @@ fn base_rate(source: &(impl Summaries + ?Sized), end: End) -> Result<Best> {
     Ok(Best { score, binned: source.binning()? == Binning::Both, ..any })
 }
 
+/// The skill of an RMSE, for a caller that has the truth's mean and variance already.
+pub(crate) fn rmse_skill(scale: &Scale, mean: f64, variance: f64, rmse: f64) -> Result<f64> {
+    least_squared(scale, mean, variance).map(libm::sqrt).against(Ok(rmse), Better::Lower).skill()
+}
+
 /// The mean, or on an ordinal scale the level nearest to it.
 fn least_squared(scale: &Scale, mean: f64, variance: f64) -> Best {
     let nearest = (mean - f64::from(scale.min()) + 0.5) as u32;

@@ -60,6 +60,7 @@ impl Alarm {
     }
 
     /// Takes a reading, and says whether that raised or cleared the alarm.
+    #[inline]
     pub fn judge(&mut self, reading: Result<f64>, now: Moment) -> bool {
         let (rule, was_raised) = (&self.rule, self.raised);
         let limit = rule.oriented(rule.threshold) - if was_raised { rule.hysteresis } else { 0.0 };

@@ -1,8 +1,13 @@
 //! The samples being scored: one evaluator, and behind it an optional ring of time buckets.
 //!
-//! A sample goes both to the first evaluator and to the newest bucket, so a read costs what it
-//! does on any evaluator. When a bucket expires, the first is merged afresh from the others.
-//! Its counters do not expire, since Prometheus would take a fall for a restart.
+//! The first evaluator holds every sample, so a read costs what it does on any evaluator. Its
+//! counters do not expire, since Prometheus would take a fall for a restart.
+//!
+//! The newest bucket is a copy of the first as its period began, so a sample is pushed only once.
+//! When the period ends it becomes the difference, and when it expires that is taken out again.
+//!
+//! The blocks behind intervals cannot be taken out. With those, a sample goes to the newest bucket
+//! too, and when a bucket expires the first evaluator is merged afresh from the others.
 
 use super::wheel::Wheel;
 use crate::{Config, Evaluator, Result, Snapshot, Status, Taken};
@@ -12,11 +17,15 @@ pub(super) struct Buckets {
     wheel: Wheel,
     /// The words of one evaluator.
     words: u32,
+    merges_afresh: bool,
 }
 
 impl Buckets {
-    pub const fn new(buckets: u32, ticks: u64, words: usize) -> Self {
-        Self { wheel: Wheel::new(buckets, ticks), words: words as u32 }
+    pub const NONE: Self = Self { wheel: Wheel::new(0, 0), words: 0, merges_afresh: false };
+
+    pub fn new(buckets: u32, ticks: u64, config: &Config) -> Self {
+        let merges_afresh = buckets != 0 && config.has_intervals();
+        Self { wheel: Wheel::new(buckets, ticks), words: config.words() as u32, merges_afresh }
     }
 
     /// The words of all the evaluators.
@@ -49,31 +58,46 @@ impl Buckets {
 
     #[inline(never)]
     fn turn(&mut self, cells: &mut [u64], time: u64) -> Result<bool> {
-        let words = self.words as usize;
+        let (words, merges_afresh) = (self.words as usize, self.merges_afresh);
         let (all, ring) = cells.split_at_mut_checked(words).ok_or(Status::ShortBuffer)?;
+        let all = Evaluator::attach_mut(all)?;
+        if !merges_afresh {
+            nth(ring, self.wheel.newest(), words)?.become_gain(all);
+        }
         let mut expired = false;
         self.wheel.turn(time, |slot| {
             if let Ok(bucket) = nth(ring, slot, words)
                 && bucket.count() != 0
             {
-                bucket.reset();
+                if merges_afresh {
+                    bucket.reset()
+                } else {
+                    all.take_out(bucket)
+                }
                 expired = true;
             }
         });
-        if expired {
-            let all = Evaluator::attach_mut(all)?;
-            let counters = all.counters();
-            all.reset();
-            // Oldest first, since intervals depend on the order.
-            for age in (0..self.wheel.slots()).rev() {
-                let bucket = nth(ring, self.wheel.slot(age), words)?;
-                if bucket.count() != 0 {
-                    all.merge(bucket)?;
-                }
-            }
-            *all.counters_mut() = counters;
+        if !merges_afresh {
+            nth(ring, self.wheel.newest(), words)?.copy_samples(all);
+        } else if expired {
+            self.merge_afresh(all, ring)?;
         }
         Ok(expired)
+    }
+
+    #[inline(always)]
+    fn merge_afresh(&self, all: &mut Evaluator, ring: &mut [u64]) -> Result<()> {
+        let counters = all.counters();
+        all.reset();
+        // Oldest first, since intervals depend on the order.
+        for age in (0..self.wheel.slots()).rev() {
+            let bucket = nth(ring, self.wheel.slot(age), self.words as usize)?;
+            if bucket.count() != 0 {
+                all.merge(bucket)?;
+            }
+        }
+        *all.counters_mut() = counters;
+        Ok(())
     }
 
     /// Replaces every sample with a snapshot's, which count in the bucket of `time`.
@@ -82,15 +106,16 @@ impl Buckets {
         self.wheel.turn(time, |_| ());
         for slot in 0..self.wheel.slots() as usize {
             let bucket = nth(cells, 1 + slot, self.words as usize)?;
-            if slot == self.wheel.newest() { bucket.load(snapshot)? } else { bucket.reset() }
+            let holds_them = self.merges_afresh && slot == self.wheel.newest();
+            if holds_them { bucket.load(snapshot)? } else { bucket.reset() }
         }
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&self, cells: &mut [u64], truth: f32, prediction: f32) -> Result<Taken> {
         let outcome = push(Evaluator::attach_mut(cells)?, truth, prediction);
-        if self.wheel.slots() == 0 || outcome.is_err() {
+        if !self.merges_afresh || outcome.is_err() {
             return outcome;
         }
         push(nth(cells, 1 + self.wheel.newest(), self.words as usize)?, truth, prediction)
@@ -98,7 +123,7 @@ impl Buckets {
 }
 
 /// One copy in flash of a push, which is otherwise inlined.
-#[inline(never)]
+#[cfg_attr(not(simd), inline(never))]
 fn push(evaluator: &mut Evaluator, truth: f32, prediction: f32) -> Result<Taken> {
     evaluator.push(truth, prediction)
 }

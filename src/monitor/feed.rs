@@ -131,6 +131,7 @@ impl Head {
         outcome
     }
 
+    #[inline]
     fn score(&mut self, scores: &mut [u64], truth: f32, prediction: f32) -> Result<Taken> {
         let admitted = self.intake.as_ref().ok_or(Status::NotInitialised)?.admit(truth, prediction);
         self.score_admitted(scores, truth, prediction, admitted)
@@ -138,6 +139,7 @@ impl Head {
 
     /// A bad truth goes to the evaluator too, which counts it. A bad prediction was counted when
     /// it came.
+    #[cfg_attr(simd, inline(always))]
     fn score_admitted(
         &mut self,
         scores: &mut [u64],

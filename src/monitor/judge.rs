@@ -3,21 +3,57 @@
 use super::alarm::{Alarm, Moment};
 use super::rule::{FEWEST_SAMPLES, USUAL_SAMPLES};
 use super::{Event, Head, Monitor, Rule, Signal, Storage, Subject, Verdict};
-use crate::{Evaluator, Measure, Result, Status};
+use crate::measure::agreement::ccc;
+use crate::measure::chance::rmse_skill;
+use crate::summary::Spread;
+use crate::{Evaluator, Measure, Result, Status, Summaries};
 
-// A measure may need most of the stack that a call is allowed. So what runs before or after one is
-// out of line, and little is left on the stack beneath it.
+/// An evaluator, and what the default rules read from it, which one check finds only once.
+struct Scores<'a> {
+    evaluator: &'a Evaluator,
+    spread: Option<Spread>,
+    rmse: Option<f64>,
+}
+
+impl<'a> Scores<'a> {
+    fn new(evaluator: &'a Evaluator) -> Self {
+        Self { evaluator, spread: None, rmse: None }
+    }
+
+    #[inline(never)]
+    fn spread(&mut self) -> &Spread {
+        self.spread.get_or_insert_with(|| self.evaluator.spread())
+    }
+
+    #[cfg_attr(not(simd), inline(never))]
+    fn rmse(&mut self) -> Result<f64> {
+        let rmse = self.rmse.map_or_else(|| self.evaluator.rmse(), Ok)?;
+        Ok(*self.rmse.insert(rmse))
+    }
+
+    fn skill(&mut self) -> Result<f64> {
+        let (rmse, variance) = (self.rmse()?, self.spread().truth_variance);
+        rmse_skill(self.evaluator.scale(), self.evaluator.truth_mean(), variance, rmse)
+    }
+}
+
+// A measure may need most of the stack that a call is allowed. So on firmware what runs before or
+// after one is out of line, and little is left on the stack beneath it.
 impl Head {
     #[inline(always)]
-    fn read(&self, scores: &Evaluator, subject: Subject) -> Result<f64> {
+    fn read(&self, scores: &mut Scores<'_>, subject: Subject) -> Result<f64> {
         match subject {
-            Subject::Measure(measure) => scores.measure(measure),
+            Subject::Measure(Measure::Rmse) => scores.rmse(),
+            Subject::Measure(Measure::Ccc) => ccc(scores.spread()),
+            Subject::Measure(measure) => scores.evaluator.measure(measure),
             Subject::Signal(signal) => self.signal(scores, signal),
         }
     }
 
-    #[inline(never)]
-    fn signal(&self, scores: &Evaluator, signal: Signal) -> Result<f64> {
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
+    fn signal(&self, scores: &mut Scores<'_>, signal: Signal) -> Result<f64> {
+        let evaluator = scores.evaluator;
         match signal {
             Signal::Stuck if self.watch.run == 0 => Err(Status::NoSamples),
             Signal::Stuck => Ok(self.watch.run.into()),
@@ -26,12 +62,12 @@ impl Head {
             Signal::Drift => self.watch.drift(&self.reference),
             Signal::Silence => Ok((self.now - self.last_prediction) as f64),
             Signal::Unlabelled => Ok((self.now - self.last_scored) as f64),
-            Signal::Skill => scores.chance(Measure::Rmse)?.skill(),
-            Signal::RecentRmse | Signal::RecentBias if scores.count() == 0 => {
+            Signal::Skill => scores.skill(),
+            Signal::RecentRmse | Signal::RecentBias if evaluator.count() == 0 => {
                 Err(Status::NoSamples)
             }
-            Signal::RecentRmse => self.recent.rmse(scores.step()),
-            Signal::RecentBias => Ok(self.recent.bias(scores.step())),
+            Signal::RecentRmse => self.recent.rmse(evaluator.step()),
+            Signal::RecentBias => Ok(self.recent.bias(evaluator.step())),
         }
     }
 
@@ -51,16 +87,12 @@ impl Head {
         }
     }
 
-    /// Whether a rule has enough to judge. `truth_variance` saves finding that for each rule.
-    #[inline(never)]
-    fn gate(
-        &self,
-        scores: &Evaluator,
-        alarm: &Alarm,
-        truth_variance: &mut Option<f64>,
-    ) -> Result<()> {
+    /// Whether a rule has enough to judge.
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
+    fn gate(&self, scores: &mut Scores<'_>, alarm: &Alarm) -> Result<()> {
         let (rule, labelled) = (&alarm.rule, alarm.subject.needs_labels());
-        let samples = if labelled { scores.count() } else { self.counters.predictions };
+        let samples = if labelled { scores.evaluator.count() } else { self.counters.predictions };
         // Any two histograms differ, so a drift threshold of 0 is one that waits for its fit.
         if alarm.subject == Signal::Drift.into() && rule.threshold == 0.0 && !self.fitting {
             return Err(Status::NoReference);
@@ -70,8 +102,7 @@ impl Head {
         }
         if rule.min_truth_sd > 0.0 {
             let least = f64::from(rule.min_truth_sd);
-            if *truth_variance.get_or_insert_with(|| scores.spread().truth_variance) < least * least
-            {
+            if scores.spread().truth_variance < least * least {
                 return Err(Status::FlatTruth);
             }
         }
@@ -82,17 +113,18 @@ impl Head {
     #[inline(never)]
     pub(super) fn check(&mut self, scores: &[u64]) {
         self.until_check = self.options.check_every;
-        let Ok(scores) = Evaluator::attach(scores) else { return };
-        let mut truth_variance = None;
+        let Ok(evaluator) = Evaluator::attach(scores) else { return };
+        let scores = &mut Scores::new(evaluator);
         for index in 0..self.alarms.len() {
             let Some(alarm) = self.alarms.get(index) else { break };
-            let gate = self.gate(scores, alarm, &mut truth_variance);
+            let gate = self.gate(scores, alarm);
             let reading = gate.and_then(|()| self.read(scores, alarm.subject));
             self.take_reading(index, reading);
         }
     }
 
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn take_reading(&mut self, index: usize, reading: Result<f64>) {
         let Some(alarm) = self.alarms.get_mut(index) else { return };
         if self.fitting {
@@ -132,14 +164,14 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
 
     /// A measure or a signal as it stands now.
     pub fn read(&self, subject: impl Into<Subject>) -> Result<f64> {
-        self.head.read(self.evaluator()?, subject.into())
+        self.head.read(&mut Scores::new(self.evaluator()?), subject.into())
     }
 
     /// Whether a rule's alarm is raised, and its reading now or why it cannot judge.
     pub fn verdict(&self, index: usize) -> Result<Verdict> {
-        let scores = self.evaluator()?;
+        let scores = &mut Scores::new(self.evaluator()?);
         let alarm = self.head.alarms.get(index).ok_or(Status::InvalidArgument)?;
-        let gate = self.head.gate(scores, alarm, &mut None);
+        let gate = self.head.gate(scores, alarm);
         let reading = gate.and_then(|()| self.head.read(scores, alarm.subject));
         let (value, reason) = (reading.unwrap_or(f64::NAN), reading.err().unwrap_or(Status::Ok));
         Ok(Verdict { value, reason, raised: alarm.raised })

@@ -20,12 +20,14 @@ pub(super) struct Pending {
     forgotten: Option<u64>,
     oldest: u32,
     length: u32,
+    /// Where the last label was found. Earlier predictions of the same time all have labels.
+    last_found: u32,
 }
 
 type Ring = [[u64; ENTRY_WORDS]];
 
 impl Pending {
-    pub const EMPTY: Self = Self { forgotten: None, oldest: 0, length: 0 };
+    pub const EMPTY: Self = Self { forgotten: None, oldest: 0, length: 0, last_found: 0 };
 
     /// The prediction that has `place` older ones before it.
     #[inline]
@@ -44,6 +46,7 @@ impl Pending {
         } else if let Some(oldest) = self.at(ring, 0) {
             (expired, self.forgotten) = (oldest.labelled == 0, Some(oldest.time));
             self.oldest = if self.oldest + 1 < self.length { self.oldest + 1 } else { 0 };
+            self.last_found = self.last_found.saturating_sub(1);
         }
         if let Some(newest) = self.at(ring, self.length.saturating_sub(1)) {
             *newest = Waiting { time, prediction, labelled: labelled.into() };
@@ -53,37 +56,83 @@ impl Pending {
 
     /// The prediction nearest to `time`, or the earlier of two as near. Those that share a time
     /// take their labels in turn.
-    pub fn find<'a>(&self, ring: &'a mut Ring, time: u64, reach: u64) -> Result<&'a mut Waiting> {
-        let after = self.first(ring, |waiting| waiting.time >= time);
-        let mut time_at = |place| self.at(ring, place).map(|waiting| waiting.time);
-        let earlier = after.checked_sub(1).and_then(&mut time_at).or(self.forgotten);
-        let nearest = match (earlier, time_at(after)) {
+    #[inline]
+    pub fn find<'a>(
+        &mut self,
+        ring: &'a mut Ring,
+        time: u64,
+        reach: u64,
+    ) -> Result<&'a mut Waiting> {
+        let (mut place, nearest) = match self.time_at(ring, self.last_found) {
+            // Labels mostly come in order.
+            Some(last) if last == time => (self.last_found, time),
+            Some(last) if last < time && self.time_at(ring, self.last_found + 1) == Some(time) => {
+                (self.last_found + 1, time)
+            }
+            _ => self.nearest(ring, time, reach)?,
+        };
+        let mut missing = Status::ExpiredLabel;
+        while let Some(waiting) = self.at(ring, place).filter(|waiting| waiting.time == nearest) {
+            self.last_found = place;
+            if waiting.labelled == 0 {
+                return self.at(ring, place).ok_or(missing);
+            }
+            (place, missing) = (place + 1, Status::DuplicateLabel);
+        }
+        Err(missing)
+    }
+
+    #[inline(always)]
+    fn time_at(&self, ring: &mut Ring, place: u32) -> Option<u64> {
+        self.at(ring, place).map(|waiting| waiting.time)
+    }
+
+    /// The time of a prediction that is nearest to `time`, after the place to look for it from.
+    fn nearest(&self, ring: &mut Ring, time: u64, reach: u64) -> Result<(u32, u64)> {
+        let guess = self.guess(ring, time).unwrap_or(0);
+        let after = self.first_from(ring, time, guess);
+        let earlier = after.checked_sub(1).and_then(|place| self.time_at(ring, place));
+        let nearest = match (earlier.or(self.forgotten), self.time_at(ring, after)) {
             (_, Some(later)) if later == time => later,
             (Some(earlier), _) if earlier >= time => return Err(Status::ExpiredLabel),
             (Some(earlier), Some(later)) if later - time < time - earlier => later,
             (earlier, later) => earlier.or(later).ok_or(Status::UnmatchedLabel)?,
         };
         if nearest.abs_diff(time) > reach {
-            return Err(Status::UnmatchedLabel);
+            Err(Status::UnmatchedLabel)
+        } else if self.time_at(ring, self.last_found) == Some(nearest) {
+            Ok((self.last_found, nearest))
+        } else if nearest < time {
+            Ok((self.first_from(ring, nearest, after), nearest))
+        } else {
+            Ok((after, nearest))
         }
-        let start = self.first(ring, |waiting| waiting.time >= nearest);
-        let end = self.first(ring, |waiting| waiting.time > nearest);
-        let free =
-            (start..end).find(|&place| self.at(ring, place).is_some_and(|w| w.labelled == 0));
-        let missing = if start == end { Status::ExpiredLabel } else { Status::DuplicateLabel };
-        free.and_then(|place| self.at(ring, place)).ok_or(missing)
     }
 
-    /// The first place from which `holds` is true, by bisection.
-    fn first(&self, ring: &mut Ring, holds: impl Fn(&Waiting) -> bool) -> u32 {
+    /// The place of `time`, if the predictions came at a steady rate.
+    #[inline(always)]
+    fn guess(&self, ring: &mut Ring, time: u64) -> Option<u32> {
+        let last = self.length.checked_sub(1)?;
+        let (start, end) = (self.time_at(ring, 0)?, self.time_at(ring, last)?);
+        let (past, span) = (time.min(end).checked_sub(start)?, end - start);
+        Some(past.saturating_mul(last.into()).saturating_add(span / 2).checked_div(span)? as u32)
+    }
+
+    /// The first place whose time is `time` or later: by doubling steps away from `guess`, and then
+    /// by bisection.
+    fn first_from(&self, ring: &mut Ring, time: u64, guess: u32) -> u32 {
         let (mut low, mut high) = (0, self.length);
+        let (mut probe, mut step) = (guess, 1u32);
         while low < high {
-            let middle = low.midpoint(high);
-            if self.at(ring, middle).is_some_and(|waiting| holds(waiting)) {
-                high = middle;
-            } else {
-                low = middle + 1;
+            if !(low..high).contains(&probe) {
+                (probe, step) = (low.midpoint(high), self.length);
             }
+            if self.time_at(ring, probe).is_some_and(|found| found >= time) {
+                (high, probe) = (probe, probe.wrapping_sub(step));
+            } else {
+                (low, probe) = (probe + 1, probe + step);
+            }
+            step *= 2;
         }
         low
     }

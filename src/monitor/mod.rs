@@ -128,7 +128,7 @@ impl<Cells> Monitor<Cells> {
             any_truth: 0.0,
             options: MonitorOptions::DEFAULT,
             counters: MonitorCounters::ZERO,
-            buckets: Buckets::new(0, 0, 0),
+            buckets: Buckets::NONE,
             pending: Pending::EMPTY,
             slices: Slices(Wheel::new(0, 0)),
             recent: Recent::new(1),
@@ -180,7 +180,7 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
         head.first_scored = 0;
         (head.until_check, head.counters) = (options.check_every, MonitorCounters::ZERO);
         (head.intake, head.any_truth) = (Some(intake), config.scale().min());
-        head.buckets = Buckets::new(options.buckets, options.bucket_ticks, config.words());
+        head.buckets = Buckets::new(options.buckets, options.bucket_ticks, config);
         head.pending = Pending::EMPTY;
         head.slices = Slices(Wheel::new(options.slices, options.slice_ticks));
         head.recent = Recent::new(options.recent);

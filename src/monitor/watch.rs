@@ -132,6 +132,8 @@ impl Watch {
     fn share(&self, part: impl Fn(&Block) -> u32) -> Result<f64> {
         match self.sum(|block| block.count) {
             0 => Err(Status::NoSamples),
+            // The usual share spares firmware a division in software.
+            _ if self.sum(&part) == 0 => Ok(0.0),
             count => Ok(f64::from(self.sum(part)) / f64::from(count)),
         }
     }

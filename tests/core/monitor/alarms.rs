@@ -112,6 +112,21 @@ fn a_model_no_better_than_chance_is_caught_after_two_windows() {
 }
 
 #[test]
+fn a_monitor_reads_what_its_evaluator_does() {
+    for scale in [Scale::PHQ8, Scale::continuous(-3.0, 30.0, 8)] {
+        let mut monitor = monitor(Config::new(scale), MonitorOptions::DEFAULT);
+        for index in 0..20 {
+            let scores = monitor.evaluator().unwrap();
+            let skill = scores.chance(Measure::Rmse).and_then(|chance| chance.skill());
+            assert_eq!(monitor.read(Signal::Skill), skill);
+            assert_eq!(monitor.read(Measure::Rmse), scores.rmse());
+            assert_eq!(monitor.read(Measure::Ccc), scores.ccc());
+            monitor.push(index, (index * index / 2 % 25) as f32, index as f32 * 0.7).unwrap();
+        }
+    }
+}
+
+#[test]
 fn silence_is_measured_from_the_first_time_seen() {
     let mut monitor = ruled(1, Rule::new(Signal::Silence, Above, 60.0));
     monitor.tick(5000).unwrap();

@@ -16,7 +16,7 @@ fn every_measure(evaluator: &Evaluator) -> [Result<u64>; Measure::COUNT] {
 }
 
 proptest! {
-    #![proptest_config(seeded(64))]
+    #![proptest_config(seeded(96))]
 
     #[test]
     fn the_span_equals_a_fresh_run(
@@ -24,9 +24,11 @@ proptest! {
         gaps in prop::collection::vec(prop_oneof![8 => 0..4u64, 1 => 0..60u64], 60),
         (buckets, ticks) in (2..6u32, 1..9u64),
         origin in prop::sample::select(vec![0, 1 << 40, u64::MAX - 4000]),
+        intervals in prop::bool::weighted(0.3),
     ) {
         spoil(&mut samples, 7);
         let config = Config::new(scale);
+        let config = if intervals { config.with_intervals() } else { config };
         let mut monitor = monitor(config, DEFAULT.with_buckets(buckets, ticks));
         let (mut now, mut history) = (origin, Vec::new());
         let (mut lifetime, mut bad_predictions) = (Owned::new(config), 0);

@@ -111,6 +111,23 @@ proptest! {
 }
 
 #[test]
+fn labels_find_their_predictions_in_a_long_ring_of_bursts_and_gaps() {
+    let options = MonitorOptions { pending: 70, tolerance: 3, ..DEFAULT };
+    let mut monitor = monitor(CONFIG, options);
+    let (mut history, mut now) = (History { predictions: Vec::new(), options }, 0);
+    for index in 0..400u64 {
+        now += [0, 0, 1, 0, 2, 9, 0, 1 << (index % 56)][(index * index / 7 % 8) as usize];
+        monitor.predict(now, index as f32).unwrap();
+        history.predictions.push((now, false));
+        for back in [index * 37 % 80, 40, 40].into_iter().take(index as usize % 4) {
+            let stamp = history.predictions[index.saturating_sub(back) as usize].0 + index % 5 / 3;
+            let joined = monitor.label(stamp, 0.0).map(|joined| joined.prediction);
+            assert_eq!(joined, history.label(stamp), "after {index}");
+        }
+    }
+}
+
+#[test]
 fn a_bad_label_leaves_its_prediction_waiting() {
     let mut monitor = monitor(CONFIG, DEFAULT.with_late_labels(4));
     monitor.predict(1, 5.0).unwrap();
