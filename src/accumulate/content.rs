@@ -1,10 +1,12 @@
 //! Accumulators as plain values, whatever their layout: what snapshots and totals are made of.
 
+use core::ops::Range;
+
 use super::fenwick::Fenwick;
 use super::level_errors::LevelErrors;
 use super::sums::Sums;
 use super::wide::Wide;
-use super::window::{Keys, WindowRef};
+use super::window::WindowRef;
 
 impl Sums {
     /// Sets one of the sums that [`Sums::squares`] gives. It fits 95 bits.
@@ -135,13 +137,14 @@ impl WindowRef<'_> {
         self.head.next
     }
 
-    /// The sample that came `age` pushes before the latest, in constant time.
+    /// The slots of the latest `count` samples, oldest first: up to the ring's end, and then on from
+    /// its start.
     #[inline(always)]
-    pub fn sample_aged(&self, age: u32) -> Option<Keys> {
-        let (next, length) = (self.head.next, self.head.length);
-        let slot =
-            if age < next { next } else { next + length }.checked_sub(age)?.checked_sub(1)?;
-        let key = |keys: &[i32]| keys.get(slot as usize).copied();
-        Some(Keys { truth: key(self.truth)?, prediction: key(self.prediction)? })
+    pub fn slots_in_order(&self, count: u32) -> [Range<usize>; 2] {
+        let [next, length, count] = [self.head.next, self.head.length, count].map(|n| n as usize);
+        [
+            length.saturating_sub(count.saturating_sub(next))..length,
+            next.saturating_sub(count)..next,
+        ]
     }
 }

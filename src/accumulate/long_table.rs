@@ -4,9 +4,10 @@
 use zerocopy::{transmute_mut, transmute_ref};
 
 use super::long_sums::LongLevel;
-use super::rank_table::TableRef;
+use super::rank_table::TableMut;
 use crate::Scale;
-use crate::summary::{TILE, Table};
+use crate::simd::widest;
+use crate::summary::Table;
 
 const LEVEL_WORDS: usize = size_of::<LongLevel>() / size_of::<u64>();
 
@@ -32,23 +33,26 @@ impl<'a> LongTable<'a> {
         Some(Self { levels, signs: transmute_ref!(signs), cells })
     }
 
-    /// Adds an evaluator's table to the one of the same shape in `words`.
+    /// Adds an evaluator's table to the one of the same shape in `words`, and spoils its tree.
     #[inline(never)]
-    pub fn merge(words: &mut [u64], other: &TableRef<'_>) -> Option<()> {
+    pub fn merge(words: &mut [u64], other: TableMut<'_>) -> Option<()> {
         let (levels, words) = words.split_at_mut_checked(LEVEL_WORDS * other.levels.len())?;
         let (signs, cells) = words.split_at_mut_checked(other.signs.len())?;
         let levels: &mut [LongLevel] = transmute_mut!(levels.as_chunks_mut::<LEVEL_WORDS>().0);
         let signs: &mut [i64] = transmute_mut!(signs);
-        levels.iter_mut().zip(other.levels).for_each(|(level, other)| level.merge(other));
-        signs.iter_mut().zip(other.signs).for_each(|(sum, &other)| *sum += i64::from(other));
+        levels.iter_mut().zip(&*other.levels).for_each(|(level, other)| level.merge(other));
+        signs.iter_mut().zip(&*other.signs).for_each(|(sum, &other)| *sum += i64::from(other));
 
-        let mut below = [0; TILE + 1];
-        for (row, cells) in cells.chunks_exact_mut(signs.len().max(1)).enumerate() {
-            for (tile, cells) in cells.chunks_mut(TILE).enumerate() {
-                other.tree.below_tile(row + 1, tile * TILE, &mut below);
-                cells.iter_mut().zip(&below[1..]).for_each(|(cell, below)| *cell += below);
-            }
-        }
+        let (columns, stride) = (signs.len().max(1), other.tree.stride.max(1));
+        let prefixes = other.tree.into_prefixes();
+        widest(
+            #[inline(always)]
+            || {
+                for (row, theirs) in cells.chunks_mut(columns).zip(prefixes.chunks(stride)) {
+                    row.iter_mut().zip(theirs).for_each(|(cell, &below)| *cell += u64::from(below));
+                }
+            },
+        );
         Some(())
     }
 }

@@ -86,7 +86,8 @@ impl TableMut<'_> {
                     }
                 },
             );
-            head.score = tree.recount();
+            let was_empty = SIGN > 0 && count == theirs;
+            head.score = if was_empty { other.head.score } else { tree.recount() };
         }
     }
 

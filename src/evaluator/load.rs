@@ -1,9 +1,11 @@
 //! Loads and merges snapshots. They have been checked, so nothing here fails half way.
 
 use super::Evaluator;
+use super::merge::Stored;
 use crate::accumulate::blocks::Checkpoint;
 use crate::accumulate::rank_table::RankTable;
 use crate::accumulate::table_merge::Filling;
+use crate::snapshot::fixed::SavedSample;
 use crate::snapshot::table::Item;
 use crate::{Result, Snapshot, Status};
 
@@ -11,7 +13,7 @@ impl Evaluator {
     /// Replaces the samples and counters with a snapshot's, or changes nothing.
     ///
     /// The configs must be the same but for the bands, which stay as they are here. A window is
-    /// rebuilt by pushing its samples, and takes as long as that.
+    /// rebuilt from its samples: as one batch on hosts, and by single pushes on firmware.
     #[inline(never)]
     pub fn load(&mut self, snapshot: &Snapshot<'_>) -> Result<()> {
         self.check_load(snapshot)?;
@@ -81,7 +83,10 @@ impl Evaluator {
 
     #[inline(never)]
     fn add_saved_window(&mut self, snapshot: &Snapshot<'_>) {
-        self.replay(snapshot.samples());
+        self.replay(
+            Stored(snapshot.samples(), |[truth, _]: SavedSample| truth.get()),
+            Stored(snapshot.samples(), |[_, prediction]: SavedSample| prediction.get()),
+        );
     }
 
     #[inline(always)]

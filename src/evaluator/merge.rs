@@ -3,7 +3,20 @@
 use super::Evaluator;
 use crate::accumulate::blocks::Checkpoint;
 use crate::accumulate::sums::Sums;
+use crate::column::{Batch, Floats};
+use crate::scale::key_value;
 use crate::{Config, Result, Status};
+
+/// A column as a window or a snapshot stores it, and the way to read each value.
+pub(super) struct Stored<'a, T, F>(pub &'a [T], pub F);
+
+impl<T: Copy, F: Fn(T) -> f32> Floats for Stored<'_, T, F> {
+    fn run<'a>(&'a self, start: usize, buffer: &'a mut [f32]) -> &'a [f32] {
+        let stored = self.0.get(start..).unwrap_or_default();
+        buffer.iter_mut().zip(stored).for_each(|(float, &value)| *float = self.1(value));
+        buffer
+    }
+}
 
 impl Evaluator {
     /// Adds another evaluator's samples and counters, as if they had been pushed here.
@@ -49,24 +62,33 @@ impl Evaluator {
 
     /// Pushes a window's samples, whose wild predictions that window has counted already.
     #[inline(always)]
-    pub(super) fn replay(&mut self, samples: impl Iterator<Item = (f32, f32)>) {
+    pub(super) fn replay<T: Copy>(
+        &mut self,
+        truth: Stored<'_, T, impl Fn(T) -> f32>,
+        prediction: Stored<'_, T, impl Fn(T) -> f32>,
+    ) {
         let wild = self.header.counters.wild_predictions;
-        for (truth, prediction) in samples {
-            self.push_status(truth, prediction);
+        if cfg!(simd) {
+            // The caller has made sure of room.
+            _ = self.push_batch(Batch::new(&truth, &prediction, truth.0.len()));
+        } else {
+            // A batch needs more stack than firmware has left here.
+            for (&x, &y) in truth.0.iter().zip(prediction.0) {
+                self.push_status(truth.1(x), prediction.1(y));
+            }
         }
         self.header.counters.wild_predictions = wild;
     }
 
     #[inline(never)]
-    fn merge_window(&mut self, other: &Self) {
-        let ages = (0..other.header.sums.count).rev();
-        self.replay(ages.filter_map(|age| other.sample_aged(age)));
-    }
-
-    /// The sample in the window that came `age` pushes before the latest.
-    #[inline(never)]
-    pub(super) fn sample_aged(&self, age: u32) -> Option<(f32, f32)> {
-        Some(self.window()?.sample_aged(age)?.values())
+    fn merge_window(&mut self, other: &Self) -> Option<()> {
+        let window = other.window()?;
+        for slots in window.slots_in_order(other.header.sums.count) {
+            let (truth, prediction) =
+                (window.truth.get(slots.clone())?, window.prediction.get(slots)?);
+            self.replay(Stored(truth, key_value), Stored(prediction, key_value));
+        }
+        Some(())
     }
 
     #[inline(never)]

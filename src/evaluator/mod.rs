@@ -152,7 +152,7 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn table_mut(&mut self) -> Option<TableMut<'_>> {
+    pub(crate) fn table_mut(&mut self) -> Option<TableMut<'_>> {
         TableMut::new(self.cells.get_mut(self.header.layout.table())?)
     }
 }

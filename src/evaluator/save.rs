@@ -5,6 +5,7 @@ use zerocopy::{FromBytes, FromZeros, IntoBytes};
 use super::Evaluator;
 use crate::accumulate::rank_table::TableRef;
 use crate::output::Output;
+use crate::scale::key_value;
 use crate::snapshot::fixed::{BlocksHead, Head, SavedCheckpoint, SavedSample};
 use crate::snapshot::varint::{write, write_wide, zigzag};
 use crate::snapshot::{Part, seal};
@@ -160,14 +161,18 @@ impl Evaluator {
     #[inline(never)]
     fn write_samples(&self, part: &mut Part, output: &mut Output<'_>, enough: usize) -> Option<()> {
         let window = self.window()?;
-        while output.length() < enough {
-            let age = self.header.sums.count.checked_sub(part.outer)?.checked_sub(1)?;
-            let (truth, prediction) = window.sample_aged(age)?.values();
-            let sample: SavedSample = [truth.into(), prediction.into()];
-            output.put(sample.as_bytes());
-            part.outer += 1;
+        for slots in window.slots_in_order(self.header.sums.count.checked_sub(part.outer)?) {
+            let keys = window.truth.get(slots.clone())?.iter().zip(window.prediction.get(slots)?);
+            for (&truth, &prediction) in keys {
+                let sample: SavedSample = [key_value(truth).into(), key_value(prediction).into()];
+                output.put(sample.as_bytes());
+                part.outer += 1;
+                if output.length() >= enough {
+                    return Some(());
+                }
+            }
         }
-        Some(())
+        None
     }
 
     /// After the last checkpoint, starts the table.

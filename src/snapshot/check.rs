@@ -42,7 +42,8 @@ fn extents(snapshot: &Snapshot<'_>) -> Extents {
 fn window(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
     require(snapshot.count() <= snapshot.config().window().into())?;
     let mut sums = Sums::default();
-    for (truth, prediction) in snapshot.samples() {
+    for [truth, prediction] in snapshot.samples() {
+        let (truth, prediction) = (truth.get(), prediction.get());
         let is_negative_zero = |value: f32| value.to_bits() == (-0f32).to_bits();
         require(!is_negative_zero(truth) && !is_negative_zero(prediction))?;
         sums.change(extents.intake.admit(truth, prediction).ok()?.0, 1);

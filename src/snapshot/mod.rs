@@ -162,8 +162,8 @@ impl<'a> Snapshot<'a> {
     }
 
     /// A window's samples, oldest first.
-    pub(crate) fn samples(&self) -> impl Iterator<Item = (f32, f32)> + 'a {
-        self.samples.iter().map(|[truth, prediction]| (truth.get(), prediction.get()))
+    pub(crate) fn samples(&self) -> &'a [SavedSample] {
+        self.samples
     }
 
     /// Whether the samples are saved one by one.

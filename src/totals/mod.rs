@@ -60,7 +60,7 @@ struct Header {
 #[repr(C)]
 pub struct Totals {
     header: Header,
-    /// An evaluator in which a snapshot or a window is read on its way in, and then the table.
+    /// An evaluator in which each device is read on its way in, and then the table.
     cells: [u64],
 }
 
@@ -124,16 +124,8 @@ impl Totals {
     /// The scales must be [alike](crate::Scale::is_like). Totals with ranks refuse a whole stream
     /// without them as [`Status::NotKept`], so that every figure covers every device.
     pub fn merge(&mut self, device: &Evaluator) -> Result<()> {
-        let (own, theirs) = (self.config(), device.config());
-        if own.scale() == theirs.scale()
-            && own.has_ranks() == theirs.has_ranks()
-            && !theirs.has_window()
-        {
-            let table = self.cells.get_mut(self.header.config.words()..);
-            return self.header.add_device(table.unwrap_or_default(), device);
-        }
         self.blank_device()?.merge(device)?;
-        self.add_own_device()
+        self.add_device()
     }
 
     /// [`Totals::merge`] with the evaluator that a snapshot holds. A sums-only snapshot has no
@@ -141,7 +133,7 @@ impl Totals {
     #[inline]
     pub fn merge_snapshot(&mut self, device: &Snapshot<'_>) -> Result<()> {
         self.blank_device()?.merge_snapshot(device)?;
-        self.add_own_device()
+        self.add_device()
     }
 
     #[inline(never)]
@@ -150,10 +142,31 @@ impl Totals {
     }
 
     #[inline(always)]
-    fn add_own_device(&mut self) -> Result<()> {
-        let parts = self.cells.split_at_mut_checked(self.header.config.words());
-        let (device, table) = parts.unwrap_or_default();
-        self.header.add_device(table, Evaluator::attach(device)?)
+    fn add_device(&mut self) -> Result<()> {
+        let device = Evaluator::attach(&self.cells)?;
+        if device.count() > Self::CAPACITY.saturating_sub(self.header.sums.count) {
+            return Err(Status::Full);
+        }
+        // A device that refused all its samples has no measures, but its counters matter most.
+        if device.count() != 0 {
+            self.header.groups.add(device)?;
+        }
+        self.pool_device().ok_or(Status::NotInitialised)
+    }
+
+    #[inline(never)]
+    fn pool_device(&mut self) -> Option<()> {
+        let header = &mut self.header;
+        let (device, table) = self.cells.split_at_mut_checked(header.config.words())?;
+        let device = Evaluator::attach_mut(device).ok()?;
+        header.devices = header.devices.saturating_add(1);
+        header.counters.merge(&device.counters());
+        header.sums.merge(device.sums());
+        if let Some(theirs) = device.table_mut() {
+            header.binned |= u32::from(theirs.head.rounded != 0);
+            LongTable::merge(table, theirs)?;
+        }
+        Some(())
     }
 
     /// The scale, and whether ranks are kept.
@@ -199,33 +212,6 @@ impl Totals {
     #[inline(never)]
     fn table(&self) -> Option<LongTable<'_>> {
         LongTable::new(self.cells.get(self.config().words()..)?, self.config().scale())
-    }
-}
-
-impl Header {
-    /// The device is a whole stream with the totals' own scale, and ranks if they have them.
-    #[inline(always)]
-    fn add_device(&mut self, table: &mut [u64], device: &Evaluator) -> Result<()> {
-        if device.count() > Totals::CAPACITY.saturating_sub(self.sums.count) {
-            return Err(Status::Full);
-        }
-        // A device that refused all its samples has no measures, but its counters matter most.
-        if device.count() != 0 {
-            self.groups.add(device)?;
-        }
-        self.pool(table, device).ok_or(Status::NotInitialised)
-    }
-
-    #[inline(never)]
-    fn pool(&mut self, table: &mut [u64], device: &Evaluator) -> Option<()> {
-        self.devices = self.devices.saturating_add(1);
-        self.counters.merge(&device.counters());
-        self.sums.merge(device.sums());
-        if let Some(theirs) = device.table() {
-            self.binned |= u32::from(theirs.head.rounded != 0);
-            LongTable::merge(table, &theirs)?;
-        }
-        Some(())
     }
 }
 
