@@ -93,3 +93,18 @@ fn avec_2017_has_its_published_chance_levels() {
     assert_near(score(Measure::Rmse), 6.51, 0.005);
     assert_near(score(Measure::BandAccuracy), 0.49, 0.005);
 }
+
+#[test]
+fn chance_levels_worked_by_hand() {
+    let scale = Scale::continuous(0.0, 8.0, 4);
+    let evaluator = Owned::of(scale, &[1., 1., 3., 7., 7., 5., 3., 3.], &[2.; 8]);
+    let score = |measure| evaluator.chance(measure).map(|chance| chance.score);
+    // The median is 3: three truths lie above it and two below, 14 away in all.
+    assert_eq!(score(Measure::PrecisionTopTenth), Ok(3.0 / 8.0));
+    assert_eq!(score(Measure::PrecisionBottomTenth), Ok(2.0 / 8.0));
+    assert_eq!(score(Measure::Mae), Ok(14.0 / 8.0));
+    assert_eq!(score(Measure::Ccc), Ok(0.0));
+
+    let tied = Owned::of(Scale::PHQ8, &[9., 4., 9., 4.], &[0.; 4]);
+    assert_eq!(tied.chance(Measure::Accuracy).unwrap().constant, 4.0);
+}

@@ -12,23 +12,23 @@ use proptest::prelude::*;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 const SERIAL: [Measure; 8] = [Mse, Rmse, Nrmse, Mae, Bias, Pearson, Ccc, KendallTauB];
-const RANKS: [Measure; 7] =
+pub const RANKS: [Measure; 7] =
     [KendallTauA, KendallTauB, KendallTauC, Gamma, SomersDPrediction, SomersDTruth, Spearman];
-const KAPPAS: [Measure; 6] =
+pub const KAPPAS: [Measure; 6] =
     [Kappa, KappaLinear, KappaQuadratic, BandKappa, BandKappaLinear, BandKappaQuadratic];
 
-fn independent(scale: Scale) -> Config {
+pub fn independent(scale: Scale) -> Config {
     Config::new(scale).with_independent_intervals()
 }
 
 /// A number in 0..1 that looks independent of those for other indices.
-fn noise(index: usize) -> f32 {
+pub fn noise(index: usize) -> f32 {
     let mixed = (index as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     ((mixed ^ mixed >> 31).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 40) as f32 / (1 << 24) as f32
 }
 
 /// PHQ-8 totals, and predictions that are levels too.
-fn subjects(count: usize) -> Samples {
+pub fn subjects(count: usize) -> Samples {
     let subject = |index: usize| {
         let truth = (24.0 * noise(2 * index).powi(2)).round();
         (truth, (0.6 * truth + 9.0 * noise(2 * index + 1)).round())
@@ -140,7 +140,7 @@ fn standard_errors_match_numerical_influences() {
     assert_near(Ok(weighted.standard_error()), expected, 1e-5);
 }
 
-fn block_of(samples: &[(f32, f32)]) -> Block {
+pub fn block_of(samples: &[(f32, f32)]) -> Block {
     let mut moments = Moments::new();
     samples.iter().for_each(|&(truth, prediction)| moments.push(truth, prediction).unwrap());
     moments.block().unwrap()

@@ -8,17 +8,17 @@ use proptest::prelude::*;
 
 /// Offsets in the fixed head.
 const VERSION: usize = 4;
-const LENGTH: usize = 8;
+pub const LENGTH: usize = 8;
 const FLAGS: usize = 60;
-const COUNT: usize = 112;
+pub const COUNT: usize = 112;
 const TRUTH: usize = 116;
-const ABSOLUTE: usize = 132;
+pub const ABSOLUTE: usize = 132;
 const TRUTH_SQUARED: usize = 140;
-const ERROR_SQUARED: usize = 164;
-const BODY: usize = 176;
+pub const ERROR_SQUARED: usize = 164;
+pub const BODY: usize = 176;
 
 /// Changes all but the CRC, then makes the length and the CRC right again.
-fn altered(bytes: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+pub fn altered(bytes: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     let mut bytes = bytes[..bytes.len() - 4].to_vec();
     change(&mut bytes);
     let length = bytes.len() as u32 + 4;
@@ -27,11 +27,11 @@ fn altered(bytes: &[u8], change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     bytes
 }
 
-fn with_field(bytes: &[u8], offset: usize, value: &[u8]) -> Vec<u8> {
+pub fn with_field(bytes: &[u8], offset: usize, value: &[u8]) -> Vec<u8> {
     altered(bytes, |bytes| bytes[offset..][..value.len()].copy_from_slice(value))
 }
 
-fn refusal(bytes: &[u8]) -> Option<Status> {
+pub fn refusal(bytes: &[u8]) -> Option<Status> {
     Snapshot::open(bytes).err()
 }
 

@@ -1,0 +1,153 @@
+//! The public formulas, on summaries that a caller makes.
+
+use crate::common::oracle::{self, assert_matches};
+use crate::common::{Owned, assert_near, count_pairs, naive_tau};
+use crate::intervals::subjects;
+use ordeval::measure::precision::{Cut, precision_at_k};
+use ordeval::measure::{agreement, rank, table};
+use ordeval::summary::{Binning, Errors, LevelSums, PairKinds, Spread, Table};
+use ordeval::{Better, Config, Counters, Measure, Result, Scale, Status, Summaries};
+
+/// Levels, counted afresh for each question.
+struct Listed<'a>(&'a [(f32, f32)]);
+
+impl Table for Listed<'_> {
+    fn rows(&self) -> usize {
+        25
+    }
+
+    fn columns(&self) -> usize {
+        25
+    }
+
+    fn below(&self, row: usize, column: usize) -> u64 {
+        self.0.iter().filter(|at| (at.0 as usize) < row && (at.1 as usize) < column).count() as u64
+    }
+}
+
+/// Implements only what [`Summaries`] requires: an evaluator's sums, and a table of its own.
+struct Minimal<'a>(Owned, Listed<'a>);
+
+impl Summaries for Minimal<'_> {
+    fn scale(&self) -> &Scale {
+        &Scale::PHQ8
+    }
+
+    fn counters(&self) -> Counters {
+        self.0.counters()
+    }
+
+    fn errors(&self) -> Errors {
+        self.0.errors()
+    }
+
+    fn spread(&self) -> Spread {
+        self.0.spread()
+    }
+
+    fn truth_mean(&self) -> f64 {
+        Summaries::truth_mean(&*self.0)
+    }
+
+    fn binning(&self) -> Result<Binning> {
+        Ok(Binning::Exact)
+    }
+
+    fn rank_table(&self) -> Option<impl Table> {
+        Some(&self.1)
+    }
+
+    fn level_sums(&self, level: u32) -> LevelSums {
+        self.0.level_sums(level)
+    }
+}
+
+#[test]
+fn the_required_summaries_give_every_measure() {
+    let samples = subjects(40);
+    let minimal = Minimal(Owned::fed(Config::new(Scale::PHQ8), &samples), Listed(&samples));
+    for measure in Measure::ALL {
+        let expected = oracle::measure(measure, &Scale::PHQ8, &samples);
+        assert_matches(measure, minimal.measure(measure), expected);
+    }
+    assert_eq!(minimal.pair_kinds(), Ok(count_pairs(&samples)));
+    let (start, end) = (20, 3);
+    assert_eq!(table::count_in(&minimal.1, start..end, 0..25), 0);
+    assert_eq!(table::count_in(&minimal.1, 0..25, start..end), 0);
+}
+
+#[test]
+fn pearson_holds_where_the_product_of_the_variances_leaves_a_double() {
+    for unit in [1e-200, 1.0, 1e200] {
+        let spread = Spread {
+            count: 5.0,
+            truth_variance: 4.0 * unit,
+            prediction_variance: 9.0 * unit,
+            covariance: -4.5 * unit,
+            bias: 0.0,
+        };
+        assert_near(agreement::pearson(&spread), -0.75, 1e-15);
+    }
+    let lopsided = Spread {
+        count: 5.0,
+        truth_variance: 4e-200,
+        prediction_variance: 9e200,
+        covariance: 3.0,
+        bias: 0.0,
+    };
+    assert_near(agreement::pearson(&lopsided), 0.5, 1e-15);
+}
+
+#[test]
+fn bounds_on_tau_b_let_the_unresolved_pairs_go_either_way() {
+    let samples = subjects(30);
+    let exact = rank::kendall_tau_b_bounds(&count_pairs(&samples), Binning::Exact);
+    for end in [exact.low, exact.high] {
+        assert_near(Ok(end), naive_tau(&samples)[1].unwrap(), 1e-15);
+    }
+
+    let kinds = PairKinds {
+        concordant: 3.0,
+        discordant: 1.0,
+        truth_tied: 1.0,
+        prediction_tied: 3.0,
+        both_tied: 2.0,
+    };
+    // Seven truths differ. With the three resolved, eight predictions do, and the score is 2 ± 3.
+    let bounds = rank::kendall_tau_b_bounds(&kinds, Binning::Predictions);
+    assert_near(Ok(bounds.low), -1.0 / 56f64.sqrt(), 1e-15);
+    assert_near(Ok(bounds.high), 5.0 / 56f64.sqrt(), 1e-15);
+}
+
+#[test]
+fn equal_variances_alone_do_not_make_a_line() {
+    let scale = Scale::continuous(0.0, 4.0, 4);
+    let evaluator = Owned::of(scale, &[0.5, 1.5, 2.5, 3.5], &[1.5, 0.5, 2.5, 3.5]);
+    assert_near(evaluator.measure(Measure::Spearman), 0.8, 1e-15);
+    assert_near(evaluator.measure(Measure::Gamma), 4.0 / 6.0, 1e-15);
+}
+
+#[test]
+fn a_cut_needs_a_place_and_a_sample_to_fill_it() {
+    let cut = Cut { places: 2.0, beyond: 1.0, hits_beyond: 1.0, tied: 4.0, hits_tied: 2.0 };
+    assert_eq!(precision_at_k(&cut), Ok(0.75));
+    for bad in [Cut { places: 0.0, ..cut }, Cut { tied: 0.0, ..cut }] {
+        assert_eq!(precision_at_k(&bad), Err(Status::InvalidK));
+    }
+}
+
+#[test]
+fn a_measures_key_tells_its_kind() {
+    for measure in Measure::ALL {
+        let has = |parts: &[&str]| parts.iter().any(|part| measure.key().contains(part));
+        assert_eq!(format!("{measure:>30}"), format!("{:>30}", measure.key()));
+        assert_eq!(
+            measure.is_rank(),
+            has(&["kendall", "gamma", "somers", "spearman", "precision"])
+        );
+        assert_eq!(measure.is_class(), has(&["accuracy", "awa", "uar", "kappa"]));
+        assert_eq!(measure.is_banded(), has(&["band_"]));
+        assert_eq!(measure.better() == Better::Lower, has(&["mse", "mae"]));
+        assert_eq!(measure.better() == Better::NearerZero, has(&["bias"]));
+    }
+}
