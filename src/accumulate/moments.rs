@@ -80,16 +80,17 @@ impl Central {
     /// The caller has checked that the two counts fit in one.
     #[inline]
     pub(crate) fn merge(&mut self, other: &Self) {
-        if other.count == 0 {
-            return;
+        if other.count != 0 {
+            self.join(other);
+            self.truth.round();
+            self.prediction.round();
         }
-        if self.count == 0 {
-            *self = *other;
-        } else {
-            self.combine(other);
-        }
-        self.truth.round();
-        self.prediction.round();
+    }
+
+    /// [`merge`](Self::merge), for a reader that needs no means. `other` is not empty.
+    #[inline(always)]
+    pub(crate) fn join(&mut self, other: &Self) {
+        if self.count == 0 { *self = *other } else { self.combine(other) }
     }
 
     /// Chan's pairwise update. Out of line on firmware, to save stack.

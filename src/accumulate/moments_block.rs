@@ -7,15 +7,12 @@ use zerocopy::FromBytes;
 
 use super::moments::{Axis, Central};
 use super::moments_wide::power_of_two;
-use crate::simd::sums::Sums;
+use crate::simd::sums::{QUEUE, Queue, Sums};
 
 /// Cancellation in a block grows with its length over the number of samples that chose its shift,
 /// so blocks start short. Vectors split a sum into parts, which lets it run for longer.
 const SHORTEST: u64 = 64;
 const LONGEST: u64 = if cfg!(simd) { 32_768 } else { 4096 };
-
-/// Single samples wait in a queue and are summed together, where there are vectors to do it.
-const QUEUE: usize = if cfg!(simd) { 32 } else { 0 };
 
 /// A value is ordinary if it is zero or its magnitude lies between these. The squares of
 /// differences between ordinary values neither overflow nor underflow.
@@ -67,7 +64,7 @@ pub(crate) struct Block {
     queued: u32,
     queue_limit: u32,
     /// Truths and predictions that are taken, but not yet summed.
-    queue: [[f64; QUEUE]; 2],
+    queue: Queue,
 }
 
 impl Block {
@@ -92,16 +89,41 @@ impl Block {
     /// Makes room in a closed block, which follows `past` and starts with an ordinary sample.
     #[cfg_attr(not(simd), inline(never))]
     pub(crate) fn open(&mut self, past: &Central, sample: [f64; 2]) {
-        let means = [past.truth.mean, past.prediction.mean];
-        let (shift, length) = if past.count >= SHORTEST && f64::both_ordinary(means[0], means[1]) {
-            let length = past.count.min(LONGEST / SHORTEST) * SHORTEST;
-            let needed = needs_shift(&past.truth, length) || needs_shift(&past.prediction, length);
-            (if needed { means } else { [0.0; 2] }, length)
-        } else {
-            (sample, SHORTEST)
-        };
+        let axes = [&past.truth, &past.prediction];
+        let (means, scatters) =
+            (axes.map(|axis| axis.mean), axes.map(|axis| axis.scatter.in_units(0)));
+        let (shift, length) = plan(past.count, means, scatters).unwrap_or((sample, SHORTEST));
         self.shift = shift;
         self.capacity = length.min(u64::MAX - past.count) as u32;
+    }
+
+    /// Makes room in a stream's first block by moving its shift, which is quicker than opening
+    /// another, and spares a short stream's reads a merge.
+    pub(crate) fn try_lengthen(&mut self) -> bool {
+        let count = self.count();
+        if !(SHORTEST..LONGEST).contains(&count) {
+            return false;
+        }
+        self.drain();
+        let Sums { shifted, squares, products: [joint, squared], errors } = self.sums;
+        let offsets = shifted.map(|sum| sum / count as f64);
+        let means = [0, 1].map(|axis| self.shift[axis] + offsets[axis]);
+        let scatters = [0, 1].map(|axis| squares[axis] - shifted[axis] * offsets[axis]);
+        let Some((shift, length)) = plan(count, means, scatters) else { return false };
+
+        let steps = [0, 1].map(|axis| shift[axis] - self.shift[axis]);
+        let moved = [0, 1].map(|axis| shifted[axis] - steps[axis] * count as f64);
+        // One formula for squares and products, so that equal axes keep equal sums.
+        let product =
+            |sum: f64, a: usize, b: usize| sum - steps[a] * shifted[b] - steps[b] * moved[a];
+        self.sums = Sums {
+            shifted: moved,
+            squares: [product(squares[0], 0, 0), product(squares[1], 1, 1)],
+            products: [product(joint, 0, 1), squared],
+            errors,
+        };
+        (self.shift, self.capacity) = (shift, length as u32);
+        true
     }
 
     #[inline]
@@ -147,7 +169,7 @@ impl Block {
         let queued = self.queued as usize;
         let usual = QUEUE != 0 && queued == QUEUE && self.room() >= queued;
         if usual {
-            self.sums.add_arrays(&self.shift, &self.queue);
+            self.sums.add_queue(&self.shift, &self.queue);
             self.summed += core::mem::take(&mut self.queued);
         }
         usual
@@ -190,6 +212,18 @@ impl Block {
         }
     }
 
+    /// `past` and the block's samples, with means that are not yet rounded.
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
+    pub(crate) fn after(&self, past: &Central) -> Central {
+        let mut central = *past;
+        if self.count() != 0 {
+            central.join(&self.central());
+        }
+        central
+    }
+
+    #[cfg_attr(simd, inline(always))]
     #[cfg_attr(not(simd), inline(never))]
     fn central(&self) -> Central {
         let sums = self.sums_with_queue();
@@ -212,10 +246,15 @@ impl Block {
     }
 }
 
-/// Whether the mean's square, summed over a block, is large enough to round away digits of the
-/// scatter. If not, the block can save its subtractions.
-fn needs_shift(axis: &Axis, length: u64) -> bool {
-    axis.mean * axis.mean * length as f64 > 16.0 * axis.scatter.in_units(0)
+/// The shift and the length for a block, if `count` samples tell enough to choose them.
+#[inline]
+fn plan(count: u64, means: [f64; 2], scatters: [f64; 2]) -> Option<([f64; 2], u64)> {
+    let length = count.min(LONGEST / SHORTEST) * SHORTEST;
+    // Unless the mean's square, summed over a block, is large enough to round away digits of the
+    // scatter, the block can save its subtractions.
+    let is_far = |axis: usize| means[axis] * means[axis] * length as f64 > 16.0 * scatters[axis];
+    let shift = if is_far(0) || is_far(1) { means } else { [0.0; 2] };
+    (count >= SHORTEST && f64::both_ordinary(means[0], means[1])).then_some((shift, length))
 }
 
 fn all_ordinary<T: Value>(truth: &[T], prediction: &[T]) -> bool {

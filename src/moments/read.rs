@@ -65,14 +65,16 @@ impl Moments {
         self.variance(&self.occupied()?.prediction)
     }
 
+    #[inline(always)]
     fn central(&self) -> Central {
-        let mut central = self.past;
-        self.block.fold_into(&mut central);
-        central
+        self.block.after(&self.past)
     }
 
+    /// With its means rounded.
     fn occupied(&self) -> Result<Central> {
-        if self.count() == 0 { Err(Status::NoSamples) } else { Ok(self.central()) }
+        let mut central = self.past;
+        self.block.fold_into(&mut central);
+        if central.count == 0 { Err(Status::NoSamples) } else { Ok(central) }
     }
 
     /// A measure whose unit is the samples' unit raised to `power`.

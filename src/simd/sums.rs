@@ -4,6 +4,11 @@
 use fearless_simd::{Simd, SimdBase, SimdFloat};
 use zerocopy::FromBytes;
 
+/// Single samples wait in a queue and are summed together, where there are vectors to do it.
+pub(crate) const QUEUE: usize = if cfg!(simd) { 32 } else { 0 };
+/// Truths, and predictions.
+pub(crate) type Queue = [[f64; QUEUE]; 2];
+
 /// With x and y the shifted truth and prediction, and e the error.
 #[derive(Clone, Copy, Debug, FromBytes)]
 #[repr(C)]
@@ -49,13 +54,19 @@ impl Sums {
         Self::ZERO.with_each(shift, truth, prediction)
     }
 
-    /// Adds truths and predictions of a fixed number, so with no loop to run.
+    /// Adds a full queue, whose fixed length leaves no loop to run.
     #[inline(always)]
-    pub(crate) fn add_arrays<const N: usize>(&mut self, shift: &[f64; 2], samples: &[[f64; N]; 2]) {
+    pub(crate) fn add_queue(&mut self, shift: &[f64; 2], queue: &Queue) {
         #[cfg(simd)]
-        super::dispatch!(simd => self.merge(&Self::on_vectors(simd, *shift, &samples[0], &samples[1])));
+        super::dispatched! {
+            fn add(simd, sums: &mut Sums, shift: &[f64; 2], queue: &Queue) -> () {
+                sums.merge(&Sums::kernel::<_, _, true>(simd, *shift, &queue[0], &queue[1]))
+            }
+        }
+        #[cfg(simd)]
+        add(self, shift, queue);
         #[cfg(not(simd))]
-        self.merge(&Self::of(*shift, &samples[0], &samples[1]));
+        self.merge(&Self::of(*shift, &queue[0], &queue[1]));
     }
 
     #[inline(always)]
@@ -81,15 +92,15 @@ impl Sums {
     ) -> Self {
         // The same kernel twice: the compiler drops the subtraction of a literal zero.
         if shift == [0.0; 2] {
-            Self::kernel(simd, [0.0; 2], truth, prediction)
+            Self::kernel::<S, T, false>(simd, [0.0; 2], truth, prediction)
         } else {
-            Self::kernel(simd, shift, truth, prediction)
+            Self::kernel::<S, T, false>(simd, shift, truth, prediction)
         }
     }
 
     #[cfg(simd)]
     #[inline(always)]
-    fn kernel<S: Simd, T: Copy + Into<f64>>(
+    fn kernel<S: Simd, T: Copy + Into<f64>, const SHORT: bool>(
         simd: S,
         shift: [f64; 2],
         truth: &[T],
@@ -97,14 +108,18 @@ impl Sums {
     ) -> Self {
         let lanes = S::f64s::LEN;
         // A second set of sums hides the latency of the first, where there are 32 registers.
-        let sets = if lanes == 8 || cfg!(target_arch = "aarch64") { 2 } else { 1 };
+        let sets = if !SHORT && (lanes == 8 || cfg!(target_arch = "aarch64")) { 2 } else { 1 };
         let truth = truth.chunks_exact(sets * lanes);
         let prediction = prediction.chunks_exact(sets * lanes);
         let rest = (truth.remainder(), prediction.remainder());
         // Adding as `term * 1 + sum` moves work from the busy adders to the multipliers. The
         // narrowest vectors may have no fused instruction, so there the compiler may undo it.
-        let one = S::f64s::splat(simd, if lanes == 2 { 1.0 } else { core::hint::black_box(1.0) });
-        let mut sums = [[S::f64s::splat(simd, 0.0); 8]; 2];
+        let one = S::f64s::splat(
+            simd,
+            if SHORT || lanes == 2 { 1.0 } else { core::hint::black_box(1.0) },
+        );
+        // Adding to minus zero changes nothing, so the compiler can leave it out.
+        let mut sums = [[S::f64s::splat(simd, if SHORT { -0.0 } else { 0.0 }); 8]; 2];
         for (truth, prediction) in truth.zip(prediction) {
             for (set, sums) in sums.iter_mut().take(sets).enumerate() {
                 let [x_sum, y_sum, xx, yy, xy, squared, signed, absolute] = sums;
