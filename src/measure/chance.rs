@@ -106,8 +106,8 @@ fn best_value(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Be
     let squared = least_squared(scale, mean, spread.truth_variance);
     match measure {
         Mse => Ok(squared),
-        Rmse => Ok(squared.map(libm::sqrt)),
-        Nrmse => Ok(squared.map(|mse| libm::sqrt(mse) / scale.span())),
+        Rmse => Ok(squared.map(crate::sqrt)),
+        Nrmse => Ok(squared.map(|mse| crate::sqrt(mse) / scale.span())),
         Bias => Ok(squared.map(|_| squared.constant - mean)),
         Mae => match source.raw_median() {
             Some((median, distance)) => Ok(Best::exact(median, distance)),
@@ -117,7 +117,7 @@ fn best_value(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Be
             let levels = source.by_level()?;
             Ok(least_absolute(scale, levels.occurring().map(|(level, _)| (level, 1))))
         }
-        MacroRmse => Ok(least_macro_squared(scale, &source.by_level()?).map(libm::sqrt)),
+        MacroRmse => Ok(least_macro_squared(scale, &source.by_level()?).map(crate::sqrt)),
         Ccc if spread.truth_variance == 0.0 => Err(Status::ConstantTruth),
         Ccc => Ok(squared.map(|_| 0.0)),
         _ => Err(Status::ConstantPrediction),

@@ -18,7 +18,7 @@ pub fn mse(errors: &Errors) -> Result<f64> {
 /// Root mean squared error.
 #[inline]
 pub fn rmse(errors: &Errors) -> Result<f64> {
-    mse(errors).map(libm::sqrt)
+    mse(errors).map(crate::sqrt)
 }
 
 /// Mean absolute error.
@@ -48,7 +48,7 @@ pub fn macro_mae(source: &(impl Summaries + ?Sized)) -> Result<f64> {
 /// The root of the mean of each level's MSE, over the levels that occur in the truth.
 #[inline(never)]
 pub fn macro_rmse(source: &(impl Summaries + ?Sized)) -> Result<f64> {
-    mean_over_levels(source, |sums| sums.squared).map(libm::sqrt)
+    mean_over_levels(source, |sums| sums.squared).map(crate::sqrt)
 }
 
 #[inline(always)]

@@ -46,7 +46,7 @@ fn correlation(count: f64, shared: f64, truth: f64, prediction: f64) -> Result<f
         return Err(Status::ConstantPrediction);
     }
     // The root of the product is exact for equal factors, so a perfect score is exactly 1.
-    Ok(within_one(shared / libm::sqrt(truth * prediction)))
+    Ok(within_one(shared / crate::sqrt(truth * prediction)))
 }
 
 /// Takes back rounding past either end of -1..=1.

@@ -125,6 +125,6 @@ pub fn kendall_tau_b_bounds(kinds: &PairKinds, binning: Binning) -> Bounds {
             Binning::Predictions if score > 0.0 => all - kinds.both_tied,
             Binning::Predictions => all,
         };
-        libm::sqrt(truth_differs * prediction_differs)
+        crate::sqrt(truth_differs * prediction_differs)
     })
 }

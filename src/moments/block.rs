@@ -14,7 +14,7 @@ impl Moments {
             (self.truth_variance()?, self.prediction_variance()?);
         // Pearson's r is undefined only where the covariance is zero.
         let covariance = self.pearson().unwrap_or(0.0)
-            * (libm::sqrt(truth_variance) * libm::sqrt(prediction_variance));
+            * (crate::sqrt(truth_variance) * crate::sqrt(prediction_variance));
         let [signed, absolute, squared] = [bias, self.mae()?, self.mse()?].map(|mean| mean * count);
         Ok(Block {
             errors: Errors { count, signed, absolute, squared },

@@ -57,7 +57,7 @@ fn summary(central: &Central, moments: &Moments) -> Result<GroupSummary> {
     let (truth, prediction) = (variance(&central.truth)?, variance(&central.prediction)?);
     // Two roots would round a perfect line's covariance away from its variance.
     let deviations =
-        if truth == prediction { truth } else { libm::sqrt(truth) * libm::sqrt(prediction) };
+        if truth == prediction { truth } else { crate::sqrt(truth) * crate::sqrt(prediction) };
     let spread = Spread {
         count,
         truth_variance: truth,

@@ -195,7 +195,7 @@ impl<'a> Jackknife<'a> {
                 if matches!(recipe.measure, Measure::Mse | Measure::Rmse) {
                     // A few squares more often miss the large errors than hold too many. For normal
                     // errors this is about Bonett's correction.
-                    lean = libm::sqrt(0.5 / self.all.count()) as f32;
+                    lean = crate::sqrt(0.5 / self.all.count()) as f32;
                     self.variance().map(|(seen, degrees)| (larger(seen, variance), degrees))?
                 } else {
                     (variance, degrees)

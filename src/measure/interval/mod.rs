@@ -100,7 +100,7 @@ impl Estimate {
         if !variance.is_finite() {
             return Err(Status::Unrepresentable);
         }
-        let standard_error = libm::sqrt(larger(variance, 0.0));
+        let standard_error = crate::sqrt(larger(variance, 0.0));
         let (lean, hidden, witnesses) = (0.0, [0.0; 2], 0.0);
         Ok(Self { value, standard_error, shape, degrees_of_freedom, lean, hidden, witnesses })
     }
@@ -129,7 +129,7 @@ impl Estimate {
     /// Then a correlation gets room for samples unseen; an error has no limit to take that from.
     fn doubting_certainty(self, count: f64) -> Result<Self> {
         // Rounding alone leaves a deviation of up to about 10^-8 of the value.
-        let deviation = self.standard_error * libm::sqrt(count);
+        let deviation = self.standard_error * crate::sqrt(count);
         match self.shape {
             Shape::Correlation if deviation <= 1e-10 => {
                 Ok(Self { witnesses: count as f32, ..self })

@@ -49,13 +49,13 @@ pub fn student_quantile(level: f64, degrees_of_freedom: u32) -> Result<f64> {
 /// The probability within ±t and its slope, built up two degrees of freedom at a time as
 /// functions of the angle whose tangent is t over the root of the degrees.
 pub(super) fn student(t: f64, degrees: u32) -> (f64, f64) {
-    let root = libm::sqrt(f64::from(degrees));
+    let root = crate::sqrt(f64::from(degrees));
     let tangent = t / root;
     let cosine_squared = 1.0 / (1.0 + tangent * tangent);
     let (mut reached, mut within, mut slope) = if degrees % 2 == 1 {
         (1, FRAC_2_PI * libm::atan(tangent), FRAC_2_PI)
     } else {
-        let cosine = libm::sqrt(cosine_squared);
+        let cosine = crate::sqrt(cosine_squared);
         (2, tangent * cosine, cosine)
     };
     while reached < degrees {

@@ -206,7 +206,7 @@ impl PairInfluence {
         let (divisor, slopes) = match measure {
             Measure::KendallTauA => (1.0 - 1.0 / count, [0.0; 3]),
             Measure::KendallTauB => {
-                let root = libm::sqrt(truth * prediction);
+                let root = crate::sqrt(truth * prediction);
                 (root, [0.0, 0.5 * root / truth, 0.5 * root / prediction])
             }
             Measure::KendallTauC => {
@@ -270,7 +270,7 @@ impl RhoInfluence {
     fn of(&self, product: f64, pull: f64, tied: [f64; 2]) -> f64 {
         let lost = tied[0] * tied[0] / self.truth + tied[1] * tied[1] / self.prediction;
         let gained = (product / self.count + pull) / self.count + 0.5 * self.cross * lost;
-        let divisor = libm::sqrt(self.truth * self.prediction);
+        let divisor = crate::sqrt(self.truth * self.prediction);
         if divisor > 0.0 { gained / divisor } else { 0.0 }
     }
 }
