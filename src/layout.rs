@@ -40,6 +40,7 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// The layout for a config that has passed its check.
+    #[inline(always)]
     pub const fn new(config: &Config) -> Self {
         const fn only_if(present: bool, words: u32) -> u32 {
             if present { words } else { 0 }

@@ -39,13 +39,19 @@ pub struct Counters {
 
 impl Counters {
     /// Counts one push's outcome.
+    #[inline(always)]
     pub(crate) fn record(&mut self, outcome: Result<Taken>) {
-        let counter = match outcome {
-            Ok(Taken::Wild) => &mut self.wild_predictions,
-            Err(Status::TruthNan | Status::TruthInfinite | Status::TruthOffScale) => {
-                &mut self.bad_truth
-            }
-            Err(Status::PredictionNan | Status::PredictionInfinite) => &mut self.bad_predictions,
+        self.count(outcome.map_or_else(|refusal| refusal, Status::from));
+    }
+
+    /// [`Counters::record`] for an outcome as one status.
+    #[cfg_attr(simd, inline)]
+    #[cfg_attr(not(simd), inline(never))]
+    pub(crate) fn count(&mut self, status: Status) {
+        let counter = match status {
+            Status::WildPrediction => &mut self.wild_predictions,
+            Status::TruthNan | Status::TruthInfinite | Status::TruthOffScale => &mut self.bad_truth,
+            Status::PredictionNan | Status::PredictionInfinite => &mut self.bad_predictions,
             _ => return,
         };
         *counter = counter.saturating_add(1);

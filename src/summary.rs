@@ -9,7 +9,7 @@ pub(crate) fn to_f64(value: i128) -> f64 {
     const TWO_TO_64: f64 = 18_446_744_073_709_551_616.0;
     let magnitude = value.unsigned_abs();
     let converted = (magnitude >> 64) as u64 as f64 * TWO_TO_64 + magnitude as u64 as f64;
-    if value < 0 { -converted } else { converted }
+    f64::from_bits(converted.to_bits() | u64::from(value < 0) << 63)
 }
 
 /// Sums over `prediction - truth`, in the scale's units.
@@ -88,65 +88,76 @@ pub struct Pairs {
 }
 
 impl Pairs {
+    /// Corrects binned pairs by what the exact sums know.
     #[cfg_attr(simd, inline(always))]
     #[cfg_attr(not(simd), inline(never))]
-    pub(crate) fn of_counts(
-        count: u32,
-        score: i64,
-        truth_differs: i64,
-        prediction_differs: i64,
-    ) -> Self {
-        Self {
-            count: f64::from(count),
-            score: score as f64,
-            truth_differs: truth_differs as f64,
-            prediction_differs: prediction_differs as f64,
-        }
-    }
-
-    /// Corrects binned pairs by what the exact sums know. Inlined, so that the usual read keeps its
-    /// pairs in registers.
-    #[inline(always)]
-    pub(crate) fn knowing(mut self, scatter: Scatter, in_one_bin: bool) -> Result<Self> {
-        let at_least_one = |pairs: f64, variance: f64| {
-            if pairs.to_bits() == 0 && variance.to_bits() != 0 { 1.0 } else { pairs }
+    pub(crate) fn learn(&mut self, scatter: Scatter) {
+        let at_least_one = |pairs: &mut f64, varies: u32| {
+            if scatter.0 & varies != 0 && pairs.to_bits() == 0 {
+                *pairs = 1.0;
+            }
         };
-        self.truth_differs = at_least_one(self.truth_differs, scatter.0[0]);
-        self.prediction_differs = at_least_one(self.prediction_differs, scatter.0[1]);
+        at_least_one(&mut self.truth_differs, Scatter::TRUTH_VARIES);
+        at_least_one(&mut self.prediction_differs, Scatter::PREDICTION_VARIES);
         if scatter.is_line() {
+            let falls = scatter.0 & Scatter::FALLS != 0;
             self.prediction_differs = self.truth_differs;
-            self.score = self.truth_differs.copysign(scatter.0[2]);
-        } else if in_one_bin {
-            scatter.blame_bins()?;
+            self.score = f64::from_bits(self.truth_differs.to_bits() | u64::from(falls) << 63);
         }
-        Ok(self)
     }
 }
 
-/// The two variances and the covariance, times any one factor. They know what bins can hide.
-///
-/// Doubles are compared by their bits, which spares firmware the C runtime's comparisons.
+/// What the two variances and the covariance know, and bins can hide.
 #[derive(Clone, Copy)]
-pub(crate) struct Scatter(pub [f64; 3]);
+pub(crate) struct Scatter(u32);
 
 impl Scatter {
+    /// Corrects nothing.
+    pub const UNKNOWN: Self = Self(0);
+    const TRUTH_VARIES: u32 = 1;
+    const PREDICTION_VARIES: u32 = 2;
+    const LINE: u32 = 4;
+    const FALLS: u32 = 8;
+
+    /// The three may be times any one factor. They are compared by their bits, which spares
+    /// firmware the C runtime's comparisons.
+    #[inline(always)]
+    pub fn new([truth, prediction, shared]: [f64; 3]) -> Self {
+        let (truth, prediction) = (truth.to_bits(), prediction.to_bits());
+        let flag = |flag: u32, holds: bool| flag * u32::from(holds);
+        Self(
+            flag(Self::TRUTH_VARIES, truth != 0)
+                | flag(Self::PREDICTION_VARIES, prediction != 0)
+                | flag(Self::LINE, truth == prediction && truth == shared.abs().to_bits())
+                | flag(Self::FALLS, shared.is_sign_negative()),
+        )
+    }
+
     #[inline(always)]
     pub fn of(spread: &Spread) -> Self {
-        Self([spread.truth_variance, spread.prediction_variance, spread.covariance])
+        Self::new([spread.truth_variance, spread.prediction_variance, spread.covariance])
     }
 
     /// Whether each prediction is its truth, or its negation, plus a constant.
     #[inline(always)]
     pub fn is_line(self) -> bool {
-        let [truth, prediction, shared] = self.0;
-        truth.to_bits() == prediction.to_bits() && truth.to_bits() == shared.abs().to_bits()
+        self.0 & Self::LINE != 0
     }
 
     /// For ranks that show no order: if both sides vary, the bins are the cause.
     #[inline(always)]
     pub fn blame_bins(self) -> Result<()> {
-        let both_vary = self.0[0].to_bits() != 0 && self.0[1].to_bits() != 0;
-        if both_vary { Err(Status::BinsTooCoarse) } else { Ok(()) }
+        const BOTH_VARY: u32 = Scatter::TRUTH_VARIES | Scatter::PREDICTION_VARIES;
+        if self.0 & BOTH_VARY == BOTH_VARY { Err(Status::BinsTooCoarse) } else { Ok(()) }
+    }
+
+    /// Refuses samples that share one bin, unless the sums know their order.
+    #[inline(always)]
+    pub fn unless_hidden(self, in_one_bin: impl FnOnce() -> bool) -> Result<Self> {
+        match self.blame_bins() {
+            Err(status) if !self.is_line() && in_one_bin() => Err(status),
+            _ => Ok(self),
+        }
     }
 }
 

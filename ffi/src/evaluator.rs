@@ -66,9 +66,10 @@ pub unsafe extern "C" fn ordeval_init(
     let set_up = || {
         check(memory.cast::<ordeval_evaluator>())?;
         // SAFETY: the crate's contract. The config is copied before the memory is borrowed.
-        let (config, words) =
-            unsafe { (shared(config)?.to_rust()?, array_mut(memory.cast(), size / 8)?) };
-        Evaluator::init(words, &config)?;
+        let config = unsafe { shared(config) }?.to_rust();
+        let config = config.as_ref().map_err(|&status| status)?;
+        // SAFETY: the crate's contract.
+        Evaluator::init(unsafe { array_mut(memory.cast(), size / 8) }?, config)?;
         Ok(memory.cast())
     };
     // SAFETY: the crate's contract.

@@ -15,7 +15,7 @@ pub unsafe extern "C" fn ordeval_push_i32(
     prediction: i32,
 ) -> Status {
     // SAFETY: the crate's contract.
-    notice(|| unsafe { evaluator_mut(evaluator) }?.push_integers(truth, prediction))
+    notice(|| Ok(unsafe { evaluator_mut(evaluator) }?.push_integers_status(truth, prediction)))
 }
 
 /// `ordeval_push_i32` for a real-valued truth. The prediction may be an int8, uint8 or int16 output.
@@ -26,5 +26,5 @@ pub unsafe extern "C" fn ordeval_push_quantised(
     prediction: i32,
 ) -> Status {
     // SAFETY: the crate's contract.
-    notice(|| unsafe { evaluator_mut(evaluator) }?.push_quantised(truth, prediction))
+    notice(|| Ok(unsafe { evaluator_mut(evaluator) }?.push_quantised_status(truth, prediction)))
 }

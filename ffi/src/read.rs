@@ -123,7 +123,7 @@ pub unsafe extern "C" fn ordeval_ccc(
     value: *mut f64,
 ) -> Status {
     // SAFETY: the crate's contract.
-    unsafe { read(evaluator, value, Evaluator::ccc) }
+    unsafe { read(evaluator, value, |evaluator| evaluator.ccc()) }
 }
 
 /// The concordance correlation coefficient as one of the `ORDEVAL_CCC_VARIANT_` values defines it.

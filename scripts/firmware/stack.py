@@ -11,9 +11,10 @@ from .targets import ROOT, SOURCES, Target, library, records, run
 ROOM_TO_LINK = "-Wl,--defsym=ram_size=0x400000"
 ROOM_TO_RUN = "-global nrf51-soc.sram-size=0x400000"
 PLAIN_PUSH = "plain push"
+# No board has room for the arrays in these. arrays.c stands in for the first.
+TOO_LARGE = ("slice.c", "exact_memory.c")
 PROGRAMS = [
-    # No board has room for the arrays in slice.c, so arrays.c stands in for it.
-    *sorted(set(ROOT.glob("ffi-tests/c/*.c")) - {ROOT / "ffi-tests/c/slice.c"}),
+    *sorted(c for c in ROOT.glob("ffi-tests/c/*.c") if c.name not in TOO_LARGE),
     *[ROOT / f"ffi-tests/targets/{name}.c" for name in ("save", "load", "arrays")],
     SOURCES / "deep_calls.c",
 ]

@@ -21,4 +21,6 @@ pub(crate) mod wide;
 pub(crate) mod window;
 #[cfg(simd)]
 pub(crate) mod window_afresh;
+#[cfg(any(test, not(simd)))]
+mod window_moves;
 pub(crate) mod window_ranks;

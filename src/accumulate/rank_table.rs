@@ -9,7 +9,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, tran
 
 use super::fenwick::{Fenwick, Shape, Updater};
 use super::level_errors::LevelErrors;
-use super::wide::one_at_a_time;
+use super::wide::{one_at_a_time, signed};
 use crate::layout::{LEVEL_WORDS, TABLE_HEAD_WORDS, row_stride};
 use crate::scale::{Leveller, Place, Sample};
 
@@ -137,7 +137,7 @@ impl<'a> TableMut<'a> {
         // A sample ties with the rest of its bin, so it is left out of the sum that it meets.
         let tie = |ties: &mut i64, sum: &mut i32, sign: i32| {
             let others = if change > 0 { *sum } else { *sum - sign };
-            *ties += i64::from(others) * i64::from(sign * change);
+            *ties += signed(others, sign * change);
             *sum += sign * change;
         };
 
@@ -166,11 +166,9 @@ impl<'a> TableMut<'a> {
 impl TableHead {
     #[inline(always)]
     fn shape(&self) -> Shape {
-        Shape {
-            rows: self.rows as usize,
-            columns: self.columns as usize,
-            stride: self.stride as usize,
-        }
+        // They fit 16 bits. Saying so spares a push the checks of their products for overflow.
+        let short = |length: u32| usize::from(length as u16);
+        Shape { rows: short(self.rows), columns: short(self.columns), stride: short(self.stride) }
     }
 
     #[inline(always)]

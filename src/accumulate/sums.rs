@@ -2,7 +2,7 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::wide::{Wide, magnitude, one_at_a_time, rarely, square};
+use super::wide::{Wide, magnitude, one_at_a_time, rarely, signed, square, with_sign};
 use crate::scale::Sample;
 use crate::summary::{Errors, Spread, to_f64};
 
@@ -51,11 +51,10 @@ impl Sums {
     /// Adds a sample, or takes it out again if `change` is -1.
     #[inline(always)]
     pub fn change(&mut self, sample: Sample, change: i32) {
-        let signed = |term: i64| term * i64::from(change);
         self.count = self.count.wrapping_add_signed(change);
-        self.truth += signed(i64::from(sample.truth as u32));
+        self.truth += with_sign(u64::from(sample.truth as u32), change);
         one_at_a_time();
-        self.prediction += signed(i64::from(sample.prediction));
+        self.prediction += signed(sample.prediction, change);
         one_at_a_time();
         self.absolute_error =
             self.absolute_error.wrapping_add_signed(magnitude(sample.error(), change));

@@ -42,10 +42,11 @@ impl Wide<'_> {
     /// Moves the carry or the borrow, if any, of the last [`Wide::change`] to the high word.
     #[inline(always)]
     pub fn carry(self, change: i32) {
-        if *self.low >> LOW_BITS != 0 {
-            *self.low &= u64::MAX >> 1;
-            *self.high = self.high.wrapping_add_signed(change);
-        }
+        one_at_a_time();
+        let halves: &mut [u32; 2] = zerocopy::transmute_mut!(self.low);
+        let top = &mut halves[usize::from(cfg!(target_endian = "little"))];
+        *self.high = self.high.wrapping_add_signed((*top >> 31) as i32 * change);
+        *top &= u32::MAX >> 1;
     }
 
     #[inline(always)]
@@ -80,9 +81,15 @@ pub(crate) fn magnitude(value: i32, change: i32) -> i64 {
     }
 }
 
+/// `value` times a `sign` of 1 or -1.
+#[inline(always)]
+pub(crate) fn signed(value: i32, sign: i32) -> i64 {
+    if cfg!(narrow_multiply) { i64::from(value * sign) } else { i64::from(value) * i64::from(sign) }
+}
+
 /// `term` times a `change` of 1 or -1, with no multiplication.
 #[inline(always)]
-fn with_sign(term: u64, change: i32) -> i64 {
+pub(crate) fn with_sign(term: u64, change: i32) -> i64 {
     if change < 0 { -(term as i64) } else { term as i64 }
 }
 

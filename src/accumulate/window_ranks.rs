@@ -6,9 +6,10 @@
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, transmute_ref};
 
 use super::level_errors::LevelErrors;
+#[cfg(simd)]
 use super::window::{Keys, WindowMut};
 use crate::layout::{CLASS_WORDS, RANKS_HEAD_WORDS};
-use crate::summary::{PairKinds, Pairs};
+use crate::summary::PairKinds;
 
 /// Counts of pairs, or of one sample's pairs.
 #[derive(Clone, Copy, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -71,10 +72,11 @@ impl<'a> RanksRef<'a> {
         }
     }
 
-    #[inline]
-    pub fn pairs(&self, count: u32) -> Pairs {
+    /// The score, and the pairs whose truths differ and whose predictions do.
+    #[inline(always)]
+    pub fn pairs(&self, count: u32) -> [i64; 3] {
         let real = self.real(count);
-        Pairs::of_counts(count, real.score, real.truth_differs, real.prediction_differs)
+        [real.score, real.truth_differs, real.prediction_differs]
     }
 
     #[inline(never)]
@@ -100,6 +102,7 @@ impl<'a> RanksRef<'a> {
 }
 
 /// How one sample stands to another, or the sum of that over many.
+#[cfg(simd)]
 #[derive(Clone, Copy, Default)]
 struct Standing {
     truth: i32,
@@ -110,14 +113,12 @@ struct Standing {
     prediction_differs: i32,
 }
 
+#[cfg(simd)]
 impl Standing {
     #[inline(always)]
     fn of(sample: Keys, other: Keys) -> Self {
         // Clamping is three instructions on any vector unit. No key is i32::MIN.
-        #[cfg(simd)]
         let sign = |a: i32, b: i32| a - b.max(a - 1).min(a.saturating_add(1));
-        #[cfg(not(simd))]
-        let sign = |a: i32, b: i32| a.cmp(&b) as i32;
         let (truth, prediction) =
             (sign(sample.truth, other.truth), sign(sample.prediction, other.prediction));
         let score = truth * prediction;
@@ -168,9 +169,11 @@ impl<'a> RanksMut<'a> {
         }
     }
 
-    /// Ranks `new` in place of `old`, which the window still holds in `slot`.
+    /// Ranks `new` in place of the window's oldest sample.
+    #[cfg(simd)]
     #[inline]
-    pub fn exchange(&mut self, window: &WindowMut<'_>, slot: usize, new: Keys, old: Keys) {
+    pub fn exchange(&mut self, window: &WindowMut<'_>, &new: &Keys) {
+        let Some((slot, old)) = window.oldest() else { return };
         let (truth_ranks, prediction_ranks) = (&mut *self.truth, &mut *self.prediction);
         let (truth, prediction) = (&*window.truth, &*window.prediction);
         let sum = crate::simd::widest(
@@ -192,6 +195,7 @@ impl<'a> RanksMut<'a> {
     }
 }
 
+#[cfg(simd)]
 #[inline(always)]
 fn compare_with_all(
     truth: &[i32],

@@ -55,26 +55,53 @@ impl Evaluator {
     }
 
     /// The summary behind tau-a and tau-b.
-    #[cfg_attr(simd, inline)]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(always)]
     pub fn pairs(&self) -> Result<Pairs> {
-        let sums = &self.header.sums;
-        let Some(head) = self.cells.get(self.header.layout.table()).and_then(TableHead::new) else {
-            return self.window_ranks().map(|ranks| ranks.pairs(sums.count)).ok_or(Status::NotKept);
+        // These are calls on firmware, so that their frames are never on the stack together.
+        let scatter = self.scatter()?;
+        let mut pairs = self.counted_pairs();
+        if let Ok(pairs) = &mut pairs {
+            pairs.learn(scatter);
+        }
+        pairs
+    }
+
+    #[inline(always)]
+    fn table_head(&self) -> Option<&TableHead> {
+        self.cells.get(self.header.layout.table()).and_then(TableHead::new)
+    }
+
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
+    fn counted_pairs(&self) -> Result<Pairs> {
+        let count = self.header.sums.count;
+        let [score, truth_differs, prediction_differs] = match self.table_head() {
+            Some(head) => {
+                let all = ((u64::from(count) * u64::from(count.wrapping_sub(1))) / 2) as i64;
+                [head.score, all - head.truth_ties.max(0), all - head.prediction_ties.max(0)]
+            }
+            None => self.window_ranks().ok_or(Status::NotKept)?.pairs(count),
         };
-        let all = ((u64::from(sums.count) * u64::from(sums.count.wrapping_sub(1))) / 2) as i64;
-        let differs = |ties: i64| all - ties.max(0);
-        let pairs = Pairs::of_counts(
-            sums.count,
-            head.score,
-            differs(head.truth_ties),
-            differs(head.prediction_ties),
-        );
+        Ok(Pairs {
+            count: f64::from(count),
+            score: score as f64,
+            truth_differs: truth_differs as f64,
+            prediction_differs: prediction_differs as f64,
+        })
+    }
+
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
+    fn scatter(&self) -> Result<Scatter> {
+        let sums = &self.header.sums;
         // Two quick tests rule out what the sums could add.
-        if head.rounded != 0 && (head.score == 0 || sums.variances_may_be_equal()) {
-            pairs.knowing(Scatter(sums.rounded_scatter()), self.is_in_one_bin())
+        if let Some(head) = self.table_head()
+            && head.rounded != 0
+            && (head.score == 0 || sums.variances_may_be_equal())
+        {
+            Scatter::new(sums.rounded_scatter()).unless_hidden(|| self.is_in_one_bin())
         } else {
-            Ok(pairs)
+            Ok(Scatter::UNKNOWN)
         }
     }
 

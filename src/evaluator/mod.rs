@@ -40,7 +40,8 @@ struct Header {
     leveller: Leveller,
     layout: Layout,
     config: Config,
-    _padding: u32,
+    /// Likewise for a sample whose prediction is an integer.
+    integer_path_until: u32,
     counters: Counters,
 }
 
@@ -91,7 +92,7 @@ impl Evaluator {
         let evaluator: &mut Self = marked::cast_mut(memory, layout.cells())?;
         let header = &mut evaluator.header;
         (header.magic, header.cells) = (MAGIC, layout.cells() as u32);
-        (header.config, header.layout, header._padding) = (*config, layout, 0);
+        (header.config, header.layout) = (*config, layout);
         header.intake = Intake::new(config.scale());
         header.leveller = Leveller::new(config.scale(), &header.intake);
         evaluator.reset();

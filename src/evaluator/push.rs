@@ -41,29 +41,45 @@ impl Evaluator {
     /// ```
     #[inline]
     pub fn push_integers(&mut self, truth: i32, prediction: i32) -> Result<Taken> {
-        let status = self.push_unconverted(self.header.intake.integer_truth(truth), prediction);
-        outcome(status.unwrap_or_else(|| self.push_any(truth as f32, prediction as f32)))
+        outcome(self.push_integers_status(truth, prediction))
     }
 
     /// [`Evaluator::push_integers`] for a real-valued truth and a quantised model's output.
     #[inline]
     pub fn push_quantised(&mut self, truth: f32, prediction: i32) -> Result<Taken> {
-        let status = self.push_unconverted(self.header.intake.usual_truth(truth), prediction);
-        outcome(status.unwrap_or_else(|| self.push_any(truth, prediction as f32)))
+        outcome(self.push_quantised_status(truth, prediction))
+    }
+
+    /// [`Evaluator::push_integers`], with the outcome as one status.
+    #[inline(always)]
+    pub fn push_integers_status(&mut self, truth: i32, prediction: i32) -> Status {
+        match self.push_unconverted(self.header.intake.integer_truth(truth), prediction) {
+            Some(status) => status,
+            None => self.push_any(truth as f32, prediction as f32),
+        }
+    }
+
+    /// [`Evaluator::push_quantised`], with the outcome as one status.
+    #[inline(always)]
+    pub fn push_quantised_status(&mut self, truth: f32, prediction: i32) -> Status {
+        match self.push_unconverted(self.header.intake.usual_truth(truth), prediction) {
+            Some(status) => status,
+            None => self.push_any(truth, prediction as f32),
+        }
     }
 
     /// The short path for an integer prediction, which is open to an output range too.
     #[inline(always)]
     fn push_unconverted(&mut self, truth_steps: Option<i32>, prediction: i32) -> Option<Status> {
-        let header = &self.header;
+        let header = &mut self.header;
         let sample = Sample {
             truth: truth_steps?,
             prediction: header.intake.integer_prediction(prediction)?,
         };
-        if header.sums.count >= header.short_path_until && header.sums.count >= self.plain_until() {
+        if header.sums.count >= header.integer_path_until {
             return None;
         }
-        self.header.sums.change(sample, 1);
+        header.sums.change(sample, 1);
         if self.cells.is_empty() {
             return Some(Status::Ok);
         }
@@ -112,37 +128,63 @@ impl Evaluator {
         self.push_any(truth, prediction)
     }
 
-    #[cold]
-    #[inline(never)]
+    /// The general path. Firmware keeps its parts out of line, so that few frames are on the stack
+    /// together.
+    #[cfg_attr(simd, cold, inline(never))]
+    #[cfg_attr(not(simd), inline(always))]
     fn push_any(&mut self, truth: f32, prediction: f32) -> Status {
+        if cfg!(not(simd)) && self.header.layout.blocks().is_empty() {
+            self.check_and_add(truth, prediction)
+        } else {
+            self.push_into_block(truth, prediction)
+        }
+    }
+
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), cold, inline(never))]
+    fn push_into_block(&mut self, truth: f32, prediction: f32) -> Status {
+        let status = self.check_and_add(truth, prediction);
+        if outcome(status).is_ok() {
+            self.end_block_if_due();
+        }
+        status
+    }
+
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), cold, inline(never))]
+    fn check_and_add(&mut self, truth: f32, prediction: f32) -> Status {
         if self.header.magic != MAGIC {
             return Status::NotInitialised;
         }
-        let outcome = self.header.intake.admit(truth, prediction).and_then(|(sample, taken)| {
-            if self.config().has_window() {
-                self.slide(sample, truth, prediction);
-            } else if self.room() == 0 {
-                return Err(Status::Full);
-            } else {
-                self.change(sample, prediction, 1);
-                self.end_block_if_due();
+        let (sample, taken) = match self.header.intake.admit(truth, prediction) {
+            Ok(admitted) => admitted,
+            Err(refusal) => {
+                self.header.counters.count(refusal);
+                return refusal;
             }
-            Ok(taken)
-        });
-        self.header.counters.record(outcome);
-        outcome.map_or_else(|refusal| refusal, Status::from)
+        };
+        if self.room() == 0 {
+            return Status::Full;
+        }
+        if taken == Taken::Wild {
+            self.header.counters.count(Status::WildPrediction);
+        }
+        if self.config().has_window() {
+            self.make_room(truth, prediction);
+        }
+        self.change::<1>(sample, prediction);
+        taken.into()
     }
 
-    /// Adds a sample to the sums and the table, or takes it out again if `change` is -1.
-    /// Firmware keeps one copy for both.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
-    pub(super) fn change(&mut self, sample: Sample, prediction: f32, change: i32) {
-        self.header.sums.change(sample, change);
-        if change > 0 {
-            self.change_table::<1>(sample, prediction);
-        } else {
-            self.change_table::<-1>(sample, prediction);
+    /// Adds a sample to the sums, and to the table or a window's classes. A `CHANGE` of -1 takes it
+    /// out again.
+    #[inline(always)]
+    pub(super) fn change<const CHANGE: i32>(&mut self, sample: Sample, prediction: f32) {
+        change_sums(&mut self.header.sums, sample, CHANGE);
+        if !self.header.layout.table().is_empty() {
+            self.change_table::<CHANGE>(sample, prediction);
+        } else if !self.header.layout.window_ranks().is_empty() {
+            self.classify(sample, CHANGE);
         }
     }
 
@@ -183,19 +225,22 @@ impl Evaluator {
         Sums::CAPACITY.saturating_sub(self.header.sums.count)
     }
 
-    /// Below this count, a sample changes only the sums and the table.
-    #[inline]
-    fn plain_until(&self) -> u32 {
+    pub(super) fn choose_push_path(&mut self) {
         // The sample that ends a block takes the general path.
         let block_end =
             self.blocks().map_or(u32::MAX, |blocks| blocks.next_end().saturating_sub(1));
-        if self.config().has_window() { 0 } else { block_end.min(Sums::CAPACITY) }
+        let until = if self.config().has_window() { 0 } else { block_end.min(Sums::CAPACITY) };
+        let header = &mut self.header;
+        header.short_path_until = if header.intake.is_direct() { until } else { 0 };
+        header.integer_path_until = if header.intake.takes_integers() { until } else { 0 };
     }
+}
 
-    pub(super) fn choose_push_path(&mut self) {
-        let is_direct = self.header.intake.is_direct();
-        self.header.short_path_until = if is_direct { self.plain_until() } else { 0 };
-    }
+/// Firmware keeps one copy for both changes.
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
+fn change_sums(sums: &mut Sums, sample: Sample, change: i32) {
+    sums.change(sample, change);
 }
 
 #[inline(always)]

@@ -71,7 +71,7 @@ impl Evaluator {
     }
 
     /// Lin's concordance correlation coefficient.
-    #[inline]
+    #[inline(always)]
     pub fn ccc(&self) -> Result<f64> {
         agreement::ccc(&self.spread())
     }

@@ -23,40 +23,44 @@ impl Evaluator {
         RanksRef::new(words, self.config().scale().levels())
     }
 
-    /// Puts a good sample in place of the oldest.
-    pub(super) fn slide(&mut self, sample: Sample, truth: f32, prediction: f32) {
-        if let Some((leaving, its_prediction)) = self.replace_oldest(sample, truth, prediction) {
-            self.change(leaving, its_prediction, -1);
+    /// Puts a good sample in place of the oldest, which also leaves the sums and the table.
+    #[inline(always)]
+    pub(super) fn make_room(&mut self, truth: f32, prediction: f32) {
+        let mut keys = Keys::new(truth, prediction);
+        if self.swap_with_oldest(&mut keys).is_none() {
+            return;
         }
-        self.change(sample, prediction, 1);
+        let (truth, prediction) = keys.values();
+        // An unused slot holds NaN, which is refused.
+        if let Ok((leaving, _)) = self.header.intake.admit(truth, prediction) {
+            self.change::<-1>(leaving, prediction);
+        }
     }
 
-    /// Changes the window and its ranks, and gives the sample that left, with its prediction.
+    /// Changes the window and its ranks, and leaves in `keys` the sample that left.
+    #[cfg_attr(simd, inline(always))]
     #[cfg_attr(not(simd), inline(never))]
-    fn replace_oldest(
-        &mut self,
-        sample: Sample,
-        truth: f32,
-        prediction: f32,
-    ) -> Option<(Sample, f32)> {
-        let (header, layout) = (&self.header, self.header.layout);
+    fn swap_with_oldest(&mut self, keys: &mut Keys) -> Option<()> {
+        let (header, layout) = (&self.header, &self.header.layout);
         let (before, rest) = self.cells.split_at_mut_checked(layout.window_ranks().start)?;
         let mut window = WindowMut::new(before.get_mut(layout.window())?)?;
-        let (new, (slot, old)) = (Keys::new(truth, prediction), window.oldest()?);
-        let (old_truth, old_prediction) = old.values();
-        // An unused slot holds NaN, which is refused.
-        let leaving = header.intake.admit(old_truth, old_prediction).ok().map(|(sample, _)| sample);
-
         if let Some(mut ranks) = RanksMut::new(rest, header.config.scale().levels()) {
-            ranks.exchange(&window, slot, new, old);
-            for (sample, change) in [(leaving, -1), (Some(sample), 1)] {
-                let Some(sample) = sample else { continue };
-                let [truth, predicted] =
-                    [sample.truth, sample.prediction].map(|steps| header.leveller.level(steps));
-                ranks.classify(truth, predicted, sample.error(), change);
-            }
+            ranks.exchange(&window, keys);
         }
-        window.replace_oldest(new);
-        Some((leaving?, old_prediction))
+        let (_, old) = window.oldest()?;
+        window.replace_oldest(core::mem::replace(keys, old));
+        Some(())
+    }
+
+    /// Counts a sample into the classes of a window that has no table, or out of them.
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
+    pub(super) fn classify(&mut self, sample: Sample, change: i32) -> Option<()> {
+        let Self { header, cells } = self;
+        let words = cells.get_mut(header.layout.window_ranks())?;
+        let mut ranks = RanksMut::new(words, header.config.scale().levels())?;
+        let level = |steps| header.leveller.level(steps);
+        ranks.classify(level(sample.truth), level(sample.prediction), sample.error(), change);
+        Some(())
     }
 }

@@ -52,5 +52,10 @@ fn correlation(count: f64, shared: f64, truth: f64, prediction: f64) -> Result<f
 /// Takes back rounding past either end of -1..=1.
 #[inline]
 fn within_one(value: f64) -> f64 {
-    if exceeds(value.abs(), 1.0) { 1f64.copysign(value) } else { value }
+    if cfg!(simd) {
+        return if value.abs() > 1.0 { 1f64.copysign(value) } else { value };
+    }
+    // Firmware need only look at the exponent.
+    let (bits, one) = (value.to_bits(), 1f64.to_bits());
+    f64::from_bits(if bits << 1 >> 53 >= one >> 52 { bits & 1 << 63 | one } else { bits })
 }

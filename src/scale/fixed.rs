@@ -90,14 +90,17 @@ impl Grid {
         Fixed { steps: fixed.steps.wrapping_sub(self.low), ..fixed }
     }
 
-    /// The steps that [`Self::fix`] gives for an integer, where a shift is enough to find them.
+    /// Whether [`Self::fix_integer`] serves. From a shift of 7, an integer whose steps fit is a float.
+    pub(super) fn shifts_integers(&self) -> bool {
+        (7..32).contains(&self.shift()) && !self.is_offset()
+    }
+
+    /// The steps that [`Self::fix`] gives for an integer, if they fit.
     #[inline(always)]
     pub(super) fn fix_integer(&self, value: i32) -> Option<i32> {
         let shift = self.shift() as u32;
-        let steps = value.checked_shl(shift)?;
-        let is_a_float = value.unsigned_abs() < 2 << MANTISSA_BITS;
-        (is_a_float && steps >> shift == value && !self.is_offset())
-            .then(|| steps.wrapping_sub(self.low))
+        let steps = value.wrapping_shl(shift);
+        (steps.wrapping_shr(shift) == value).then(|| steps.wrapping_sub(self.low))
     }
 
     #[cfg(any(test, not(soft_float)))]
@@ -130,7 +133,7 @@ impl Grid {
 #[inline(never)]
 pub(super) fn scaled_ratio(numerator: u32, denominator: u32, bits: u32) -> u32 {
     let (mut quotient, mut rest) = (0u32, numerator);
-    for _ in 0..=bits {
+    for _ in 0..bits + 1 {
         let fits = rest >= denominator;
         quotient = quotient << 1 | u32::from(fits);
         rest = (rest - if fits { denominator } else { 0 }) << 1;

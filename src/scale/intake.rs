@@ -39,6 +39,7 @@ pub(crate) struct Intake {
 }
 
 impl Intake {
+    #[inline(always)]
     pub fn new(scale: &Scale) -> Self {
         let grid = Grid::new(scale.min(), scale.max());
         let (output, gain) = match scale.output_range() {
@@ -54,7 +55,7 @@ impl Intake {
             grid,
             fraction_mask: if scale.is_ordinal() { (1 << grid.shift()) - 1 } else { 0 },
             lowest_key,
-            key_span: total_key(scale.max()).abs_diff(lowest_key),
+            key_span: total_key(scale.max()).wrapping_sub(lowest_key) as u32,
             gain,
             output,
         }
@@ -73,21 +74,26 @@ impl Intake {
         Some(Sample { truth, prediction: steps })
     }
 
-    /// The steps of a good truth, unless the scale has an offset.
+    /// Whether the next three methods serve.
+    pub fn takes_integers(&self) -> bool {
+        self.output.shifts_integers() && !self.grid.is_offset()
+    }
+
+    /// The steps of a good truth.
     #[inline(always)]
     pub fn usual_truth(&self, truth: f32) -> Option<i32> {
         let (steps, on_scale) = self.truth::<false>(truth);
-        (on_scale && !self.grid.is_offset()).then_some(steps)
+        on_scale.then_some(steps)
     }
 
-    /// The steps of a good truth on an ordinal scale, if a shift finds them.
+    /// The steps of a good truth on an ordinal scale.
     #[inline(always)]
     pub fn integer_truth(&self, truth: i32) -> Option<i32> {
         let steps = self.grid.fix_integer(truth)?;
         (self.fraction_mask != 0 && steps as u32 <= self.grid.span as u32).then_some(steps)
     }
 
-    /// The steps of a prediction that is not wild, if they can be found without floats.
+    /// The steps of a prediction that is not wild.
     #[inline(always)]
     pub fn integer_prediction(&self, prediction: i32) -> Option<i32> {
         let steps = self.output.fix_integer(prediction).filter(|&at| self.output.reaches(at))?;
@@ -104,7 +110,8 @@ impl Intake {
     }
 
     /// Whether a prediction is exactly a whole number of steps.
-    #[inline(always)]
+    #[cfg_attr(any(simd, narrow_multiply), inline(always))]
+    #[cfg_attr(not(any(simd, narrow_multiply)), inline(never))]
     pub fn is_exact<const ANY: bool>(&self, prediction: f32) -> bool {
         self.prediction::<ANY>(prediction).0.exact
     }
@@ -125,10 +132,12 @@ impl Intake {
                 _ => Status::TruthOffScale,
             });
         };
+        if !prediction.is_finite() {
+            let is_nan = prediction.is_nan();
+            return Err(if is_nan { Status::PredictionNan } else { Status::PredictionInfinite });
+        }
         let (steps, taken) = match self.prediction::<true>(prediction) {
             (fixed, true) => (fixed.steps, Taken::AtFaceValue),
-            _ if prediction.is_nan() => return Err(Status::PredictionNan),
-            _ if prediction.is_infinite() => return Err(Status::PredictionInfinite),
             _ if self.output.is_above(prediction) => ((REACH + 1) * self.grid.span, Taken::Wild),
             _ => (-REACH * self.grid.span, Taken::Wild),
         };
@@ -155,8 +164,7 @@ impl Intake {
         (if ANY && self.gain != 0 { self.onto_scale(fixed) } else { fixed }, within_reach)
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(always)]
     fn onto_scale(&self, output: Fixed) -> Fixed {
         let times = |a: i32, b: i32| i64::from(a) * i64::from(b);
         let steps = self.times_gain(output.steps);

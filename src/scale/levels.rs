@@ -3,7 +3,7 @@
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use super::fixed::scaled_ratio;
-use super::{Intake, Sample, Scale, order_key};
+use super::{Intake, Sample, Scale};
 
 /// Bins per step are kept times 2^44, which is exact for ordinal scales and fits 32 bits.
 pub(super) const RATE_BITS: u32 = 44;
@@ -35,16 +35,17 @@ pub(crate) struct Leveller {
 }
 
 impl Leveller {
+    #[inline(always)]
     pub fn new(scale: &Scale, intake: &Intake) -> Self {
         let Intake { grid, fraction_mask, .. } = *intake;
         let (lift, level_mask, width) = if fraction_mask != 0 {
-            ((fraction_mask + 1) / 2, !fraction_mask, grid.span + fraction_mask + 1)
+            ((fraction_mask + 1) >> 1, !fraction_mask, grid.span + fraction_mask + 1)
         } else {
             // An edge such as 0.7 is not a float, and the nearest one may lie a little below it.
             // It is within a unit in the last place of the largest bound, unless floats are so
             // sparse there that no edge can be told.
-            let largest = order_key(scale.min()).abs().max(order_key(scale.max()).abs());
-            let last_place = ((largest >> 23) - 150 + grid.shift()).clamp(0, 16);
+            let largest = scale.min().abs().to_bits().max(scale.max().abs().to_bits());
+            let last_place = ((largest >> 23) as i32 - 150 + grid.shift()).clamp(0, 16);
             let widest = (grid.span as u32 >> 10) / scale.levels().max(1);
             ((1 << last_place).min(widest as i32) + 1, 0, grid.span)
         };
@@ -89,5 +90,34 @@ impl Leveller {
 
 #[inline(always)]
 fn bin(position: i32, rate: u32) -> u32 {
+    if cfg!(narrow_multiply) {
+        return bin_by_halves(position as u32, rate);
+    }
     ((u64::from(position as u32) * u64::from(rate)) >> RATE_BITS) as u32
+}
+
+/// Four 32-bit products, in half the instructions of the C runtime's 64-bit one.
+#[inline(always)]
+fn bin_by_halves(position: u32, rate: u32) -> u32 {
+    let ([a, b], [c, d]) = ([position >> 16, position & 0xFFFF], [rate >> 16, rate & 0xFFFF]);
+    let low = a * d + ((b * d) >> 16);
+    let middle = b * c + (low & 0xFFFF);
+    (a * c + (low >> 16) + (middle >> 16)) >> (RATE_BITS - 32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn halves_give_the_same_bin() {
+        for rate in (1 << 12..=u32::MAX).step_by(9_999_991).chain([u32::MAX]) {
+            for level in 1..64u64 {
+                let edge = (level << RATE_BITS).div_ceil(rate.into()).min(i32::MAX as u64) as i32;
+                for position in [edge - 1, edge] {
+                    assert_eq!(bin_by_halves(position as u32, rate), bin(position, rate));
+                }
+            }
+        }
+    }
 }

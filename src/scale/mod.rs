@@ -168,15 +168,13 @@ impl Scale {
     /// Checks the limits: 2 to 4,096 levels, and bounds that lie within 10^20 of zero and at
     /// least 10^-20 apart.
     pub const fn check(&self) -> Result<()> {
-        const EXACT_INTEGERS: f32 = 16_777_216.0;
+        const EXACT_INTEGERS: u32 = 16_777_216f32.to_bits();
         let (levels, finer) = (self.levels, self.prediction_levels);
-        let output_fits = match self.output_range() {
-            Some((low, high)) => Grid::fits(low, high),
-            None => true,
-        };
         let valid = Grid::fits(self.min, self.max)
-            && output_fits
-            && (!self.is_ordinal() || (self.min > -EXACT_INTEGERS && self.max < EXACT_INTEGERS))
+            && (self.output_range().is_none() || Grid::fits(self.output_low, self.output_high))
+            && (!self.is_ordinal()
+                || (self.min.abs().to_bits() < EXACT_INTEGERS)
+                    & (self.max.abs().to_bits() < EXACT_INTEGERS))
             && levels >= 2
             && finer >= levels
             && finer <= Self::MAX_LEVELS

@@ -4,15 +4,17 @@
 
 use crate::accumulate::fenwick::{Shape, Updater};
 
-/// The nodes on the path of prefix(level), each weighted as in prefix(level) + prefix(level + 1).
-/// The two prefixes end in the same nodes, which are read once. Every index is below `level`.
+/// Adds the nodes on the path of prefix(level), each weighted as in prefix(level) +
+/// prefix(level + 1). The two prefixes end in the same nodes, which are read once. Every index is
+/// below `level`.
 #[inline(always)]
-fn path_sum(level: usize, shared: usize, node: impl Fn(usize) -> u32) -> u32 {
-    let (mut sum, mut next) = (0u32, level);
+fn add_path(mut sum: u32, level: usize, shared: usize, node: impl Fn(usize) -> u32) -> u32 {
+    let mut next = level;
     while next != shared {
         sum = sum.wrapping_add(node(next - 1));
         next &= next - 1;
     }
+    next = shared;
     while next != 0 {
         sum = sum.wrapping_add(node(next - 1) << 1);
         next &= next - 1;
@@ -50,73 +52,67 @@ impl Updater for Walk {
         change: i32,
     ) -> i32 {
         let Shape { rows, columns, stride } = shape;
-        walk(cells, row, column, rows, columns, stride, change as u32) as i32
+        walk(cells, (row, rows), (column, columns), stride, change as u32).unwrap_or(0) as i32
     }
 }
 
-#[inline(never)]
+#[cfg_attr(simd, inline(never))]
+#[cfg_attr(not(simd), inline(always))]
 fn walk(
     cells: &mut [u32],
-    row: usize,
-    column: usize,
-    rows: usize,
-    columns: usize,
+    (row, rows): (usize, usize),
+    (column, columns): (usize, usize),
     stride: usize,
     change: u32,
-) -> u32 {
-    let enough = rows.checked_mul(stride).is_some_and(|needed| needed <= cells.len());
-    if !(enough && row < rows && column < columns && columns <= stride) {
-        return 0;
+) -> Option<u32> {
+    if row >= rows || column >= columns {
+        return None;
     }
-    let (last_row, last_column, cells) = (rows - 1, columns - 1, cells.as_mut_ptr());
-    // SAFETY: for this and the next two blocks: `row` and `column` are inside the tree, as checked
-    // above, and `path_sum` and `each_holder` give only indices below those or below the last.
-    let start = |row: usize| unsafe { cells.add(row * stride) };
+    let (last_row, last_column) = (rows - 1, columns - 1);
+    cells.get(last_row.checked_mul(stride)?..)?.get(last_column)?;
+    let (cells, pitch) = (cells.as_mut_ptr(), stride.wrapping_mul(size_of::<u32>()));
+    // SAFETY: for this and the next two blocks: the last column of the last row is one of the
+    // cells, as checked above, and no loop gives an index past those.
+    let start = |row: usize| unsafe { cells.byte_add(row * pitch) };
     // SAFETY: see above.
     let read = |row: *mut u32, column: usize| unsafe { *row.add(column) };
     // SAFETY: see above.
-    let add = |row: *mut u32, column: usize| unsafe {
-        *row.add(column) = read(row, column).wrapping_add(change)
+    let write = |row: *mut u32, column: usize, old: u32| unsafe {
+        *row.add(column) = old.wrapping_add(change)
     };
 
     let shared = first_shared(column, last_column);
     macro_rules! along_row {
         ($node:expr) => {
-            path_sum(column, shared, $node)
-                .wrapping_add($node(column))
-                .wrapping_sub($node(last_column))
+            add_path($node(column).wrapping_sub($node(last_column)), column, shared, $node)
         };
+    }
+    // One loop for both weights of a row, which keeps one copy of the loops along it.
+    let (mut score, mut next, shared_row) = (0u32, row, first_shared(row, last_row));
+    while next != 0 {
+        let row = start(next - 1);
+        let sum = along_row!(|column| read(row, column));
+        score = score.wrapping_add(sum).wrapping_add(if next <= shared_row { sum } else { 0 });
+        next &= next - 1;
     }
     // The sample's own row and the whole-axis row are always wanted, so they share their loops.
     let (own, whole) = (start(row), start(last_row));
     let own_less_whole = |column| read(own, column).wrapping_sub(read(whole, column));
-    let score = along_row!(own_less_whole).wrapping_add(path_sum(
-        row,
-        first_shared(row, last_row),
-        |row| {
-            let row = start(row);
-            along_row!(|column| read(row, column))
-        },
-    ));
+    let score = score.wrapping_add(along_row!(own_less_whole));
 
-    // Likewise here, unless they are the same row.
-    if row < last_row {
-        let add_to_both = |column| {
-            add(own, column);
-            add(whole, column);
-        };
-        each_holder(column, last_column, add_to_both);
-        add_to_both(last_column);
-    }
-    let add_to_row = |row| {
-        let row = start(row);
-        each_holder(column, last_column, |column| add(row, column));
-        add(row, last_column);
+    // Both are read before either is written, since they may be the same row.
+    let add_to_both = |column| {
+        let old = (read(own, column), read(whole, column));
+        write(own, column, old.0);
+        write(whole, column, old.1);
     };
-    if row < last_row {
-        each_holder(row | (row + 1), last_row, add_to_row)
-    } else {
-        add_to_row(row)
-    }
-    score
+    each_holder(column, last_column, add_to_both);
+    add_to_both(last_column);
+    each_holder(row | (row + 1), last_row, |row| {
+        let row = start(row);
+        let add = |column| write(row, column, read(row, column));
+        each_holder(column, last_column, add);
+        add(last_column);
+    });
+    Some(score)
 }

@@ -25,7 +25,9 @@ impl Totals {
     #[inline(never)]
     fn correct_by_sums(&self, pairs: &Pairs) -> Result<Pairs> {
         let in_one_bin = pairs.score == 0.0 && self.distinct()?.contains(&1);
-        pairs.knowing(Scatter(self.sums().rounded_scatter()), in_one_bin)
+        let mut pairs = *pairs;
+        pairs.learn(Scatter::new(self.sums().rounded_scatter()).unless_hidden(|| in_one_bin)?);
+        Ok(pairs)
     }
 
     /// The pairs whose values differ, from the sums of signs along one axis.
