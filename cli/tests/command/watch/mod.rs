@@ -1,6 +1,7 @@
 //! `watch`, with real pipes, files, signals and sockets.
 
 mod crashes;
+mod dashboard;
 mod following;
 mod metrics;
 mod scoring;
