@@ -6,6 +6,7 @@
 mod agreement;
 mod compare;
 pub mod input;
+mod memory;
 pub mod output;
 mod parallel;
 pub mod progress;

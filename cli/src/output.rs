@@ -6,6 +6,9 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
+/// A wider cell sticks out of its column, so that one long name does not pad every other row.
+const WIDEST: usize = 200;
+
 /// The form of the output, if it is not a table.
 #[derive(clap::Args, Clone, Copy, Debug, Default)]
 #[command(next_help_heading = "Output")]
@@ -103,9 +106,10 @@ pub fn aligned(rows: &[Vec<String>]) -> String {
         if cells[1..].iter().all(String::is_empty) {
             continue;
         }
-        let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
+        let widths = cells.iter().map(|cell| cell.width());
+        let width = widths.filter(|&width| width <= WIDEST).max().unwrap_or(0);
         for (line, cell) in lines.iter_mut().zip(cells) {
-            let padding = " ".repeat(width - cell.width());
+            let padding = " ".repeat(width.saturating_sub(cell.width()));
             *line += &if column == 0 {
                 format!("  {cell}{padding}")
             } else {

@@ -24,6 +24,12 @@ impl Dictionary {
         self.ends.len() as u32
     }
 
+    /// About how many bytes it holds.
+    pub fn size(&self) -> usize {
+        let index = self.index.get().map_or(0, Index::allocation_size);
+        self.bytes.len() + size_of_val(&*self.ends) + index
+    }
+
     /// The name with this number.
     #[inline]
     pub fn name(&self, number: u32) -> &[u8] {

@@ -198,6 +198,10 @@ impl Records {
                     }
                 }
             }
+            // The caller refuses so many fields, which may hold no text at all.
+            if self.fields.len() > MAX_COLUMNS {
+                return Ok(());
+            }
             let Some(next) = self.lines.next()? else { break };
             if escape.is_none() && opens_a_quote(&self.lines.buffer[next.clone()], delimiter) {
                 break;

@@ -10,6 +10,7 @@ use super::names::{folded, is_summary};
 use super::plan::{Clock, Plan};
 use super::records::Gap;
 use super::{Cell, Table, quoted};
+use crate::memory::Headroom;
 
 /// Times within a microsecond are one, so that 0.3 matches 0.30000000000000004.
 pub(super) const TICKS: f64 = 1e6;
@@ -50,6 +51,7 @@ pub(super) struct Sheet {
     pub witnesses: Vec<(String, Vec<f64>)>,
     /// The rows that seem to sum up the others.
     pub summaries: Vec<u32>,
+    headroom: Headroom,
     runs: Vec<Run>,
     texts: HashMap<(u32, usize), String>,
 }
@@ -76,6 +78,16 @@ impl Sheet {
             if self.rows as usize == ordeval::slice::MAX_LENGTH {
                 return Err(table.fault(format_args!("more than the limit of {} rows", self.rows)));
             }
+            let held = || {
+                let columns = self.values.len() + self.witnesses.len();
+                let labels = self.groups.iter().chain([&self.labels]);
+                self.rows as usize * columns * size_of::<f64>()
+                    + labels.map(|of| size_of_val(&*of.rows) + of.names.size()).sum::<usize>()
+                    + size_of_val(&*self.times)
+                    + size_of_val(&*self.runs)
+                    + size_of_val(&*gaps)
+            };
+            self.headroom.keep(self.rows as usize, held).map_err(|cause| table.fault(cause))?;
             if table.line() != next_line {
                 self.runs.push(Run {
                     row: self.rows,

@@ -8,9 +8,11 @@ use anyhow::{Context, Result, bail, ensure};
 use super::names::folded;
 use super::plan::Plan;
 use super::sheet::Sheet;
-use super::{Hints, Source, Table};
+use super::{Hints, Source, Table, quoted};
 use crate::progress::Progress;
 
+/// A scored column's name is copied for each column that it pairs with.
+const LONGEST_NAME: usize = 1024;
 /// Files in a folder that hold no recording, by name and by extension.
 const STRAY_NAMES: &[&str] = &["readme", "license", "licence", "changelog"];
 const STRAY_EXTENSIONS: &[&str] =
@@ -34,6 +36,14 @@ impl Side {
 
     pub fn read(self, plan: &Plan) -> Result<Sheet> {
         let names = self.first.names().to_vec();
+        for name in plan.values.iter().map(|&column| names[column].as_bytes()) {
+            ensure!(
+                name.len() <= LONGEST_NAME,
+                "{}: the column name {} is longer than the limit of 1,024 bytes",
+                self.first.name(),
+                quoted(name)
+            );
+        }
         let mut sheet = Sheet::new(&names, plan);
         let folder = self.paths[0].parent().filter(|_| self.is_folder);
         sheet.folder = folder.map(|path| path.display().to_string());

@@ -5,6 +5,7 @@ use ordeval::questionnaire::{Answer, Form};
 
 use super::layout::Layout;
 use crate::input::{Cell, Dictionary, quoted};
+use crate::memory::Headroom;
 
 pub(super) struct Subjects {
     pub names: Dictionary,
@@ -23,7 +24,11 @@ impl Subjects {
         let (file, items) = (table.name().into(), columns.len());
         let (names, rows, answers) = Default::default();
         let mut subjects = Self { names, duplicates: 0, file, items, rows, answers };
+        let mut headroom = Headroom::default();
         while table.advance()? {
+            let Self { names, duplicates, rows, answers, .. } = &subjects;
+            let held = || names.size() + size_of_val(&**rows) + size_of_val(&**answers);
+            headroom.keep(rows.len() + duplicates, held).map_err(|cause| table.fault(cause))?;
             let start = subjects.answers.len();
             for (item, &column) in columns.iter().enumerate() {
                 match answer(form, item, table.text(column)) {

@@ -12,6 +12,8 @@ use super::intervals::{Intervals, LEVEL, intervals};
 use super::lag::{self, Lag};
 use super::readings::{Readings, Scorer, applies, is_from_moments, tenth};
 use crate::input::{Group, Series, System};
+use crate::memory::ensure_room;
+use crate::output::counted;
 use crate::parallel::in_order;
 use crate::progress::Progress;
 
@@ -85,6 +87,12 @@ impl<'a> Card<'a> {
             kind != Intervals::Groups || !series.groups.is_empty(),
             "--intervals groups needs two or more groups; name them with --group"
         );
+        let (bytes_a_row, job) = match kind {
+            Intervals::Off => (20, "scoring"),
+            Intervals::Independent => (84, "intervals on"),
+            _ => (68, "intervals on"),
+        };
+        ensure_room(bytes_a_row * truth.len(), format!("{job} {}", counted(truth.len(), "row")))?;
         let lag = settings
             .search_lag
             .map(|most| lag::search(series, prediction, most, settings.ccc))

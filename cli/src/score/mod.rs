@@ -25,6 +25,7 @@ use require::Requirement;
 pub use text::label;
 
 use crate::input::{self, InputOptions};
+use crate::memory::ensure_room;
 use crate::output::{self, Format, printable};
 use crate::parallel::in_order;
 use crate::report::{self, Section};
@@ -149,6 +150,11 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut failures = Vec::new();
     for requirement in &arguments.require {
         failures.extend(requirement.failures(&cards)?);
+    }
+    if arguments.format.json || arguments.format.csv {
+        let values: usize = cards.iter().map(|card| card.groups.len() * card.entries.len()).sum();
+        let bytes_a_value = if arguments.format.json { 900 } else { 600 };
+        ensure_room(values * bytes_a_value, "each group's values, which --all asks for")?;
     }
     arguments.report.write("score", cards.iter().map(Section::of_card))?;
     match arguments.format {

@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use ordeval::summary::Binning;
 use ordeval::{Config, Evaluator, Measure};
 use serde_json::{Value, json};
 
@@ -10,6 +11,7 @@ use super::uploads::{Upload, Uploads};
 use super::{
     Common, cell, counter_notes, counters_json, kept, measures_json, scale_json, scale_text, shown,
 };
+use crate::memory::ensure_room;
 use crate::output::{self, aligned, counted, printable};
 use crate::score::label;
 
@@ -23,6 +25,9 @@ Examples:
 
 /// The columns of a list of devices.
 const LISTED: [Measure; 3] = [Measure::Rmse, Measure::Ccc, Measure::KendallTauB];
+
+/// Rebuilding exact ranks costs the square of a window's length, so longer ones are read in bins.
+const LONGEST_EXACT_WINDOW: u32 = 1 << 16;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -51,12 +56,19 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     uploads.check("").map(|()| ExitCode::SUCCESS)
 }
 
+fn is_too_long_to_rank(upload: &Upload) -> bool {
+    upload.config.has_ranks() && upload.config.window() > LONGEST_EXACT_WINDOW
+}
+
 /// Loads the snapshots one at a time.
 fn each<T>(uploads: &[&Upload], describe: impl Fn(&Upload, &Evaluator) -> T) -> Result<Vec<T>> {
-    let one = |upload: &Upload| -> ordeval::Result<T> {
-        let mut words = vec![0; upload.config.words()];
-        let content = Evaluator::init(&mut words, &upload.config)?;
-        content.load(&upload.snapshot()?)?;
+    let one = |upload: &Upload| -> Result<T> {
+        let as_stream = is_too_long_to_rank(upload);
+        let config = if as_stream { Config::new(*upload.config.scale()) } else { upload.config };
+        ensure_room(config.size(), "its evaluator")?;
+        let mut words = vec![0; config.words()];
+        let (content, snapshot) = (Evaluator::init(&mut words, &config)?, upload.snapshot()?);
+        if as_stream { content.merge_snapshot(&snapshot) } else { content.load(&snapshot) }?;
         Ok(describe(upload, content))
     };
     uploads.iter().map(|upload| one(upload).with_context(|| upload.name.clone())).collect()
@@ -74,11 +86,16 @@ fn json(upload: &Upload, content: &Evaluator) -> Value {
         "scale": scale_json(config.scale()),
         "window": config.has_window().then_some(config.window()),
         "ranks": config.has_ranks(),
+        "ranks_binned": is_binned(content),
         "intervals": config.has_intervals(),
         "n": content.count(),
         "measures": measures_json(config.scale(), |measure| content.measure(measure)),
         "counts": counters_json(content.counters()),
     })
+}
+
+fn is_binned(content: &Evaluator) -> bool {
+    content.binning().is_ok_and(|binning| binning != Binning::Exact)
 }
 
 fn row(upload: &Upload, content: &Evaluator) -> Vec<String> {
@@ -103,17 +120,21 @@ fn card(upload: &Upload, content: &Evaluator, all: bool) -> String {
         printable(&upload.name),
         counted(content.count() as usize, "sample"),
         scale_text(scale),
-        parts(&upload.config),
+        parts(&upload.config, content),
         aligned(&rows),
         output::notes(&counter_notes(content.counters()))
     )
 }
 
-fn parts(config: &Config) -> String {
+fn parts(config: &Config, content: &Evaluator) -> String {
     let span = match config.window() {
         0 => "the whole stream".into(),
         window => format!("a window of {window}"),
     };
-    let ranks = if config.has_ranks() { "with" } else { "without" };
+    let ranks = match (config.has_ranks(), is_binned(content)) {
+        (false, _) => "without",
+        (true, false) => "with",
+        (true, true) => "with binned",
+    };
     format!("{span}, {ranks} ranks{}", if config.has_intervals() { ", with intervals" } else { "" })
 }

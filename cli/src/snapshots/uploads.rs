@@ -41,7 +41,10 @@ impl Upload {
         let length = Snapshot::stated_length(&bytes)?;
         ensure!(length <= MAX_SIZE, "it is longer than the limit of 256 MiB");
         // One byte more shows whether anything follows the snapshot.
-        file.take((length + 1).saturating_sub(bytes.len()) as u64).read_to_end(&mut bytes)?;
+        let rest = (length + 1).saturating_sub(bytes.len());
+        // Growing by doubles could take twice as much. If there is no room, the read says so.
+        bytes.try_reserve_exact(rest).ok();
+        file.take(rest as u64).read_to_end(&mut bytes)?;
         let snapshot = Snapshot::open(&bytes)?;
         let (tag, config) = (snapshot.tag(), snapshot.config());
         Ok(Self { name: path.display().to_string(), tag, config, bytes })

@@ -138,7 +138,9 @@ impl Reader {
         let mut session = self.session.lock();
         if session.streams.is_empty() {
             session.width = table.names().len();
-            for (truth, prediction) in pairs_within(table, &self.arguments.columns)? {
+            let pairs = pairs_within(table, &self.arguments.columns)?;
+            session.check_room_for(pairs.len())?;
+            for (truth, prediction) in pairs {
                 session.add_stream([truth, prediction].map(name), [truth, prediction])?;
             }
         } else if table.has_header() {

@@ -9,6 +9,8 @@ use ordeval::{Config, Evaluator, Scale, Status};
 use super::alarms;
 use super::follow::Position;
 use super::options::{Arguments, Span};
+use crate::memory::ensure_room;
+use crate::output::counted;
 
 /// The most pairs of columns.
 const MAX_STREAMS: usize = 64;
@@ -81,6 +83,8 @@ pub(super) struct Session {
     pub window: Span,
     /// An empty monitor with its rules, for each stream to copy.
     pub blank: Monitor<Vec<u64>>,
+    /// The bytes that each stream takes.
+    stream_size: usize,
     /// Empty until the input has shown its columns.
     pub streams: Vec<Stream>,
     /// How many columns the input has.
@@ -106,6 +110,8 @@ impl Session {
                 (whole, plain.with_buckets(BUCKETS, ticks))
             }
         };
+        let monitor_size = size_of::<u64>() * options.cells(&config);
+        ensure_room(monitor_size, "this --window and --levels")?;
         let mut blank = Monitor::new(vec![0; options.cells(&config)]);
         blank
             .init(&config, &options)
@@ -118,6 +124,7 @@ impl Session {
             scale,
             window,
             blank,
+            stream_size: monitor_size + whole.size(),
             streams: Vec::new(),
             width: 0,
             rows: 0,
@@ -128,8 +135,14 @@ impl Session {
         })
     }
 
+    /// Call it before adding so many streams.
+    pub fn check_room_for(&self, streams: usize) -> Result<()> {
+        ensure!(streams <= MAX_STREAMS, "the limit is {MAX_STREAMS} pairs of columns");
+        let purpose = format!("{} of this --window and --levels", counted(streams, "stream"));
+        ensure_room(streams.saturating_mul(self.stream_size), purpose)
+    }
+
     pub fn add_stream(&mut self, names: [String; 2], columns: [usize; 2]) -> Result<&mut Stream> {
-        ensure!(self.streams.len() < MAX_STREAMS, "the limit is {MAX_STREAMS} pairs of columns");
         ensure!(
             self.streams.iter().all(|stream| stream.names != names),
             "two pairs of columns are both named '{}' and '{}'",

@@ -82,7 +82,9 @@ impl StateFile {
             let bytes = rest.split_off(..Snapshot::stated_length(rest)?);
             Ok(Snapshot::open(bytes.context("it is damaged")?)?)
         };
-        for (names, columns, missing_truth) in from_value::<Vec<_>>(head["streams"].take())? {
+        let streams: Vec<_> = from_value(head["streams"].take())?;
+        session.check_room_for(streams.len())?;
+        for (names, columns, missing_truth) in streams {
             let width = session.width;
             ensure!(missing_truth <= session.rows, "it is damaged");
             let stream = session.add_stream(names, columns)?;

@@ -4,6 +4,8 @@ mod agreement;
 mod common;
 mod compare;
 mod joining;
+#[cfg(target_os = "linux")]
+mod limits;
 mod measures;
 mod output;
 mod pitfalls;

@@ -87,7 +87,6 @@ fn a_closed_pipe_ends_it_quietly() {
 fn input_past_a_limit_is_refused() {
     let folder = Folder::with(&[("a.csv", format!("{HEADER}0.5,0.25\n{}", "1".repeat(3 << 20)))]);
     folder.refuses("watch a.csv --scale -1..1 --every 1h", "a.csv:3: the line is longer");
-    folder.refuses("watch a.csv --scale -1..1 --window 20000000", "at most 16,777,216 rows");
     folder.refuses("watch absent.csv --scale -1..1", "cannot open absent.csv");
 }
 
