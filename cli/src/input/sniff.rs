@@ -79,6 +79,16 @@ fn is_known(name: &str) -> bool {
     !matches!(role(name), Role::Unknown | Role::Index)
 }
 
+/// The values in a line whose commas could all be decimal marks between bars or spaces; else zero.
+fn spaced_values(line: &[u8]) -> usize {
+    let fields = || line.split(|byte| b"| ".contains(byte));
+    let is_value = |field: &&[u8]| {
+        !matches!(field, [] | [b',', ..] | [.., b',']) && Cell::parse(field) != Cell::Text
+    };
+    let fits = fields().count() > 1 && fields().all(|at| !at.contains(&b',') || is_value(&at));
+    if fits { fields().filter(is_value).count() } else { 0 }
+}
+
 struct Record {
     start: Mark,
     end: Mark,
@@ -86,6 +96,8 @@ struct Record {
     fields: Vec<String>,
     /// Whether it starts with a quote.
     is_quoted: bool,
+    /// See [`spaced_values`].
+    spaced_values: usize,
     /// Why it cannot be split. It then has no fields.
     fault: Option<BadRow>,
 }
@@ -94,13 +106,13 @@ impl Record {
     /// The first record from `start` on that is not a comment.
     fn at(records: &mut Records, mut start: Mark) -> Result<Option<Self>> {
         records.lines.mark = start;
-        let mut is_quoted = false;
+        let (mut is_quoted, mut spaced) = (false, 0);
         while let Some(line) = records.lines.next()? {
             let line = records.lines.buffer[line].trim_ascii();
             if is_comment(line) {
                 start = records.lines.mark;
             } else if let [first, ..] = line {
-                is_quoted = *first == b'"';
+                (is_quoted, spaced) = (*first == b'"', spaced_values(line));
                 break;
             }
         }
@@ -111,7 +123,7 @@ impl Record {
             Err(error) => (Vec::new(), Some(error.downcast::<BadRow>()?)),
         };
         let (end, line) = (records.lines.mark, records.line);
-        Ok(Some(Self { start, end, line, fields, is_quoted, fault }))
+        Ok(Some(Self { start, end, line, fields, is_quoted, spaced_values: spaced, fault }))
     }
 
     /// The width without empty fields at the end.
@@ -121,14 +133,6 @@ impl Record {
 
     fn numbers(&self) -> usize {
         self.fields.iter().filter(|field| is_value(field)).count()
-    }
-
-    /// Whether its commas, at which it was split, all lie in numbers between bars or spaces.
-    fn has_decimal_commas(&self) -> bool {
-        let line = self.fields.join(",");
-        let fields = || line.split(['|', ' ']);
-        fields().all(|field| !field.contains(',') || is_value(field))
-            && fields().filter(|field| is_value(field)).count() > 1
     }
 
     fn has_known_name(&self) -> bool {
@@ -157,6 +161,15 @@ impl Opening {
             return Ok(None);
         }
         let second = Record::at(records, first.end)?;
+        let row = second.as_ref().unwrap_or(&first);
+        let has_decimal_commas = match first.fields.len() {
+            1 => row.spaced_values > 0,
+            // `run 1,5` is more likely a name and a number.
+            _ => first.spaced_values.min(row.spaced_values) > 1,
+        };
+        if delimiter == b',' && has_decimal_commas {
+            return Ok(None);
+        }
         if let Some(row) = &second
             && has_row_names(records, &first, row, delimiter)?
         {
@@ -180,12 +193,11 @@ impl Opening {
                 .skip(1)
                 .any(|(name, field)| name.is_empty() && !field.is_empty());
         // As in `0,1 0,2`, where the commas are decimal marks.
-        let is_cut_wrongly =
-            row.fields.iter().any(|field| {
-                field
-                    .split_once(' ')
-                    .is_some_and(|(left, right)| is_value(left) && is_value(right.trim()))
-            }) || (delimiter == b',' && first.has_decimal_commas() && row.has_decimal_commas());
+        let is_cut_wrongly = row.fields.iter().any(|field| {
+            field
+                .split_once(' ')
+                .is_some_and(|(left, right)| is_value(left) && is_value(right.trim()))
+        });
         // A first row may have nothing but its identifier.
         let has_data = row.numbers() > 0 || (row.used() < first.used() && first.has_known_name());
         let is_table =

@@ -67,7 +67,7 @@ fn every_form_gives_the_clean_result() {
 }
 
 #[test]
-fn decimal_commas_with_no_header_are_not_taken_for_the_delimiter() {
+fn decimal_commas_are_not_taken_for_the_delimiter() {
     for text in [
         "0,5|3,25\n4,25|1,25\n1,75|5,75\n",
         "a|0,5|3,25\nb|4,25|1,25\nc|1,75|5,75\n",
@@ -77,6 +77,13 @@ fn decimal_commas_with_no_header_are_not_taken_for_the_delimiter() {
         let result = Folder::with(&[("a.csv", text)]).result("score a.csv");
         assert_measure(&result, "mae", 3.25);
     }
+    // Under a header that has no comma, the rows' first pieces could pass for R's row names.
+    let beside = |truth| Folder::with(&[("a.csv", truth), ("b.csv", "prediction\n7\n1\n")]);
+    let line = "score a.csv b.csv --by-position";
+    for truth in ["\"\" time truth\n0 0 7,5\n1 1 1,5\n", "\"truth\"\n\"a 1\",7.5\n\"b 1\",1.5\n"] {
+        assert_measure(&beside(truth).result(line), "mae", 0.5);
+    }
+    beside("\"truth\"\n\"a\" 7,5\n\"b\" 1,5\n").refuses(line, "2 fields, but line 1 has 1");
 }
 
 #[test]
