@@ -53,13 +53,12 @@ fn case(row: &mut Row, name: &str, job: Job<'_>, options: MonitorOptions) {
     row.case(name, expected, job.ours(function, pass).into_iter().chain([plain]));
 }
 
-/// The first `samples` of each kind of data, in pieces of `length`.
-fn kinds(config: &Config, samples: usize, length: usize) -> [(&'static str, Data<f32>); 4] {
-    Data::every_kind(config.scale(), samples).map(|(kind, mut data)| {
-        data.truth.truncate(samples);
-        data.prediction.truncate(samples);
-        (kind, Data { length, ..data })
-    })
+/// So many samples, in pieces of `length`.
+fn data(kind: &str, config: &Config, samples: usize, length: usize) -> Data<f32> {
+    let mut data = Data::of_kind(kind, config.scale(), samples);
+    data.truth.truncate(samples);
+    data.prediction.truncate(samples);
+    Data { length, ..data }
 }
 
 fn levels(levels: i32) -> Config {
@@ -84,8 +83,9 @@ fn windows() {
         ("table of 256 levels", levels(256).with_window_table(), 1000, 20_000, 1),
         ("table of 1024 levels", levels(1024).with_window_table(), 1000, 5000, 1),
     ] {
-        for (kind, data) in kinds(&config, samples, 1).iter().take(kinds_timed) {
-            let job = Job::new(config.with_window(window), data);
+        for kind in Data::KINDS.iter().take(kinds_timed) {
+            let data = data(kind, &config, samples, 1);
+            let job = Job::new(config.with_window(window), &data);
             case(&mut row, &format!("{name}, window of {window}, {kind}"), job, Default::default());
         }
     }
@@ -102,7 +102,7 @@ fn buckets() {
         ("256 levels", levels(256), &[(10, 1000), (60, 100)]),
     ] {
         for &(buckets, length) in shapes {
-            let [(_, data), ..] = kinds(&config, 40_000, length);
+            let data = data("shuffled", &config, 40_000, length);
             let job = Job { parameter: buckets, ..Job::new(config, &data) };
             let options = MonitorOptions::DEFAULT.with_buckets(buckets, length as u64);
             case(&mut row, &format!("{name}, {buckets} buckets of {length}"), job, options);
@@ -116,7 +116,7 @@ fn late_labels() {
     let config = Config::new(Scale::AFFECT).without_ranks().with_window(1000);
     for pending in [16, 1024, 131_072] {
         for (order, length) in [("in order", 1), ("out of order", pending as usize / 4)] {
-            let [(_, data), ..] = kinds(&config, 50_000.max(2 * pending as usize), length);
+            let data = data("shuffled", &config, 50_000.max(2 * pending as usize), length);
             let job = Job { parameter: pending, ..Job::new(config, &data) };
             let options = MonitorOptions::DEFAULT.with_late_labels(pending);
             case(&mut row, &format!("{pending} pending, {order}"), job, options);

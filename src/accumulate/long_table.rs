@@ -55,6 +55,24 @@ impl<'a> LongTable<'a> {
         );
         Some(())
     }
+
+    /// Concordant less discordant pairs: the sum of the determinants of all 2 by 2 squares of cells.
+    #[inline(never)]
+    pub fn score(&self) -> i128 {
+        let times = |a: u64, b: u64| i128::from(a as i64) * i128::from(b as i64);
+        let rows = self.cells.chunks(self.signs.len().max(1));
+        let mut score = 0;
+        // A row with no samples repeats the one above it.
+        for (upper, lower) in rows.clone().zip(rows.skip(1)).filter(|(a, b)| a.last() != b.last()) {
+            let (mut left, mut here) = (0, upper.first().copied().unwrap_or(0));
+            for (&cell, &right) in lower.iter().zip(upper.get(1..).unwrap_or_default()) {
+                score += times(cell, u64::wrapping_sub(left, right));
+                (left, here) = (here, right);
+            }
+            score += times(lower.last().copied().unwrap_or(0), left);
+        }
+        score
+    }
 }
 
 impl Table for LongTable<'_> {

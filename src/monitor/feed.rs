@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::options::ENTRY_WORDS;
 use super::{Head, Monitor, Storage};
-use crate::scale::Sample;
+use crate::scale::{Intake, Sample};
 use crate::{Evaluator, Result, Snapshot, Status, Taken};
 
 /// What a monitor has been given since its last reset.
@@ -107,8 +107,25 @@ impl Head {
         let mut parts = self.split(cells)?;
         self.advance(&mut parts, time)?;
         let intake = self.intake.as_ref().ok_or(Status::NotInitialised)?;
-        let admitted = intake.admit(truth.unwrap_or(self.any_truth), prediction);
+        let either = truth.unwrap_or(self.any_truth);
+        // Hosts have a second copy of the rest, from which the compiler drops every refusal.
+        if let Some(usual) = usual(intake, either, prediction) {
+            return self.take(parts, (truth, prediction), [Ok(usual); 2]);
+        }
+        let admitted = intake.admit(either, prediction);
         let alone = admitted.or_else(|_| intake.admit(self.any_truth, prediction));
+        self.take(parts, (truth, prediction), [admitted, alone])
+    }
+
+    /// The last argument is how the sample was admitted, and how its prediction would be alone.
+    #[inline(always)]
+    fn take(
+        &mut self,
+        parts: Parts<'_>,
+        (truth, prediction): (Option<f32>, f32),
+        [admitted, alone]: [Result<(Sample, Taken)>; 2],
+    ) -> Result<Taken> {
+        let time = self.now;
         let steps = alone.ok().map(|(sample, _)| sample.prediction);
         self.watch.observe(prediction, steps, self.fitting.then_some(&mut self.reference));
         self.counters.predictions += 1;
@@ -133,7 +150,11 @@ impl Head {
 
     #[inline]
     fn score(&mut self, scores: &mut [u64], truth: f32, prediction: f32) -> Result<Taken> {
-        let admitted = self.intake.as_ref().ok_or(Status::NotInitialised)?.admit(truth, prediction);
+        let intake = self.intake.as_ref().ok_or(Status::NotInitialised)?;
+        let admitted = match usual(intake, truth, prediction) {
+            Some(usual) => Ok(usual),
+            None => intake.admit(truth, prediction),
+        };
         self.score_admitted(scores, truth, prediction, admitted)
     }
 
@@ -210,6 +231,13 @@ impl Head {
         self.until_check = 0;
         Ok(())
     }
+}
+
+/// A short cut to [`Intake::admit`] for most samples, which firmware has no flash to spare for.
+#[inline(always)]
+fn usual(intake: &Intake, truth: f32, prediction: f32) -> Option<(Sample, Taken)> {
+    let sample = (cfg!(simd) && intake.is_direct()).then(|| intake.usual(truth, prediction))??;
+    Some((sample, Taken::AtFaceValue))
 }
 
 /// Whether a label is used up. After a bad one, its prediction still waits for a good one.

@@ -37,9 +37,13 @@ impl Slices {
     #[inline(always)]
     pub fn advance(&mut self, ring: &mut Ring, time: u64) {
         if self.0.is_due(time) {
-            self.0
-                .turn(time, |slot| ring.get_mut(slot).into_iter().for_each(|words| words.fill(0)));
+            self.turn(ring, time);
         }
+    }
+
+    #[inline(never)]
+    fn turn(&mut self, ring: &mut Ring, time: u64) {
+        self.0.turn(time, |slot| ring.get_mut(slot).into_iter().for_each(|words| words.fill(0)));
     }
 
     /// Adds a prediction to the current slice. One that is not finite covers nothing.

@@ -84,7 +84,7 @@ impl Watch {
 
     /// Counts a prediction, which is `steps` above the scale's minimum if it is finite. One that
     /// leaves the horizon is added to `reference`.
-    #[inline]
+    #[inline(always)]
     pub fn observe(
         &mut self,
         prediction: f32,

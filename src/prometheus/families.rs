@@ -18,6 +18,8 @@ enum Reading {
     /// A sum, by its power and its term. Windows make these fall, so they are gauges.
     Sum(usize, usize),
     Gauge(fn(Source<'_>) -> Option<f64>),
+    /// Each measure over all the samples.
+    Pooled,
     EachMeasure(fn(Source<'_>, Measure) -> Option<f64>),
 }
 
@@ -71,10 +73,7 @@ static KINDS: [Kind; 16] = [
     Kind {
         name: "",
         help: ["The measure ", " over all the samples. Do not average it across instances."],
-        value: Reading::EachMeasure(|source, measure| match source {
-            Source::Evaluator(evaluator) => evaluator.any_measure(measure).ok(),
-            Source::Totals(totals) => totals.pooled(measure).ok(),
-        }),
+        value: Reading::Pooled,
     },
     single(
         "devices",
@@ -102,7 +101,19 @@ static KINDS: [Kind; 16] = [
     },
 ];
 
+/// Each measure's value, or NaN.
+pub(super) type Measures = [f64; Measure::COUNT];
+
 impl<'a> Source<'a> {
+    /// Reads every measure at once, which shares passes over the table.
+    pub(super) fn measures(self, values: &mut Measures) {
+        let report = match self {
+            Self::Evaluator(evaluator) => evaluator.report(),
+            Self::Totals(totals) => totals.report(),
+        };
+        values.iter_mut().zip(report.values).for_each(|(value, read)| *value = read);
+    }
+
     fn totals(self) -> Option<&'a Totals> {
         if let Self::Totals(totals) = self { Some(totals) } else { None }
     }
@@ -150,7 +161,7 @@ pub(super) fn all(with_totals: bool) -> impl Iterator<Item = Family> {
     let (mut index, mut place) = (0, 0);
     core::iter::from_fn(move || {
         let kind = KINDS.get(index).filter(|_| with_totals || index < COMMON_KINDS)?;
-        let each = matches!(kind.value, Reading::EachMeasure(_));
+        let each = matches!(kind.value, Reading::Pooled | Reading::EachMeasure(_));
         let measure = Measure::ALL.get(place).copied().filter(|_| each);
         (index, place) =
             if each && place + 1 < Measure::COUNT { (index, place + 1) } else { (index + 1, 0) };
@@ -159,9 +170,14 @@ pub(super) fn all(with_totals: bool) -> impl Iterator<Item = Family> {
 }
 
 impl Family {
-    /// `None` if the value is undefined, or the source has none.
-    pub fn value(&self, source: Source<'_>) -> Option<f64> {
+    /// `None` if the value is undefined, or the source has none. `known` is its [`Source::measures`].
+    pub fn value(&self, source: Source<'_>, known: Option<&Measures>) -> Option<f64> {
         let value = match self.kind.value {
+            Reading::Pooled => match (known, source) {
+                (Some(known), _) => *known.get(self.measure? as usize)?,
+                (_, Source::Evaluator(evaluator)) => evaluator.any_measure(self.measure?).ok()?,
+                (_, Source::Totals(totals)) => totals.pooled(self.measure?).ok()?,
+            },
             Reading::Counter(pick) => pick(source.counters()) as f64,
             Reading::Sum(power, term) => source.sum(power, term)?,
             Reading::Gauge(read) => read(source)?,

@@ -19,7 +19,7 @@ mod families;
 mod labels;
 
 use crate::output::Output;
-use crate::{Evaluator, Result, Status, Totals};
+use crate::{Evaluator, Measure, Result, Status, Totals};
 
 /// The most instances in one text.
 pub const MAX_INSTANCES: usize = 1024;
@@ -27,6 +27,10 @@ pub const MAX_INSTANCES: usize = 1024;
 pub const MAX_LABELS: usize = 16;
 /// The most bytes in a label's name or value.
 pub const MAX_LABEL_LENGTH: usize = 1024;
+
+/// The first instances, whose measures are read at once and wait on the stack. The text goes family
+/// by family, so the others' are read one by one.
+const REPORTED: usize = if cfg!(simd) { 32 } else { 0 };
 
 /// What an instance's numbers are read from.
 #[derive(Clone, Copy, Debug)]
@@ -106,11 +110,16 @@ fn write_what_fits(instances: &[impl Labelled], buffer: &mut [u8]) -> Result<usi
     }
     labels::check(instances)?;
 
+    let mut known = [[0.0; Measure::COUNT]; REPORTED];
+    for (values, instance) in known.iter_mut().zip(instances).filter(|_| cfg!(simd)) {
+        instance.source()?.measures(values);
+    }
+
     let mut text = Output::new(buffer);
     for family in families::all(with_totals) {
         let mut introduced = false;
-        for instance in instances {
-            let Some(value) = family.value(instance.source()?) else { continue };
+        for (index, instance) in instances.iter().enumerate() {
+            let Some(value) = family.value(instance.source()?, known.get(index)) else { continue };
             if !core::mem::replace(&mut introduced, true) {
                 family.introduce(&mut text);
             }

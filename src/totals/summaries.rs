@@ -2,25 +2,13 @@
 
 use super::Totals;
 use crate::measure::summaries::kept;
-use crate::measure::table::{for_each_cell, pair_kinds, rank_sums};
+use crate::measure::table::{pair_kinds, rank_sums};
 use crate::summary::{
     Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Scatter, Spread, Table, to_f64,
 };
 use crate::{Counters, Result, Scale, Summaries};
 
 impl Totals {
-    /// Concordant less discordant pairs, exactly.
-    #[inline(never)]
-    fn score(&self) -> Result<i128> {
-        let mut score = 0;
-        for_each_cell(&kept(self.table())?, |cell| {
-            let [left, through] = cell.corners[0];
-            let balance = (left + through) as i64 - cell.rows_below[0] as i64;
-            score += i128::from(cell.count) * i128::from(balance);
-        });
-        Ok(score)
-    }
-
     /// The exact sums know what bins can hide: that values vary, and a perfect line.
     #[inline(never)]
     fn correct_by_sums(&self, pairs: &Pairs) -> Result<Pairs> {
@@ -94,7 +82,7 @@ impl Summaries for Totals {
         let table = kept(self.table())?;
         let pairs = Pairs {
             count: self.count() as f64,
-            score: to_f64(self.score()?),
+            score: to_f64(table.score()),
             truth_differs: self.differing_pairs(table.levels.iter().map(|level| level.signs)),
             prediction_differs: self.differing_pairs(table.signs.iter().copied()),
         };

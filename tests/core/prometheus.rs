@@ -82,6 +82,27 @@ fn several_instances_share_each_family_and_values_read_back_exactly() {
 }
 
 #[test]
+fn the_last_of_many_instances_reads_as_the_first() {
+    let evaluator = Owned::of(Scale::PHQ8, &[1.0, 5.0, 9.0, 20.0], &[2.0, 3.0, 14.0, 12.5]);
+    let mut words = vec![0; CONFIG.totals_words()];
+    let totals = Totals::init(&mut words, &CONFIG).unwrap();
+    totals.merge(&evaluator).unwrap();
+    let names: Vec<_> = (0..100).map(|index| index.to_string()).collect();
+    let labels: Vec<_> = names.iter().map(|name| [("n", name.as_str())]).collect();
+    for source in [prometheus::Source::from(&*evaluator), (&*totals).into()] {
+        let instances: Vec<_> = labels.iter().map(|labels| Instance::new(source, labels)).collect();
+        let text = text(&instances).unwrap();
+        let series = parse(&text);
+        let of = |label: &str| -> Vec<_> {
+            let own = series.iter().filter_map(|(key, &v)| Some((key.strip_suffix(label)?, v)));
+            own.collect()
+        };
+        assert_eq!(of(r#"{n="0"}"#), of(r#"{n="99"}"#));
+        assert!(of(r#"{n="99"}"#).contains(&("ordeval_mae", 3.875)));
+    }
+}
+
+#[test]
 fn sums_count_from_the_scales_minimum_and_refusals_are_counters() {
     let samples = [(2.0, 3.5), (4.0, 3.0), (9.0, 1.0), (0.5, 1.0), (2.0, f32::NAN)];
     let evaluator = fed(Config::new(Scale::ordinal(1, 7)), &samples);
