@@ -13,6 +13,8 @@ pub(crate) mod moments;
 pub(crate) mod moments_block;
 pub(crate) mod moments_wide;
 pub(crate) mod open_table;
+#[cfg(test)]
+mod quick_paths;
 pub(crate) mod rank_table;
 pub(crate) mod run;
 pub(crate) mod sums;

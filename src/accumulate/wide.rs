@@ -77,7 +77,7 @@ pub(crate) fn magnitude(value: i32, change: i32) -> i64 {
     } else if cfg!(narrow_multiply) {
         with_sign(value.unsigned_abs().into(), change)
     } else {
-        i64::from(value) * i64::from((value >> 31 | 1) * change)
+        magnitude_by_sign(value, change)
     }
 }
 
@@ -85,6 +85,11 @@ pub(crate) fn magnitude(value: i32, change: i32) -> i64 {
 #[inline(always)]
 pub(crate) fn signed(value: i32, sign: i32) -> i64 {
     if cfg!(narrow_multiply) { i64::from(value * sign) } else { i64::from(value) * i64::from(sign) }
+}
+
+#[inline(always)]
+fn magnitude_by_sign(value: i32, change: i32) -> i64 {
+    i64::from(value) * i64::from((value >> 31 | 1) * change)
 }
 
 /// `term` times a `change` of 1 or -1, with no multiplication.
@@ -112,6 +117,16 @@ fn square_by_halves(value: i32) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_target_finds_the_same_magnitude() {
+        for (value, change) in [0, 6, -7, -i32::MAX].into_iter().flat_map(|at| [(at, 1), (at, -1)])
+        {
+            let expected = i64::from(value.abs() * change);
+            assert_eq!(magnitude_by_sign(value, change), expected);
+            assert_eq!(with_sign(value.unsigned_abs().into(), change), expected);
+        }
+    }
 
     #[test]
     fn halves_give_the_whole_square() {

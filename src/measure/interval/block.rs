@@ -28,7 +28,7 @@ impl Block {
         self.errors.count
     }
 
-    /// What is left of these samples without `part`. If nothing is, only the sums have a meaning.
+    /// The errors and the spread without `part`. If nothing is left, only the sums have a meaning.
     #[inline(never)]
     pub(super) fn without(&self, part: &Self) -> Self {
         let count = self.count() - part.count();
@@ -59,8 +59,7 @@ impl Block {
             absolute: positive(all.absolute - some.absolute, all.absolute),
             squared: positive(all.squared - some.squared, all.squared),
         };
-        let truth_mean = self.truth_mean - ratio * truth_gap;
-        Self { errors, spread, truth_mean, tau_total: self.tau_total - part.tau_total }
+        Self { errors, spread, ..*self }
     }
 
     /// The means of the truth, the prediction, the error and the error's magnitude.
