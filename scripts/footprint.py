@@ -58,11 +58,15 @@ def names(targets: Targets) -> list[str]:
 
 
 @cache
-def counts(target: Target, program: str) -> Counts:
+def counts(target: Target, program: str, *flags: str, qemu: str = "") -> Counts:
     """The mean and worst instructions of each subject, on the data where each is higher."""
+    objects = [
+        target.compile(f"{source.stem}.o", "-O3", "-c", *flags, source)
+        for source in SOURCES.glob("*baseline*.c")
+    ]
     # A slow clock makes each instruction several timer ticks, so that counts are exact.
-    slow = "-icount shift=8"
-    output = target.execute(SOURCES / program, SOURCES / "baselines.c", qemu=slow)
+    slow = f"-icount shift=8 {qemu}"
+    output = target.execute(SOURCES / program, *flags, *objects, qemu=slow)
     highest: Counts = {}
     for *labels, mean, worst in records(output):
         old_mean, old_worst = highest.get(tuple(labels), (0, 0))
@@ -88,6 +92,32 @@ def pushes(targets: Targets) -> Table:
 def baselines(targets: Targets) -> Table:
     rows = [row for row in count_rows(targets, "pushes.c") if row[0][:2] == "C "]
     return Table("baselines", ["Push", "Scale", *names(targets)], 2, rows, False)
+
+
+def features(targets: Targets) -> Table:
+    def means(target: Target) -> dict[tuple[str, ...], int]:
+        room = (stack.ROOM_TO_LINK, "-DWORKLOAD_WORDS=4000")
+        runs = [("levels.c", f"-DLEVELS={levels}") for levels in (2, 7, 25, 64)]
+        return {
+            labels: mean
+            for program, *flags in [*runs, ("features.c",)]
+            for labels, (mean, _) in counts(
+                target, program, *room, *flags, qemu=stack.ROOM_TO_RUN
+            ).items()
+        }
+
+    def cell(ours: int, plain: int | None) -> str:
+        if plain is None:
+            return f"{ours:,}"
+        return f"**{ours:,}** ({plain:,})" if ours > plain else f"{ours:,} ({plain:,})"
+
+    columns = on_each(targets, means)
+    rows = [
+        [work, *(cell(of[work, by], of.get((work, "C"))) for of in columns)]
+        for work, by in columns[0]
+        if by == "ordeval"
+    ]
+    return Table("features", ["Work", *names(targets)], 1, rows)
 
 
 def reads(targets: Targets) -> Table:
@@ -170,7 +200,7 @@ def tool_versions(targets: Targets) -> Table:
 def main() -> None:
     measures = {
         measure.__name__: measure
-        for measure in (pushes, baselines, reads, flash, ram, stacks)
+        for measure in (pushes, baselines, features, reads, flash, ram, stacks)
     }
     everywhere = tuple(microcontrollers())
     parser = argparse.ArgumentParser(description=__doc__)

@@ -13,22 +13,6 @@ void double_sums_push(double_sums *sums, float truth, float prediction) {
     sums->absolute_errors += fabs(p - t);
 }
 
-void welford_push(welford *state, float truth, float prediction) {
-    float weight = 1.0f / (float)++state->count;
-    float truth_step = truth - state->truth, prediction_step = prediction - state->prediction;
-    state->truth += truth_step * weight;
-    state->prediction += prediction_step * weight;
-    state->truth_squares += truth_step * (truth - state->truth);
-    state->prediction_squares += prediction_step * (prediction - state->prediction);
-    state->products += truth_step * (prediction - state->prediction);
-    state->absolute_error += (fabsf(prediction - truth) - state->absolute_error) * weight;
-}
-
-static int level(const fenwick *tree, float value) {
-    int level = (int)((value - tree->origin) * tree->levels_per_unit);
-    return level < 0 ? 0 : level >= LEVELS ? LEVELS - 1 : level;
-}
-
 static uint32_t below(const uint32_t *line, int end) {
     uint32_t sum = 0;
     for (; end > 0; end &= end - 1) sum += line[end];
@@ -46,7 +30,7 @@ static void add(uint32_t *line, int level) {
 }
 
 void fenwick_push(fenwick *tree, float truth, float prediction) {
-    int i = level(tree, truth), j = level(tree, prediction);
+    int i = level_of(&tree->bins, truth), j = level_of(&tree->bins, prediction);
     uint32_t rows_below = below(tree->rows, i), rows_through = below(tree->rows, i + 1);
     uint32_t columns_below = below(tree->columns, j), columns_through = below(tree->columns, j + 1);
     uint32_t concordant = below_both(tree, i, j) + below_both(tree, i + 1, j + 1) +
@@ -74,12 +58,36 @@ scores double_sums_scores(const double_sums *sums) {
                         sums->products / n - t * p, sums->absolute_errors / n);
 }
 
-scores welford_scores(const welford *state) {
-    double n = state->count;
-    return from_moments((double)state->prediction - state->truth,
-                        ((double)state->truth_squares + state->prediction_squares) / n,
-                        state->products / n, state->absolute_error);
+double double_sums_rmse(const double_sums *sums) {
+    return sqrt((sums->truth_squares + sums->prediction_squares - 2 * sums->products) / sums->count);
 }
+
+double double_sums_ccc(const double_sums *sums) {
+    double n = sums->count, means = sums->truth * sums->prediction;
+    return 2 * (n * sums->products - means) /
+           (n * (sums->truth_squares + sums->prediction_squares) - 2 * means);
+}
+
+#define DEFINE_WELFORD(name, real, magnitude) \
+    void name##_push(name *state, float truth, float prediction) { \
+        real t = truth, p = prediction, weight = 1 / (real)++state->count; \
+        real truth_step = t - state->truth, prediction_step = p - state->prediction; \
+        state->truth += truth_step * weight; \
+        state->prediction += prediction_step * weight; \
+        state->truth_squares += truth_step * (t - state->truth); \
+        state->prediction_squares += prediction_step * (p - state->prediction); \
+        state->products += truth_step * (p - state->prediction); \
+        state->absolute_error += (magnitude(p - t) - state->absolute_error) * weight; \
+    } \
+    scores name##_scores(const name *state) { \
+        double n = state->count; \
+        return from_moments((double)state->prediction - state->truth, \
+                            ((double)state->truth_squares + state->prediction_squares) / n, \
+                            state->products / n, state->absolute_error); \
+    }
+
+DEFINE_WELFORD(welford, float, fabsf)
+DEFINE_WELFORD(double_welford, double, fabs)
 
 double fenwick_tau_a(const fenwick *tree) {
     double n = tree->sums.count;

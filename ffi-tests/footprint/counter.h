@@ -2,6 +2,8 @@
 #ifndef COUNTER_H
 #define COUNTER_H
 
+#include <stdarg.h>
+
 #include "check.h"
 
 #ifdef __riscv
@@ -101,19 +103,50 @@ static inline void calibrate(void) {
 
 typedef struct {
     uint32_t calls, worst;
+    uint32_t per; /* The samples in each call, if figures are to be for one of them. */
     uint64_t total;
 } tally;
 
 static inline void tally_add(tally *costs, uint32_t instructions) {
+    if (costs->per) instructions = (instructions + costs->per - 1) / costs->per;
     costs->calls++;
     costs->total += instructions;
     if (instructions > costs->worst) costs->worst = instructions;
 }
 
+/* Counts statements, whose own few instructions to set up a call are included. */
+#define COUNT(costs, ...) \
+    do { \
+        clock_start(); \
+        uint32_t start = clock_ticks(); \
+        __VA_ARGS__; \
+        uint32_t ticks = (clock_ticks() - start) & TICK_MASK; \
+        CHECK(!clock_wrapped(ticks)); \
+        tally_add(&costs, to_instructions(ticks)); \
+    } while (0)
+
+#define COUNT_OK(costs, call) \
+    do { \
+        ordeval_status status; \
+        COUNT(costs, status = call); \
+        CHECK_OK(status); \
+    } while (0)
+
 /* Ends a line with the mean, rounded up, and the worst. */
 static inline void tally_print(const tally *costs) {
     printf("|%lu|%lu\n", (unsigned long)((costs->total + costs->calls - 1) / costs->calls),
            (unsigned long)costs->worst);
+}
+
+/* Prints a line for ordeval and, if there is one, for plain C. */
+static inline void print_beside(const tally *ours, const tally *plain, const char *format, ...) {
+    char work[64];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(work, sizeof work, format, arguments);
+    va_end(arguments);
+    printf("%s|ordeval", work), tally_print(ours);
+    if (plain) printf("%s|C", work), tally_print(plain);
 }
 
 #endif

@@ -23,12 +23,6 @@ static void count(workload work, const char *subject, any_function push, void *s
     print(&work, subject, &costs);
 }
 
-static void check_scores(scores actual, scores expected, double tolerance) {
-    CHECK_NEAR(actual.rmse, expected.rmse, tolerance);
-    CHECK_NEAR(actual.mae, expected.mae, tolerance);
-    CHECK_NEAR(actual.ccc, expected.ccc, tolerance);
-}
-
 /* The sums of the samples that a window holds at the end. */
 static scores latest_scores(workload work) {
     double_sums sums = {0};
@@ -50,7 +44,7 @@ static ordeval_evaluator *count_evaluator(workload work, const char *subject, ui
 }
 
 /* Predictions are whole levels or, with `int8`, -128 to 127 across the scale. */
-static void count_quantised(workload work, const char *subject, bool int8) {
+static void count_quantised(workload work, const char *subject, bool int8, bool as_floats) {
     ordeval_config config = workload_config(&work);
     if (int8) config.output_low = -128, config.output_high = 127;
     ordeval_evaluator *evaluator = evaluator_start(config, ORDEVAL_NO_RANKS);
@@ -61,7 +55,9 @@ static void count_quantised(workload work, const char *subject, bool int8) {
         workload_next(&work);
         int32_t output = (int32_t)((work.prediction - config.min) / unit - zero);
         double_sums_push(&sums, work.truth, config.min + ((float)output + zero) * unit);
-        tally_add(&costs, work.ordinal
+        tally_add(&costs, as_floats
+            ? count_floats((any_function)ordeval_push, evaluator, work.truth, (float)output)
+            : work.ordinal
             ? count_integers((any_function)ordeval_push_i32, evaluator, (int32_t)work.truth, output)
             : count_mixed((any_function)ordeval_push_quantised, evaluator, work.truth, output));
     }
@@ -91,8 +87,7 @@ static void compare(workload work) {
     count(work, "C `double` sums", (any_function)double_sums_push, &sums);
     scores expected = double_sums_scores(&sums), latest = latest_scores(work);
 
-    fenwick tree = {.origin = work.ordinal ? -0.5f : -1,
-                    .levels_per_unit = work.ordinal ? 1 : LEVELS / 2.0f};
+    fenwick tree = {.bins = workload_bins(&work)};
     count(work, "C `double` sums and tree", (any_function)fenwick_push, &tree);
     check_scores(double_sums_scores(&tree.sums), expected, 0);
 
@@ -102,8 +97,9 @@ static void compare(workload work) {
 
     double tau_a;
     count_evaluator(work, "Ranks off", 0, ORDEVAL_NO_RANKS, expected);
-    if (work.ordinal) count_quantised(work, "Ranks off, integers", false);
-    count_quantised(work, "Ranks off, int8 output", true);
+    if (work.ordinal) count_quantised(work, "Ranks off, integers", false, false);
+    count_quantised(work, "Ranks off, int8 output", true, false);
+    count_quantised(work, "Ranks off, floats with an output range", true, true);
     CHECK_OK(ordeval_kendall_tau_a(count_evaluator(work, "With tau", 0, 0, expected), &tau_a));
     /* The two may put a value at the very edge of a level on different sides of it. */
     CHECK_NEAR(tau_a, fenwick_tau_a(&tree), 2e-5);

@@ -13,62 +13,56 @@ static uint8_t snapshot[3000];
 static size_t length;
 static int round_number;
 
-#define COUNT(name, ...) \
+#define READ(name, ...) \
     do { \
         static tally costs; \
-        clock_start(); \
-        uint32_t start = clock_ticks(); \
-        ordeval_status status = ordeval_##name(evaluator, __VA_ARGS__); \
-        uint32_t ticks = (clock_ticks() - start) & TICK_MASK; \
-        CHECK(!clock_wrapped(ticks)); \
-        CHECK_OK(status); \
-        tally_add(&costs, to_instructions(ticks)); \
+        COUNT_OK(costs, ordeval_##name(evaluator, __VA_ARGS__)); \
         if (round_number == ROUNDS) printf(#name), tally_print(&costs); \
     } while (0)
 
 static void count_reads(void) {
-    COUNT(mse, &value);
-    COUNT(rmse, &value);
-    COUNT(rmse_f32, &narrow);
-    COUNT(nrmse, &value);
-    COUNT(mae, &value);
-    COUNT(bias, &value);
-    COUNT(macro_mae, &value);
-    COUNT(macro_rmse, &value);
-    COUNT(pearson, &value);
-    COUNT(ccc, &value);
-    COUNT(kendall_tau_a, &value);
-    COUNT(kendall_tau_b, &value);
-    COUNT(kendall_bounds, &value, &high);
-    COUNT(kendall_tau_c, &value);
-    COUNT(gamma, &value);
-    COUNT(somers_d_prediction, &value);
-    COUNT(somers_d_truth, &value);
-    COUNT(spearman, &value);
-    COUNT(precision_top_tenth, &value);
-    COUNT(precision_bottom_tenth, &value);
-    COUNT(accuracy, &value);
-    COUNT(accuracy_within_one, &value);
-    COUNT(macro_accuracy, &value);
-    COUNT(awa, &value);
-    COUNT(uar, &value);
-    COUNT(kappa, &value);
-    COUNT(kappa_linear, &value);
-    COUNT(kappa_quadratic, &value);
-    COUNT(band_accuracy, NULL, &value);
-    COUNT(band_accuracy_within_one, NULL, &value);
-    COUNT(band_macro_accuracy, NULL, &value);
-    COUNT(band_awa, NULL, &value);
-    COUNT(band_uar, NULL, &value);
-    COUNT(band_kappa, NULL, &value);
-    COUNT(band_kappa_linear, NULL, &value);
-    COUNT(band_kappa_quadratic, NULL, &value);
-    COUNT(rmse_interval, 0.95, &value, &high);
-    COUNT(ccc_interval, 0.95, &value, &high);
-    COUNT(kendall_tau_b_interval, 0.95, &value, &high);
-    COUNT(get_chance, ORDEVAL_MEASURE_RMSE, &chance);
-    COUNT(get_report, &report);
-    COUNT(save, snapshot, sizeof snapshot, &length);
+    READ(mse, &value);
+    READ(rmse, &value);
+    READ(rmse_f32, &narrow);
+    READ(nrmse, &value);
+    READ(mae, &value);
+    READ(bias, &value);
+    READ(macro_mae, &value);
+    READ(macro_rmse, &value);
+    READ(pearson, &value);
+    READ(ccc, &value);
+    READ(kendall_tau_a, &value);
+    READ(kendall_tau_b, &value);
+    READ(kendall_bounds, &value, &high);
+    READ(kendall_tau_c, &value);
+    READ(gamma, &value);
+    READ(somers_d_prediction, &value);
+    READ(somers_d_truth, &value);
+    READ(spearman, &value);
+    READ(precision_top_tenth, &value);
+    READ(precision_bottom_tenth, &value);
+    READ(accuracy, &value);
+    READ(accuracy_within_one, &value);
+    READ(macro_accuracy, &value);
+    READ(awa, &value);
+    READ(uar, &value);
+    READ(kappa, &value);
+    READ(kappa_linear, &value);
+    READ(kappa_quadratic, &value);
+    READ(band_accuracy, NULL, &value);
+    READ(band_accuracy_within_one, NULL, &value);
+    READ(band_macro_accuracy, NULL, &value);
+    READ(band_awa, NULL, &value);
+    READ(band_uar, NULL, &value);
+    READ(band_kappa, NULL, &value);
+    READ(band_kappa_linear, NULL, &value);
+    READ(band_kappa_quadratic, NULL, &value);
+    READ(rmse_interval, 0.95, &value, &high);
+    READ(ccc_interval, 0.95, &value, &high);
+    READ(kendall_tau_b_interval, 0.95, &value, &high);
+    READ(get_chance, ORDEVAL_MEASURE_RMSE, &chance);
+    READ(get_report, &report);
+    READ(save, snapshot, sizeof snapshot, &length);
 }
 
 int main(void) {

@@ -21,6 +21,10 @@ static inline ordeval_config workload_config(const workload *work) {
                          : ordeval_config_continuous(-1, 1, LEVELS);
 }
 
+static inline bins workload_bins(const workload *work) {
+    return work->ordinal ? (bins){-0.5f, 1} : (bins){-1, LEVELS / 2.0f};
+}
+
 /* Uniform in [-0.5, 0.5). */
 static inline float noise(workload *work) {
     work->random = work->random * 1664525u + 1013904223u;
@@ -43,7 +47,10 @@ static inline void workload_next(workload *work) {
     work->prediction = low + span * (work->position + work->error);
 }
 
-static uint64_t workload_memory[600];
+#ifndef WORKLOAD_WORDS
+#define WORKLOAD_WORDS 600
+#endif
+static uint64_t workload_memory[WORKLOAD_WORDS];
 
 /* A fresh evaluator, in the same memory each time. */
 static inline ordeval_evaluator *evaluator_start(ordeval_config config, uint32_t flags) {
@@ -59,6 +66,12 @@ static inline scores evaluator_scores(const ordeval_evaluator *evaluator) {
     CHECK_OK(ordeval_mae(evaluator, &result.mae));
     CHECK_OK(ordeval_ccc(evaluator, &result.ccc));
     return result;
+}
+
+static inline void check_scores(scores actual, scores expected, double tolerance) {
+    CHECK_NEAR(actual.rmse, expected.rmse, tolerance);
+    CHECK_NEAR(actual.mae, expected.mae, tolerance);
+    CHECK_NEAR(actual.ccc, expected.ccc, tolerance);
 }
 
 #endif

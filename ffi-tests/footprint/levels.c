@@ -1,0 +1,28 @@
+/* Prints "work|by|mean|worst" for a push with tau, at the LEVELS that it is built for. */
+#include "counter.h"
+#include "workload.h"
+
+enum { SAMPLES = 2000 };
+
+static void compare(workload work) {
+    static fenwick tree;
+    tree = (fenwick){.bins = workload_bins(&work)};
+    ordeval_evaluator *evaluator = evaluator_start(workload_config(&work), 0);
+    tally ours = {0}, plain = {0};
+    for (int i = 0; i < SAMPLES; i++) {
+        workload_next(&work);
+        tally_add(&ours, count_floats((any_function)ordeval_push, evaluator, work.truth, work.prediction));
+        tally_add(&plain, count_floats((any_function)fenwick_push, &tree, work.truth, work.prediction));
+    }
+    double tau_a;
+    CHECK_OK(ordeval_kendall_tau_a(evaluator, &tau_a));
+    CHECK_NEAR(tau_a, fenwick_tau_a(&tree), 5e-5);
+    check_scores(evaluator_scores(evaluator), double_sums_scores(&tree.sums), 2e-6);
+    print_beside(&ours, &plain, "Push with tau, %d levels", LEVELS);
+}
+
+int main(void) {
+    calibrate();
+    for (int kind = 0; kind < 4; kind++) compare(workload_start(kind & 1, kind & 2));
+    return 0;
+}
