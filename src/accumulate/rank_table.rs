@@ -141,7 +141,9 @@ impl<'a> TableMut<'a> {
             *sum += sign * change;
         };
 
-        let level = words.get_mut(row * LEVEL_WORDS..)?.first_chunk_mut::<LEVEL_WORDS>()?;
+        let shape = head.shape();
+        let (levels, words) = words.split_at_mut_checked(shape.rows * LEVEL_WORDS)?;
+        let level = levels.as_chunks_mut::<LEVEL_WORDS>().0.get_mut(row)?;
         let level: &mut LevelErrors = transmute_mut!(level);
         level.change(entry.error, change);
         one_at_a_time();
@@ -150,9 +152,8 @@ impl<'a> TableMut<'a> {
         head.rounded = head.rounded.wrapping_add_signed(i32::from(entry.rounded) * change);
 
         one_at_a_time();
-        let shape @ Shape { rows, columns, .. } = head.shape();
-        let halves: &mut [u32] = transmute_mut!(words.get_mut(rows * LEVEL_WORDS..)?);
-        let (signs, cells) = halves.split_at_mut_checked(columns)?;
+        let halves: &mut [u32] = transmute_mut!(words);
+        let (signs, cells) = halves.split_at_mut_checked(shape.columns)?;
         tie(
             &mut head.prediction_ties,
             transmute_mut!(signs.get_mut(column)?),

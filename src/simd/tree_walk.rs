@@ -69,7 +69,7 @@ fn walk(
         return None;
     }
     let (last_row, last_column) = (rows - 1, columns - 1);
-    cells.get(last_row.checked_mul(stride)?..)?.get(last_column)?;
+    cells.get(last_row.checked_mul(stride)?.checked_add(last_column)?)?;
     let (cells, pitch) = (cells.as_mut_ptr(), stride.wrapping_mul(size_of::<u32>()));
     // SAFETY: for this and the next two blocks: the last column of the last row is one of the
     // cells, as checked above, and no loop gives an index past those.

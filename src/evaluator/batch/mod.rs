@@ -77,6 +77,10 @@ impl Evaluator {
 
     /// Whether so many changes repay the setting up of runs and the opening of the table.
     fn suits_runs(&self, changes: usize) -> bool {
+        // With neither vectors nor a table, runs cannot beat the short path of a push.
+        if cfg!(not(simd)) && self.table().is_none() && self.header.intake.is_direct() {
+            return false;
+        }
         let opening = self.table().map_or(0, |table| OpenTable::cost_in_pushes(&table.tree));
         changes >= FEWEST_FOR_VECTORS + opening
     }
