@@ -25,4 +25,6 @@ pub(crate) mod window;
 pub(crate) mod window_afresh;
 #[cfg(any(test, not(simd)))]
 mod window_moves;
+#[cfg(simd)]
+mod window_pass;
 pub(crate) mod window_ranks;

@@ -12,6 +12,7 @@ use super::level_errors::LevelErrors;
 use super::wide::{one_at_a_time, signed};
 use crate::layout::{LEVEL_WORDS, TABLE_HEAD_WORDS, row_stride};
 use crate::scale::{Leveller, Place, Sample};
+use crate::simd::table_parts::parts;
 
 /// A sample as the table sees it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,12 +31,13 @@ impl Entry {
     #[inline(always)]
     pub fn new(leveller: &Leveller, sample: Sample, is_exact: impl FnOnce() -> bool) -> Self {
         let Place { row, column, truth_rest, prediction_rest } = leveller.place(sample);
-        let (truth_sign, prediction_sign, rounded) =
-            if leveller.is_ordinal() && prediction_rest == 0 {
-                (1, 1, !is_exact())
-            } else {
-                (sign_of(truth_rest), sign_of(prediction_rest), true)
-            };
+        // Hashing zero would give 1 too.
+        let truth_sign = if leveller.is_ordinal() { 1 } else { sign_of(truth_rest) };
+        let (prediction_sign, rounded) = if leveller.is_ordinal() && prediction_rest == 0 {
+            (1, !is_exact())
+        } else {
+            (sign_of(prediction_rest), true)
+        };
         Self { row, column, error: sample.error(), truth_sign, prediction_sign, rounded }
     }
 }
@@ -142,23 +144,15 @@ impl<'a> TableMut<'a> {
         };
 
         let shape = head.shape();
-        let (levels, words) = words.split_at_mut_checked(shape.rows * LEVEL_WORDS)?;
-        let level = levels.as_chunks_mut::<LEVEL_WORDS>().0.get_mut(row)?;
+        let (level, signs, cells) = parts(words, shape, row, column)?;
         let level: &mut LevelErrors = transmute_mut!(level);
         level.change(entry.error, change);
         one_at_a_time();
         tie(&mut head.truth_ties, &mut level.tally, entry.truth_sign);
         one_at_a_time();
         head.rounded = head.rounded.wrapping_add_signed(i32::from(entry.rounded) * change);
-
         one_at_a_time();
-        let halves: &mut [u32] = transmute_mut!(words);
-        let (signs, cells) = halves.split_at_mut_checked(shape.columns)?;
-        tie(
-            &mut head.prediction_ties,
-            transmute_mut!(signs.get_mut(column)?),
-            entry.prediction_sign,
-        );
+        tie(&mut head.prediction_ties, signs, entry.prediction_sign);
         head.score += i64::from(updater.update(cells, row, column, shape, change) * change);
         Some(())
     }

@@ -56,12 +56,11 @@ impl Wide<'_> {
 }
 
 /// Stops the compiler from interleaving the sums before and after it. On a microcontroller that
-/// would take more registers and split each 64-bit load and store in two.
+/// would take more registers and split each 64-bit load and store in two; on a host it would
+/// gather them into vectors, which costs more than it saves.
 #[inline(always)]
 pub(crate) fn one_at_a_time() {
-    if cfg!(not(simd)) {
-        core::sync::atomic::compiler_fence(core::sync::atomic::Ordering::AcqRel);
-    }
+    core::sync::atomic::compiler_fence(core::sync::atomic::Ordering::AcqRel);
 }
 
 /// Marks the branch that calls it as unlikely.

@@ -6,8 +6,6 @@
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, transmute_ref};
 
 use super::level_errors::LevelErrors;
-#[cfg(simd)]
-use super::window::{Keys, WindowMut};
 use crate::layout::{CLASS_WORDS, RANKS_HEAD_WORDS};
 use crate::summary::PairKinds;
 
@@ -101,49 +99,6 @@ impl<'a> RanksRef<'a> {
     }
 }
 
-/// How one sample stands to another, or the sum of that over many.
-#[cfg(simd)]
-#[derive(Clone, Copy, Default)]
-struct Standing {
-    truth: i32,
-    prediction: i32,
-    score: i32,
-    ordered: i32,
-    truth_differs: i32,
-    prediction_differs: i32,
-}
-
-#[cfg(simd)]
-impl Standing {
-    #[inline(always)]
-    fn of(sample: Keys, other: Keys) -> Self {
-        // Clamping is three instructions on any vector unit. No key is i32::MIN.
-        let sign = |a: i32, b: i32| a - b.max(a - 1).min(a.saturating_add(1));
-        let (truth, prediction) =
-            (sign(sample.truth, other.truth), sign(sample.prediction, other.prediction));
-        let score = truth * prediction;
-        Self {
-            truth,
-            prediction,
-            score,
-            ordered: score & 1,
-            truth_differs: truth & 1,
-            prediction_differs: prediction & 1,
-        }
-    }
-
-    /// Adds what changes when `new` takes the place of `old`.
-    #[inline(always)]
-    fn exchange(&mut self, new: Self, old: Self) {
-        self.truth += new.truth;
-        self.prediction += new.prediction;
-        self.score += new.score - old.score;
-        self.ordered += new.ordered - old.ordered;
-        self.truth_differs += new.truth_differs - old.truth_differs;
-        self.prediction_differs += new.prediction_differs - old.prediction_differs;
-    }
-}
-
 impl<'a> RanksMut<'a> {
     #[inline(always)]
     pub fn new(words: &'a mut [u64], levels: u32) -> Option<Self> {
@@ -168,53 +123,4 @@ impl<'a> RanksMut<'a> {
             class.predicted += change;
         }
     }
-
-    /// Ranks `new` in place of the window's oldest sample.
-    #[cfg(simd)]
-    #[inline]
-    pub fn exchange(&mut self, window: &WindowMut<'_>, &new: &Keys) {
-        let Some((slot, old)) = window.oldest() else { return };
-        let (truth_ranks, prediction_ranks) = (&mut *self.truth, &mut *self.prediction);
-        let (truth, prediction) = (&*window.truth, &*window.prediction);
-        let sum = crate::simd::widest(
-            #[inline(always)]
-            || compare_with_all(truth, prediction, truth_ranks, prediction_ranks, new, old),
-        );
-        // The pass also compared the new sample with the one that it replaces.
-        let extra = Standing::of(new, old);
-        self.totals.score += i64::from(sum.score - extra.score);
-        self.totals.ordered += i64::from(sum.ordered - extra.ordered);
-        self.totals.truth_differs += i64::from(sum.truth_differs - extra.truth_differs);
-        self.totals.prediction_differs +=
-            i64::from(sum.prediction_differs - extra.prediction_differs);
-        if let (Some(truth), Some(prediction)) =
-            (self.truth.get_mut(slot), self.prediction.get_mut(slot))
-        {
-            (*truth, *prediction) = (sum.truth - extra.truth, sum.prediction - extra.prediction);
-        }
-    }
-}
-
-#[cfg(simd)]
-#[inline(always)]
-fn compare_with_all(
-    truth: &[i32],
-    prediction: &[i32],
-    truth_ranks: &mut [i32],
-    prediction_ranks: &mut [i32],
-    new: Keys,
-    old: Keys,
-) -> Standing {
-    let mut sum = Standing::default();
-    let ranks = truth_ranks.iter_mut().zip(prediction_ranks);
-    for ((&truth, &prediction), (truth_rank, prediction_rank)) in
-        truth.iter().zip(prediction).zip(ranks)
-    {
-        let other = Keys { truth, prediction };
-        let (new, old) = (Standing::of(new, other), Standing::of(old, other));
-        *truth_rank += old.truth - new.truth;
-        *prediction_rank += old.prediction - new.prediction;
-        sum.exchange(new, old);
-    }
-    sum
 }

@@ -10,16 +10,31 @@ use crate::{Bounds, Result, Status};
 impl Evaluator {
     /// Kendall's tau-b, in constant time. Where ranks are [binned](Self::binning) it estimates
     /// the raw values' tau-b, and [`Evaluator::kendall_bounds`] says how far off it can be.
-    #[cfg_attr(simd, inline)]
+    #[cfg_attr(simd, inline(always))]
     #[cfg_attr(not(simd), inline(never))]
     pub fn kendall_tau_b(&self) -> Result<f64> {
-        rank::kendall_tau_b(&self.pairs()?)
+        self.of_pairs(rank::kendall_tau_b)
     }
 
     /// Kendall's tau-a, in constant time.
     #[inline]
     pub fn kendall_tau_a(&self) -> Result<f64> {
-        rank::kendall_tau_a(&self.pairs()?)
+        self.of_pairs(rank::kendall_tau_a)
+    }
+
+    /// On a host, the usual read of a table is kept apart from the rest, and so saves no registers.
+    #[inline(always)]
+    fn of_pairs(&self, measure: impl Fn(&Pairs) -> Result<f64>) -> Result<f64> {
+        #[cfg_attr(simd, inline(never))]
+        #[cfg_attr(not(simd), inline(always))]
+        fn any(evaluator: &Evaluator, measure: impl Fn(&Pairs) -> Result<f64>) -> Result<f64> {
+            measure(&evaluator.pairs()?)
+        }
+        if cfg!(simd) && self.table_head().is_some_and(|head| !self.sums_may_know_more(head)) {
+            measure(&self.counted_pairs()?)
+        } else {
+            any(self, measure)
+        }
     }
 
     /// Hard bounds on the raw values' tau-b. They coincide if ranks are exact; if not, finding
@@ -66,6 +81,12 @@ impl Evaluator {
         pairs
     }
 
+    /// Two quick tests, which rule out what the sums could add to the table's pairs.
+    #[inline(always)]
+    fn sums_may_know_more(&self, head: &TableHead) -> bool {
+        head.rounded != 0 && (head.score == 0 || self.header.sums.variances_may_be_equal())
+    }
+
     #[inline(always)]
     fn table_head(&self) -> Option<&TableHead> {
         self.cells.get(self.header.layout.table()).and_then(TableHead::new)
@@ -94,11 +115,7 @@ impl Evaluator {
     #[cfg_attr(not(simd), inline(never))]
     fn scatter(&self) -> Result<Scatter> {
         let sums = &self.header.sums;
-        // Two quick tests rule out what the sums could add.
-        if let Some(head) = self.table_head()
-            && head.rounded != 0
-            && (head.score == 0 || sums.variances_may_be_equal())
-        {
+        if self.table_head().is_some_and(|head| self.sums_may_know_more(head)) {
             Scatter::new(sums.rounded_scatter()).unless_hidden(|| self.is_in_one_bin())
         } else {
             Ok(Scatter::UNKNOWN)

@@ -9,6 +9,8 @@ mod measures;
 mod memory;
 mod merge;
 mod push;
+#[cfg(simd)]
+mod push_vectors;
 mod read;
 mod save;
 mod summaries;

@@ -91,39 +91,17 @@ impl Evaluator {
     pub fn push_status(&mut self, truth: f32, prediction: f32) -> Status {
         #[cfg(simd)]
         if !self.cells.is_empty() {
-            crate::simd::dispatched! {
-                fn push(simd, evaluator: &mut Evaluator, truth: f32, prediction: f32) -> Status {
-                    evaluator.push_by(truth, prediction, #[inline(always)] |evaluator, sample| {
-                        evaluator.change_table_by::<1, false>(simd, sample, prediction)
-                    })
-                }
-            }
-            return push(self, truth, prediction);
+            return self.push_by_vectors(truth, prediction);
         }
-        self.push_by(
-            truth,
-            prediction,
-            #[inline(always)]
-            |evaluator, sample| match evaluator.cells.is_empty() {
-                true => Status::Ok,
-                false => evaluator.change_table::<1>(sample, prediction),
-            },
-        )
-    }
-
-    #[inline(always)]
-    fn push_by(
-        &mut self,
-        truth: f32,
-        prediction: f32,
-        add_to_table: impl FnOnce(&mut Self, Sample) -> Status,
-    ) -> Status {
         let header = &mut self.header;
         if header.sums.count < header.short_path_until
             && let Some(sample) = header.intake.usual(truth, prediction)
         {
             header.sums.change(sample, 1);
-            return add_to_table(self, sample);
+            if cfg!(simd) || self.cells.is_empty() {
+                return Status::Ok;
+            }
+            return self.change_table::<1>(sample, prediction);
         }
         self.push_any(truth, prediction)
     }
@@ -132,7 +110,7 @@ impl Evaluator {
     /// together.
     #[cfg_attr(simd, cold, inline(never))]
     #[cfg_attr(not(simd), inline(always))]
-    fn push_any(&mut self, truth: f32, prediction: f32) -> Status {
+    pub(super) fn push_any(&mut self, truth: f32, prediction: f32) -> Status {
         if cfg!(not(simd)) && self.header.layout.blocks().is_empty() {
             self.check_and_add(truth, prediction)
         } else {
@@ -180,9 +158,22 @@ impl Evaluator {
     /// out again.
     #[inline(always)]
     pub(super) fn change<const CHANGE: i32>(&mut self, sample: Sample, prediction: f32) {
+        self.change_with::<CHANGE>(
+            sample,
+            #[inline(always)]
+            |evaluator| evaluator.change_table::<CHANGE>(sample, prediction),
+        );
+    }
+
+    #[inline(always)]
+    pub(super) fn change_with<const CHANGE: i32>(
+        &mut self,
+        sample: Sample,
+        change_table: impl FnOnce(&mut Self) -> Status,
+    ) {
         change_sums(&mut self.header.sums, sample, CHANGE);
         if !self.header.layout.table().is_empty() {
-            self.change_table::<CHANGE>(sample, prediction);
+            change_table(self);
         } else if !self.header.layout.window_ranks().is_empty() {
             self.classify(sample, CHANGE);
         }
@@ -198,7 +189,7 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn change_table_by<const CHANGE: i32, const ANY_SCALE: bool>(
+    pub(super) fn change_table_by<const CHANGE: i32, const ANY_SCALE: bool>(
         &mut self,
         updater: impl Updater,
         sample: Sample,

@@ -31,6 +31,12 @@ impl Evaluator {
             return;
         }
         let (truth, prediction) = keys.values();
+        self.forget(truth, prediction);
+    }
+
+    #[cfg_attr(simd, inline(never))]
+    #[cfg_attr(not(simd), inline(always))]
+    pub(super) fn forget(&mut self, truth: f32, prediction: f32) {
         // An unused slot holds NaN, which is refused.
         if let Ok((leaving, _)) = self.header.intake.admit(truth, prediction) {
             self.change::<-1>(leaving, prediction);
@@ -40,7 +46,7 @@ impl Evaluator {
     /// Changes the window and its ranks, and leaves in `keys` the sample that left.
     #[cfg_attr(simd, inline(always))]
     #[cfg_attr(not(simd), inline(never))]
-    fn swap_with_oldest(&mut self, keys: &mut Keys) -> Option<()> {
+    pub(super) fn swap_with_oldest(&mut self, keys: &mut Keys) -> Option<()> {
         let (header, layout) = (&self.header, &self.header.layout);
         let (before, rest) = self.cells.split_at_mut_checked(layout.window_ranks().start)?;
         let mut window = WindowMut::new(before.get_mut(layout.window())?)?;

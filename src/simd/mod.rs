@@ -4,6 +4,7 @@
 
 pub(crate) mod partition;
 pub(crate) mod sums;
+pub(crate) mod table_parts;
 #[cfg(simd)]
 mod tree_fold;
 #[cfg(simd)]
@@ -66,11 +67,17 @@ macro_rules! dispatched {
                     x86::widest();
                     $name($($argument),*)
                 }
+                #[inline(never)]
+                fn narrower($($argument: $type),*) -> $result {
+                    match x86::detected() {
+                        x86::Widest::Avx2(token) => avx2(token, $($argument),*),
+                        x86::Widest::Sse2 => baseline($($argument),*),
+                        _ => first_call($($argument),*),
+                    }
+                }
                 match x86::detected() {
                     x86::Widest::Avx512(token) => avx512(token, $($argument),*),
-                    x86::Widest::Avx2(token) => avx2(token, $($argument),*),
-                    x86::Widest::Sse2 => baseline($($argument),*),
-                    x86::Widest::Unknown => first_call($($argument),*),
+                    _ => narrower($($argument),*),
                 }
             }
             #[cfg(target_arch = "aarch64")]

@@ -5,7 +5,6 @@
 //! Each bit of a level names one node: it is on the prefix's path if the bit is set, and holds the
 //! level if it is clear. With the whole-axis node, those are the only rows to visit.
 
-use core::array::from_fn;
 use core::ptr::NonNull;
 
 use fearless_simd::{i32x8, i32x16, prelude::*};
@@ -109,12 +108,19 @@ impl<S: Simd> Updater for S {
         let cells = NonNull::from(cells).cast::<i32>();
         // SAFETY: as checked above, there are rows, the cells hold them all, and they are short.
         unsafe {
-            if largest < 8 && stride == 8 {
-                visit::<S, 4>(self, cells, row, column, Shape { stride: 8, ..shape }, change)
-            } else if rows <= 32 {
-                visit::<S, 6>(self, cells, row, column, shape, change)
-            } else {
-                visit::<S, 7>(self, cells, row, column, shape, change)
+            // The presets' shapes get code of their own, with no loop over the columns.
+            macro_rules! visit {
+                ($visits:literal, $stride:expr) => {{
+                    let shape = Shape { stride: $stride, ..shape };
+                    visit::<S, $visits>(self, cells, row, column, shape, change)
+                }};
+            }
+            match (rows, stride) {
+                (..=8, 8) => visit!(4, 8),
+                (..=32, 25) => visit!(6, 25),
+                (..=32, _) => visit!(6, stride),
+                (_, 64) => visit!(7, 64),
+                _ => visit!(7, stride),
             }
         }
     }
@@ -134,9 +140,12 @@ unsafe fn visit<S: Simd, const VISITS: usize>(
 ) -> i32 {
     // The whole-axis row is stored last, which undoes the visits that it stands in for.
     let (path, Level { visit_weights, visit_holds, .. }) = look_up(row, rows);
-    let node = |visit: usize| if visit == 0 { rows - 1 } else { path.nodes[visit].into() };
-    // SAFETY: a path's nodes are rows of its axis.
-    let starts: [_; VISITS] = from_fn(|visit| unsafe { cells.add(node(visit) * stride) });
+    let mut starts = [cells; VISITS];
+    for (visit, start) in starts.iter_mut().enumerate() {
+        let node = if visit == 0 { rows - 1 } else { path.nodes[visit].into() };
+        // SAFETY: a path's nodes are rows of its axis.
+        *start = unsafe { cells.add(node * stride) };
+    }
 
     let (_, level) = look_up(column, columns);
     let (weights, whole_weight) = (&level.weights, level.visit_weights[0]);
@@ -185,17 +194,20 @@ unsafe fn visit<S: Simd, const VISITS: usize>(
     }
     let mut whole_column = 0i32;
     if stride % 2 == 1 {
-        // SAFETY: for this and the next two blocks: it is a row's last column.
-        let place = |visit: usize| unsafe { starts[visit].add(stride - 1) };
-        // SAFETY: see above.
-        let counts: [i32; VISITS] = from_fn(|visit| unsafe { place(visit).read() });
-        for visit in (0..VISITS).rev() {
+        // Volatile reads keep the compiler from sharing these with the vectors, at twice the cost.
+        // SAFETY: it is a reference.
+        let scalar = |value: &i32| unsafe { (&raw const *value).read_volatile() };
+        // SAFETY: it is a row's last column, and no other reference to it lives.
+        let cell = |visit: usize| unsafe { starts[visit].add(stride - 1).as_mut() };
+        let total = *cell(0);
+        whole_column = total.wrapping_mul(scalar(&visit_weights[0]));
+        for visit in 1..VISITS {
+            let count = *cell(visit);
             whole_column =
-                whole_column.wrapping_add(counts[visit].wrapping_mul(visit_weights[visit]));
-            let held = if visit == 0 { -1 } else { visit_holds[visit] };
-            // SAFETY: see above.
-            unsafe { place(visit).write(counts[visit].wrapping_sub(held * change)) };
+                whole_column.wrapping_add(count.wrapping_mul(scalar(&visit_weights[visit])));
+            *cell(visit) = count.wrapping_sub(scalar(&visit_holds[visit]) * change);
         }
+        *cell(0) = total.wrapping_add(change);
     }
     let (low, high) = wide.split();
     (low + high + narrow).reduce_sum().wrapping_add(whole_column.wrapping_mul(whole_weight))
