@@ -43,12 +43,13 @@ impl<'a> LongTable<'a> {
         levels.iter_mut().zip(&*other.levels).for_each(|(level, other)| level.merge(other));
         signs.iter_mut().zip(&*other.signs).for_each(|(sum, &other)| *sum += i64::from(other));
 
-        let (columns, stride) = (signs.len().max(1), other.tree.stride.max(1));
+        let (columns, stride) = (signs.len(), other.tree.stride);
         let prefixes = other.tree.into_prefixes();
         widest(
             #[inline(always)]
             || {
-                for (row, theirs) in cells.chunks_mut(columns).zip(prefixes.chunks(stride)) {
+                let rows = cells.chunks_mut(columns.max(1));
+                for (row, theirs) in rows.zip(prefixes.chunks(stride.max(1))) {
                     row.iter_mut().zip(theirs).for_each(|(cell, &below)| *cell += u64::from(below));
                 }
             },

@@ -3,7 +3,7 @@
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
 
 use super::fixed::{Head, SavedCheckpoint};
-use super::{CRC_SIZE, extend_crc};
+use super::{CRC_SIZE, checksum};
 use crate::output::Output;
 use crate::{Result, Status};
 
@@ -87,7 +87,7 @@ impl SaveCursor {
             *byte = *self.records.get(usize::from(self.taken)).ok_or(Status::NotInitialised)?;
             self.taken += 1;
         }
-        self.crc = extend_crc(self.crc, content);
+        self.crc = checksum::extend(self.crc, content);
         let crc = self.crc.to_le_bytes().into_iter().skip(CRC_SIZE.saturating_sub(remaining));
         end.iter_mut().zip(crc).for_each(|(slot, byte)| *slot = byte);
         self.given += length as u32;

@@ -2,12 +2,13 @@
 
 mod check;
 mod check_table;
+mod checksum;
 mod cursor;
 pub(crate) mod fixed;
 pub(crate) mod table;
 pub(crate) mod varint;
 
-use crc::{CRC_32_ISO_HDLC, Crc};
+pub(crate) use checksum::seal;
 pub(crate) use cursor::Part;
 pub use cursor::SaveCursor;
 use fixed::{BlocksHead, Envelope, Head, SavedCheckpoint, SavedSample};
@@ -18,33 +19,9 @@ use crate::accumulate::blocks::Checkpoint;
 use crate::accumulate::sums::Sums;
 use crate::{Config, Counters, Result, Status};
 
-/// Hosts spend 16 KB on taking 16 bytes at a time. Firmware takes a bit at a time.
-#[cfg(not(target_os = "none"))]
-type CrcMethod = crc::Table<16>;
-#[cfg(target_os = "none")]
-type CrcMethod = crc::NoTable;
-static CRC: Crc<u32, CrcMethod> = Crc::<u32, CrcMethod>::new(&CRC_32_ISO_HDLC);
 const CRC_SIZE: usize = size_of::<u32>();
 /// When a sixteenth block ends, two of them join at once.
 const MOST_CHECKPOINTS: usize = 15;
-
-/// The CRC of some bytes, whose own is `crc`, and then `more`. That of no bytes is 0.
-#[inline(never)]
-fn extend_crc(crc: u32, more: &[u8]) -> u32 {
-    // Undoing the CRC's final inversion and reflection lets it carry on.
-    let mut digest = CRC.digest_with_initial((!crc).reverse_bits());
-    digest.update(more);
-    digest.finalize()
-}
-
-/// Ends a snapshot whose head and body fill all but the last bytes of `bytes`.
-pub(crate) fn seal(bytes: &mut [u8]) -> Option<()> {
-    let length = bytes.len() as u32;
-    let (content, crc) = bytes.split_last_chunk_mut()?;
-    Envelope::mut_from_prefix(content).ok()?.0.length.set(length);
-    *crc = extend_crc(0, content).to_le_bytes();
-    Some(())
-}
 
 /// Says whose snapshot this is. The library stores the three numbers and never interprets them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -184,7 +161,7 @@ impl<'a> Snapshot<'a> {
     fn intact_content(bytes: &[u8]) -> Result<&[u8]> {
         let (content, crc) = bytes.split_last_chunk().ok_or(Status::SnapshotDamaged)?;
         if Self::stated_length(bytes)? != bytes.len()
-            || extend_crc(0, content) != u32::from_le_bytes(*crc)
+            || checksum::extend(0, content) != u32::from_le_bytes(*crc)
         {
             return Err(Status::SnapshotDamaged);
         }
