@@ -1,69 +1,89 @@
-"""Scores CSV files in a fresh process, and prints seconds, peak bytes and then the measures.
+"""Runs the command and the script in plain/ for its subcommand, and checks that they agree.
 
-command.py ORDEVAL FILE...   runs the ordeval command
-command.py polars FILE...    does the same work with polars, numpy and scipy
+command.py ORDEVAL SECONDS SUBCOMMAND ARGUMENT...
 
-The peer's time leaves out Python's start and its imports. Both may use every core.
+Each side runs until it has had so many seconds, and may use every core. Prints the best nanoseconds
+of each, the peak bytes of each, and the nanoseconds that the script's imports took.
+
+A script's `run` takes the arguments, and returns a part of the command's JSON.
 """
 
+import argparse
+import importlib
 import json
 import resource
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
-MEASURES = ("ccc", "pearson", "spearman", "kendall_tau_b", "rmse", "mae")
+MOST_RUNS = 15
 
 
-def ours(program: str, files: list[str]) -> tuple[float, list[float]]:
-    start = time.perf_counter()
-    output = subprocess.check_output(
-        [program, "score", *files, "--intervals", "off", "--json"]
+def parse(arguments: list[str]) -> argparse.Namespace:
+    """The options that the scripts understand."""
+    parser = argparse.ArgumentParser()
+    parser.add_argument("subcommand")
+    parser.add_argument("files", nargs="+", type=Path)
+    for name in ("intervals", "measure", "scale", "form", "report"):
+        parser.add_argument(f"--{name}")
+    for name in ("window", "subset"):
+        parser.add_argument(f"--{name}", type=int)
+    parser.add_argument("--state", type=Path)
+    parser.add_argument("--once", action="store_true")
+    return parser.parse_args(arguments)
+
+
+def check(found: Any, expected: Any, tolerance: float, place: str = "") -> None:
+    """Fail unless `found` holds everything in `expected`."""
+    if isinstance(expected, dict):
+        for key, value in expected.items():
+            check(found[key], value, tolerance, f"{place}.{key}")
+    elif isinstance(expected, list):
+        for index, (own, value) in enumerate(zip(found, expected, strict=True)):
+            check(own, value, tolerance, f"{place}[{index}]")
+    elif not (
+        abs(found - expected) <= tolerance
+        if isinstance(expected, float)
+        else found == expected
+    ):
+        sys.exit(f"{place}: ordeval gave {found}, and its peer {expected}")
+
+
+def main() -> None:
+    """Time both sides, and compare their answers."""
+    program, patience, *arguments = sys.argv[1:]
+    options = parse(arguments)
+
+    def measure(work: Callable[[], Any], who: int) -> tuple[float, int, Any]:
+        times: list[float] = []
+        while len(times) < MOST_RUNS and sum(times) < float(patience):
+            if options.state:
+                options.state.unlink(missing_ok=True)
+            start = time.perf_counter()
+            answer = work()
+            times.append(time.perf_counter() - start)
+            if len(times) == 1:
+                peak = resource.getrusage(who).ru_maxrss
+        return min(times), peak * (1 if sys.platform == "darwin" else 1024), answer
+
+    # Before the imports, because a child's peak memory starts from its parent's.
+    ours, our_peak, output = measure(
+        lambda: subprocess.check_output([program, *arguments, "--json"]),
+        resource.RUSAGE_CHILDREN,
     )
-    seconds = time.perf_counter() - start
-    result = json.loads(output)["results"][0]
-    tables = [
-        result["measures"],
-        *([result["groups"]["mean"]] if "groups" in result else []),
-    ]
-    return seconds, [
-        table[measure]["value"] for table in tables for measure in MEASURES
-    ]
-
-
-def peer(files: list[str]) -> tuple[float, list[float]]:
-    # Imported here, because a child's peak memory starts from its parent's.
-    import numpy as np
-    import polars as pl
-    from scipy import stats
-
-    def score(frame: pl.DataFrame) -> list[float]:
-        # polars ranks faster than scipy does.
-        rho = frame.select(pl.corr("truth", "prediction", method="spearman")).item()
-        x, y = frame["truth"].to_numpy(), frame["prediction"].to_numpy()
-        tau = stats.kendalltau(x, y).statistic
-        (xx, xy), (_, yy) = np.cov(x, y, bias=True)
-        error = y - x
-        ccc = 2 * xy / (xx + yy + error.mean() ** 2)
-        rmse = np.sqrt(error @ error / len(error))
-        return [ccc, xy / np.sqrt(xx * yy), rho, tau, rmse, np.abs(error).mean()]
-
     start = time.perf_counter()
-    if len(files) == 1:
-        values = score(pl.read_csv(files[0]))
-    else:
-        truth, predictions = (pl.scan_csv(file) for file in files)
-        frame = truth.join(predictions, on=["recording", "time"]).drop("time").collect()
-        groups = [score(group) for _, group in frame.group_by("recording")]
-        values = score(frame) + np.mean(groups, axis=0).tolist()
-    return time.perf_counter() - start, values
+    script = importlib.import_module(f"plain.{options.subcommand}")
+    imports = time.perf_counter() - start
+    theirs, their_peak, expected = measure(
+        lambda: script.run(options), resource.RUSAGE_SELF
+    )
+    last = output.splitlines()[-1] if options.subcommand == "watch" else output
+    check(json.loads(last), expected, getattr(script, "TOLERANCE", 1e-9))
+    print(ours * 1e9, theirs * 1e9, our_peak, their_peak, imports * 1e9)
 
 
 if __name__ == "__main__":
-    program, *paths = sys.argv[1:]
-    is_peer = program == "polars"
-    elapsed, answers = peer(paths) if is_peer else ours(program, paths)
-    peak = resource.getrusage(
-        resource.RUSAGE_SELF if is_peer else resource.RUSAGE_CHILDREN
-    )
-    print(elapsed, peak.ru_maxrss * (1 if sys.platform == "darwin" else 1024), *answers)
+    main()

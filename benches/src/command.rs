@@ -1,4 +1,4 @@
-//! Times the `ordeval` command and its peer as whole processes, on files.
+//! Times the `ordeval` command as a whole process, beside a Python script with the same arguments.
 
 use std::env;
 use std::fs::{self, File};
@@ -10,93 +10,126 @@ use crate::contestant::Side;
 use crate::table::{self, Case, Timing};
 use crate::{Interface, path_from, work_file};
 
-const OURS: Side = Side::Ours(Interface::Command);
-const PEER: &str = "polars, numpy and scipy";
-const ROUNDS: usize = 3;
 /// The growth of the cost is measured from the first to the second.
 const SIZES: [usize; 2] = [1_000_000, 10_000_000];
+/// Each side runs again until it has had this many seconds for each of its samples, within limits.
+const PATIENCE: f64 = 1e-6;
 
-/// A file that lasts as long as its case.
-pub struct CsvFile(pub(crate) PathBuf);
+/// The folder that a case runs in. It lasts as long as the case.
+pub struct Inputs(PathBuf);
 
-impl CsvFile {
-    /// Writes `header` and then the lines.
-    pub fn new(name: &str, header: &str, lines: impl Iterator<Item = String>) -> Self {
-        let path = work_file(name);
-        let write = || {
-            let mut file = BufWriter::new(File::create(&path)?);
-            [header.to_owned()]
-                .into_iter()
-                .chain(lines)
-                .try_for_each(|line| writeln!(file, "{line}"))?;
-            file.flush()
-        };
-        write().expect("the build directory is writable");
+impl Inputs {
+    fn new() -> Self {
+        let path = work_file("inputs");
+        // An interrupted run may have left one.
+        drop(Self(path.clone()));
         Self(path)
     }
-}
 
-impl Drop for CsvFile {
-    fn drop(&mut self) {
-        // A file left behind costs only space.
-        fs::remove_file(&self.0).ok();
+    fn create(&self, name: &str) -> BufWriter<File> {
+        let path = self.0.join(name);
+        let create = |folder| fs::create_dir_all(folder).and_then(|()| File::create(&path)).ok();
+        BufWriter::new(path.parent().and_then(create).expect("the build directory is writable"))
+    }
+
+    /// Writes a file.
+    pub fn bytes(&self, name: &str, bytes: &[u8]) {
+        self.create(name).write_all(bytes).expect("the disk has room");
+    }
+
+    /// Writes a file with `header` and then the lines.
+    pub fn lines(&self, name: &str, header: &str, lines: impl Iterator<Item = String>) {
+        let (mut file, mut lines) = (self.create(name), [header.into()].into_iter().chain(lines));
+        lines.try_for_each(|line| writeln!(file, "{line}")).expect("the disk has room");
     }
 }
 
-/// The command's targets for time, memory and growth.
-#[derive(Default)]
+impl Drop for Inputs {
+    fn drop(&mut self) {
+        // A folder left behind costs only space.
+        fs::remove_dir_all(&self.0).ok();
+    }
+}
+
+/// For each sample: the command's figure, and then its peer's.
+struct Costs {
+    nanoseconds: [f64; 2],
+    peak_bytes: [f64; 2],
+    /// The nanoseconds that the peer's imports took.
+    imports: f64,
+}
+
+impl Costs {
+    /// Runs both sides, and checks that they agree.
+    fn of(arguments: &str, samples: usize, write: impl FnOnce(&Inputs)) -> Self {
+        let inputs = Inputs::new();
+        write(&inputs);
+        let output = Command::new(path_from("ORDEVAL_BENCH_PYTHON"))
+            .current_dir(&inputs.0)
+            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/python/command.py"))
+            .arg(path_from("ORDEVAL_BENCH_COMMAND"))
+            .arg((PATIENCE * samples as f64).max(0.5).to_string())
+            .args(arguments.split_whitespace())
+            .output()
+            .expect("Python starts");
+        let errors = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{arguments}: {errors}");
+        let text = String::from_utf8_lossy(&output.stdout);
+        let mut figures = text.split_whitespace().flat_map(str::parse::<f64>);
+        let mut next = || figures.next().expect("five numbers") / samples as f64;
+        Self { nanoseconds: [next(), next()], peak_bytes: [next(), next()], imports: next() }
+    }
+}
+
+/// Cases of the command against a script in `python/plain/`.
 pub struct CommandRow {
+    peer: &'static str,
     time: Vec<Case>,
     memory: Vec<Case>,
     growth: Vec<Case>,
 }
 
 impl CommandRow {
-    /// Scores the files that `write` makes for each number of rows, and checks that both agree.
-    pub fn case(&mut self, name: &str, write: impl Fn(usize) -> Vec<CsvFile>) {
-        if env::var("ORDEVAL_BENCH_CASE").is_ok_and(|wanted| !name.contains(&wanted)) {
-            return;
-        }
-        let [small, large] = SIZES.map(|rows| {
-            let files = write(rows);
-            let mut best = [[f64::MAX; 2]; 2];
-            for _ in 0..ROUNDS {
-                let outcomes = [path_from("ORDEVAL_BENCH_COMMAND"), "polars".into()]
-                    .map(|program| run(program, &files));
-                let [ours, peer] = outcomes.each_ref().map(|numbers| &numbers[2..]);
-                let agree = ours.len() == peer.len()
-                    && ours.iter().zip(peer).all(|(a, b)| (a - b).abs() < 1e-9);
-                assert!(agree, "{name}: ordeval gave {ours:?}, and its peer {peer:?}");
-                for (best, numbers) in best.iter_mut().zip(&outcomes) {
-                    *best = [
-                        best[0].min(numbers[0] * 1e9 / rows as f64),
-                        best[1].min(numbers[1] / rows as f64),
-                    ];
-                }
-            }
-            best
-        });
-        let case = |ours, rival: &str, theirs| {
-            let timing =
-                |name: &str, side, nanoseconds| Timing { name: name.into(), side, nanoseconds };
-            Case {
-                name: name.into(),
-                timings: vec![timing("ordeval", OURS, ours), timing(rival, Side::Peer, theirs)],
-            }
-        };
-        let growth = (SIZES[1] as f64).log(SIZES[0] as f64);
-        self.time.push(case(large[0][0], PEER, large[1][0]));
-        self.memory.push(case(large[0][1], PEER, large[1][1]));
-        self.growth.push(case(large[0][0], "n log n from 10^6 rows", small[0][0] * growth));
+    /// `peer` says what the script uses.
+    pub fn against(peer: &'static str) -> Self {
+        Self { peer, time: Vec::new(), memory: Vec::new(), growth: Vec::new() }
     }
 
-    /// Adds the results to the tables that `scripts/bench` prints.
-    pub fn finish(self, title: &str, time_target: f64, memory_target: f64) {
+    /// Runs `arguments` on the files that `write` makes. The peer's time leaves out its imports.
+    pub fn case(&mut self, name: &str, samples: usize, arguments: &str, write: impl Fn(&Inputs)) {
+        if is_wanted(name) {
+            self.time.push(case(name, self.peer, Costs::of(arguments, samples, write).nanoseconds));
+        }
+    }
+
+    /// A run so short that starting is most of it. It is one sample, and the peer's imports count.
+    pub fn short_case(&mut self, name: &str, arguments: &str, write: impl Fn(&Inputs)) {
+        if is_wanted(name) {
+            let Costs { nanoseconds: [ours, peer], imports, .. } = Costs::of(arguments, 1, write);
+            self.time.push(case(name, self.peer, [ours, peer + imports]));
+        }
+    }
+
+    /// A case of 10^7 rows, with its memory and its growth from 10^6.
+    pub fn growing_case(&mut self, name: &str, arguments: &str, write: impl Fn(&Inputs, usize)) {
+        if is_wanted(name) {
+            let [small, large] =
+                SIZES.map(|rows| Costs::of(arguments, rows, |inputs| write(inputs, rows)));
+            let allowed = small.nanoseconds[0] * (SIZES[1] as f64).log(SIZES[0] as f64);
+            self.time.push(case(name, self.peer, large.nanoseconds));
+            self.memory.push(case(name, self.peer, large.peak_bytes));
+            self.growth.push(case(name, "n log n from 10^6 rows", [large.nanoseconds[0], allowed]));
+        }
+    }
+
+    /// Adds the results to the tables that `scripts/bench` prints. `target` is for time. Growing
+    /// cases should also take half the peer's memory, and grow no faster than n log n.
+    pub fn finish(self, title: &str, target: f64) {
         let (memory, growth) =
             (format!("{title}, peak bytes a row (not ns)"), format!("{title}, growth"));
         for (title, cases, target) in [
-            (title, &self.time, time_target),
-            (&memory, &self.memory, memory_target),
+            (title, &self.time, target),
+            (&memory, &self.memory, 2.0),
             (&growth, &self.growth, 1.0),
         ] {
             table::add_summary(title, cases, Interface::Command, Side::Peer, target);
@@ -106,17 +139,12 @@ impl CommandRow {
     }
 }
 
-/// Seconds, peak bytes, and then the measures.
-fn run(program: PathBuf, files: &[CsvFile]) -> Vec<f64> {
-    let output = Command::new(path_from("ORDEVAL_BENCH_PYTHON"))
-        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/python/command.py"))
-        .arg(program)
-        .args(files.iter().map(|file| &file.0))
-        .output()
-        .expect("Python starts");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8_lossy(&output.stdout)
-        .split_whitespace()
-        .map(|word| word.parse().expect("a number"))
-        .collect()
+fn is_wanted(name: &str) -> bool {
+    env::var("ORDEVAL_BENCH_CASE").ok().is_none_or(|wanted| name.contains(&wanted))
+}
+
+fn case(name: &str, rival: &str, [ours, theirs]: [f64; 2]) -> Case {
+    let timing = |name: &str, side, nanoseconds| Timing { name: name.into(), side, nanoseconds };
+    let ours = timing("ordeval", Side::Ours(Interface::Command), ours);
+    Case { name: name.into(), timings: vec![ours, timing(rival, Side::Peer, theirs)] }
 }

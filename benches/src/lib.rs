@@ -8,7 +8,6 @@
 //!    in `c/job.h`, for a [`Job`].
 //! 3. Put Python peers in any module in `python/`, in the form that `python/worker.py` describes.
 
-mod agreement;
 mod command;
 mod contestant;
 mod data;
@@ -21,8 +20,7 @@ mod table;
 use std::env;
 use std::path::PathBuf;
 
-pub use agreement::agreement_row;
-pub use command::{CommandRow, CsvFile};
+pub use command::{CommandRow, Inputs};
 pub use contestant::{Contestant, Interface};
 pub use data::{Data, Element, Shape};
 pub use job::Job;

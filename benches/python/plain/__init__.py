@@ -1,0 +1,1 @@
+"""What one would plainly write in Python in place of each subcommand."""
