@@ -78,10 +78,10 @@ def main() -> None:
     script = importlib.import_module(f"plain.{options.subcommand}")
     imports = time.perf_counter() - start
     theirs, their_peak, expected = measure(
-        lambda: script.run(options), resource.RUSAGE_SELF
+        lambda: json.dumps(script.run(options)), resource.RUSAGE_SELF
     )
     last = output.splitlines()[-1] if options.subcommand == "watch" else output
-    check(json.loads(last), expected, getattr(script, "TOLERANCE", 1e-9))
+    check(json.loads(last), json.loads(expected), getattr(script, "TOLERANCE", 1e-9))
     print(ours * 1e9, theirs * 1e9, our_peak, their_peak, imports * 1e9)
 
 

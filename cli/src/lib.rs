@@ -73,8 +73,8 @@ impl Arguments {
             Command::Questionnaire(arguments) => with_threads(|| questionnaire::run(&arguments)),
             Command::Agreement(arguments) => with_threads(|| agreement::run(&arguments)),
             Command::Watch(arguments) => watch::run(&arguments),
-            Command::Merge(arguments) => snapshots::merge::run(&arguments),
-            Command::Inspect(arguments) => snapshots::inspect::run(&arguments),
+            Command::Merge(arguments) => with_threads(|| snapshots::merge::run(&arguments)),
+            Command::Inspect(arguments) => with_threads(|| snapshots::inspect::run(&arguments)),
             Command::Completions { shell } => completions(shell),
         }
     }

@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
+use rayon::prelude::*;
 
 /// Each name's short hash, which spares reading it again as the table grows, and its number.
 type Index = HashTable<(u32, u32)>;
@@ -54,9 +55,15 @@ impl Dictionary {
             }
             self.index.get_mut().into_iter().for_each(|index| insert(index, hash, next));
         }
+        self.append(name)
+    }
+
+    /// Gives a name the next number, even if it has one. Nothing may be looked up here afterwards.
+    #[inline]
+    pub fn append(&mut self, name: &[u8]) -> u32 {
         self.bytes.extend_from_slice(name);
         self.ends.push(self.bytes.len());
-        next
+        self.count() - 1
     }
 
     /// For each of the names in `other`, its number here if it has one.
@@ -65,16 +72,18 @@ impl Dictionary {
             return (0..self.count()).map(Some).collect();
         }
         // Guessing by the hash and checking afterwards lets the cache misses of many names overlap.
-        let guess = |name| {
-            let hash = self.hash(name);
-            self.index().find(widened(hash), |entry| entry.0 == hash).map(|entry| entry.1)
+        let (index, all) = (self.index(), (0..other.count()).into_par_iter().with_min_len(4096));
+        let guess = |own| {
+            let hash = self.hash(other.name(own));
+            index.find(widened(hash), |entry| entry.0 == hash).map(|entry| entry.1)
         };
-        let mut numbers: Vec<_> = other.names().map(guess).collect();
-        for (number, name) in numbers.iter_mut().zip(other.names()) {
+        let mut numbers: Vec<_> = all.clone().map(guess).collect();
+        numbers.par_iter_mut().zip(all).for_each(|(number, own)| {
+            let name = other.name(own);
             if number.is_some_and(|number| self.name(number) != name) {
                 *number = self.find(self.hash(name), name);
             }
-        }
+        });
         numbers
     }
 

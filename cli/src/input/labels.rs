@@ -10,15 +10,24 @@ use super::{Dictionary, Table};
 pub(super) const SEPARATOR: u8 = 0;
 /// How many of a file's last rows may sum up the others.
 pub(super) const MOST_SUMMARIES: usize = 8;
+/// Among more names than this, looking one up misses the cache.
+const MOST_CACHED: u32 = 1 << 15;
+
 /// A name for each row, numbered as the names first appear. With no parts, there are no rows.
 #[derive(Default)]
 pub(super) struct Labels {
     pub rows: Vec<u32>,
     pub names: Dictionary,
+    /// Whether the names are only to be found among the truth's, so that one may have two numbers.
+    may_repeat: bool,
     joined: Vec<u8>,
 }
 
 impl Labels {
+    pub fn new(may_repeat: bool) -> Self {
+        Self { may_repeat, ..Self::default() }
+    }
+
     #[inline]
     pub fn push(&mut self, parts: &[Part], table: &Table, file: &[u8]) {
         let text = |part: &Part| match *part {
@@ -38,7 +47,10 @@ impl Labels {
             }
         };
         let as_before = self.rows.last().filter(|&&last| self.names.name(last) == name);
-        let number = as_before.copied().unwrap_or_else(|| self.names.number(name));
+        let number = as_before.copied().unwrap_or_else(|| {
+            let is_long = self.may_repeat && self.names.count() > MOST_CACHED;
+            if is_long { self.names.append(name) } else { self.names.number(name) }
+        });
         self.rows.push(number);
     }
 

@@ -4,10 +4,10 @@
 //! a time, also from a pipe or a growing file: see [`Source::live`] and [`pairs_within`].
 
 mod absent;
-mod arff;
 mod columns;
 mod dictionary;
 mod join;
+mod joined;
 mod labels;
 mod lines;
 mod names;
@@ -21,6 +21,7 @@ mod sheet;
 mod side;
 mod sniff;
 mod source;
+mod survey;
 mod table;
 
 use std::mem;
@@ -29,12 +30,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 pub use columns::pairs_within;
 pub use dictionary::Dictionary;
+use joined::Joined;
 pub use number::Cell;
 pub use options::{ColumnOptions, InputOptions, RowOptions, finite};
 use plan::Plan;
 use rayon::prelude::*;
 pub use records::BadRow;
-use series::Joined;
 pub use series::{Group, Series, System};
 use side::Side;
 pub use sniff::Hints;

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use anyhow::{Result, bail, ensure};
 
-use super::columns::{Survey, pairs};
+use super::columns::pairs;
 use super::names::{Role, counts_frames, folded, is_person, role};
+use super::survey::Survey;
 use super::{Cell, ColumnOptions, Table};
 use crate::output::counted;
 
@@ -44,6 +45,8 @@ pub(super) struct Plan {
     pub witnesses: Vec<usize>,
     /// Whether rows pair by position for want of a key, and not at the user's word.
     pub checks_position: bool,
+    /// Whether this side is joined to the truth's.
+    pub is_joined: bool,
     /// Whether the user named no columns of predictions.
     pub is_guessed: bool,
     /// Whether the user named no columns at all, so that a key may be among the values.
@@ -109,7 +112,7 @@ impl Plan {
         let (truths, values) = pairs(&surveys[0], &surveys[1], options)?.into_iter().unzip();
         let mut plans = [
             Self::grouped(&surveys[0], are_folders[0], truths, options)?,
-            Self { values, ..Self::default() },
+            Self { values, is_joined: true, ..Self::default() },
         ];
         let both = |has: fn(&Survey) -> Option<usize>| Some([has(&surveys[0])?, has(&surveys[1])?]);
         let are_both_folders = are_folders == [true; 2];

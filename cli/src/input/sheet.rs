@@ -63,6 +63,7 @@ impl Sheet {
         Self {
             names: plan.values.iter().map(|&column| names[column].clone()).collect(),
             values: vec![Vec::new(); plan.values.len()],
+            labels: Labels::new(plan.is_joined),
             groups: (plan.group != plan.label).then(Labels::default),
             witnesses: witnesses.collect(),
             ..Self::default()

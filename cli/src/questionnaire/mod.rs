@@ -11,10 +11,14 @@ use anyhow::{Result, bail, ensure};
 use layout::Layout;
 use ordeval::questionnaire::{Form, Questionnaire, Scores};
 use outcome::Outcome;
+use rayon::prelude::*;
 use subjects::Subjects;
 
 use crate::input::{check_one_standard_input, quoted};
 use crate::output::{self, Format};
+use crate::parallel::in_order;
+
+const SUBJECTS_AT_ONCE: usize = 4096;
 
 const EXAMPLES: &str = "\
 Each line holds a subject's identifier and then the answers. Lines may come in any order,
@@ -49,6 +53,28 @@ enum FormName {
     Phq9,
 }
 
+/// Scores each subject whose answers are known on both sides.
+fn tally(
+    form: &Form,
+    subjects: &Subjects,
+    predicted: &Subjects,
+    partners: &[Option<u32>],
+) -> ordeval::Result<Questionnaire> {
+    let parts = partners.par_chunks(SUBJECTS_AT_ONCE).enumerate().map(|(part, partners)| {
+        // Gathered first, so that the cache misses overlap.
+        let pairs = partners.iter().zip((part * SUBJECTS_AT_ONCE) as u32..);
+        let pairs: Vec<_> = pairs
+            .filter_map(|(&partner, own)| subjects.answers(own).zip(predicted.answers(partner?)))
+            .collect();
+        let mut scored = Questionnaire::new(form);
+        pairs.into_iter().try_for_each(|(truth, prediction)| scored.push(truth, prediction))?;
+        ordeval::Result::Ok(Box::new(scored))
+    });
+    let mut all = Questionnaire::new(form);
+    in_order(parts)?.iter().try_for_each(|part| all.merge(part))?;
+    Ok(all)
+}
+
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { truth, predictions, form, skip_bad, format } = arguments;
     check_one_standard_input(&[truth, predictions])?;
@@ -64,20 +90,16 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let read = |layout| Subjects::read(layout, &form, *skip_bad);
     let (subjects, predicted) = rayon::join(|| read(true_layout), || read(layout));
     let (subjects, predicted) = (subjects?, predicted?);
-    let (mut questionnaire, mut skipped, mut matched) = (Questionnaire::new(&form), 0, 0);
-    for (partner, subject) in predicted.names.numbers_of(&subjects.names).into_iter().zip(0..) {
-        matched += u32::from(partner.is_some());
-        match (subjects.answers(subject), partner.and_then(|partner| predicted.answers(partner))) {
-            (Some(truth), Some(prediction)) => questionnaire.push(truth, prediction)?,
-            _ if *skip_bad => skipped += 1,
-            _ => bail!(
-                "{}: {} has no prediction in {}. Leave such subjects out with --skip-bad",
-                subjects.place(subject),
-                quoted(subjects.names.name(subject)),
-                predictions.display()
-            ),
-        }
+    let partners = predicted.names.numbers_of(&subjects.names);
+    if let Some(lone) = partners.iter().position(Option::is_none).filter(|_| !skip_bad) {
+        bail!(
+            "{}: {} has no prediction in {}. Leave such subjects out with --skip-bad",
+            subjects.place(lone as u32),
+            quoted(subjects.names.name(lone as u32)),
+            predictions.display()
+        );
     }
+    let questionnaire = tally(&form, &subjects, &predicted, &partners)?;
     ensure!(questionnaire.count() > 0, "{}: no subjects are left to score", truth.display());
     let scores = [
         questionnaire.scores()?,
@@ -90,9 +112,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         files: [truth, predictions].map(|path| path.display().to_string()),
         subjects: questionnaire.count() as usize,
         scores: std::array::from_fn(|measure| [model[measure], random[measure], constant[measure]]),
-        skipped,
+        skipped: partners.len() - questionnaire.count() as usize,
         duplicates: subjects.duplicates + predicted.duplicates,
-        without_truth: (predicted.names.count() - matched) as usize,
+        without_truth: predicted.names.count() as usize - partners.iter().flatten().count(),
     };
     match format {
         Format { json: true, .. } => output::print(outcome.json()),

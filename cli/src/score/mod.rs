@@ -19,8 +19,8 @@ pub use intervals::Intervals;
 pub(crate) use left_out::{LeftOut, leave_out};
 use ordeval::{CccVariant, Measure};
 use rayon::prelude::*;
-pub(crate) use readings::applies;
 pub use readings::{Readings, Scorer};
+pub(crate) use readings::{applies, is_from_moments};
 use require::Requirement;
 pub use text::label;
 

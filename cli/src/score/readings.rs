@@ -10,7 +10,7 @@ use ordeval::{
 };
 
 /// Whether a measure comes from moments alone.
-pub(super) fn is_from_moments(measure: Measure) -> bool {
+pub(crate) fn is_from_moments(measure: Measure) -> bool {
     use Measure::*;
     matches!(measure, Mse | Rmse | Mae | Bias | Pearson | Ccc)
 }

@@ -5,14 +5,17 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use ordeval::summary::Binning;
 use ordeval::{Config, Evaluator, Measure};
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::uploads::{Upload, Uploads};
+use super::upload::Upload;
+use super::uploads::{Uploads, result_json};
 use super::{
     Common, cell, counter_notes, counters_json, kept, measures_json, scale_json, scale_text, shown,
 };
 use crate::memory::ensure_room;
 use crate::output::{self, aligned, counted, printable};
+use crate::parallel::in_order;
 use crate::score::label;
 
 const EXAMPLES: &str = "\
@@ -23,6 +26,8 @@ Examples:
   ordeval inspect watch-17.bin
   ordeval inspect uploads/ --json";
 
+/// JSON is printed as it is made, since it is many times the size of the snapshots.
+const RESULTS_AT_ONCE: usize = 256;
 /// The columns of a list of devices.
 const LISTED: [Measure; 3] = [Measure::Rmse, Measure::Ccc, Measure::KendallTauB];
 
@@ -39,39 +44,55 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let uploads = Uploads::read(&arguments.common.paths)?;
     let current = uploads.current();
-    let text = if arguments.common.json {
-        uploads.json(&each(&current, json)?)
-    } else if current.is_empty() {
+    if arguments.common.json {
+        let describe = |upload: &Upload, content: &Evaluator| result_json(json(upload, content));
+        let results = current
+            .chunks(RESULTS_AT_ONCE)
+            .flat_map(|uploads| each(uploads, describe).unwrap_or_else(|error| vec![Err(error)]));
+        uploads.print_json(results)?;
+    } else {
+        output::print(text(&uploads, &current, arguments.common.all)?)?;
+    }
+    uploads.check("").map(|()| ExitCode::SUCCESS)
+}
+
+fn text(uploads: &Uploads, current: &[&Upload], all: bool) -> Result<String> {
+    Ok(if current.is_empty() {
         if uploads.bad.len() > 1 { output::notes(&uploads.notes()) } else { String::new() }
-    } else if arguments.common.all || current.len() == 1 {
-        let cards = each(&current, |upload, content| card(upload, content, arguments.common.all))?;
+    } else if all || current.len() == 1 {
+        let cards = each(current, |upload, content| card(upload, content, all))?;
         cards.join("\n") + &output::notes(&uploads.notes())
     } else {
         let heading = ["file", "device", "model", "sequence", "samples"].map(String::from);
         let mut rows = vec![heading.into_iter().chain(LISTED.map(label)).collect()];
-        rows.extend(each(&current, row)?);
+        rows.extend(each(current, row)?);
         aligned(&rows) + &output::notes(&uploads.notes())
-    };
-    output::print(text)?;
-    uploads.check("").map(|()| ExitCode::SUCCESS)
+    })
 }
 
 fn is_too_long_to_rank(upload: &Upload) -> bool {
     upload.config.has_ranks() && upload.config.window() > LONGEST_EXACT_WINDOW
 }
 
-/// Loads the snapshots one at a time.
-fn each<T>(uploads: &[&Upload], describe: impl Fn(&Upload, &Evaluator) -> T) -> Result<Vec<T>> {
-    let one = |upload: &Upload| -> Result<T> {
+/// Each thread loads one snapshot at a time.
+fn each<T: Send>(
+    uploads: &[&Upload],
+    describe: impl Fn(&Upload, &Evaluator) -> T + Sync,
+) -> Result<Vec<T>> {
+    let one = |words: &mut Vec<u64>, upload: &Upload| -> Result<T> {
         let as_stream = is_too_long_to_rank(upload);
         let config = if as_stream { Config::new(*upload.config.scale()) } else { upload.config };
-        ensure_room(config.size(), "its evaluator")?;
-        let mut words = vec![0; config.words()];
-        let (content, snapshot) = (Evaluator::init(&mut words, &config)?, upload.snapshot()?);
-        if as_stream { content.merge_snapshot(&snapshot) } else { content.load(&snapshot) }?;
+        if config.words() > words.len() {
+            ensure_room(config.size(), "its evaluator")?;
+            *words = vec![0; config.words()];
+        }
+        let (content, snapshot) = (Evaluator::init(words, &config)?, upload.snapshot());
+        if as_stream { content.merge_snapshot(snapshot) } else { content.load(snapshot) }?;
         Ok(describe(upload, content))
     };
-    uploads.iter().map(|upload| one(upload).with_context(|| upload.name.clone())).collect()
+    in_order(uploads.par_iter().map_init(Vec::new, |words, upload| {
+        one(words, upload).with_context(|| upload.name.clone())
+    }))
 }
 
 fn json(upload: &Upload, content: &Evaluator) -> Value {

@@ -7,7 +7,8 @@ use ordeval::summary::Binning;
 use ordeval::{Bands, Config, Status, Summaries, Totals};
 use serde_json::{Value, json};
 
-use super::uploads::{Upload, Uploads};
+use super::upload::Upload;
+use super::uploads::{Uploads, result_json};
 use super::{
     Common, cell, counter_notes, counters_json, kept, measures_json, scale_json, scale_text, shown,
 };
@@ -55,7 +56,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         let mut words = vec![0; config.totals_words()];
         let totals = Totals::init(&mut words, &config)?;
         for device in devices {
-            totals.merge_snapshot(&device.snapshot()?).with_context(|| device.name.clone())?;
+            totals.merge_snapshot(device.snapshot()).with_context(|| device.name.clone())?;
         }
         if totals.binning().is_ok_and(|binning| binning != Binning::Exact) {
             notes.push("Rank measures are of binned values.".into());
@@ -64,11 +65,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         notes.extend(counter_notes(totals.counters()));
         tables.push(table(totals, devices, arguments.common.all) + &output::notes(&notes));
     }
-    output::print(if arguments.common.json {
-        uploads.json(&results)
+    if arguments.common.json {
+        uploads.print_json(results.into_iter().map(result_json))?;
     } else {
-        tables.join("\n") + &output::notes(&uploads.notes())
-    })?;
+        output::print(tables.join("\n") + &output::notes(&uploads.notes()))?;
+    }
     Ok(ExitCode::SUCCESS)
 }
 

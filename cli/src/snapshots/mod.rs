@@ -2,6 +2,7 @@
 
 pub mod inspect;
 pub mod merge;
+mod upload;
 mod uploads;
 
 use std::path::PathBuf;

@@ -1,77 +1,20 @@
 //! Reads snapshot files, and decides which of them count.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::{fs, mem};
 
 use anyhow::{Context, Result, ensure};
-use ordeval::{Config, Evaluator, Snapshot, SnapshotTag};
+use ordeval::SnapshotTag;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::upload::Upload;
+use crate::output;
 use crate::progress::Progress;
-use crate::watch::STATE_MARK;
 
-/// How every snapshot starts.
-const MAGIC: &[u8] = b"ORDV";
-/// Above the longest window's snapshot, and any table's.
-const MAX_SIZE: usize = 256 << 20;
-
-/// The bytes of a snapshot that has passed every check.
-pub(super) struct Upload {
-    pub name: String,
-    pub tag: SnapshotTag,
-    pub config: Config,
-    bytes: Vec<u8>,
-}
-
-impl Upload {
-    fn read(path: &Path) -> Result<Self> {
-        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-        file.by_ref().take(Snapshot::SUMS_SIZE as u64).read_to_end(&mut bytes)?;
-        ensure!(!bytes.is_empty(), "it is empty");
-        ensure!(
-            !bytes.starts_with(STATE_MARK),
-            "it is not a snapshot, but a state file for watch --state"
-        );
-        ensure!(
-            bytes.iter().zip(MAGIC).all(|(byte, expected)| byte == expected),
-            "it is not a snapshot, since it does not start with ORDV"
-        );
-        let length = Snapshot::stated_length(&bytes)?;
-        ensure!(length <= MAX_SIZE, "it is longer than the limit of 256 MiB");
-        // One byte more shows whether anything follows the snapshot.
-        let rest = (length + 1).saturating_sub(bytes.len());
-        // Growing by doubles could take twice as much. If there is no room, the read says so.
-        bytes.try_reserve_exact(rest).ok();
-        file.take(rest as u64).read_to_end(&mut bytes)?;
-        let snapshot = Snapshot::open(&bytes)?;
-        let (tag, config) = (snapshot.tag(), snapshot.config());
-        Ok(Self { name: path.display().to_string(), tag, config, bytes })
-    }
-
-    pub fn snapshot(&self) -> ordeval::Result<Snapshot<'_>> {
-        Snapshot::open(&self.bytes)
-    }
-
-    pub fn is_untagged(&self) -> bool {
-        self.tag == SnapshotTag::default()
-    }
-
-    /// Whether this is `other` again, whole or in the sums-only form.
-    fn repeats(&self, other: &Self) -> bool {
-        let sums_of_other = || {
-            let config = Config::new(*other.config.scale()).without_ranks();
-            let (mut words, mut bytes) = (vec![0; config.words()], [0; Snapshot::SUMS_SIZE]);
-            let sums = Evaluator::init(&mut words, &config)?;
-            sums.merge_snapshot(&other.snapshot()?)?;
-            sums.save_as(ordeval::SnapshotForm::SumsOnly, &other.tag, &mut bytes).map(|_| bytes)
-        };
-        self.bytes == other.bytes
-            || (self.bytes.len() == Snapshot::SUMS_SIZE
-                && sums_of_other().is_ok_and(|sums| sums[..] == self.bytes))
-    }
-}
+/// Bounds the memory for files that turn out not to count.
+const FILES_AT_ONCE: usize = 64;
 
 /// Files, sorted by what becomes of them. The order in which they are named changes no figure.
 #[derive(Default)]
@@ -97,15 +40,18 @@ impl Uploads {
             list(path, &mut files).with_context(|| format!("cannot read {}", path.display()))?;
             ensure!(files.len() > before, "{} holds no files", path.display());
         }
-        files.sort();
+        files.par_sort();
         let progress = Progress::new("Reading", Some(files.len() as u64));
         let mut uploads = Self::default();
-        for path in files {
-            match Upload::read(&path) {
-                Ok(upload) => uploads.add(upload),
-                Err(error) => uploads.bad.push((path.display().to_string(), error.to_string())),
+        for paths in files.chunks(FILES_AT_ONCE) {
+            let outcomes: Vec<_> = paths.par_iter().map(|path| Upload::read(path)).collect();
+            for (path, outcome) in paths.iter().zip(outcomes) {
+                match outcome {
+                    Ok(upload) => uploads.add(upload),
+                    Err(error) => uploads.bad.push((path.display().to_string(), error.to_string())),
+                }
             }
-            progress.advance(1);
+            progress.advance(paths.len() as u64);
         }
         uploads.set_conflicts_aside();
         Ok(uploads)
@@ -114,7 +60,7 @@ impl Uploads {
     fn add(&mut self, upload: Upload) {
         let SnapshotTag { device, model_version, sequence } = upload.tag;
         let rivals = if upload.is_untagged() {
-            self.untagged.entry(upload.bytes.last_chunk().copied()).or_default()
+            self.untagged.entry(upload.bytes().last_chunk().copied()).or_default()
         } else {
             self.latest.entry((model_version, device)).or_default()
         };
@@ -155,7 +101,7 @@ impl Uploads {
 
     /// Sentences on the files that do not count.
     pub fn notes(&self) -> Vec<String> {
-        let mut notes = crate::output::count_notes(&[
+        let mut notes = output::count_notes(&[
             (self.superseded.len(), "Left out", "file", "that a higher sequence supersedes"),
             (self.repeated.len(), "Left out", "file", "with the same content as another"),
         ]);
@@ -163,13 +109,21 @@ impl Uploads {
         notes
     }
 
-    /// The results as JSON, with the files that do not count.
-    pub fn json(&self, results: &[Value]) -> String {
+    /// Prints results that [`result_json`] wrote, with the files that do not count.
+    pub fn print_json(&self, results: impl Iterator<Item = Result<String>>) -> Result<()> {
         let bad = self.bad.iter().map(|(file, reason)| json!({"file": file, "reason": reason}));
         let bad: Value = bad.collect();
         let left_out =
             json!({"superseded": self.superseded, "repeated": self.repeated, "bad": bad});
-        format!("{:#}\n", json!({"schema": 1, "results": results, "left_out": left_out}))
+        let mut text = String::from("{\n  \"schema\": 1,\n  \"results\": [");
+        for (place, result) in results.enumerate() {
+            text.extend([if place == 0 { "\n" } else { ",\n" }, &result?]);
+            if text.len() > 1 << 16 {
+                output::print(mem::take(&mut text))?;
+            }
+        }
+        let left_out = format!("{left_out:#}").replace('\n', "\n  ");
+        output::print(format!("{text}\n  ],\n  \"left_out\": {left_out}\n}}\n"))
     }
 
     /// Fails if any file cannot be used, naming the first few.
@@ -185,6 +139,12 @@ impl Uploads {
     }
 }
 
+/// One of the results, indented for its place. Text takes far less memory than a [`Value`].
+pub(super) fn result_json(result: Value) -> Result<String> {
+    let nested = serde_json::to_string_pretty(&[[result]])?;
+    Ok(nested["[\n  [\n".len()..nested.len() - "\n  ]\n]".len()].into())
+}
+
 /// A file, or the visible files anywhere under a folder. Links to folders are not followed.
 fn list(path: &Path, files: &mut Vec<PathBuf>) -> std::io::Result<()> {
     if !path.metadata()?.is_dir() {
@@ -196,10 +156,11 @@ fn list(path: &Path, files: &mut Vec<PathBuf>) -> std::io::Result<()> {
         if entry.file_name().as_encoded_bytes().starts_with(b".") {
             continue;
         }
-        if entry.file_type()?.is_dir() {
-            list(&entry.path(), files)?;
-        } else if entry.path().is_file() || !entry.path().exists() {
-            files.push(entry.path());
+        let (kind, path) = (entry.file_type()?, entry.path());
+        if kind.is_dir() {
+            list(&path, files)?;
+        } else if kind.is_file() || path.is_file() || !path.exists() {
+            files.push(path);
         }
     }
     Ok(())

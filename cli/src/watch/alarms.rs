@@ -6,6 +6,7 @@ use ordeval::{Better, Measure};
 
 use super::options::{Arguments, Span};
 use crate::input::finite;
+use crate::score::is_from_moments;
 
 const SIGNALS: [(&str, Signal); 8] = [
     ("stuck", Signal::Stuck),
@@ -34,6 +35,11 @@ fn unit(subject: u32) -> f64 {
 /// A reading in the user's units.
 pub(super) fn reading(rule: &Rule, value: f64) -> f64 {
     value / unit(rule.subject)
+}
+
+/// Whether a rule reads more than a window's sums.
+pub(super) fn needs_ranks(rule: &Rule) -> bool {
+    matches!(Subject::from_code(rule.subject), Some(Subject::Measure(own)) if !is_from_moments(own))
 }
 
 /// `NAME<LIMIT`, `NAME>LIMIT` or `|NAME|>LIMIT`.

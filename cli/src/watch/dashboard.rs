@@ -14,7 +14,8 @@ use ratatui::widgets::{Axis, Block, Borders, Chart, Dataset, GraphType, Paragrap
 use ratatui::{DefaultTerminal, Frame};
 
 use super::report;
-use super::session::{Session, Stream};
+use super::session::Session;
+use super::stream::Stream;
 use crate::output::{aligned, counted, figure, printable};
 use crate::score::label;
 
@@ -82,7 +83,8 @@ impl Dashboard {
     pub fn observe(&mut self, session: &Session) -> Result<View> {
         self.history.resize_with(session.streams.len(), VecDeque::new);
         for (history, stream) in self.history.iter_mut().zip(&session.streams) {
-            history.push_front(PLOTTED.map(|measure| stream.monitor.read(measure).ok()));
+            let [window, _] = stream.scopes()?;
+            history.push_front(PLOTTED.map(|measure| window.measure(measure).ok()));
             history.truncate(HISTORY);
         }
         let Some(stream) = session.streams.get(self.selected) else {

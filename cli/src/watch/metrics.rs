@@ -8,7 +8,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use ordeval::prometheus::{self, Instance};
 use tiny_http::{Header, Method, Response, Server};
 
-use super::session::{Session, Shared, Stream};
+use super::session::{Session, Shared};
+use super::stream::Stream;
 
 const OWN_LABELS: [&str; 5] = ["truth", "prediction", "scale", "scope", "rule"];
 const CONTENT_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
@@ -30,7 +31,7 @@ pub(super) fn serve(
         for request in server.incoming_requests() {
             let (status, text) = match (request.method(), request.url().split('?').next()) {
                 (Method::Get | Method::Head, Some("/metrics")) => {
-                    let text = exposition(&session.lock(), &labels);
+                    let text = session.scored().and_then(|session| exposition(&session, &labels));
                     text.map_or_else(|error| (500, format!("{error}\n")), |text| (200, text))
                 }
                 (Method::Get | Method::Head, _) => (404, "See /metrics.\n".into()),

@@ -11,6 +11,7 @@ mod reader;
 mod report;
 mod session;
 mod state;
+mod stream;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -36,7 +37,9 @@ use crate::output::{self, figure};
 
 const TICK: Duration = Duration::from_millis(50);
 /// When so many messages wait for a slow output, the reader waits too.
-const QUEUE: usize = 64;
+const QUEUE: usize = 512;
+/// Messages gather for so long, since waking this thread for each would slow the reader.
+const GATHER: Duration = Duration::from_millis(1);
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     ensure!(arguments.columns.group.is_none(), "watch has no groups; leave out --group");
@@ -108,7 +111,11 @@ impl Watcher {
         let (mut ticked, mut saved, mut reported) = (start, start, start);
         let mut rows = self.saved_rows;
         while !stop.load(Ordering::Relaxed) {
-            match messages.recv_timeout(TICK.saturating_sub(ticked.elapsed())) {
+            let message = messages.try_recv().or_else(|_| {
+                thread::sleep(GATHER);
+                messages.recv_timeout(TICK.saturating_sub(ticked.elapsed()))
+            });
+            match message {
                 Ok(Message::End(outcome)) => return outcome,
                 Ok(message) => self.tell(message)?,
                 Err(RecvTimeoutError::Timeout) => {}
@@ -118,7 +125,7 @@ impl Watcher {
                 continue;
             }
             ticked = Instant::now();
-            let mut session = self.session.lock();
+            let mut session = self.session.scored()?;
             session.now = start.elapsed().as_millis() as u64;
             // While rows flow, they move the clock and prompt the checks.
             let is_idle = std::mem::replace(&mut rows, session.rows) == session.rows;
@@ -140,7 +147,7 @@ impl Watcher {
                     break;
                 }
                 if dashboard.is_due() {
-                    let view = dashboard.observe(&self.session.lock())?;
+                    let view = dashboard.observe(&*self.session.scored()?)?;
                     dashboard.draw(view)?;
                 }
             }
@@ -152,7 +159,7 @@ impl Watcher {
     fn finish(mut self, outcome: Result<()>, messages: &Receiver<Message>) -> Result<()> {
         // The lock stops the reader, so the state and the last scores cover the same rows.
         let shared = self.session.clone();
-        let mut session = shared.lock();
+        let mut session = shared.scored()?;
         let content = self.unsaved(&session)?;
         let saved = content.zip(self.state.as_ref()).map(|(content, state)| state.save(&content));
         let told = outcome.and_then(|()| {
@@ -175,7 +182,7 @@ impl Watcher {
 
     /// A failed save does not end the watch. It is told once, and tried again.
     fn save_and_tell(&mut self) -> Result<()> {
-        let session = self.session.lock();
+        let session = self.session.scored()?;
         let (rows, content) = (session.rows, self.unsaved(&session)?);
         drop(session);
         let (Some(state), Some(content)) = (&self.state, content) else { return Ok(()) };

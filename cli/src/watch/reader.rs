@@ -192,6 +192,7 @@ impl Reader {
             if let Span::Rows(every) = self.arguments.every
                 && session.rows.is_multiple_of(every.into())
             {
+                session.catch_up()?;
                 messages.push(Message::Report(report::scores(&session, "scores")?));
             }
             drop(session);

@@ -7,7 +7,8 @@ use ordeval::summary::Binning;
 use ordeval::{Evaluator, Summaries};
 use serde_json::{Value, json};
 
-use super::session::{Session, Stream};
+use super::session::Session;
+use super::stream::Stream;
 use crate::output::{self, aligned, count_notes, counted, json_value, printable};
 use crate::score::label;
 use crate::snapshots::{MAIN_MEASURES, cell, counter_notes, counters_json, kept, measures_json};

@@ -4,18 +4,20 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use ordeval::monitor::{Monitor, MonitorOptions, Rule};
-use ordeval::{Config, Evaluator, Scale, Status};
+use ordeval::{Config, Scale, Status};
 
 use super::alarms;
 use super::follow::Position;
 use super::options::{Arguments, Span};
+use super::stream::Stream;
 use crate::memory::ensure_room;
 use crate::output::counted;
 
 /// The most pairs of columns.
 const MAX_STREAMS: usize = 64;
-/// Exact ranks cost a pass over the window for each row, so longer windows bin theirs.
+/// An alarm on exact ranks costs a pass over the window for each row, so longer windows bin theirs.
 const MAX_EXACT_WINDOW: u32 = 2000;
+const LONGEST_WINDOW: &str = "a window is at most 16,777,216 rows and 2 GiB";
 const BUCKETS: u32 = 10;
 
 /// What the reader has to tell, besides the scores.
@@ -33,51 +35,6 @@ pub(super) enum Message {
     End(Result<()>),
 }
 
-/// A column of truth and its column of predictions.
-pub(super) struct Stream {
-    pub names: [String; 2],
-    pub columns: [usize; 2],
-    pub monitor: Monitor<Vec<u64>>,
-    total: Vec<u64>,
-    pub missing_truth: u64,
-}
-
-impl Stream {
-    pub fn title(&self) -> String {
-        format!("{} against {}", self.names[1], self.names[0])
-    }
-
-    /// The window, and the whole stream.
-    pub fn scopes(&self) -> ordeval::Result<[&Evaluator; 2]> {
-        Ok([self.monitor.evaluator()?, Evaluator::attach(&self.total)?])
-    }
-
-    pub fn total_mut(&mut self) -> ordeval::Result<&mut Evaluator> {
-        Evaluator::attach_mut(&mut self.total)
-    }
-
-    /// Each rule as text, whether its alarm is raised, and its reading or why it cannot judge.
-    pub fn verdicts(&self) -> impl Iterator<Item = (String, bool, ordeval::Result<f64>)> {
-        self.monitor.rules().enumerate().filter_map(|(index, rule)| {
-            let verdict = self.monitor.verdict(index).ok()?;
-            let value = alarms::reading(rule, verdict.value);
-            let reading =
-                if verdict.reason == Status::Ok { Ok(value) } else { Err(verdict.reason) };
-            Some((alarms::text(rule), verdict.raised, reading))
-        })
-    }
-
-    #[inline]
-    fn collect_alarms(&mut self, row: u64, messages: &mut Vec<Message>) {
-        while let Some(event) = self.monitor.poll() {
-            let Some(rule) = self.monitor.rules().nth(event.rule.into()) else { continue };
-            let (value, rule) = (alarms::reading(rule, event.value), alarms::text(rule));
-            let (names, raised) = (self.names.clone(), event.raised);
-            messages.push(Message::Alarm { names, rule, raised, value, row });
-        }
-    }
-}
-
 pub(super) struct Session {
     pub scale: Scale,
     pub window: Span,
@@ -85,6 +42,8 @@ pub(super) struct Session {
     pub blank: Monitor<Vec<u64>>,
     /// The bytes that each stream takes.
     stream_size: usize,
+    /// The window that each stream keeps beside its monitor, if the alarms need no ranks.
+    ranked_window: Option<Config>,
     /// Empty until the input has shown its columns.
     pub streams: Vec<Stream>,
     /// How many columns the input has.
@@ -110,13 +69,15 @@ impl Session {
                 (whole, plain.with_buckets(BUCKETS, ticks))
             }
         };
+        config.check().ok().context(LONGEST_WINDOW)?;
+        let is_unranked = config.has_window() && !arguments.alarms.iter().any(alarms::needs_ranks);
+        let ranked_window = is_unranked.then_some(config);
+        let config =
+            if is_unranked { whole.with_window(config.window()).without_ranks() } else { config };
         let monitor_size = size_of::<u64>() * options.cells(&config);
         ensure_room(monitor_size, "this --window and --levels")?;
         let mut blank = Monitor::new(vec![0; options.cells(&config)]);
-        blank
-            .init(&config, &options)
-            .ok()
-            .context("a window is at most 16,777,216 rows and 2 GiB")?;
+        blank.init(&config, &options).ok().context(LONGEST_WINDOW)?;
         let defaults: Vec<Rule> = blank.rules().copied().collect();
         let rules = alarms::rules(&defaults, arguments)?;
         blank.set_rules(&rules).context("an --alarm cannot be judged on this scale")?;
@@ -124,7 +85,8 @@ impl Session {
             scale,
             window,
             blank,
-            stream_size: monitor_size + whole.size(),
+            stream_size: monitor_size + whole.size() + ranked_window.map_or(0, |own| own.size()),
+            ranked_window,
             streams: Vec::new(),
             width: 0,
             rows: 0,
@@ -149,11 +111,8 @@ impl Session {
             names[0],
             names[1]
         );
-        let config = Config::new(self.scale);
-        let (mut total, monitor) = (vec![0; config.words()], self.blank.clone());
-        Evaluator::init(&mut total, &config)?;
         let place = self.streams.len();
-        self.streams.push(Stream { names, columns, monitor, total, missing_truth: 0 });
+        self.streams.push(Stream::new(names, columns, self.blank.clone(), self.ranked_window)?);
         Ok(&mut self.streams[place])
     }
 
@@ -166,25 +125,17 @@ impl Session {
         messages: &mut Vec<Message>,
     ) -> Result<Option<(usize, Status)>> {
         let mut refusal = None;
-        for (place, (stream, &(truth, prediction))) in
-            self.streams.iter_mut().zip(samples).enumerate()
-        {
-            let outcome = if let Some(truth) = truth {
-                let total = stream.total_mut()?;
-                if total.count() == Evaluator::CAPACITY {
-                    total.reset();
-                    messages.push(Message::Notice("the totals are full, and start again".into()));
-                }
-                total.push_status(truth, prediction);
-                stream.monitor.push(self.now, truth, prediction)
-            } else {
-                stream.missing_truth += 1;
-                stream.monitor.predict(self.now, prediction)
-            };
-            refusal = refusal.or(outcome.err().map(|status| (place, status)));
+        for (place, (stream, &sample)) in self.streams.iter_mut().zip(samples).enumerate() {
+            refusal =
+                refusal.or(stream.push(self.now, sample, messages)?.map(|status| (place, status)));
             stream.collect_alarms(self.rows, messages);
         }
         Ok(refusal)
+    }
+
+    /// Brings every score up to the last row.
+    pub fn catch_up(&mut self) -> Result<()> {
+        self.streams.iter_mut().try_for_each(Stream::catch_up)
     }
 
     /// Lets old buckets expire, and checks the rules.
@@ -207,6 +158,14 @@ impl Shared {
         Self(Arc::new(Mutex::new(session)))
     }
 
+    /// The session with every score up to date.
+    pub fn scored(&self) -> Result<MutexGuard<'_, Session>> {
+        let mut session = self.lock();
+        session.catch_up()?;
+        Ok(session)
+    }
+
+    /// The session, whose latest samples only the alarms may have seen.
     #[inline]
     pub fn lock(&self) -> MutexGuard<'_, Session> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)

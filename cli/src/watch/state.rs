@@ -91,10 +91,7 @@ impl StateFile {
             ensure!(columns.iter().all(|&column| column < width), "it is damaged");
             stream.missing_truth = missing_truth;
             let window = next_snapshot()?;
-            if !has_expired {
-                stream.monitor.load(0, &window)?;
-            }
-            stream.total_mut()?.load(&next_snapshot()?)?;
+            stream.load((!has_expired).then_some(&window), &next_snapshot()?)?;
         }
         Ok(())
     }

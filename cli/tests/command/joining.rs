@@ -62,6 +62,22 @@ fn faults_name_the_file_and_line_unless_skipped_or_filled() {
 }
 
 #[test]
+fn many_scrambled_identifiers_join_and_their_repeats_are_found() {
+    const ROWS: usize = 50_000;
+    let file = |stride: usize, offset: usize| {
+        let ids = (0..ROWS).map(|place| place * stride % ROWS);
+        format!("id,x\n{}", ids.map(|id| format!("{id},{}\n", id + offset)).collect::<String>())
+    };
+    for stride in [1, 31] {
+        let folder = two(&file(stride, 0), &(file(7919, 2) + "new,0\n7919,0\nnew,0\n"));
+        folder.refuses("score f g", "g:50003: duplicate key '7919', first seen at g:3");
+        let result = folder.result("score f g --skip-bad --intervals off");
+        assert_eq!([&result["counts"]["duplicates"], &result["counts"]["without_truth"]], [2, 1]);
+        assert_measure(&result, "rmse", 2.0);
+    }
+}
+
+#[test]
 fn position_serves_only_without_a_key() {
     let files =
         [("t.csv", TRUTH), ("p.csv", "arousal\n1\n2\n3\n5\n"), ("short.csv", "arousal\n1\n2\n")];

@@ -33,6 +33,17 @@ fn subjects_are_paired_by_identifier() {
 }
 
 #[test]
+fn thousands_of_subjects_keep_their_own_answers() {
+    let own = |subject: usize| line(&format!("s{subject}"), &(subject % 3).to_string(), "0");
+    let truth: String = (0..10_000).map(own).collect();
+    let predictions: String = (1..10_000).rev().map(own).collect();
+    let folder = Folder::with(&[("t", truth), ("p", line("s0", "1", "9") + &predictions)]);
+    let result = folder.result("questionnaire t p --skip-bad");
+    assert_eq!([&result["n"], &result["counts"]["skipped"]], [9999, 1]);
+    assert_measure(&result, "ahr", 1.0);
+}
+
+#[test]
 fn faults_name_the_line_unless_skipped() {
     let ann = line("ann", "0", "1a");
     for (second, cause) in [

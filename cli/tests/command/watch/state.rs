@@ -33,6 +33,32 @@ fn kills_at_random_moments_lose_no_row_and_repeat_none() {
 }
 
 #[test]
+fn an_alarm_on_ranks_changes_no_score_and_may_be_added_on_resuming() {
+    for window in ["300", "3000"] {
+        let plain = format!("{ONCE} --window {window} --alarm rmse>0");
+        let ranked = format!("{plain} --alarm kendall_tau_b>0");
+        let parts = [rows(1, 5000, 0.0), format!("7,0\n,0.5\n0,NA\n{}", rows(2, 200, 0.25))];
+        let ends = [[&ranked, &ranked], [&plain, &ranked], [&ranked, &plain], [&plain, &plain]];
+        let [expected, others @ ..] = ends.map(|runs| {
+            let folder = Folder::with(&[("a.csv", format!("{HEADER}{}", parts[0]))]);
+            last(&folder, runs[0]);
+            append(&folder, "a.csv", &parts[1]);
+            last(&folder, runs[1])["results"][0].take()
+        });
+        let measures = &expected["window"]["measures"];
+        for (rule, key) in [("rmse>0", "rmse"), ("kendall_tau_b>0", "kendall_tau_b")] {
+            assert_eq!(expected["alarms"][rule]["value"], measures[key]["value"]);
+        }
+        for found in others {
+            for part in ["total", "window", "counts"] {
+                assert_eq!(found[part], expected[part]);
+            }
+            assert_eq!(found["alarms"]["rmse>0"], expected["alarms"]["rmse>0"]);
+        }
+    }
+}
+
+#[test]
 fn a_signal_saves_and_a_second_watcher_is_turned_away() {
     let all = rows(1, 50, 0.0);
     let folder = Folder::with(&[("a.csv", format!("{HEADER}{all}"))]);

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::records::{Dialect, MAX_COLUMNS, Records};
+use crate::input::records::{Dialect, MAX_COLUMNS, Records};
 
 /// The attributes' names, if the file is ARFF.
 pub(super) fn arff_header(records: &mut Records) -> Result<Option<Vec<String>>> {

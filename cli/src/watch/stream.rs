@@ -1,0 +1,149 @@
+//! One pair of columns: its alarms, its window and its total.
+
+use anyhow::Result;
+use ordeval::monitor::Monitor;
+use ordeval::{Config, Evaluator, Snapshot, SnapshotForm, Status};
+
+use super::alarms;
+use super::session::Message;
+
+/// The most samples that wait to be scored together.
+const BATCH: usize = 4096;
+
+/// A column of truth and its column of predictions.
+pub(super) struct Stream {
+    pub names: [String; 2],
+    pub columns: [usize; 2],
+    /// Takes each sample at once, for the alarms.
+    pub monitor: Monitor<Vec<u64>>,
+    pub missing_truth: u64,
+    /// The window with its ranks, where the monitor's has none.
+    ranked_window: Option<Vec<u64>>,
+    total: Vec<u64>,
+    /// The truths and predictions that those two have yet to take, since a batch costs them less.
+    waiting: [Vec<f32>; 2],
+    /// How many may wait before the total could be full.
+    room: usize,
+}
+
+fn memory_of(config: &Config) -> Result<Vec<u64>> {
+    let mut memory = vec![0; config.words()];
+    Evaluator::init(&mut memory, config)?;
+    Ok(memory)
+}
+
+impl Stream {
+    pub fn new(
+        names: [String; 2],
+        columns: [usize; 2],
+        monitor: Monitor<Vec<u64>>,
+        ranked_window: Option<Config>,
+    ) -> Result<Self> {
+        let total = memory_of(&Config::new(*monitor.evaluator()?.config().scale()))?;
+        let ranked_window = ranked_window.as_ref().map(memory_of).transpose()?;
+        let waiting = Default::default();
+        Ok(Self {
+            names,
+            columns,
+            monitor,
+            missing_truth: 0,
+            ranked_window,
+            total,
+            waiting,
+            room: 0,
+        })
+    }
+
+    pub fn title(&self) -> String {
+        format!("{} against {}", self.names[1], self.names[0])
+    }
+
+    /// The window, and the whole stream, as of the last [`Self::catch_up`].
+    pub fn scopes(&self) -> ordeval::Result<[&Evaluator; 2]> {
+        let ranked = self.ranked_window.as_deref().map(Evaluator::attach);
+        Ok([ranked.unwrap_or_else(|| self.monitor.evaluator())?, Evaluator::attach(&self.total)?])
+    }
+
+    /// Takes a row's sample, and gives the reason if it is refused.
+    #[inline]
+    pub fn push(
+        &mut self,
+        now: u64,
+        (truth, prediction): (Option<f32>, f32),
+        messages: &mut Vec<Message>,
+    ) -> Result<Option<Status>> {
+        let Some(truth) = truth else {
+            self.missing_truth += 1;
+            return Ok(self.monitor.predict(now, prediction).err());
+        };
+        if self.waiting[0].len() >= self.room {
+            self.make_room(messages)?;
+        }
+        self.waiting[0].push(truth);
+        self.waiting[1].push(prediction);
+        Ok(self.monitor.push(now, truth, prediction).err())
+    }
+
+    #[cold]
+    fn make_room(&mut self, messages: &mut Vec<Message>) -> Result<()> {
+        self.catch_up()?;
+        let total = Evaluator::attach_mut(&mut self.total)?;
+        if total.count() == Evaluator::CAPACITY {
+            total.reset();
+            messages.push(Message::Notice("the totals are full, and start again".into()));
+        }
+        self.room = (Evaluator::CAPACITY - total.count()).min(BATCH as u64) as usize;
+        Ok(())
+    }
+
+    /// Scores the samples that are waiting.
+    pub fn catch_up(&mut self) -> Result<()> {
+        let [truth, prediction] = &self.waiting;
+        for memory in self.ranked_window.iter_mut().chain([&mut self.total]) {
+            Evaluator::attach_mut(memory)?.push_many(truth, prediction)?;
+        }
+        self.waiting.iter_mut().for_each(Vec::clear);
+        self.room = 0;
+        Ok(())
+    }
+
+    /// Carries on from snapshots of the two [`Self::scopes`].
+    pub fn load(&mut self, window: Option<&Snapshot>, total: &Snapshot) -> Result<()> {
+        Evaluator::attach_mut(&mut self.total)?.load(total)?;
+        let Some(window) = window else { return Ok(()) };
+        let Some(ranked) = &mut self.ranked_window else {
+            return Ok(self.monitor.load(0, window)?);
+        };
+        let ranked = Evaluator::attach_mut(ranked)?;
+        ranked.load(window)?;
+        // A monitor loads only a snapshot of its own config.
+        let mut memory = memory_of(self.monitor.evaluator()?.config())?;
+        let unranked = Evaluator::attach_mut(&mut memory)?;
+        let (truth, prediction): (Vec<_>, Vec<_>) = ranked.window_samples().unzip();
+        unranked.push_many(&truth, &prediction)?;
+        let mut bytes = vec![0; unranked.snapshot_size(SnapshotForm::Full)];
+        unranked.save(&mut bytes)?;
+        Ok(self.monitor.load(0, &Snapshot::open(&bytes)?)?)
+    }
+
+    /// Each rule as text, whether its alarm is raised, and its reading or why it cannot judge.
+    pub fn verdicts(&self) -> impl Iterator<Item = (String, bool, ordeval::Result<f64>)> {
+        self.monitor.rules().enumerate().filter_map(|(index, rule)| {
+            let verdict = self.monitor.verdict(index).ok()?;
+            let value = alarms::reading(rule, verdict.value);
+            let reading =
+                if verdict.reason == Status::Ok { Ok(value) } else { Err(verdict.reason) };
+            Some((alarms::text(rule), verdict.raised, reading))
+        })
+    }
+
+    #[inline]
+    pub fn collect_alarms(&mut self, row: u64, messages: &mut Vec<Message>) {
+        while let Some(event) = self.monitor.poll() {
+            let Some(rule) = self.monitor.rules().nth(event.rule.into()) else { continue };
+            let (value, rule) = (alarms::reading(rule, event.value), alarms::text(rule));
+            let (names, raised) = (self.names.clone(), event.raised);
+            messages.push(Message::Alarm { names, rule, raised, value, row });
+        }
+    }
+}
