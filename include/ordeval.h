@@ -1811,7 +1811,7 @@ ordeval_status ordeval_get_chance(const ordeval_evaluator *evaluator,
                                   ordeval_chance *chance);
 
 /**
- * Every measure with its status, for one pass over the rank table. It succeeds even where
+ * Every measure with its status, for a few passes over the rank table. It succeeds even where
  * measures are undefined.
  */
 ordeval_status ordeval_get_report(const ordeval_evaluator *evaluator,

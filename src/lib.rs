@@ -36,6 +36,7 @@ pub mod prometheus;
 pub mod questionnaire;
 mod report;
 mod scale;
+mod scratch;
 mod simd;
 pub mod slice;
 mod snapshot;

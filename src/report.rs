@@ -1,9 +1,8 @@
-//! Every measure at once, sharing one pass over the table.
+//! Every measure at once, sharing what several of them read.
 
-use crate::measure::kappa::squared_distance;
-use crate::measure::summaries::{gamma, spearman, tau_c};
-use crate::measure::table::{columns_per_level, for_each_cell, total};
-use crate::summary::{Binning, PairKinds, RankSums, Table};
+use crate::measure::class_sums::{ClassSums, Wanted};
+use crate::measure::rank;
+use crate::summary::Binning;
 use crate::{Counters, Measure, Result, Status, Summaries};
 
 /// Every measure with its status. Both arrays are indexed by [`Measure`], and have room to spare.
@@ -89,59 +88,40 @@ pub(crate) fn for_each_reading(
     source: &(impl Summaries + ?Sized),
     visit: &mut dyn FnMut(Measure, Result<f64>),
 ) {
-    let shared = read_from_one_pass(source, visit);
     for &measure in &Measure::ALL {
-        if !shared.contains(&measure) {
+        if !measure.is_class() && !OF_PAIRS.contains(&measure) {
             visit(measure, source.any_measure(measure));
         }
     }
+    read_pairs(source, visit);
+    read_classes(source, false, visit);
+    read_classes(source, true, visit);
 }
 
-/// What the measures that need every cell of a table take from them.
-#[derive(Default)]
-struct Survey {
-    kinds: PairKinds,
-    ranks: RankSums,
-    squared_distance: i128,
-}
+const OF_PAIRS: [Measure; 4] =
+    [Measure::KendallTauA, Measure::KendallTauB, Measure::SomersDPrediction, Measure::SomersDTruth];
 
-impl Survey {
-    #[inline(never)]
-    fn add(&mut self, table: &impl Table) {
-        let (total, finer) = (total(table), columns_per_level(table));
-        for_each_cell(table, |cell| {
-            cell.add_pairs(&mut self.kinds);
-            cell.add_ranks(total, &mut self.ranks);
-            self.squared_distance +=
-                squared_distance(cell.row as u32, (cell.column / finer) as u32, cell.count);
-        });
+#[inline(never)]
+fn read_pairs(source: &(impl Summaries + ?Sized), visit: &mut dyn FnMut(Measure, Result<f64>)) {
+    let pairs = source.pairs();
+    for &measure in &OF_PAIRS {
+        let pairs = pairs.as_ref().map_err(|&status| status);
+        visit(measure, pairs.and_then(|pairs| rank::of_pairs(measure, pairs)));
     }
 }
 
-/// Visits the measures that need every cell, if there is a table, and says which those were.
 #[inline(never)]
-fn read_from_one_pass(
+fn read_classes(
     source: &(impl Summaries + ?Sized),
+    banded: bool,
     visit: &mut dyn FnMut(Measure, Result<f64>),
-) -> &'static [Measure] {
-    let Some(table) = source.rank_table() else { return &[] };
-    let mut survey = Survey::default();
-    survey.add(&table);
-    read_from_survey(source, &survey, visit)
-}
-
-/// Out of line, so that its frame is off the stack during the pass.
-#[inline(never)]
-fn read_from_survey(
-    source: &(impl Summaries + ?Sized),
-    survey: &Survey,
-    visit: &mut dyn FnMut(Measure, Result<f64>),
-) -> &'static [Measure] {
-    use Measure::{Gamma, KappaQuadratic, KendallTauC, Spearman};
-    visit(KendallTauC, tau_c(source, &survey.kinds));
-    visit(Gamma, gamma(source, &survey.kinds));
-    visit(Spearman, spearman(source, &survey.ranks));
-    let levels = source.by_level();
-    visit(KappaQuadratic, levels.and_then(|of| of.kappa_quadratic_of(survey.squared_distance)));
-    &[KendallTauC, Gamma, Spearman, KappaQuadratic]
+) {
+    let mut sums = ClassSums::default();
+    let classes = if banded { source.by_band() } else { source.by_level() };
+    let found = classes.as_ref().map(|classes| classes.find_sums(Wanted::ALL, &mut sums));
+    for &measure in &Measure::ALL {
+        if measure.is_class() && measure.is_banded() == banded {
+            visit(measure, found.map_err(|&status| status).and_then(|()| sums.measure(measure)));
+        }
+    }
 }

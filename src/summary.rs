@@ -1,12 +1,22 @@
 //! What accumulators hand to measures. Each measure is a pure function of one of these.
 
+mod table;
+
+pub use table::{STRIP, Table};
+pub(crate) use table::{for_each_count, product};
+
 use crate::{Result, Status};
 
 /// Converts by halves, since 32-bit C runtimes have no 128-bit conversion.
-#[cfg_attr(simd, inline)]
+#[cfg_attr(simd, inline(always))]
 #[cfg_attr(not(simd), inline(never))]
 pub(crate) fn to_f64(value: i128) -> f64 {
     const TWO_TO_64: f64 = 18_446_744_073_709_551_616.0;
+    if cfg!(simd)
+        && let Ok(narrow) = i64::try_from(value)
+    {
+        return narrow as f64;
+    }
     let magnitude = value.unsigned_abs();
     let converted = (magnitude >> 64) as u64 as f64 * TWO_TO_64 + magnitude as u64 as f64;
     f64::from_bits(converted.to_bits() | u64::from(value < 0) << 63)
@@ -220,48 +230,5 @@ impl Binning {
             (true, true) => Self::Predictions,
             (true, false) => Self::Both,
         }
-    }
-}
-
-/// How many columns [`Table::below_tile`] reads at once: few on firmware, to save stack.
-pub const TILE: usize = if cfg!(target_os = "none") { NARROW_TILE } else { 16 };
-
-/// The columns that every target takes at once wherever the order of a sum can reach its last bit.
-pub(crate) const NARROW_TILE: usize = 2;
-
-/// Counts of samples by level of the truth (rows) and of the prediction (columns).
-pub trait Table {
-    /// The number of rows.
-    fn rows(&self) -> usize;
-
-    /// The number of columns.
-    fn columns(&self) -> usize;
-
-    /// The samples in the first `row` rows and the first `column` columns. Either may be too large.
-    fn below(&self, row: usize, column: usize) -> u64;
-
-    /// [`Table::below`] for successive columns from `first_column`, a multiple of [`TILE`].
-    fn below_tile(&self, row: usize, first_column: usize, below: &mut [u64; TILE + 1]) {
-        for (column, count) in (first_column..).zip(below) {
-            *count = self.below(row, column);
-        }
-    }
-}
-
-impl<T: Table + ?Sized> Table for &T {
-    fn rows(&self) -> usize {
-        T::rows(self)
-    }
-
-    fn columns(&self) -> usize {
-        T::columns(self)
-    }
-
-    fn below(&self, row: usize, column: usize) -> u64 {
-        T::below(self, row, column)
-    }
-
-    fn below_tile(&self, row: usize, first_column: usize, below: &mut [u64; TILE + 1]) {
-        T::below_tile(self, row, first_column, below);
     }
 }

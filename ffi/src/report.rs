@@ -54,7 +54,7 @@ pub unsafe extern "C" fn ordeval_get_chance(
     unsafe { read(evaluator, chance, |evaluator| evaluator.chance(checked_measure(measure)?)) }
 }
 
-/// Every measure with its status, for one pass over the rank table. It succeeds even where
+/// Every measure with its status, for a few passes over the rank table. It succeeds even where
 /// measures are undefined.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ordeval_get_report(

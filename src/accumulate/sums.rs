@@ -114,14 +114,20 @@ impl Sums {
     /// What has been added since the sums were `earlier`.
     pub fn since(&self, earlier: &Self) -> Self {
         let mut sums = *self;
-        sums.count -= earlier.count;
-        sums.truth -= earlier.truth;
-        sums.prediction -= earlier.prediction;
-        sums.absolute_error = sums.absolute_error.wrapping_sub(earlier.absolute_error);
-        for (sum, term) in sums.squares_mut().into_iter().zip(earlier.squares()) {
+        sums.remove(earlier);
+        sums
+    }
+
+    /// [`Self::since`], in place.
+    #[inline(always)]
+    pub fn remove(&mut self, earlier: &Self) {
+        self.count -= earlier.count;
+        self.truth -= earlier.truth;
+        self.prediction -= earlier.prediction;
+        self.absolute_error = self.absolute_error.wrapping_sub(earlier.absolute_error);
+        for (sum, term) in self.squares_mut().into_iter().zip(earlier.squares()) {
             sum.add_wide(-term);
         }
-        sums
     }
 
     #[inline(always)]

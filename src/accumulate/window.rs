@@ -55,6 +55,17 @@ impl<'a> WindowRef<'a> {
         Some(Self { head: transmute_ref!(head), truth, prediction })
     }
 
+    /// The truths and predictions of up to `most` samples in successive slots, from the one at a
+    /// `place` among all `count`, where the oldest is at 0.
+    #[inline]
+    pub fn run(&self, count: u32, place: u32, most: usize) -> Option<(&'a [i32], &'a [i32])> {
+        // Until the window is full, the next slot is the count.
+        let (slot, count) = ((self.head.next + place) as usize, count as usize);
+        let first = if slot >= count { slot - count } else { slot };
+        let slots = first..count.min(first + most);
+        Some((self.truth.get(slots.clone())?, self.prediction.get(slots)?))
+    }
+
     /// The samples, oldest first.
     pub fn samples(&self) -> impl Iterator<Item = Keys> + Clone + use<'a> {
         let (truth, prediction) = (self.truth, self.prediction);

@@ -94,7 +94,8 @@ impl<'a> RanksRef<'a> {
     /// zero, in the order of the slots.
     pub fn centred(&self, count: u32) -> impl Iterator<Item = (i32, i32)> + Clone + use<'a> {
         let unused = self.truth.len() as i32 - count as i32;
-        let ranks = self.truth.iter().zip(self.prediction).take(count as usize);
+        let ranks =
+            self.truth.get(..count as usize).unwrap_or_default().iter().zip(self.prediction);
         ranks.map(move |(truth, prediction)| (truth + unused, prediction + unused))
     }
 }

@@ -1,9 +1,11 @@
 //! Standard errors and confidence intervals.
 
+use core::ops::Range;
+
 use super::Evaluator;
+use super::selection::Selection;
 use crate::accumulate::blocks::Checkpoint;
 use crate::accumulate::sums::Sums;
-use crate::accumulate::window::{Keys, WindowRef};
 use crate::measure::interval::{
     self, Block, Dependence, Estimate, Jackknife, PairInfluence, Recipe, RhoInfluence, Standing,
 };
@@ -11,13 +13,17 @@ use crate::{Bounds, Measure, Result, Status, Summaries};
 
 /// A window has as many blocks as a whole stream has finished.
 const BLOCKS: u32 = 15;
-/// Each sample of a window is compared with at most this many, to find its influence on ranks.
-const MOST_COMPARED: usize = 1024;
 
 /// Takes a reference, since `?` would put a second copy of the estimate on the stack.
 #[inline(always)]
 fn bounds(estimate: &Result<Estimate>, level: f64) -> Result<Bounds> {
     estimate.as_ref().map_err(|&status| status)?.interval(level)
+}
+
+/// Out of line, so that its frame is off the stack during arithmetic on doubles.
+#[inline(never)]
+fn subtract(sums: &mut Sums, earlier: &Sums) {
+    sums.remove(earlier);
 }
 
 macro_rules! named {
@@ -129,8 +135,10 @@ impl Evaluator {
     fn estimate_from_sums(&self, recipe: Recipe, multiple: Option<f64>) -> Result<Estimate> {
         let all = self.block(&self.header.sums, 0.0);
         let mut jackknife = Jackknife::with(recipe, &all)?;
-        self.add_blocks(&mut jackknife, 0.0, None);
         let independent = self.config().is_independent();
+        if !independent || recipe.always_needs_blocks() {
+            self.add_blocks(&mut jackknife, 0.0, None);
+        }
         let mut estimate = jackknife.estimate(if independent {
             Dependence::Independent
         } else {
@@ -196,18 +204,15 @@ impl Evaluator {
     #[inline(never)]
     fn window_spearman(&self, value: f64, influence: &RhoInfluence) -> Result<Estimate> {
         let ranks = self.window_mid_ranks().ok_or(Status::NotKept)?;
-        interval::spearman_from_ranks(value, influence, ranks.clone(), self.selection(ranks))
+        let others = Selection::of(ranks.clone(), self.header.sums.count);
+        interval::spearman_from_ranks(value, influence, ranks, others.iter())
     }
 
     #[inline(never)]
     fn window_pairs(&self, value: f64, influence: &PairInfluence) -> Result<Estimate> {
         let ranks = self.window_mid_ranks().ok_or(Status::NotKept)?;
-        interval::pairs_from_ranks(value, influence, ranks.clone(), self.selection(ranks))
-    }
-
-    /// At most [`MOST_COMPARED`] of the window's samples, evenly spaced.
-    fn selection<I: Iterator + Clone>(&self, samples: I) -> core::iter::StepBy<I> {
-        samples.step_by((self.count() as usize).div_ceil(MOST_COMPARED).max(1))
+        let others = Selection::of(ranks.clone(), self.header.sums.count);
+        interval::pairs_from_ranks(value, influence, ranks, others.iter())
     }
 
     #[inline(never)]
@@ -242,56 +247,45 @@ impl Evaluator {
     fn block_at(&self, index: u32, tau: f64) -> Block {
         let mut totals = Checkpoint::default();
         if self.config().has_window() {
-            self.add_window_block(index, &mut totals.sums);
+            self.add_window_samples(self.window_block(index), &mut totals.sums);
             totals.tau_total = tau * f64::from(totals.sums.count);
         } else {
-            totals = self.stream_totals(index as usize, tau);
+            self.find_stream_totals(index as usize, tau, &mut totals);
         }
         self.block(&totals.sums, totals.tau_total)
     }
 
     /// The block after the last checkpoint is unfinished, and any later ones are empty.
     #[inline(never)]
-    fn stream_totals(&self, index: usize, tau: f64) -> Checkpoint {
+    fn find_stream_totals(&self, index: usize, tau: f64, totals: &mut Checkpoint) {
         let ends = self.blocks().map_or(&[][..], |blocks| blocks.ends());
         let now = (&self.header.sums, tau * f64::from(self.header.sums.count));
         let at = |index: usize| ends.get(index).map_or(now, |end| (&end.sums, end.tau_total));
         let (sums, tau_total) = at(index);
-        let Some(before) = index.checked_sub(1).map(at) else {
-            return Checkpoint { sums: *sums, tau_total };
-        };
-        Checkpoint { sums: sums.since(before.0), tau_total: tau_total - before.1 }
-    }
-
-    #[inline(always)]
-    fn window_block(&self, window: &WindowRef<'_>, index: u32, mut visit: impl FnMut(Keys)) {
-        let [start, end] = [index, index + 1].map(|at| at * self.header.sums.count / BLOCKS);
-        for (at, keys) in (0..end).zip(window.samples()) {
-            if at >= start {
-                visit(keys);
-            }
+        (totals.sums, totals.tau_total) = (*sums, tau_total);
+        if let Some(before) = index.checked_sub(1).map(at) {
+            totals.tau_total -= before.1;
+            subtract(&mut totals.sums, before.0);
         }
     }
 
-    #[inline(never)]
-    fn add_window_block(&self, index: u32, sums: &mut Sums) {
-        let Some(window) = self.window() else { return };
-        self.window_block(&window, index, |keys| {
-            let (truth, prediction) = keys.values();
-            if let Ok((sample, _)) = self.header.intake.admit(truth, prediction) {
-                sums.change(sample, 1);
-            }
-        });
+    /// The places in the window, from the oldest, that make a block.
+    fn window_block(&self, index: u32) -> Range<u32> {
+        let start = |block: u32| block.min(BLOCKS) * self.header.sums.count / BLOCKS;
+        start(index)..start(index + 1)
     }
 
     #[inline(never)]
     fn block_influence(&self, index: u32, influence: &PairInfluence) -> f64 {
         let (mut total, Some(window)) = (0.0, self.window()) else { return 0.0 };
+        let count = self.header.sums.count;
         let slots = window.truth.iter().copied().zip(window.prediction.iter().copied());
-        let others = self.selection(slots.take(self.count() as usize));
-        self.window_block(&window, index, |keys| {
-            total += influence.of(&Standing::among((keys.truth, keys.prediction), others.clone()));
-        });
+        let others = Selection::of(slots.take(count as usize), count);
+        for place in self.window_block(index) {
+            if let Some((&[truth], &[prediction])) = window.run(count, place, 1) {
+                total += influence.of(&Standing::among((truth, prediction), others.iter()));
+            }
+        }
         total
     }
 }

@@ -3,7 +3,7 @@
 use super::Evaluator;
 use crate::accumulate::rank_table::TableHead;
 use crate::measure::rank;
-use crate::measure::table::pair_kinds;
+use crate::measure::table::pair_kinds_given;
 use crate::summary::{Binning, PairKinds, Pairs, Scatter};
 use crate::{Bounds, Result, Status};
 
@@ -60,7 +60,8 @@ impl Evaluator {
     }
 
     /// Which values, if any, are ranked by their bin and not by themselves.
-    #[inline]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline)]
     pub fn binning(&self) -> Result<Binning> {
         if self.window_ranks().is_some() {
             return Ok(Binning::Exact);
@@ -114,15 +115,20 @@ impl Evaluator {
     #[cfg_attr(simd, inline(always))]
     #[cfg_attr(not(simd), inline(never))]
     fn scatter(&self) -> Result<Scatter> {
-        let sums = &self.header.sums;
         if self.table_head().is_some_and(|head| self.sums_may_know_more(head)) {
-            Scatter::new(sums.rounded_scatter()).unless_hidden(|| self.is_in_one_bin())
+            self.scatter_of_sums()
         } else {
             Ok(Scatter::UNKNOWN)
         }
     }
 
-    #[cfg_attr(simd, cold)]
+    #[cfg_attr(simd, cold, inline(never))]
+    #[cfg_attr(not(simd), inline(always))]
+    fn scatter_of_sums(&self) -> Result<Scatter> {
+        Scatter::new(self.header.sums.rounded_scatter()).unless_hidden(|| self.is_in_one_bin())
+    }
+
+    #[cfg_attr(simd, cold, inline(never))]
     fn is_in_one_bin(&self) -> bool {
         self.table().is_some_and(|table| table.tree.is_one_row_or_column(self.header.sums.count))
     }
@@ -137,8 +143,14 @@ impl Evaluator {
     pub fn pair_kinds(&self) -> Result<PairKinds> {
         match self.window_ranks() {
             Some(ranks) => Ok(ranks.pair_kinds(self.header.sums.count)),
-            None => self.table().map(|table| pair_kinds(&table.tree)).ok_or(Status::NotKept),
+            None => self.table_pair_kinds(),
         }
+    }
+
+    #[inline(never)]
+    fn table_pair_kinds(&self) -> Result<PairKinds> {
+        let table = self.table().ok_or(Status::NotKept)?;
+        Ok(pair_kinds_given(&table.tree, table.head.score.into()))
     }
 
     fn bounds_around(

@@ -20,7 +20,7 @@ impl Evaluator {
         self.any_measure(measure)
     }
 
-    /// Every measure with its status, for one pass over the table.
+    /// Every measure with its status.
     pub fn report(&self) -> Report {
         Summaries::report(self)
     }

@@ -13,8 +13,10 @@ mod push;
 mod push_vectors;
 mod read;
 mod save;
+mod selection;
 mod summaries;
 mod window;
+mod window_reads;
 
 pub use memory::Memory;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};

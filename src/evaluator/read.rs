@@ -29,13 +29,15 @@ impl Evaluator {
     }
 
     /// The summary behind the error measures.
-    #[inline]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline)]
     pub fn errors(&self) -> Errors {
         self.header.sums.errors(self.step())
     }
 
     /// The summary behind the agreement measures.
-    #[inline]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline)]
     pub fn spread(&self) -> Spread {
         self.header.sums.spread(self.step())
     }

@@ -5,36 +5,15 @@ use core::ops::Range;
 use super::Evaluator;
 use crate::accumulate::window_ranks::ClassCounts;
 use crate::measure::precision::{Cut, PrecisionAt};
-use crate::measure::summaries::kept;
+use crate::measure::summaries::{kept, level_counts};
 use crate::measure::{mid_ranks, table};
-use crate::scale::{Sample, key_value};
+use crate::simd::widest;
 use crate::summary::{
     Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Spread, Table, to_f64,
 };
 use crate::{Counters, Result, Scale, Summaries};
 
 impl Evaluator {
-    /// The window's samples in fixed point.
-    fn window_steps(&self) -> impl Iterator<Item = Sample> + Clone {
-        let admit = |(truth, prediction)| self.header.intake.admit(truth, prediction).ok();
-        self.window_samples().filter_map(admit).map(|(sample, _)| sample)
-    }
-
-    /// Visits the true and the predicted level of each sample in the window, in no set order. It is
-    /// a plain loop, since folding the window's iterators takes twice the stack on firmware.
-    #[inline(never)]
-    fn visit_window_levels(&self, mut visit: impl FnMut(u32, u32)) {
-        let Some(window) = self.window() else { return };
-        let level = |steps| self.header.leveller.level(steps);
-        for (&truth, &prediction) in window.truth.iter().zip(window.prediction) {
-            // An unused slot holds NaN, which is refused.
-            let admitted = self.header.intake.admit(key_value(truth), key_value(prediction));
-            if let Ok((sample, _)) = admitted {
-                visit(level(sample.truth), level(sample.prediction));
-            }
-        }
-    }
-
     /// The margins and the diagonal are kept. Anything else takes a pass over the samples.
     fn window_confusion(&self, truth: Range<u32>, predicted: Range<u32>) -> Option<u64> {
         let classes = self.window_ranks()?.classes;
@@ -71,12 +50,14 @@ impl Summaries for Evaluator {
         self.counters()
     }
 
-    #[inline]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline)]
     fn errors(&self) -> Errors {
         self.errors()
     }
 
-    #[inline]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline)]
     fn spread(&self) -> Spread {
         self.spread()
     }
@@ -87,16 +68,19 @@ impl Summaries for Evaluator {
         f64::from(self.scale().min()) + steps * self.step()
     }
 
-    #[inline]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline)]
     fn binning(&self) -> Result<Binning> {
         self.binning()
     }
 
-    #[inline]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline)]
     fn rank_table(&self) -> Option<impl Table> {
         self.table().map(|table| table.tree)
     }
 
+    #[cfg_attr(simd, inline(always))]
     fn level_sums(&self, level: u32) -> LevelSums {
         let errors = match self.window_ranks() {
             Some(ranks) => ranks.classes.get(level as usize).map(|class| &class.errors),
@@ -109,7 +93,8 @@ impl Summaries for Evaluator {
         })
     }
 
-    #[inline]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline)]
     fn pairs(&self) -> Result<Pairs> {
         self.pairs()
     }
@@ -117,6 +102,13 @@ impl Summaries for Evaluator {
     #[inline]
     fn pair_kinds(&self) -> Result<PairKinds> {
         self.pair_kinds()
+    }
+
+    fn score(&self) -> Result<f64> {
+        match self.window_ranks() {
+            Some(ranks) => Ok(ranks.pairs(self.header.sums.count)[0] as f64),
+            None => Ok(kept(self.table())?.head.score as f64),
+        }
     }
 
     #[inline(never)]
@@ -141,7 +133,10 @@ impl Summaries for Evaluator {
     fn cut(&self, at: &PrecisionAt) -> Result<Cut> {
         let truths = self.window_samples().map(|(truth, _)| truth);
         match self.window_mid_ranks() {
-            Some(ranks) => mid_ranks::cut(ranks, truths, self.header.sums.count, at),
+            Some(ranks) => widest(
+                #[inline(always)]
+                || mid_ranks::cut(ranks, truths, self.header.sums.count, at),
+            ),
             None => table::cut(&kept(self.rank_table())?, self.scale(), at),
         }
     }
@@ -154,24 +149,30 @@ impl Summaries for Evaluator {
         }
     }
 
-    #[inline]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
+    fn level_counts(&self, level: u32) -> [u64; 3] {
+        let Some(ranks) = self.window_ranks() else {
+            return level_counts(self, level);
+        };
+        let class = ranks.classes.get(level as usize);
+        class.map_or([0; 3], |of| [of.errors.tally as u64, of.predicted as u64, of.hits as u64])
+    }
+
+    #[inline(always)]
     fn for_each_level_pair(&self, mut visit: impl FnMut(u32, u32, u64)) {
         match self.rank_table() {
             Some(table) => table::for_each_level_pair(&table, visit),
-            None => self.visit_window_levels(|truth, predicted| visit(truth, predicted, 1)),
+            None => self.visit_window_levels(
+                #[inline(always)]
+                |truth, predicted| visit(truth, predicted, 1),
+            ),
         }
     }
 
     fn raw_median(&self) -> Option<(f64, f64)> {
-        self.window()?;
-        let (count, step) = (self.header.sums.count, self.step());
-        let truths = self.window_steps().map(|sample| sample.truth);
-        let holds_half = |steps: usize| {
-            2 * truths.clone().filter(|&truth| truth <= steps as i32).count() >= count as usize
-        };
-        let median = table::first_where(self.header.intake.grid.span as usize, holds_half) as i32;
-        let distance: i64 = truths.map(|truth| i64::from(truth.abs_diff(median))).sum();
+        let ((median, distance), step) = (self.window_median()?, self.step());
         let value = f64::from(self.scale().min()) + f64::from(median) * step;
-        (count != 0).then_some((value, distance as f64 * step / f64::from(count)))
+        Some((value, distance as i64 as f64 * step / f64::from(self.header.sums.count)))
     }
 }

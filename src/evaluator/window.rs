@@ -17,7 +17,8 @@ impl Evaluator {
         WindowRef::new(self.cells.get(self.header.layout.window())?)
     }
 
-    #[inline]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline)]
     pub(super) fn window_ranks(&self) -> Option<RanksRef<'_>> {
         let words = self.cells.get(self.header.layout.window_ranks())?;
         RanksRef::new(words, self.config().scale().levels())

@@ -1,8 +1,9 @@
 //! What the best constant prediction scores on the same truth, and a model's skill over it.
 
-use super::class::{Classes, product};
+use super::class::Classes;
+use super::class_sums::macro_accuracy;
 use super::precision::{End, K, PrecisionAt, Threshold};
-use crate::summary::{Binning, to_f64};
+use crate::summary::{Binning, product, to_f64};
 use crate::{Better, Measure, Result, Scale, Status, Summaries};
 
 /// The chance level of a measure.
@@ -99,25 +100,35 @@ fn judge(
 #[inline(never)]
 fn best_value(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Best> {
     use Measure::*;
-    let (scale, spread, mean) = (source.scale(), source.spread(), source.truth_mean());
-    if spread.count == 0.0 {
+    let scale = source.scale();
+    if source.errors().count == 0.0 {
         return Err(Status::NoSamples);
     }
+    match measure {
+        Mae => match source.by_level() {
+            // Levels are quicker than raw values, and on an ordinal scale just as exact.
+            Ok(levels) if scale.is_ordinal() => Ok(least_absolute(&levels, u64::MAX)),
+            levels => match source.raw_median() {
+                Some((median, distance)) => Ok(Best::exact(median, distance)),
+                None => Ok(least_absolute(&levels?, u64::MAX)),
+            },
+        },
+        MacroMae => Ok(least_absolute(&source.by_level()?, 1)),
+        MacroRmse => Ok(least_macro_squared(scale, &source.by_level()?).map(crate::sqrt)),
+        _ => best_by_moments(source, measure),
+    }
+}
+
+#[inline(never)]
+fn best_by_moments(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Best> {
+    use Measure::*;
+    let (scale, spread, mean) = (source.scale(), source.spread(), source.truth_mean());
     let squared = least_squared(scale, mean, spread.truth_variance);
     match measure {
         Mse => Ok(squared),
         Rmse => Ok(squared.map(crate::sqrt)),
         Nrmse => Ok(squared.map(|mse| crate::sqrt(mse) / scale.span())),
         Bias => Ok(squared.map(|_| squared.constant - mean)),
-        Mae => match source.raw_median() {
-            Some((median, distance)) => Ok(Best::exact(median, distance)),
-            None => Ok(least_absolute(scale, source.by_level()?.occurring())),
-        },
-        MacroMae => {
-            let levels = source.by_level()?;
-            Ok(least_absolute(scale, levels.occurring().map(|(level, _)| (level, 1))))
-        }
-        MacroRmse => Ok(least_macro_squared(scale, &source.by_level()?).map(crate::sqrt)),
         Ccc if spread.truth_variance == 0.0 => Err(Status::ConstantTruth),
         Ccc => Ok(squared.map(|_| 0.0)),
         _ => Err(Status::ConstantPrediction),
@@ -138,7 +149,7 @@ fn base_rate(source: &(impl Summaries + ?Sized), end: End) -> Result<Best> {
 
 /// The skill of an RMSE, for a caller that has the truth's mean and variance already.
 pub(crate) fn rmse_skill(scale: &Scale, mean: f64, variance: f64, rmse: f64) -> Result<f64> {
-    least_squared(scale, mean, variance).map(libm::sqrt).against(Ok(rmse), Better::Lower).skill()
+    least_squared(scale, mean, variance).map(crate::sqrt).against(Ok(rmse), Better::Lower).skill()
 }
 
 /// The mean, or on an ordinal scale the level nearest to it.
@@ -152,26 +163,31 @@ fn least_squared(scale: &Scale, mean: f64, variance: f64) -> Best {
 #[inline(never)]
 fn least_macro_squared<S: Summaries + ?Sized>(scale: &Scale, levels: &Classes<'_, S>) -> Best {
     let (mut count, mut sum, mut squares) = (0, 0, 0);
-    for level in levels.occurring().map(|(level, _)| u64::from(level)) {
+    levels.for_each_occurring(|level, _| {
+        let level = u64::from(level);
         (count, sum, squares) = (count + 1, sum + level, squares + level * level);
-    }
+    });
     let unit = scale.level_width() / count as f64;
     let mean = scale.level_value(0) + sum as f64 * unit;
     let variance = (count * squares - sum * sum) as f64 * (unit * unit);
     Best { binned: !scale.is_ordinal(), ..least_squared(scale, mean, variance) }
 }
 
-/// The lower median of weighted levels.
+/// The lower median of the true levels, where each counts for at `most` so many samples.
 #[inline(never)]
-fn least_absolute(scale: &Scale, levels: impl Iterator<Item = (u32, u64)> + Clone) -> Best {
-    let total: u64 = levels.clone().map(|(_, weight)| weight).sum();
-    let mut through = 0;
-    let holds_half = |&(_, weight): &(u32, u64)| {
-        through += weight;
-        2 * through >= total
-    };
-    let median = levels.clone().find(holds_half).map_or(0, |(level, _)| level);
-    let distance: u64 = levels.map(|(at, weight)| u64::from(at.abs_diff(median)) * weight).sum();
+fn least_absolute<S: Summaries + ?Sized>(levels: &Classes<'_, S>, most: u64) -> Best {
+    let (scale, mut total) = (levels.source.scale(), levels.samples());
+    if most < total {
+        total = 0;
+        levels.for_each_occurring(|_, truths| total += truths.min(most));
+    }
+    // The median lies above each edge that has under half below it, and the fewer side crosses.
+    let (mut through, mut median, mut distance) = (0, 0, 0);
+    for level in 0..levels.classes() {
+        through += levels.truths(level).min(most);
+        median += u32::from(2 * through < total);
+        distance += through.min(total - through);
+    }
     Best {
         constant: scale.level_value(median),
         score: distance as f64 * scale.level_width() / total as f64,
@@ -190,33 +206,40 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
     fn best(&self, measure: Measure) -> Result<Best> {
         use Measure::*;
         let samples = self.samples();
-        let (commonest, most) = self.most(&|class| self.truths(class).into());
+        if !measure.is_class() {
+            return Err(Status::InvalidArgument);
+        }
+        let (mut commonest, mut most, mut occurring, mut on_others) = (0, 0, 0u32, 0);
+        self.for_each_occurring(|class, truths| {
+            if truths > most {
+                (commonest, most) = (class, truths);
+            }
+            occurring += 1;
+            on_others += product(truths, samples - truths);
+        });
+        self.need_samples()?;
+        let share = |count: u64| count as i64 as f64 / samples as i64 as f64;
         let (class, score) = match measure {
-            Accuracy | BandAccuracy => (commonest, self.share(most, samples.into())),
-            MacroAccuracy | BandMacroAccuracy => (commonest, self.macro_accuracy_of(most as u64)),
+            Accuracy | BandAccuracy => (commonest, share(most)),
+            MacroAccuracy | BandMacroAccuracy => {
+                (commonest, macro_accuracy(most, samples, self.classes()))
+            }
             AccuracyWithinOne | BandAccuracyWithinOne => {
-                let near = |class| self.count(self.around(class), 0..self.classes()).into();
-                let (class, near) = self.most(&near);
-                (class, self.share(near, samples.into()))
+                let near = |class| self.around(class).map(|class| self.truths(class)).sum::<u64>();
+                let (class, near) = self.most(&|class| near(class).into());
+                (class, share(near as u64))
             }
             Awa | BandAwa => {
                 // Each class is judged right on all the others' samples, but the chosen on its own.
-                let on_others = |truths: u64| product(truths, samples - truths);
-                let gain = |truths: u64| product(truths, truths) - on_others(truths);
+                let gain = |own: u64| product(own, own) - product(own, samples - own);
                 let (class, gain) = self.most(&|class| gain(self.truths(class)));
-                let right: i128 = self.occurring().map(|(_, truths)| on_others(truths)).sum();
-                (class, Ok(to_f64(right + gain) / to_f64(product(samples, samples))))
+                (class, to_f64(on_others + gain) / to_f64(product(samples, samples)))
             }
-            Uar | BandUar => (commonest, Ok(1.0 / self.occurring().count() as f64)),
-            Kappa | BandKappa | KappaLinear | BandKappaLinear | KappaQuadratic
-            | BandKappaQuadratic => (
-                commonest,
-                if most == samples.into() { Err(Status::ConstantTruth) } else { Ok(0.0) },
-            ),
-            _ => return Err(Status::InvalidArgument),
+            Uar | BandUar => (commonest, 1.0 / f64::from(occurring)),
+            _ if most == samples => return Err(Status::ConstantTruth),
+            _ => (commonest, 0.0),
         };
-        self.need_samples()?;
-        Ok(Best::exact(self.lowest_value(class), score?))
+        Ok(Best::exact(self.lowest_value(class), score))
     }
 
     /// The first class with the highest merit, and that merit.

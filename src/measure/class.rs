@@ -2,7 +2,10 @@
 
 use core::ops::Range;
 
-use crate::summary::to_f64;
+use super::class_sums::{ClassSums, Wanted};
+use super::table;
+use crate::scratch::with_words;
+use crate::summary::Table;
 use crate::{Bands, Measure, Result, Status, Summaries};
 
 /// A view of samples by class, where a class is a level or a band, counted from zero.
@@ -20,20 +23,25 @@ use crate::{Bands, Measure, Result, Status, Summaries};
 /// ```
 #[derive(Debug)]
 pub struct Classes<'a, S: ?Sized> {
-    source: &'a S,
+    pub(super) source: &'a S,
     /// With no bands, each level is a class.
-    bands: Bands,
+    pub(super) bands: Bands,
     classes: u32,
     samples: u64,
 }
 
 impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     pub(super) fn new(source: &'a S, bands: Bands) -> Result<Self> {
         source.binning()?;
         let levels = source.scale().levels();
         let classes = if bands.is_none() { levels } else { bands.count() };
-        Ok(Self { source, bands, classes, samples: source.confusion(0..levels, 0..levels) })
+        let samples = match source.rank_table() {
+            Some(table) => table::total(&table),
+            None => source.errors().count as i64 as u64,
+        };
+        Ok(Self { source, bands, classes, samples })
     }
 
     /// The number of classes, whether or not they occur.
@@ -97,56 +105,38 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
     /// The share of predictions in the right class.
     #[inline(never)]
     pub fn accuracy(&self) -> Result<f64> {
-        self.share(self.all_hits().into(), self.samples.into())
+        self.read(Measure::Accuracy)
     }
 
     /// The share of predictions at most one class out.
     #[inline(never)]
     pub fn accuracy_within_one(&self) -> Result<f64> {
-        let mut near = 0;
-        if self.has_table() {
-            let around = |class: u32| self.count(class..class + 1, self.around(class));
-            near = (0..self.classes).map(around).sum();
-        } else {
-            self.for_each_sample(|truth, predicted, count| {
-                near += if truth.abs_diff(predicted) <= 1 { count } else { 0 };
-            });
-        }
-        self.share(near.into(), self.samples.into())
+        self.read(Measure::AccuracyWithinOne)
     }
 
     /// The mean, over all the classes, of each one's accuracy against the rest.
     #[inline(never)]
     pub fn macro_accuracy(&self) -> Result<f64> {
-        self.macro_accuracy_of(self.all_hits())
+        self.read(Measure::MacroAccuracy)
     }
 
     /// The mean of each class's accuracy against the rest, weighted by its size in the truth.
     #[inline(never)]
     pub fn awa(&self) -> Result<f64> {
-        let right = |(class, truths): (u32, u64)| {
-            let wrong = truths + self.predictions(class) - 2 * self.hits(class);
-            product(truths, self.samples - wrong)
-        };
-        self.share(self.occurring().map(right).sum(), product(self.samples, self.samples))
+        self.read(Measure::Awa)
     }
 
     /// Unweighted average recall: the mean recall of the classes that occur in the truth.
     #[inline(never)]
     pub fn uar(&self) -> Result<f64> {
-        self.need_samples()?;
-        let (mut sum, mut occurring) = (0.0, 0);
-        for (class, truths) in self.occurring() {
-            sum += self.hit_rate(class, truths)?;
-            occurring += 1;
-        }
-        Ok(sum / f64::from(occurring))
+        self.read(Measure::Uar)
     }
 
-    /// A miss is wrong for two classes, and right for all the others.
-    pub(super) fn macro_accuracy_of(&self, hits: u64) -> Result<f64> {
-        let verdicts = product(self.samples, self.classes.into());
-        self.share(verdicts - 2 * i128::from(self.samples - hits), verdicts)
+    #[inline(always)]
+    pub(super) fn read(&self, measure: Measure) -> Result<f64> {
+        let mut sums = ClassSums::default();
+        self.find_sums(Wanted::by(measure), &mut sums);
+        sums.measure(measure)
     }
 
     fn hit_rate(&self, class: u32, among: u64) -> Result<f64> {
@@ -154,13 +144,8 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
         if among == 0 {
             Err(Status::EmptyClass)
         } else {
-            Ok(self.hits(class) as f64 / among as f64)
+            Ok(self.count(class..class + 1, class..class + 1) as f64 / among as f64)
         }
-    }
-
-    pub(super) fn share(&self, part: i128, whole: i128) -> Result<f64> {
-        self.need_samples()?;
-        Ok(to_f64(part) / to_f64(whole))
     }
 
     pub(super) fn need_samples(&self) -> Result<()> {
@@ -172,6 +157,7 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
     }
 
     /// A class and its neighbours.
+    #[inline(always)]
     pub(super) fn around(&self, class: u32) -> Range<u32> {
         class.saturating_sub(1)..(class + 2).min(self.classes)
     }
@@ -182,6 +168,7 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
     }
 
     /// The level at which a class starts, or the number of levels for one past the last class.
+    #[inline]
     fn first_level(&self, class: u32) -> u32 {
         if self.bands.is_none() || class == 0 {
             return class;
@@ -190,34 +177,67 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
         cut.map_or(self.source.scale().levels(), |&cut| cut.into())
     }
 
+    #[inline(always)]
+    pub(super) fn levels(&self, classes: Range<u32>) -> Range<u32> {
+        if self.bands.is_none() {
+            return classes;
+        }
+        self.first_level(classes.start)..self.first_level(classes.end)
+    }
+
     #[inline(never)]
     pub(super) fn count(&self, truth: Range<u32>, predicted: Range<u32>) -> u64 {
-        let levels = |of: Range<u32>| self.first_level(of.start)..self.first_level(of.end);
-        self.source.confusion(levels(truth), levels(predicted))
+        self.source.confusion(self.levels(truth), self.levels(predicted))
     }
 
+    /// [`Summaries::level_counts`], summed over a class's levels.
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
+    pub(super) fn level_counts(&self, class: u32) -> [u64; 3] {
+        if self.bands.is_none() {
+            return self.source.level_counts(class);
+        }
+        let mut sums = [0; 3];
+        for level in self.levels(class..class + 1) {
+            let counts = self.source.level_counts(level);
+            sums = [sums[0] + counts[0], sums[1] + counts[1], sums[2] + counts[2]];
+        }
+        sums
+    }
+
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     pub(super) fn truths(&self, class: u32) -> u64 {
-        self.count(class..class + 1, 0..self.classes)
+        match self.source.rank_table() {
+            Some(table) => table.in_rows(table::rows_of(self.levels(class..class + 1))),
+            None => self.level_counts(class)[0],
+        }
     }
 
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     pub(super) fn predictions(&self, class: u32) -> u64 {
-        self.count(0..self.classes, class..class + 1)
+        match self.source.rank_table() {
+            Some(table) => {
+                table.in_columns(table::columns_of(&table, self.levels(class..class + 1)))
+            }
+            None => self.level_counts(class)[1],
+        }
     }
 
-    fn hits(&self, class: u32) -> u64 {
-        self.count(class..class + 1, class..class + 1)
-    }
-
-    pub(super) fn all_hits(&self) -> u64 {
-        (0..self.classes).map(|class| self.hits(class)).sum()
-    }
-
-    /// Each class that occurs in the truth, and how often.
-    pub(super) fn occurring(&self) -> impl Iterator<Item = (u32, u64)> + Clone {
-        (0..self.classes).map(|class| (class, self.truths(class))).filter(|&(_, count)| count != 0)
+    /// Visits each class that occurs in the truth, and says how often.
+    #[inline(always)]
+    pub(super) fn for_each_occurring(&self, mut visit: impl FnMut(u32, u64)) {
+        for class in 0..self.classes {
+            let truths = self.truths(class);
+            if truths != 0 {
+                visit(class, truths);
+            }
+        }
     }
 
     /// Whether [`Self::count`] is quick for any rectangle.
+    #[inline(always)]
     pub(super) fn has_table(&self) -> bool {
         self.source.rank_table().is_some()
     }
@@ -235,18 +255,33 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
         }
     }
 
-    /// Out of line, so that its frame is off the stack during other counts.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn for_each_sample(&self, mut visit: impl FnMut(u32, u32, u64)) {
-        let class = |level| if self.bands.is_none() { level } else { self.bands.band_of(level) };
-        self.source.for_each_level_pair(|truth, predicted, count| {
-            visit(class(truth), class(predicted), count);
-        });
+        if cfg!(simd) && self.bands.is_none() {
+            return self.source.for_each_level_pair(visit);
+        }
+        // A host has room to look each level's band up.
+        with_words::<0, _>(
+            self.source.scale().levels().div_ceil(8) as usize,
+            #[inline(always)]
+            |words| {
+                let bands: &mut [u8] = zerocopy::transmute_mut!(words);
+                for band in (1..self.classes).filter(|_| cfg!(simd)) {
+                    bands
+                        .get_mut(self.first_level(band) as usize..)
+                        .unwrap_or_default()
+                        .fill(band as u8);
+                }
+                let class = |level: u32| match bands.get(level as usize) {
+                    Some(&band) => band.into(),
+                    None if self.bands.is_none() => level,
+                    None => self.bands.band_of(level),
+                };
+                self.source.for_each_level_pair(
+                    #[inline(always)]
+                    |truth, predicted, count| visit(class(truth), class(predicted), count),
+                );
+            },
+        );
     }
-}
-
-/// Products of counts outgrow 64 bits.
-#[inline(always)]
-pub(super) fn product(a: u64, b: u64) -> i128 {
-    (u128::from(a) * u128::from(b)) as i128
 }

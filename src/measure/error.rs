@@ -57,9 +57,9 @@ fn mean_over_levels(
     pick: impl Fn(LevelSums) -> f64,
 ) -> Result<f64> {
     let (mut sum, mut occurring) = (0.0, 0);
-    for (level, count) in source.by_level()?.occurring() {
-        sum += pick(source.level_sums(level)) / count as f64;
+    source.by_level()?.for_each_occurring(|level, count| {
+        sum += pick(source.level_sums(level)) / count as i64 as f64;
         occurring += 1;
-    }
+    });
     mean(sum, f64::from(occurring))
 }

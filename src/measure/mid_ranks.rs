@@ -3,8 +3,11 @@
 //! A rank here is the number of lower samples less the number of higher ones. Only integers are
 //! summed, so the order of the samples changes nothing.
 
+use zerocopy::transmute_mut;
+
 use super::precision::{Cut, End, PrecisionAt, Threshold};
 use crate::Result;
+use crate::scratch::with_words;
 use crate::summary::RankSums;
 
 /// The sums behind Spearman's rho, for ranks below 2^24 in magnitude.
@@ -27,43 +30,45 @@ pub(crate) fn rank_sums(mut ranks: impl Iterator<Item = (i32, i32)>, count: u32)
     sums
 }
 
-/// How many different ranks there are. Each pass marks the next 2,048 places in a bitmap.
+/// How many different ranks there are. Each pass marks the next places in a bitmap.
 pub(crate) fn distinct(ranks: impl Iterator<Item = i32> + Clone, count: u32) -> u64 {
-    let (mut distinct, mut first) = (0, 0);
-    while first < count {
-        let (mut seen, mut next) = ([0u32; 64], count);
-        for rank in ranks.clone() {
-            // Different ranks are at least two apart, so each has a place of its own.
-            let place = count.wrapping_add_signed(rank) / 2;
-            let Some(offset) = place.checked_sub(first) else { continue };
-            match seen.get_mut(offset as usize / 32) {
-                Some(word) => *word |= 1 << (offset % 32),
-                None => next = next.min(place),
+    with_words::<32, _>(count.div_ceil(64) as usize, |words| {
+        let seen: &mut [u32] = transmute_mut!(words);
+        let (mut distinct, mut first) = (0, 0);
+        while first < count {
+            let mut next = count;
+            for rank in ranks.clone() {
+                // Different ranks are at least two apart, so each has a place of its own.
+                let place = count.wrapping_add_signed(rank) / 2;
+                let Some(offset) = place.checked_sub(first) else { continue };
+                match seen.get_mut(offset as usize / 32) {
+                    Some(word) => *word |= 1 << (offset % 32),
+                    None => next = next.min(place),
+                }
             }
+            distinct += seen.iter_mut().map(|word| core::mem::take(word).count_ones()).sum::<u32>();
+            first = next;
         }
-        distinct += seen.iter().map(|word| word.count_ones()).sum::<u32>();
-        first = next;
-    }
-    distinct.into()
+        distinct.into()
+    })
 }
 
 /// The rank of the sample at `index` in rising order. Its ties centre on the nearest rank to one
 /// side of that index or the other.
-#[inline]
+#[cfg_attr(simd, inline(always))]
 fn rank_at(ranks: impl Iterator<Item = i32>, count: u32, index: u64) -> i32 {
     let target = 2 * index as i32 + 1 - count as i32;
     let (mut lower, mut higher, mut at_most) = (i32::MIN, i32::MAX, 0u32);
     for rank in ranks {
-        if rank <= target {
-            (lower, at_most) = (lower.max(rank), at_most + 1);
-        } else {
-            higher = higher.min(rank);
-        }
+        lower = lower.max(if rank <= target { rank } else { i32::MIN });
+        higher = higher.min(if rank <= target { i32::MAX } else { rank });
+        at_most += u32::from(rank <= target);
     }
     if u64::from(at_most) > index { lower } else { higher }
 }
 
 /// The samples at and beyond the cut of a precision@k. `truths` may come in another order.
+#[cfg_attr(simd, inline(always))]
 pub(crate) fn cut(
     ranks: impl Iterator<Item = (i32, i32)> + Clone,
     truths: impl Iterator<Item = f32>,
@@ -88,9 +93,10 @@ pub(crate) fn cut(
     for (truth, prediction) in ranks {
         let (hit, beyond, tied) =
             (end.is_beyond(truth, mark), end.is_beyond(prediction, edge), prediction == edge);
-        for (count, counted) in counts.iter_mut().zip([beyond, beyond & hit, tied, tied & hit]) {
-            *count += u32::from(counted);
-        }
+        counts[0] += u32::from(beyond);
+        counts[1] += u32::from(beyond & hit);
+        counts[2] += u32::from(tied);
+        counts[3] += u32::from(tied & hit);
     }
     let [beyond, hits_beyond, tied, hits_tied] = counts.map(f64::from);
     Ok(Cut { places: places as f64, beyond, hits_beyond, tied, hits_tied })
@@ -99,6 +105,13 @@ pub(crate) fn cut(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn ranks_are_told_apart_over_several_bitmaps() {
+        let count = 600_000;
+        let in_threes = (0..count).map(|index| 2 * (index - index % 3) + 3 - count);
+        assert_eq!(distinct(in_threes, count as u32), 200_000);
+    }
 
     #[test]
     fn the_longest_window_overflows_nothing() {

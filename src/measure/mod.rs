@@ -4,6 +4,7 @@ pub mod agreement;
 pub(crate) mod catalogue;
 pub(crate) mod chance;
 pub mod class;
+pub(crate) mod class_sums;
 pub mod error;
 pub mod interval;
 pub(crate) mod kappa;
@@ -53,7 +54,13 @@ fn correlation(count: f64, shared: f64, truth: f64, prediction: f64) -> Result<f
 #[inline]
 fn within_one(value: f64) -> f64 {
     if cfg!(simd) {
-        return if value.abs() > 1.0 { 1f64.copysign(value) } else { value };
+        // A branch that is never taken is quicker than choosing between two values.
+        #[cold]
+        #[inline(never)]
+        fn end(value: f64) -> f64 {
+            1f64.copysign(value)
+        }
+        return if value.abs() > 1.0 { end(value) } else { value };
     }
     // Firmware need only look at the exponent.
     let (bits, one) = (value.to_bits(), 1f64.to_bits());

@@ -2,7 +2,7 @@
 
 use super::{correlation, need_a_pair, within_one};
 use crate::summary::{Binning, PairKinds, Pairs};
-use crate::{Result, Status};
+use crate::{Measure, Result, Status};
 
 /// Kendall's tau-a: concordant less discordant pairs, as a share of all pairs.
 #[inline]
@@ -15,6 +15,18 @@ pub fn kendall_tau_a(pairs: &Pairs) -> Result<f64> {
 #[inline]
 pub fn kendall_tau_b(pairs: &Pairs) -> Result<f64> {
     correlation(pairs.count, pairs.score, pairs.truth_differs, pairs.prediction_differs)
+}
+
+/// Tau-a, tau-b or either Somers' D. Given a constant, this links only that measure's formula.
+#[inline(always)]
+pub(crate) fn of_pairs(measure: Measure, pairs: &Pairs) -> Result<f64> {
+    match measure {
+        Measure::KendallTauA => kendall_tau_a(pairs),
+        Measure::KendallTauB => kendall_tau_b(pairs),
+        Measure::SomersDPrediction => somers_d_prediction(pairs),
+        Measure::SomersDTruth => somers_d_truth(pairs),
+        _ => Err(Status::InvalidArgument),
+    }
 }
 
 /// Stuart's tau-c, given how many different truths and different predictions there are.

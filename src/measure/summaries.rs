@@ -48,6 +48,11 @@ pub trait Summaries {
         Ok(table::pair_kinds(&kept(self.rank_table())?))
     }
 
+    /// Concordant less discordant pairs, among the [kinds](Summaries::pair_kinds).
+    fn score(&self) -> Result<f64> {
+        self.pair_kinds().map(|kinds| kinds.concordant - kinds.discordant)
+    }
+
     /// The summary behind Spearman's rho.
     fn rank_sums(&self) -> Result<RankSums> {
         Ok(table::rank_sums(&kept(self.rank_table())?))
@@ -69,6 +74,12 @@ pub trait Summaries {
         self.rank_table().map_or(0, |table| table::confusion(&table, truth, predicted))
     }
 
+    /// The samples whose truth is at a level, those whose prediction is nearest to it, and those
+    /// for which both hold.
+    fn level_counts(&self, level: u32) -> [u64; 3] {
+        level_counts(self, level)
+    }
+
     /// Visits all samples as a true level, a predicted level and a count. The order is not fixed,
     /// and two visits may have the same levels.
     fn for_each_level_pair(&self, visit: impl FnMut(u32, u32, u64)) {
@@ -83,13 +94,15 @@ pub trait Summaries {
     }
 
     /// The class measures, with each level as a class.
-    #[inline]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline)]
     fn by_level(&self) -> Result<Classes<'_, Self>> {
         Classes::new(self, Bands::NONE)
     }
 
     /// The class measures, with each of the scale's own bands as a class.
-    #[inline]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline)]
     fn by_band(&self) -> Result<Classes<'_, Self>> {
         let bands = *self.scale().bands();
         if bands.is_none() { Err(Status::NotKept) } else { Classes::new(self, bands) }
@@ -142,12 +155,11 @@ pub trait Summaries {
             MacroRmse => error::macro_rmse(self),
             Pearson => agreement::pearson(&self.spread()),
             Ccc => agreement::ccc(&self.spread()),
-            KendallTauA => rank::kendall_tau_a(&self.pairs()?),
-            KendallTauB => rank::kendall_tau_b(&self.pairs()?),
-            KendallTauC => tau_c(self, &self.pair_kinds()?),
+            KendallTauA | KendallTauB | SomersDPrediction | SomersDTruth => {
+                rank::of_pairs(measure, &self.pairs()?)
+            }
+            KendallTauC => tau_c(self, self.score()?),
             Gamma => gamma(self, &self.pair_kinds()?),
-            SomersDPrediction => rank::somers_d_prediction(&self.pairs()?),
-            SomersDTruth => rank::somers_d_truth(&self.pairs()?),
             Spearman => spearman(self, &self.rank_sums()?),
             PrecisionTopTenth => self.precision_at_k(&TOP_TENTH),
             PrecisionBottomTenth => self.precision_at_k(&BOTTOM_TENTH),
@@ -155,6 +167,13 @@ pub trait Summaries {
             _ => self.by_level()?.measure(measure),
         }
     }
+}
+
+/// [`Summaries::level_counts`], from [`Summaries::confusion`].
+#[inline(never)]
+pub(crate) fn level_counts(source: &(impl Summaries + ?Sized), level: u32) -> [u64; 3] {
+    let (own, all) = (|| level..level.saturating_add(1), || 0..source.scale().levels());
+    [source.confusion(own(), all()), source.confusion(all(), own()), source.confusion(own(), own())]
 }
 
 /// Apart from [`value_measure`], whose frame is large, since the class measures go deepest.
@@ -194,19 +213,18 @@ fn blaming_bins(source: &(impl Summaries + ?Sized), reading: Result<f64>) -> Res
 }
 
 #[inline(never)]
-pub(crate) fn tau_c(source: &(impl Summaries + ?Sized), kinds: &PairKinds) -> Result<f64> {
-    let score = kinds.concordant - kinds.discordant;
+fn tau_c(source: &(impl Summaries + ?Sized), score: f64) -> Result<f64> {
     blaming_bins(source, rank::kendall_tau_c(source.errors().count, score, source.distinct()?))
 }
 
 #[inline(never)]
-pub(crate) fn gamma(source: &(impl Summaries + ?Sized), kinds: &PairKinds) -> Result<f64> {
+fn gamma(source: &(impl Summaries + ?Sized), kinds: &PairKinds) -> Result<f64> {
     hidden_line(source)
         .map_or_else(|| blaming_bins(source, rank::gamma(source.errors().count, kinds)), Ok)
 }
 
 #[inline(never)]
-pub(crate) fn spearman(source: &(impl Summaries + ?Sized), sums: &RankSums) -> Result<f64> {
+fn spearman(source: &(impl Summaries + ?Sized), sums: &RankSums) -> Result<f64> {
     let [cross, truth, prediction] = [sums.cross, sums.truth, sums.prediction].map(to_f64);
     hidden_line(source).map_or_else(
         || blaming_bins(source, rank::spearman(source.errors().count, cross, truth, prediction)),

@@ -1,9 +1,9 @@
-//! Summaries of a table of counts, in at most one pass and with no scratch memory.
+//! Summaries of a table of counts. Each is an exact sum of integers, in at most one pass.
 
 use core::ops::Range;
 
 use super::precision::{Cut, End, PrecisionAt, Threshold};
-use crate::summary::{NARROW_TILE, PairKinds, RankSums, TILE, Table};
+use crate::summary::{PairKinds, RankSums, STRIP, Table, for_each_count, product, to_f64};
 use crate::{Result, Scale};
 
 /// A cell that holds samples, and how the other samples lie around it.
@@ -23,143 +23,179 @@ pub struct Cell {
     pub corners: [[u64; 2]; 2],
 }
 
-impl Cell {
-    /// Adds the pairs that the cell's samples make with each other and with earlier cells.
-    #[inline(always)]
-    pub(crate) fn add_pairs(&self, kinds: &mut PairKinds) {
-        let pairs_with = |others: u64| self.count as i64 as f64 * others as i64 as f64;
-        let [above, through] = self.corners;
-        kinds.concordant += pairs_with(above[0]);
-        kinds.discordant += pairs_with(self.rows_below[0] - above[1]);
-        kinds.truth_tied += pairs_with(through[0] - above[0]);
-        kinds.prediction_tied += pairs_with(above[1] - above[0]);
-        kinds.both_tied += pairs_with(self.count - 1) * 0.5;
-    }
-
-    /// Adds the cell's mid-ranks among `total` samples.
-    #[inline(always)]
-    pub(crate) fn add_ranks(&self, total: u64, sums: &mut RankSums) {
-        let rank = |[below, through]: [u64; 2]| (below + through) as i64 - total as i64;
-        sums.add(rank(self.rows_below), rank(self.columns_below), self.count);
-    }
-}
-
-/// Visits each cell that holds samples. The order differs between targets only for a table so
-/// small that doubles count its pairs exactly.
-#[inline]
-pub fn for_each_cell(table: &(impl Table + ?Sized), visit: impl FnMut(&Cell)) {
-    let wide = TILE == NARROW_TILE || total(table) < 1 << 26;
-    scan(table, wide, visit);
-}
-
-/// [`for_each_cell`] in the same order on every target, for sums that round.
-#[inline]
-pub(crate) fn for_each_cell_in_fixed_order(
-    table: &(impl Table + ?Sized),
-    visit: impl FnMut(&Cell),
-) {
-    scan(table, TILE == NARROW_TILE, visit);
-}
-
+/// Visits each cell that holds samples, row by row.
 #[inline(always)]
-fn scan(table: &(impl Table + ?Sized), wide: bool, mut visit: impl FnMut(&Cell)) {
-    let (rows, columns) = (table.rows(), table.columns());
-    let width = if wide { TILE } else { NARROW_TILE };
-    let below_tile = |row: usize, first_column: usize, below: &mut [u64; TILE + 1]| {
-        if TILE == NARROW_TILE || wide {
-            return table.below_tile(row, first_column, below);
-        }
-        // The columns past the narrow tile seem empty.
-        for at in 0..=NARROW_TILE {
-            below[at..].fill(table.below(row, first_column + at));
-        }
-    };
-    let (mut margin, mut through) = ([0; TILE + 1], [0; TILE + 1]);
-    for first_column in (0..columns.div_ceil(width)).map(|tile| tile * width) {
-        below_tile(rows, first_column, &mut margin);
-        let (mut above, mut rows_below) = ([0; TILE + 1], [0; 2]);
-        for row in 0..rows {
-            if above[TILE] - above[0] == margin[TILE] - margin[0] {
+pub fn for_each_cell(table: &(impl Table + ?Sized), mut visit: impl FnMut(&Cell)) {
+    let mut rows_below = [0; 2];
+    for row in 0..table.rows() {
+        rows_below = [rows_below[1], rows_below[1] + table.in_rows(row..row + 1)];
+        // The samples to the left: in all rows, in earlier ones, and in this one.
+        let (mut all_left, mut above_left, mut left) = (0, 0, 0);
+        for index in 0..table.columns().div_ceil(STRIP) {
+            if left == rows_below[1] - rows_below[0] {
                 break;
             }
-            rows_below = [rows_below[1], table.below(row + 1, columns)];
-            if rows_below[0] == rows_below[1] {
-                continue;
-            }
-            below_tile(row + 1, first_column, &mut through);
-            for at in 0..TILE {
-                let corners = [[above[at], above[at + 1]], [through[at], through[at + 1]]];
-                let count = (corners[1][1] - corners[1][0]) - (corners[0][1] - corners[0][0]);
+            let counts = table.strip(row..row + 1, index);
+            let (above, all) = (table.strip(0..row, index), table.strip(0..table.rows(), index));
+            for at in 0..STRIP {
+                let (count, upper) = (counts[at], [above_left, above_left + above[at]]);
+                let columns_below = [all_left, all_left + all[at]];
                 if count != 0 {
-                    let (column, columns_below) = (first_column + at, [margin[at], margin[at + 1]]);
+                    let corners = [upper, [upper[0] + left, upper[1] + left + count]];
+                    let column = STRIP * index + at;
                     visit(&Cell { row, column, count, rows_below, columns_below, corners });
                 }
+                (all_left, above_left, left) = (columns_below[1], upper[1], left + count);
             }
-            above = through;
         }
     }
+}
+
+/// Concordant less discordant pairs.
+#[inline(never)]
+pub fn score(table: &(impl Table + ?Sized)) -> i128 {
+    let mut score = 0;
+    for row in (1..table.rows()).filter(|&row| table.in_rows(row..row + 1) != 0) {
+        // The samples of earlier rows that lie to the left, less the rest of them.
+        let mut balance = -(table.in_rows(0..row) as i64);
+        for index in 0..table.columns().div_ceil(STRIP) {
+            let (counts, above) = (table.strip(row..row + 1, index), table.strip(0..row, index));
+            for (&count, &above) in counts.iter().zip(&above) {
+                if cfg!(simd) || count != 0 {
+                    score += i128::from(count as i64) * i128::from(balance + above as i64);
+                }
+                balance += 2 * above as i64;
+            }
+        }
+    }
+    score
 }
 
 /// Sorts every pair of a table's samples by kind.
+#[inline(always)]
 pub fn pair_kinds(table: &(impl Table + ?Sized)) -> PairKinds {
-    let mut kinds = PairKinds::default();
-    for_each_cell(table, |cell| cell.add_pairs(&mut kinds));
-    kinds
+    pair_kinds_given(table, score(table))
+}
+
+/// [`pair_kinds`], given the table's [`score`].
+#[inline(always)]
+pub(crate) fn pair_kinds_given(table: &(impl Table + ?Sized), score: i128) -> PairKinds {
+    sort_pairs(table, &[score, table.squared_cells()])
+}
+
+/// A sum of squared counts is the ordered pairs that share a cell, a row or a column.
+#[inline(never)]
+fn sort_pairs(table: &(impl Table + ?Sized), &[score, cells]: &[i128; 2]) -> PairKinds {
+    let count = total(table);
+    let [rows, columns] = sum_over_margins(table, |count| product(count, count));
+    let ordered = (product(count, count) - rows - columns + cells) >> 1;
+    let half = |twice: i128| to_f64(twice >> 1);
+    PairKinds {
+        concordant: half(ordered + score),
+        discordant: half(ordered - score),
+        truth_tied: half(rows - cells),
+        prediction_tied: half(columns - cells),
+        both_tied: half(cells - i128::from(count)),
+    }
+}
+
+/// The sums of a term of each row's samples, and of each column's.
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
+fn sum_over_margins(table: &(impl Table + ?Sized), term: impl Fn(u64) -> i128) -> [i128; 2] {
+    [
+        (0..table.rows()).map(|row| term(table.in_rows(row..row + 1))).sum(),
+        (0..table.columns()).map(|column| term(table.in_columns(column..column + 1))).sum(),
+    ]
+}
+
+/// Each level's mid-rank from the top, doubled, from the counts of `total` samples.
+#[inline(always)]
+fn falling_ranks(
+    counts: impl Iterator<Item = u64> + Clone,
+    total: u64,
+) -> impl Iterator<Item = u64> + Clone {
+    let mut after = 2 * total;
+    counts.map(move |count| {
+        after -= 2 * count;
+        after + count
+    })
 }
 
 /// The sums behind Spearman's rho.
+#[inline(always)]
 pub fn rank_sums(table: &impl Table) -> RankSums {
-    let (mut sums, total) = (RankSums::default(), total(table));
-    for_each_cell(table, |cell| cell.add_ranks(total, &mut sums));
-    sums
+    let rows = (0..table.rows()).map(|at| table.in_rows(at..at + 1));
+    let columns = (0..table.columns()).map(|at| table.in_columns(at..at + 1));
+    let all = total(table);
+    centre_ranks(table, table.weighted_sum(falling_ranks(rows, all), falling_ranks(columns, all)))
+}
+
+/// The mean of the doubled ranks is the count, and a tie of t takes t^3 / 3 from their squares.
+#[inline(never)]
+fn centre_ranks(table: &impl Table, cross: i128) -> RankSums {
+    /// Times 3, this is 1 modulo 2^128. Firmware has no 128-bit division.
+    const THIRD: i128 = (u128::MAX / 3 * 2 + 1) as i128;
+    let cube = |count: u64| product(count, count) * i128::from(count);
+    let (all, [rows, columns]) = (cube(total(table)), sum_over_margins(table, cube));
+    RankSums {
+        cross: cross.wrapping_sub(all),
+        truth: (all - rows).wrapping_mul(THIRD),
+        prediction: (all - columns).wrapping_mul(THIRD),
+    }
 }
 
 /// The number of samples.
+#[inline(always)]
 pub fn total(table: &(impl Table + ?Sized)) -> u64 {
-    table.below(table.rows(), table.columns())
+    table.in_rows(0..table.rows())
 }
 
 /// The samples in a rectangle of rows and columns.
-#[inline(never)]
+#[inline]
 pub fn count_in(table: &impl Table, rows: Range<usize>, columns: Range<usize>) -> u64 {
-    let below = |row| table.below(row, columns.end) - table.below(row, columns.start);
-    if rows.is_empty() || columns.is_empty() { 0 } else { below(rows.end) - below(rows.start) }
+    table.count_in(rows, columns)
 }
 
 /// How many columns make one level of the truth.
-#[inline]
+#[inline(always)]
 pub fn columns_per_level(table: &impl Table) -> usize {
-    table.columns().checked_div(table.rows()).unwrap_or(1).max(1)
+    let (rows, columns) = (table.rows(), table.columns());
+    if rows == columns { 1 } else { columns.checked_div(rows).unwrap_or(1).max(1) }
+}
+
+/// The rows of some levels.
+#[inline(always)]
+pub(crate) fn rows_of(levels: Range<u32>) -> Range<usize> {
+    levels.start as usize..levels.end as usize
+}
+
+/// The columns that are nearest to some levels.
+#[inline(always)]
+pub(crate) fn columns_of(table: &impl Table, levels: Range<u32>) -> Range<usize> {
+    let column = |level: u32| level.min(table.rows() as u32) as usize * columns_per_level(table);
+    column(levels.start)..column(levels.end)
 }
 
 /// The samples whose truth, and whose prediction's nearest level, lie in these ranges of levels.
-#[inline]
+#[inline(always)]
 pub fn confusion(table: &impl Table, truth: Range<u32>, predicted: Range<u32>) -> u64 {
-    let finer = columns_per_level(table);
-    let column = |level: u32| (level as usize).saturating_mul(finer);
-    let rows = truth.start as usize..truth.end as usize;
-    count_in(table, rows, column(predicted.start)..column(predicted.end))
+    table.count_in(rows_of(truth), columns_of(table, predicted))
 }
 
 /// Visits each cell that holds samples, with its true level, predicted level and count.
-#[inline]
+#[cfg_attr(simd, inline)]
+#[cfg_attr(not(simd), inline(never))]
 pub fn for_each_level_pair(table: &impl Table, mut visit: impl FnMut(u32, u32, u64)) {
     let finer = columns_per_level(table);
-    for_each_cell(table, |cell| visit(cell.row as u32, (cell.column / finer) as u32, cell.count));
+    for_each_count(table, |row, column, count| {
+        visit(row as u32, (if finer > 1 { column / finer } else { column }) as u32, count);
+    });
 }
 
 /// How many rows, and how many columns, hold samples.
 pub fn occupied(table: &impl Table) -> [u64; 2] {
-    let rises = |length: usize, below: &dyn Fn(usize) -> u64| {
-        let mut before = 0;
-        let rose = |&at: &usize| {
-            let through = below(at + 1);
-            core::mem::replace(&mut before, through) != through
-        };
-        (0..length).filter(rose).count() as u64
-    };
-    let (rows, columns) = (table.rows(), table.columns());
-    [rises(rows, &|row| table.below(row, columns)), rises(columns, &|at| table.below(rows, at))]
+    sum_over_margins(table, |count| (count != 0).into()).map(|occupied| occupied as u64)
 }
 
 /// The first of `0..length` that passes a test which all later ones pass too, or else `length`.
@@ -185,19 +221,19 @@ pub fn cut(table: &impl Table, scale: &Scale, at: &PrecisionAt) -> Result<Cut> {
     let hit_rows = match (at.threshold, at.end) {
         (Threshold::Median, end) => {
             let median = end.median_index(total);
-            beyond(first_where(rows, |row| table.below(row + 1, columns) > median), rows)
+            beyond(first_where(rows, |row| table.in_rows(0..row + 1) > median), rows)
         }
         (Threshold::Value(mark), End::Highest) => first_where(rows, |row| value(row) > mark)..rows,
         (Threshold::Value(mark), End::Lowest) => 0..first_where(rows, |row| value(row) >= mark),
     };
     let index = at.end.cut_index(places, total);
-    let column = first_where(columns, |column| table.below(rows, column + 1) > index);
-    let count = |rows: Range<usize>, columns: Range<usize>| count_in(table, rows, columns) as f64;
+    let column = first_where(columns, |column| table.in_columns(0..column + 1) > index);
+    let (tied, beyond) = (column..column + 1, beyond(column, columns));
     Ok(Cut {
-        places: places as f64,
-        beyond: count(0..rows, beyond(column, columns)),
-        hits_beyond: count(hit_rows.clone(), beyond(column, columns)),
-        tied: count(0..rows, column..column + 1),
-        hits_tied: count(hit_rows, column..column + 1),
+        places: places as i64 as f64,
+        beyond: table.in_columns(beyond.clone()) as i64 as f64,
+        hits_beyond: table.count_in(hit_rows.clone(), beyond) as i64 as f64,
+        tied: table.in_columns(tied.clone()) as i64 as f64,
+        hits_tied: table.count_in(hit_rows, tied) as i64 as f64,
     })
 }

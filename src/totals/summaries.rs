@@ -2,7 +2,7 @@
 
 use super::Totals;
 use crate::measure::summaries::kept;
-use crate::measure::table::{pair_kinds, rank_sums};
+use crate::measure::table::{pair_kinds_given, rank_sums};
 use crate::summary::{
     Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Scatter, Spread, Table, to_f64,
 };
@@ -65,12 +65,18 @@ impl Summaries for Totals {
         level.map_or_else(LevelSums::default, |level| level.sums(self.scale().step()))
     }
 
-    // These two are the defaults, kept out of line so that other measures need less stack.
     #[inline(never)]
-    fn pair_kinds(&self) -> Result<PairKinds> {
-        Ok(pair_kinds(&kept(self.table())?))
+    fn score(&self) -> Result<f64> {
+        Ok(to_f64(kept(self.table())?.score()))
     }
 
+    #[inline(never)]
+    fn pair_kinds(&self) -> Result<PairKinds> {
+        let table = kept(self.table())?;
+        Ok(pair_kinds_given(&table, table.score()))
+    }
+
+    /// The default, kept out of line so that other measures need less stack.
     #[inline(never)]
     fn rank_sums(&self) -> Result<RankSums> {
         Ok(rank_sums(&kept(self.table())?))
@@ -82,7 +88,7 @@ impl Summaries for Totals {
         let table = kept(self.table())?;
         let pairs = Pairs {
             count: self.count() as f64,
-            score: to_f64(table.score()),
+            score: self.score()?,
             truth_differs: self.differing_pairs(table.levels.iter().map(|level| level.signs)),
             prediction_differs: self.differing_pairs(table.signs.iter().copied()),
         };

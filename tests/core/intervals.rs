@@ -38,7 +38,7 @@ pub fn subjects(count: usize) -> Samples {
 
 #[test]
 fn quantiles_match_statrs() {
-    for level in [0.01, 0.5, 0.8, 0.95, 0.99, 0.9999] {
+    for level in [0.01, 0.5, 0.5001, 0.6, 0.8, 0.95, 0.99, 0.9999] {
         let tail = 0.5 - 0.5 * level;
         assert_near(normal_quantile(level), -Normal::standard().inverse_cdf(tail), 1e-9);
         for degrees in (1..=40).chain([199, 200, 201, 1000, 50_000]) {

@@ -27,6 +27,7 @@ mod snapshot;
 mod snapshot_damage;
 mod snapshot_fixtures;
 mod snapshot_rules;
+mod table_reads;
 mod totals;
 mod traces;
 mod window;

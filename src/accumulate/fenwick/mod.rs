@@ -7,12 +7,13 @@
 //! Cells wrap on overflow, since only final results, which fit, are used.
 
 mod fold;
+mod read;
+#[cfg(simd)]
+mod sweep;
 
 #[cfg(simd)]
 pub(crate) use fold::Folder;
 pub(crate) use fold::Histogram;
-
-use crate::summary::{TILE, Table};
 
 /// A view of the cells, row by row.
 pub(crate) struct Fenwick<Cells> {
@@ -40,13 +41,6 @@ pub(crate) trait Updater: Copy {
     -> i32;
 }
 
-/// The indices of the nodes that sum to the first `levels` levels of an axis of `length`.
-#[inline(always)]
-fn prefix_nodes(levels: usize, length: usize) -> impl Iterator<Item = usize> {
-    let parent = move |&node: &usize| (node < length).then_some(node & node.wrapping_sub(1));
-    core::iter::successors(Some(levels.min(length)), parent).map_while(|node| node.checked_sub(1))
-}
-
 /// Whether each of `nodes` cells, going back from `index`, is `count` or zero.
 #[inline(never)]
 fn all_or_none(cells: &[u32], mut index: usize, step: usize, nodes: usize, count: u32) -> bool {
@@ -66,49 +60,6 @@ impl Fenwick<&[u32]> {
         all_or_none(self.cells, corner, self.stride, self.rows, count)
             || all_or_none(self.cells, corner, 1, self.columns, count)
     }
-
-    #[inline(always)]
-    fn row(&self, index: usize) -> &[u32] {
-        let from_row = self.cells.get(index * self.stride..);
-        from_row.and_then(|cells| cells.get(..self.columns)).unwrap_or_default()
-    }
-}
-
-impl Table for Fenwick<&[u32]> {
-    fn rows(&self) -> usize {
-        self.rows
-    }
-
-    fn columns(&self) -> usize {
-        self.columns
-    }
-
-    fn below(&self, row: usize, column: usize) -> u64 {
-        let mut sum = 0;
-        for cells in prefix_nodes(row, self.rows).map(|index| self.row(index)) {
-            for count in prefix_nodes(column, self.columns).filter_map(|index| cells.get(index)) {
-                sum += u64::from(*count);
-            }
-        }
-        sum
-    }
-
-    fn below_tile(&self, row: usize, first_column: usize, below: &mut [u64; TILE + 1]) {
-        // The nodes strictly inside an aligned tile have their parents in it.
-        let mut nodes = [0u32; TILE];
-        for cells in prefix_nodes(row, self.rows).map(|index| self.row(index)) {
-            for (node, count) in nodes.iter_mut().zip(cells.get(first_column..).unwrap_or_default())
-            {
-                *node = node.wrapping_add(*count);
-            }
-        }
-        below[0] = self.below(row, first_column);
-        for node in 1..TILE {
-            below[node] = below[node & (node - 1)] + u64::from(nodes[node - 1]);
-        }
-        let width = self.columns.saturating_sub(first_column).min(TILE);
-        below[width..].fill(self.below(row, first_column + width));
-    }
 }
 
 #[cfg(all(test, simd))]
@@ -116,6 +67,7 @@ mod tests {
     use super::*;
     use crate::simd::dispatch;
     use crate::simd::tree_walk::Walk;
+    use crate::summary::Table;
 
     #[test]
     fn both_updates_agree_with_counting_on_every_shape() {
@@ -139,13 +91,9 @@ mod tests {
             assert_eq!(walked, chosen);
 
             let tree = Fenwick { cells: &walked[..], rows, columns, stride };
-            let mut tile = [0; TILE + 1];
-            for (row, first) in (0..=rows).zip((0..columns).step_by(TILE).cycle()) {
-                tree.below_tile(row, first, &mut tile);
-                for (column, below) in (first..).zip(tile) {
-                    let counted = seen.iter().filter(|&&(r, c)| r < row && c < column).count();
-                    assert_eq!((below, tree.below(row, column)), (counted as u64, counted as u64));
-                }
+            for (row, column) in (0..=rows).zip((0..=columns).rev().cycle()) {
+                let counted = seen.iter().filter(|&&(r, c)| r < row && c < column).count();
+                assert_eq!(tree.below(row, column), counted as u64);
             }
         }
     }

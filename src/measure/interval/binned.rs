@@ -9,10 +9,12 @@
 //!   of the scale make such a bin.
 //! - So may all pairs, as the share that is hidden nears a half.
 
+use core::ops::Range;
+
 use super::{larger, smaller};
 use crate::measure::summaries::kept;
 use crate::measure::{rank, table};
-use crate::summary::{Binning, PairKinds, Pairs, Table};
+use crate::summary::{Binning, PairKinds, Pairs, STRIP, Table};
 use crate::{Measure, Result, Summaries};
 
 /// How far below and above the table's tau-a, tau-b or Somers' D that of the raw values may lie.
@@ -25,40 +27,51 @@ pub(crate) fn hidden_by_bins(
     if binning == Binning::Exact {
         return Ok([0.0; 2]);
     }
-    let table = kept(source.rank_table())?;
+    beside_fine_kinds(measure, source, &coarse_kinds(source, binning))
+}
+
+/// Each step is out of line, so that a microcontroller's stack holds one at a time.
+#[inline(never)]
+fn beside_fine_kinds(
+    measure: Measure,
+    source: &(impl Summaries + ?Sized),
+    coarse: &Result<PairKinds>,
+) -> Result<[f64; 2]> {
+    match (&source.pair_kinds(), coarse) {
+        (Ok(fine), Ok(coarse)) => in_units_of(measure, source, [fine, coarse]),
+        (Err(status), _) | (_, Err(status)) => Err(*status),
+    }
+}
+
+#[inline(never)]
+fn coarse_kinds(source: &(impl Summaries + ?Sized), binning: Binning) -> Result<PairKinds> {
     let row_width = if binning == Binning::Both { 2 } else { 1 };
-    let coarse = pair_kinds(&Coarse { table: &table, row_width });
-    in_units_of(measure, source, &table, [&pair_kinds(&table), &coarse])
+    Ok(table::pair_kinds(&Coarse { table: &kept(source.rank_table())?, row_width }))
 }
 
 #[inline(never)]
 fn in_units_of(
     measure: Measure,
     source: &(impl Summaries + ?Sized),
-    table: &impl Table,
     kinds: [&PairKinds; 2],
 ) -> Result<[f64; 2]> {
-    let (binning, pairs) = (source.binning()?, source.pairs()?);
-    let crowded_columns = crowded(table.columns(), &|end| table.below(usize::MAX, end));
+    let pairs = source.pairs();
+    let pairs = pairs.as_ref().map_err(|&status| status)?;
+    let (binning, table) = (source.binning()?, kept(source.rank_table())?);
+    let crowded_columns = crowded(table.columns(), &|at| table.in_columns(at..at + 1));
     let crowded_rows = match binning {
-        Binning::Both => crowded(table.rows(), &|end| table.below(end, usize::MAX)),
+        Binning::Both => crowded(table.rows(), &|at| table.in_rows(at..at + 1)),
         _ => 0.0,
     };
-    let hidden = allowance(&pairs, kinds, binning, crowded_rows + crowded_columns);
-    let per_pair = per_pair(measure, &pairs)?;
+    let hidden = allowance(pairs, kinds, binning, crowded_rows + crowded_columns);
+    let per_pair = per_pair(measure, pairs)?;
     Ok([hidden[0] * per_pair, hidden[1] * per_pair])
 }
 
 /// Each of these measures is proportional to the score.
 #[inline(never)]
 fn per_pair(measure: Measure, pairs: &Pairs) -> Result<f64> {
-    let unit = Pairs { score: 1.0, ..*pairs };
-    match measure {
-        Measure::KendallTauB => rank::kendall_tau_b(&unit),
-        Measure::SomersDPrediction => rank::somers_d_prediction(&unit),
-        Measure::SomersDTruth => rank::somers_d_truth(&unit),
-        _ => rank::kendall_tau_a(&unit),
-    }
+    rank::of_pairs(measure, &Pairs { score: 1.0, ..*pairs })
 }
 
 /// How far below and above the table's score the raw values' may lie, in pairs.
@@ -86,8 +99,8 @@ fn allowance(pairs: &Pairs, kinds: [&PairKinds; 2], binning: Binning, crowded: f
 
 /// The pairs that bins owe to holding over twice as many samples as either neighbour.
 #[inline(never)]
-fn crowded(bins: usize, below: &dyn Fn(usize) -> u64) -> f64 {
-    let count = |bin: usize| (below(bin + 1) - below(bin)) as i64 as f64;
+fn crowded(bins: usize, count: &dyn Fn(usize) -> u64) -> f64 {
+    let count = |bin: usize| count(bin) as i64 as f64;
     let (mut pairs, mut before, mut here) = (0.0, 0.0, count(0));
     for bin in 0..bins {
         let after = count(bin + 1);
@@ -98,15 +111,17 @@ fn crowded(bins: usize, below: &dyn Fn(usize) -> u64) -> f64 {
     pairs
 }
 
-#[inline(never)]
-fn pair_kinds(table: &impl Table) -> PairKinds {
-    table::pair_kinds(table)
-}
-
 /// A table with its columns joined in twos, and its rows too if their width is 2.
 struct Coarse<'a, T> {
     table: &'a T,
     row_width: usize,
+}
+
+impl<T> Coarse<'_, T> {
+    #[inline(always)]
+    fn fine_rows(&self, rows: Range<usize>) -> Range<usize> {
+        rows.start.saturating_mul(self.row_width)..rows.end.saturating_mul(self.row_width)
+    }
 }
 
 impl<T: Table> Table for Coarse<'_, T> {
@@ -120,5 +135,28 @@ impl<T: Table> Table for Coarse<'_, T> {
 
     fn below(&self, row: usize, column: usize) -> u64 {
         self.table.below(row.saturating_mul(self.row_width), column.saturating_mul(2))
+    }
+
+    fn in_rows(&self, rows: Range<usize>) -> u64 {
+        self.table.in_rows(self.fine_rows(rows))
+    }
+
+    #[inline(never)]
+    fn strip(&self, rows: Range<usize>, index: usize) -> [u64; STRIP] {
+        let (rows, mut counts) = (self.fine_rows(rows), [0; STRIP]);
+        if !cfg!(simd) {
+            // There is no stack for one strip within another.
+            for (at, count) in (STRIP * index..).zip(&mut counts) {
+                *count = self.table.count_in(rows.clone(), 2 * at..2 * at + 2);
+            }
+            return counts;
+        }
+        for (half, counts) in counts.as_chunks_mut::<{ STRIP / 2 }>().0.iter_mut().enumerate() {
+            let fine = self.table.strip(rows.clone(), 2 * index + half);
+            for (count, [left, right]) in counts.iter_mut().zip(fine.as_chunks().0) {
+                *count = left + right;
+            }
+        }
+        counts
     }
 }

@@ -85,6 +85,12 @@ impl Recipe {
             _ => Err(Status::InvalidArgument),
         }
     }
+
+    /// Whether even independent samples need their blocks, since the textbook's is only a floor.
+    #[inline(always)]
+    pub fn always_needs_blocks(&self) -> bool {
+        matches!(self.measure, Measure::Mse | Measure::Rmse)
+    }
 }
 
 /// [`from_blocks`], one block at a time.
@@ -192,7 +198,7 @@ impl<'a> Jackknife<'a> {
             (Dependence::Independent, Some(recipe)) => {
                 need_four(self.all.count())?;
                 let (variance, degrees) = (recipe.textbook)(self.all, self.value);
-                if matches!(recipe.measure, Measure::Mse | Measure::Rmse) {
+                if recipe.always_needs_blocks() {
                     // A few squares more often miss the large errors than hold too many. For normal
                     // errors this is about Bonett's correction.
                     lean = crate::sqrt(0.5 / self.all.count()) as f32;

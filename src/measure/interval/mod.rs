@@ -11,6 +11,7 @@ mod kappa;
 mod paired;
 mod quantile;
 mod ranks;
+mod spearman;
 mod textbook;
 
 pub(crate) use binned::hidden_by_bins;
@@ -20,9 +21,8 @@ pub use jackknife::{Dependence, Jackknife, from_blocks};
 pub use paired::{Difference, LeftOut, holm};
 pub use quantile::{normal_quantile, student_quantile};
 pub use ranks::from_table;
-pub(crate) use ranks::{
-    PairInfluence, RhoInfluence, Standing, pairs_from_ranks, spearman_from_ranks,
-};
+pub(crate) use ranks::{PairInfluence, Standing, pairs_from_ranks};
+pub(crate) use spearman::{RhoInfluence, spearman_from_ranks};
 
 use crate::{Bounds, Result, Status};
 

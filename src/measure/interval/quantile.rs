@@ -1,6 +1,6 @@
 //! Two-sided quantiles of the normal and t distributions. `statrs` has them, with panics and 18 KB.
 
-use core::f64::consts::{FRAC_2_PI, FRAC_2_SQRT_PI, SQRT_2};
+use core::f64::consts::{FRAC_2_PI, FRAC_2_SQRT_PI, FRAC_PI_2, SQRT_2};
 
 use super::check_level;
 use crate::{Result, Status};
@@ -16,7 +16,7 @@ const MOST_SUMMED: u32 = 200;
 /// # Ok::<(), ordeval::Status>(())
 /// ```
 pub fn normal_quantile(level: f64) -> Result<f64> {
-    solve(level, |z| {
+    solve(level, 0.0, |z| {
         let slope = FRAC_2_SQRT_PI / SQRT_2 * libm::exp(-0.5 * z * z);
         let (mut sum, mut term, mut divisor) = (0.0, z, 1.0);
         while sum + term > sum {
@@ -33,7 +33,7 @@ pub fn student_quantile(level: f64, degrees_of_freedom: u32) -> Result<f64> {
     let degrees = f64::from(degrees_of_freedom);
     match degrees_of_freedom {
         0 => Err(Status::InvalidArgument),
-        1..=MOST_SUMMED => solve(level, |t| student(t, degrees_of_freedom)),
+        1..=MOST_SUMMED => solve(level, 1.0 / degrees, |t| student(t, degrees_of_freedom)),
         super::NORMAL => normal_quantile(level),
         _ => normal_quantile(level).map(|z| {
             // Fisher's expansion in powers of 1 / degrees.
@@ -59,18 +59,24 @@ pub(super) fn student(t: f64, degrees: u32) -> (f64, f64) {
         (2, tangent * cosine, cosine)
     };
     while reached < degrees {
-        let term = slope * cosine_squared / f64::from(reached);
-        within += term * tangent;
-        slope = term * f64::from(reached + 1);
+        // Neither factor waits for the step before.
+        let shrink = cosine_squared / f64::from(reached);
+        within += slope * (shrink * tangent);
+        slope *= shrink * f64::from(reached + 1);
         reached += 2;
     }
     (within, slope * cosine_squared / root)
 }
 
-/// Newton's method from zero. The probability is concave, so no step overshoots.
-fn solve(level: f64, within: impl Fn(f64) -> (f64, f64)) -> Result<f64> {
+/// Newton's method from below. The probability is concave, so no step overshoots.
+fn solve(level: f64, per_degree: f64, within: impl Fn(f64) -> (f64, f64)) -> Result<f64> {
     check_level(level)?;
     let mut point = 0.0;
+    if level > 0.5 {
+        // Polya's bound on the normal quantile, and the first term of Fisher's expansion.
+        let square = -FRAC_PI_2 * libm::log((1.0 - level) * (1.0 + level));
+        point = crate::sqrt(square) * (1.0 + 0.25 * (square + 1.0) * per_degree);
+    }
     for _ in 0..100 {
         let (probability, slope) = within(point);
         // What is left below this is rounding, which a flat tail would magnify.

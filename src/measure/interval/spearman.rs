@@ -1,0 +1,193 @@
+//! The influence of one sample on Spearman's rho, which gives its asymptotic standard error.
+//!
+//! A rank is the number of lower samples less that of higher ones. A sample adds the product of
+//! its own two ranks. On each axis it also moves the others' ranks, and joins those tied with it.
+
+use super::influence::Influences;
+use super::ranks::side;
+use super::{Estimate, Shape, smaller};
+use crate::measure::summaries::kept;
+use crate::measure::table::total;
+use crate::scratch::{Memo, with_words};
+use crate::simd::widest;
+use crate::summary::{STRIP, Table, to_f64};
+use crate::{Result, Summaries};
+
+/// The moments of the ranks, as shares of the count.
+pub(crate) struct RhoInfluence {
+    count: f64,
+    cross: f64,
+    /// Of the truth and of the predictions.
+    squares: [f64; 2],
+}
+
+impl RhoInfluence {
+    #[inline(never)]
+    pub fn new(source: &(impl Summaries + ?Sized)) -> Result<Self> {
+        let (sums, count) = (source.rank_sums()?, source.errors().count);
+        let share = |sum| to_f64(sum) / (count * count * count);
+        let squares = [share(sums.truth), share(sums.prediction)];
+        Ok(Self { count, cross: share(sums.cross), squares })
+    }
+
+    /// One axis's part of an influence, which is in units of ranks squared. `pull` is the mean of
+    /// the samples' ranks on the other axis, each signed by its side of this one on this axis.
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
+    fn term(&self, of_predictions: bool, pull: f64, tied: f64) -> f64 {
+        let squares = self.squares[usize::from(of_predictions)];
+        pull * self.count + 0.5 * self.cross * tied * tied / squares
+    }
+
+    #[inline(never)]
+    fn estimate(&self, value: f64, influences: &Influences) -> Result<Estimate> {
+        let [truth, prediction] = self.squares;
+        let divisor = crate::sqrt(truth * prediction) * self.count * self.count;
+        // The share of pairs that differ, exactly so for two classes.
+        let differ = 2.0 * smaller(truth, prediction);
+        influences.estimate(
+            value,
+            if divisor > 0.0 { divisor } else { 1.0 },
+            differ,
+            Shape::Correlation,
+        )
+    }
+
+    /// Zero where nothing varies.
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
+    fn of(&self, ranks: f64, terms: f64) -> f64 {
+        if self.squares[0] > 0.0 && self.squares[1] > 0.0 { ranks + terms } else { 0.0 }
+    }
+}
+
+/// The estimate for independent samples given by their `ranks`. Each is compared with `others`:
+/// all of them, or a fair selection.
+#[inline(never)]
+pub(crate) fn spearman_from_ranks(
+    value: f64,
+    rho: &RhoInfluence,
+    ranks: impl Iterator<Item = (i32, i32)>,
+    others: impl Iterator<Item = (i32, i32)> + Clone,
+) -> Result<Estimate> {
+    let mut influences = Influences::default();
+    for (truth, prediction) in ranks {
+        let (pull, tied, compared) = widest(
+            #[inline(always)]
+            || {
+                let (mut pull, mut tied, mut compared) = (0, [0u32; 2], 0u32);
+                for (x, y) in others.clone() {
+                    pull += i64::from(side(x, truth) * y + side(y, prediction) * x);
+                    tied = [tied[0] + u32::from(x == truth), tied[1] + u32::from(y == prediction)];
+                    compared += 1;
+                }
+                (pull, tied, f64::from(compared))
+            },
+        );
+        let among_all = |tied: u32| f64::from(tied) * rho.count / compared;
+        let terms = rho.term(false, pull as f64 / compared, among_all(tied[0]))
+            + rho.term(true, 0.0, among_all(tied[1]));
+        influences.add(rho.of(f64::from(truth) * f64::from(prediction), terms), 1);
+    }
+    rho.estimate(value, &influences)
+}
+
+#[inline(never)]
+pub(super) fn spearman_from_table(
+    source: &(impl Summaries + ?Sized),
+    value: f64,
+    rho: &RhoInfluence,
+) -> Result<Estimate> {
+    rho.estimate(value, &influences_in(&kept(source.rank_table())?, rho))
+}
+
+#[inline(always)]
+fn influences_in(table: &impl Table, rho: &RhoInfluence) -> Influences {
+    let (strips, all) = (table.columns().div_ceil(STRIP), total(table));
+    with_words::<0, _>(2 * strips * STRIP, |mut words| {
+        let mut column_terms = Memo::new(&mut words, strips);
+        let mut column_ranks = Memo::new(&mut words, strips);
+        let (mut rows_before, mut ranks_before, mut sums) = (0, 0.0, Influences::default());
+        for row in 0..table.rows() {
+            let in_row = table.in_rows(row..row + 1);
+            if in_row == 0 {
+                continue;
+            }
+            let ranks_in_row = ranks_in(table, row, &mut column_ranks);
+            // All the ranks add up to zero, so those after the row are minus the rest.
+            let pull = -(2.0 * ranks_before + ranks_in_row) / rho.count;
+            let row_term = rho.term(false, pull, in_row as i64 as f64);
+            let row_rank = rank(rows_before, in_row, all);
+            for index in 0..strips {
+                let counts = table.strip(row..row + 1, index);
+                if counts.iter().sum::<u64>() == 0 {
+                    continue;
+                }
+                let ranks = column_ranks.get(index, || ranks_of(table, index));
+                let terms = column_terms.get(index, || terms_of(table, rho, index));
+                for at in (0..STRIP).filter(|&at| counts[at] != 0) {
+                    sums.add(rho.of(row_rank * ranks[at], row_term + terms[at]), counts[at]);
+                }
+            }
+            (rows_before, ranks_before) = (rows_before + in_row, ranks_before + ranks_in_row);
+        }
+        sums
+    })
+}
+
+/// The sum of the predictions' ranks over the samples in a row.
+#[inline(never)]
+fn ranks_in(table: &impl Table, row: usize, column_ranks: &mut Memo<'_, STRIP>) -> f64 {
+    let mut sum = 0.0;
+    for index in 0..table.columns().div_ceil(STRIP) {
+        let counts = table.strip(row..row + 1, index);
+        if counts.iter().sum::<u64>() != 0 {
+            let ranks = column_ranks.get(index, || ranks_of(table, index));
+            counts.iter().zip(ranks).for_each(|(&count, rank)| sum += count as i64 as f64 * rank);
+        }
+    }
+    sum
+}
+
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
+fn rank(before: u64, tied: u64, all: u64) -> f64 {
+    ((2 * before + tied) as i64 - all as i64) as f64
+}
+
+/// The ranks of a strip of columns.
+#[inline(never)]
+fn ranks_of(table: &impl Table, index: usize) -> [f64; STRIP] {
+    let (mut ranks, mut before) = ([0.0; STRIP], table.in_columns(0..STRIP * index));
+    let all = total(table);
+    for (column, own) in (STRIP * index..).zip(&mut ranks) {
+        let tied = table.in_columns(column..column + 1);
+        (*own, before) = (rank(before, tied, all), before + tied);
+    }
+    ranks
+}
+
+/// The terms of a strip of columns.
+#[inline(never)]
+fn terms_of(table: &impl Table, rho: &RhoInfluence, index: usize) -> [f64; STRIP] {
+    let (mut terms, mut rows_before, all) = ([0.0; STRIP], 0, total(table));
+    for row in 0..table.rows() {
+        let in_row = table.in_rows(row..row + 1);
+        if in_row == 0 {
+            continue;
+        }
+        let row_rank = rank(rows_before, in_row, all);
+        // The samples from this column on, less those before it.
+        let mut balance = in_row as i64 - 2 * table.count_in(row..row + 1, 0..STRIP * index) as i64;
+        for (pull, &count) in terms.iter_mut().zip(&table.strip(row..row + 1, index)) {
+            *pull += row_rank * (balance - count as i64) as f64;
+            balance -= 2 * count as i64;
+        }
+        rows_before += in_row;
+    }
+    for (column, term) in (STRIP * index..).zip(&mut terms) {
+        let tied = table.in_columns(column..column + 1) as i64 as f64;
+        *term = rho.term(true, *term / rho.count, tied);
+    }
+    terms
+}
