@@ -4,10 +4,15 @@
 use super::level_tally::LevelTally;
 use super::moments::Central;
 use super::moments_block::{Block, Value};
+use super::open_table::OpenTable;
+use super::rank_table::{Entry, TableMut};
 use super::run::Run;
 use super::sums::Sums;
-use crate::Scale;
+#[cfg(simd)]
+use super::{rank_table::TableRef, table_merge::Filling};
 use crate::scale::{Intake, Sample};
+use crate::simd::tree_walk::Walk;
+use crate::{Config, Scale};
 
 #[test]
 fn long_batches_of_levels_on_a_short_scale_are_tallied() {
@@ -83,4 +88,56 @@ fn unequal_variances_are_seen_from_their_low_bits() {
         Sums::of_run(samples.into_iter()).variances_may_be_equal()
     };
     assert!(may_be_equal([(1, 9), (4, 6)]) && !may_be_equal([(1, 9), (4, 7)]));
+}
+
+#[test]
+fn a_first_block_lengthens_once_it_knows_its_means() {
+    let mut block = block_after(&Central::EMPTY);
+    assert!(!block.try_lengthen());
+    let values: Vec<f64> = (0..block.room()).map(|index| index as f64).collect();
+    assert!(block.try_push_many(&values, &values) && block.try_lengthen());
+    assert!(block.room() > 10 * values.len());
+}
+
+fn empty_table(levels: u32) -> Vec<u64> {
+    let mut words = vec![0; Config::new(Scale::continuous(0.0, 1.0, levels)).words()];
+    TableMut::init(&mut words, levels, levels);
+    words
+}
+
+#[cfg(simd)]
+#[test]
+fn a_table_is_unfolded_only_for_many_changes() {
+    for (levels, few, many) in [(25, 4, 200), (256, 500, 20_000)] {
+        let unfolds =
+            |changes| OpenTable::new(&mut empty_table(levels), changes).unwrap().is_histogram();
+        assert_eq!([few, many].map(unfolds), [false, true]);
+    }
+    let mut words = empty_table(256);
+    assert!((2..100).contains(&OpenTable::cost_in_pushes(&TableRef::new(&words).unwrap().tree)));
+    for (cells, is_walked) in [(10, true), (1000, false)] {
+        let filling = Filling::new(TableMut::new(&mut words).unwrap().tree, 0, cells);
+        assert_eq!(matches!(filling, Filling::Walked { .. }), is_walked);
+    }
+}
+
+#[test]
+fn a_histogram_takes_samples_singly_or_repeated_as_the_tree_does() {
+    let entry = |row, column| Entry {
+        row,
+        column,
+        error: -7,
+        truth_sign: 1,
+        prediction_sign: -1,
+        rounded: true,
+    };
+    let (mut walked, mut opened) = (empty_table(5), empty_table(5));
+    for entry in [entry(0, 1), entry(3, 4), entry(3, 4), entry(3, 4)] {
+        TableMut::change(Walk, &mut walked, entry, 1).unwrap();
+    }
+    let mut table = OpenTable::new(&mut opened, usize::MAX).unwrap();
+    table.add(entry(0, 1)).unwrap();
+    table.add_repeated(entry(3, 4), 3).unwrap();
+    table.close(4);
+    assert_eq!(opened, walked);
 }

@@ -62,7 +62,29 @@ fn within_one(value: f64) -> f64 {
         }
         return if value.abs() > 1.0 { end(value) } else { value };
     }
-    // Firmware need only look at the exponent.
+    within_one_by_bits(value)
+}
+
+/// Firmware need only look at the exponent.
+#[inline(always)]
+fn within_one_by_bits(value: f64) -> f64 {
     let (bits, one) = (value.to_bits(), 1f64.to_bits());
     f64::from_bits(if bits << 1 >> 53 >= one >> 52 { bits & 1 << 63 | one } else { bits })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hosts_and_firmware_clamp_alike() {
+        for size in [0.0, 1e-300, 0.3, 1f64.next_down(), 1.0, 1f64.next_up(), 2.5, 1e300] {
+            for value in [size, -size] {
+                assert_eq!(
+                    [within_one(value), within_one_by_bits(value)],
+                    [value.clamp(-1.0, 1.0); 2]
+                );
+            }
+        }
+    }
 }

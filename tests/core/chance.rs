@@ -103,7 +103,7 @@ fn chance_levels_worked_by_hand() {
     assert_eq!(score(Measure::PrecisionTopTenth), Ok(3.0 / 8.0));
     assert_eq!(score(Measure::PrecisionBottomTenth), Ok(2.0 / 8.0));
     assert_eq!(score(Measure::Mae), Ok(14.0 / 8.0));
-    assert_eq!(score(Measure::Ccc), Ok(0.0));
+    assert_eq!([Measure::Ccc, Measure::Kappa].map(score), [Ok(0.0); 2]);
 
     let tied = Owned::of(Scale::PHQ8, &[9., 4., 9., 4.], &[0.; 4]);
     assert_eq!(tied.chance(Measure::Accuracy).unwrap().constant, 4.0);

@@ -1,8 +1,10 @@
 //! The public formulas, on summaries that a caller makes.
 
+use std::ops::Range;
+
 use crate::common::oracle::{self, assert_matches};
 use crate::common::{Owned, assert_near, count_pairs, naive_tau};
-use crate::intervals::subjects;
+use crate::intervals::{noise, subjects};
 use ordeval::measure::precision::{Cut, precision_at_k};
 use ordeval::measure::{agreement, rank, table};
 use ordeval::summary::{Binning, Errors, LevelSums, PairKinds, Spread, Table};
@@ -28,37 +30,88 @@ impl Table for Listed<'_> {
 /// Implements only what [`Summaries`] requires: an evaluator's sums, and a table of its own.
 struct Minimal<'a>(Owned, Listed<'a>);
 
+/// The summaries that need no table, from the evaluator in the first field.
+macro_rules! sums_of_the_evaluator {
+    () => {
+        fn scale(&self) -> &Scale {
+            &Scale::PHQ8
+        }
+
+        fn counters(&self) -> Counters {
+            self.0.counters()
+        }
+
+        fn errors(&self) -> Errors {
+            self.0.errors()
+        }
+
+        fn spread(&self) -> Spread {
+            self.0.spread()
+        }
+
+        fn truth_mean(&self) -> f64 {
+            Summaries::truth_mean(&*self.0)
+        }
+
+        fn binning(&self) -> Result<Binning> {
+            Ok(Binning::Exact)
+        }
+
+        fn level_sums(&self, level: u32) -> LevelSums {
+            self.0.level_sums(level)
+        }
+    };
+}
+
 impl Summaries for Minimal<'_> {
-    fn scale(&self) -> &Scale {
-        &Scale::PHQ8
-    }
-
-    fn counters(&self) -> Counters {
-        self.0.counters()
-    }
-
-    fn errors(&self) -> Errors {
-        self.0.errors()
-    }
-
-    fn spread(&self) -> Spread {
-        self.0.spread()
-    }
-
-    fn truth_mean(&self) -> f64 {
-        Summaries::truth_mean(&*self.0)
-    }
-
-    fn binning(&self) -> Result<Binning> {
-        Ok(Binning::Exact)
-    }
+    sums_of_the_evaluator!();
 
     fn rank_table(&self) -> Option<impl Table> {
         Some(&self.1)
     }
+}
 
-    fn level_sums(&self, level: u32) -> LevelSums {
-        self.0.level_sums(level)
+/// Keeps no table, but a list in which each sample stands for three.
+struct Tripled<'a>(Owned, &'a [(f32, f32)]);
+
+impl Summaries for Tripled<'_> {
+    sums_of_the_evaluator!();
+
+    fn rank_table(&self) -> Option<impl Table> {
+        None::<Listed<'_>>
+    }
+
+    fn confusion(&self, truth: Range<u32>, predicted: Range<u32>) -> u64 {
+        let inside =
+            |at: &&(f32, f32)| truth.contains(&(at.0 as u32)) && predicted.contains(&(at.1 as u32));
+        3 * self.1.iter().filter(inside).count() as u64
+    }
+
+    fn for_each_level_pair(&self, mut visit: impl FnMut(u32, u32, u64)) {
+        self.1.iter().for_each(|at| visit(at.0 as u32, at.1 as u32, 3));
+    }
+}
+
+#[test]
+fn class_measures_need_no_table() {
+    let samples = subjects(40);
+    let tripled = Tripled(Owned::fed(Config::new(Scale::PHQ8), &samples.repeat(3)), &samples);
+    for measure in Measure::ALL.into_iter().filter(|measure| measure.is_class()) {
+        let expected = oracle::measure(measure, &Scale::PHQ8, &samples);
+        assert_matches(measure, tripled.measure(measure), expected);
+    }
+    assert_eq!(tripled.by_level().unwrap().measure(Measure::Mae), Err(Status::InvalidArgument));
+}
+
+#[test]
+fn the_last_cells_of_every_shape_of_table_are_read() {
+    for levels in (2..=20).chain(63..=83) {
+        let top = |at: usize| ((levels - 1) as f32 - (9.0 * noise(at)).floor()).max(0.0);
+        let samples: Vec<_> = (0..60).map(|at| (top(2 * at), top(2 * at + 1))).collect();
+        let scale = Scale::ordinal(0, levels - 1);
+        let evaluator = Owned::fed(Config::new(scale), &samples);
+        let table = evaluator.rank_table().unwrap();
+        assert_eq!(table::pair_kinds(&table), count_pairs(&samples), "{levels}");
     }
 }
 

@@ -145,10 +145,7 @@ impl<T: Table> Table for Coarse<'_, T> {
     fn strip(&self, rows: Range<usize>, index: usize) -> [u64; STRIP] {
         let (rows, mut counts) = (self.fine_rows(rows), [0; STRIP]);
         if !cfg!(simd) {
-            // There is no stack for one strip within another.
-            for (at, count) in (STRIP * index..).zip(&mut counts) {
-                *count = self.table.count_in(rows.clone(), 2 * at..2 * at + 2);
-            }
+            count_in_twos(self.table, rows, index, &mut counts);
             return counts;
         }
         for (half, counts) in counts.as_chunks_mut::<{ STRIP / 2 }>().0.iter_mut().enumerate() {
@@ -158,5 +155,43 @@ impl<T: Table> Table for Coarse<'_, T> {
             }
         }
         counts
+    }
+}
+
+/// A strip of joined columns on firmware, which has no stack for one strip within another.
+#[inline(always)]
+fn count_in_twos(table: &impl Table, rows: Range<usize>, index: usize, counts: &mut [u64; STRIP]) {
+    for (at, count) in (STRIP * index..).zip(counts) {
+        *count = table.count_in(rows.clone(), 2 * at..2 * at + 2);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each cell holds one sample more than its column's index.
+    struct Ramp;
+
+    impl Table for Ramp {
+        fn rows(&self) -> usize {
+            4
+        }
+
+        fn columns(&self) -> usize {
+            6 * STRIP
+        }
+
+        fn below(&self, row: usize, column: usize) -> u64 {
+            row.min(4) as u64 * (1..=column.min(self.columns()) as u64).sum::<u64>()
+        }
+    }
+
+    #[test]
+    fn hosts_and_firmware_join_columns_alike() {
+        let expected = core::array::from_fn(|at| 2 * (4 * (2 * STRIP + at) as u64 + 3));
+        let mut counts = [0; STRIP];
+        count_in_twos(&Ramp, 2..4, 2, &mut counts);
+        assert_eq!([counts, Coarse { table: &Ramp, row_width: 2 }.strip(1..2, 2)], [expected; 2]);
     }
 }

@@ -87,3 +87,18 @@ fn solve(level: f64, per_degree: f64, within: impl Fn(f64) -> (f64, f64)) -> Res
     }
     Ok(point)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_search_starts_just_below_the_quantile() {
+        let first = core::cell::OnceCell::new();
+        let found = solve(0.95, 1.0 / 14.0, |t| {
+            first.get_or_init(|| t);
+            student(t, 14)
+        });
+        assert!((0.96..1.0).contains(&(first.get().unwrap() / found.unwrap())));
+    }
+}
