@@ -12,83 +12,93 @@ use fearless_simd::{i32x8, i32x16, prelude::*};
 use super::tree_walk::Walk;
 use crate::accumulate::fenwick::{Shape, Updater};
 
-/// The longest axis that is updated here. Past it, walking is quicker.
-const LONGEST: usize = 64;
-const BITS: usize = LONGEST.ilog2() as usize;
+/// The largest tree that is updated here. Past it, walking is quicker.
+const ROWS: usize = 64;
+const COLUMNS: usize = 64;
+const ROW_BITS: usize = ROWS.ilog2() as usize;
 
 /// The index of the node that a bit of a level names.
 const fn named_by(level: usize, bit: usize) -> usize {
     (((level >> bit) | 1) << bit) - 1
 }
 
-/// What a level does to the nodes of an axis that is long enough to have them all.
-#[repr(C, align(256))]
-struct Level {
-    /// As a column: each node's weight, and all ones for each node that holds the level.
-    weights: [i8; LONGEST],
-    holds: [i8; LONGEST],
-    /// As a row: the same for the whole-axis node, and then for the nodes that the bits name.
-    visit_weights: [i32; 8],
-    visit_holds: [i32; 8],
+/// That node's weight in prefix(level) + prefix(level + 1). After an axis's last level the next
+/// prefix is the total, which cancels the total that is taken away.
+const fn weight(level: usize, bit: usize, is_last: bool) -> i8 {
+    (level >> bit & 1) as i8 + if is_last { 0 } else { ((level + 1) >> bit & 1) as i8 }
 }
 
-/// Each level, weighted for prefix(level) + prefix(level + 1) - total. Then each as its axis's
-/// last, whose next prefix is the total, weighted for prefix(level) alone.
-static LEVELS: [Level; 2 * LONGEST] = {
-    const EMPTY: Level = Level {
-        weights: [0; LONGEST],
-        holds: [0; LONGEST],
-        visit_weights: [0; 8],
-        visit_holds: [-1; 8],
-    };
-    let (mut levels, mut step) = ([EMPTY; 2 * LONGEST], 0);
-    while step < 2 * LONGEST * BITS {
-        let (index, bit) = (step / BITS, step % BITS);
-        let (entry, level, goes_on) = (&mut levels[index], index % LONGEST, index < LONGEST);
-        let own = (level >> bit & 1) as i8;
-        let weight = if goes_on { own + ((level + 1) >> bit & 1) as i8 } else { own };
-        (entry.weights[named_by(level, bit)], entry.holds[named_by(level, bit)]) =
-            (weight, own - 1);
-        (entry.visit_weights[bit + 1], entry.visit_holds[bit + 1]) =
-            (weight as i32, own as i32 - 1);
-        entry.visit_weights[0] = -(goes_on as i32);
+/// All ones if that node holds the level.
+const fn holds(level: usize, bit: usize) -> i8 {
+    (level >> bit & 1) as i8 - 1
+}
+
+/// What a column does to each node of an axis that is long enough to have them all.
+#[repr(C, align(128))]
+struct Column {
+    weights: [i8; COLUMNS],
+    holds: [i8; COLUMNS],
+}
+
+/// By the level, and then by whether it is the axis's last.
+static COLUMN_LEVELS: [[Column; 2]; COLUMNS] = {
+    const EMPTY: Column = Column { weights: [0; COLUMNS], holds: [0; COLUMNS] };
+    let (mut levels, mut step) = ([const { [EMPTY; 2] }; COLUMNS], 0);
+    while step < 2 * COLUMNS * COLUMNS.ilog2() as usize {
+        let (last, level, bit) = (step % 2, step / 2 % COLUMNS, step / 2 / COLUMNS);
+        let (entry, node) = (&mut levels[level][last], named_by(level, bit));
+        (entry.weights[node], entry.holds[node]) =
+            (weight(level, bit, last == 1), holds(level, bit));
         step += 1;
     }
     levels
 };
 
-/// A level on an axis of some length.
+/// What a row does to the whole-axis node, and then to the nodes that its bits name.
+#[repr(C, align(64))]
+struct Row {
+    weights: [i32; 8],
+    holds: [i32; 8],
+}
+
+/// At twice the level, and one more if it is the axis's last.
+static ROW_LEVELS: [Row; 2 * ROWS] = {
+    let (mut levels, mut step) = ([const { Row { weights: [0; 8], holds: [-1; 8] } }; 2 * ROWS], 0);
+    while step < 2 * ROWS * ROW_BITS {
+        let (last, level, bit) = (step % 2, step / 2 % ROWS, step / 2 / ROWS);
+        let entry = &mut levels[2 * level + last];
+        entry.weights[0] = last as i32 - 1;
+        entry.weights[bit + 1] = weight(level, bit, last == 1) as i32;
+        entry.holds[bit + 1] = holds(level, bit) as i32;
+        step += 1;
+    }
+    levels
+};
+
+/// A row on an axis of some length.
 #[derive(Clone, Copy)]
 #[repr(C, align(8))]
 struct Path {
-    /// The whole-axis node, and then those that the bits name. One that is past the end of the
-    /// axis has no weight, and the whole-axis node stands in for it.
-    nodes: [u8; BITS + 1],
-    /// Its place in [`LEVELS`].
+    /// The nodes that the bits name. One that is past the end of the axis has no weight, and the
+    /// whole-axis node stands in for it.
+    nodes: [u8; ROW_BITS],
+    /// Its place in [`ROW_LEVELS`].
     level: u8,
 }
 
-/// By the axis's last level, and then the level. Looking up is quicker than working out, and only
-/// the rows that are used reach the cache.
-static PATHS: [[Path; LONGEST]; LONGEST] = {
-    let (mut paths, mut step) = ([[Path { nodes: [0; BITS + 1], level: 0 }; LONGEST]; LONGEST], 0);
-    while step < LONGEST * LONGEST * BITS {
-        let (last, level, bit) = (step / BITS / LONGEST, step / BITS % LONGEST, step % BITS);
-        let (path, node) = (&mut paths[last][level], named_by(level, bit));
-        (path.nodes[0], path.nodes[bit + 1]) =
-            (last as u8, if node < last { node } else { last } as u8);
-        path.level = if level < last { level } else { level + LONGEST } as u8;
+/// By the axis's last row, and then the row. Looking up is quicker than working out, and only the
+/// paths that are used reach the cache.
+static PATHS: [[Path; ROWS]; ROWS] = {
+    let (mut paths, mut step) = ([[Path { nodes: [0; ROW_BITS], level: 0 }; ROWS]; ROWS], 0);
+    while step < ROWS * ROWS * ROW_BITS {
+        let (last, row, bit) = (step % ROWS, step / ROWS % ROWS, step / ROWS / ROWS);
+        let (path, node) = (&mut paths[last][row], named_by(row, bit));
+        path.nodes[bit] = if node < last { node } else { last } as u8;
+        path.level = 2 * row as u8 + (row == last) as u8;
         step += 1;
     }
     paths
 };
-
-#[inline(always)]
-fn look_up(level: usize, length: usize) -> (&'static Path, &'static Level) {
-    let path = &PATHS[length.wrapping_sub(1) % LONGEST][level % LONGEST];
-    // SAFETY: `PATHS` holds levels below `LONGEST`, with that much added at most.
-    (path, unsafe { LEVELS.get_unchecked(usize::from(path.level)) })
-}
 
 impl<S: Simd> Updater for S {
     #[inline(always)]
@@ -100,35 +110,34 @@ impl<S: Simd> Updater for S {
         shape: Shape,
         change: i32,
     ) -> i32 {
-        let Shape { rows, stride, .. } = shape;
-        let largest = rows.wrapping_sub(1) | stride.wrapping_sub(1);
-        if largest >= LONGEST || rows * stride > cells.len() {
-            return Walk.update(cells, row, column, shape, change);
+        let Shape { rows, columns, stride } = shape;
+        let fits = rows.checked_mul(stride).is_some_and(|needed| needed <= cells.len());
+        if !(fits && row < rows && column < columns && column < stride) {
+            return 0;
         }
-        let cells = NonNull::from(cells).cast::<i32>();
-        // SAFETY: as checked above, there are rows, the cells hold them all, and they are short.
-        unsafe {
-            // The presets' shapes get code of their own, with no loop over the columns.
-            macro_rules! visit {
-                ($visits:literal, $stride:expr) => {{
-                    let shape = Shape { stride: $stride, ..shape };
-                    visit::<S, $visits>(self, cells, row, column, shape, change)
-                }};
-            }
-            match (rows, stride) {
-                (..=8, 8) => visit!(4, 8),
-                (..=32, 25) => visit!(6, 25),
-                (..=32, _) => visit!(6, stride),
-                (_, 64) => visit!(7, 64),
-                _ => visit!(7, stride),
-            }
+        macro_rules! visit {
+            ($visits:literal, $stride:expr) => {{
+                let (cells, shape) =
+                    (NonNull::from(cells).cast(), Shape { stride: $stride, ..shape });
+                // SAFETY: by the check above and the match below.
+                unsafe { visit::<S, $visits>(self, cells, row, column, shape, change) }
+            }};
+        }
+        // The presets' shapes get code of their own, with no loop over the columns.
+        match (stride, rows) {
+            (8, ..=8) => visit!(4, 8),
+            (25, ..=32) => visit!(6, 25),
+            (64, 33..=ROWS) => visit!(7, 64),
+            (..=COLUMNS, ..=32) => visit!(6, stride),
+            (..=COLUMNS, ..=ROWS) => visit!(7, stride),
+            _ => Walk.update(cells, row, column, shape, change),
         }
     }
 }
 
 /// # Safety
 ///
-/// `rows` is at least 1, `stride` is at most [`LONGEST`], and `cells` is valid for their product.
+/// `row < rows <= ROWS`, `column < stride <= COLUMNS`, and `cells` is valid for `rows * stride`.
 #[inline(always)]
 unsafe fn visit<S: Simd, const VISITS: usize>(
     simd: S,
@@ -139,20 +148,26 @@ unsafe fn visit<S: Simd, const VISITS: usize>(
     change: i32,
 ) -> i32 {
     // The whole-axis row is stored last, which undoes the visits that it stands in for.
-    let (path, Level { visit_weights, visit_holds, .. }) = look_up(row, rows);
+    // SAFETY: the row and the last one are below `ROWS`, and a path's level is below twice that.
+    let (path, Row { weights: visit_weights, holds: visit_holds }) = unsafe {
+        let path = PATHS.get_unchecked(rows - 1).get_unchecked(row);
+        (path, ROW_LEVELS.get_unchecked(usize::from(path.level)))
+    };
     let mut starts = [cells; VISITS];
     for (visit, start) in starts.iter_mut().enumerate() {
-        let node = if visit == 0 { rows - 1 } else { path.nodes[visit].into() };
+        let node = if visit == 0 { rows - 1 } else { path.nodes[visit - 1].into() };
         // SAFETY: a path's nodes are rows of its axis.
         *start = unsafe { cells.add(node * stride) };
     }
 
-    let (_, level) = look_up(column, columns);
-    let (weights, whole_weight) = (&level.weights, level.visit_weights[0]);
+    let is_last = column + 1 == columns;
+    // SAFETY: the column is below `COLUMNS`.
+    let level = &unsafe { COLUMN_LEVELS.get_unchecked(column) }[usize::from(is_last)];
+    let (weights, whole_weight) = (&level.weights, i32::from(is_last) - 1);
     macro_rules! strip {
         ($vector:ident, $lanes:literal, $first:expr, has_whole = $has_whole:literal) => {{
-            let first = $first % LONGEST / $lanes * $lanes;
-            let widen = |bytes: &[i8; LONGEST]| {
+            let first = $first % COLUMNS / $lanes * $lanes;
+            let widen = |bytes: &[i8; COLUMNS]| {
                 $vector::from_fn(simd, |lane| i32::from(bytes[first + lane]))
             };
             let (mut weight, mut holds) = (widen(weights), widen(&level.holds));
