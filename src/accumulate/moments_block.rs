@@ -213,8 +213,7 @@ impl Block {
     }
 
     /// `past` and the block's samples, with means that are not yet rounded.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(always)]
     pub(crate) fn after(&self, past: &Central) -> Central {
         let mut central = *past;
         if self.count() != 0 {

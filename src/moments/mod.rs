@@ -145,7 +145,9 @@ impl Moments {
     /// Makes sure that the block has room, starting with this ordinary sample.
     #[inline]
     fn renew_if_full(&mut self, sample: [f64; 2]) {
-        if self.block.room() == 0 && !(self.past.count == 0 && self.block.try_lengthen()) {
+        // Firmware saves the flash and the stack.
+        let may_lengthen = cfg!(simd) && self.past.count == 0;
+        if self.block.room() == 0 && !(may_lengthen && self.block.try_lengthen()) {
             self.block.close(&mut self.past);
             self.block.open(&self.past, sample);
         }

@@ -65,16 +65,21 @@ impl Moments {
         self.variance(&self.occupied()?.prediction)
     }
 
+    /// Its means may not be rounded.
     #[inline(always)]
     fn central(&self) -> Central {
-        self.block.after(&self.past)
+        if cfg!(simd) { self.block.after(&self.past) } else { self.rounded() }
     }
 
-    /// With its means rounded.
-    fn occupied(&self) -> Result<Central> {
+    #[inline(always)]
+    fn rounded(&self) -> Central {
         let mut central = self.past;
         self.block.fold_into(&mut central);
-        if central.count == 0 { Err(Status::NoSamples) } else { Ok(central) }
+        central
+    }
+
+    fn occupied(&self) -> Result<Central> {
+        if self.count() == 0 { Err(Status::NoSamples) } else { Ok(self.rounded()) }
     }
 
     /// A measure whose unit is the samples' unit raised to `power`.

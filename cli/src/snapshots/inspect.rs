@@ -31,9 +31,6 @@ const RESULTS_AT_ONCE: usize = 256;
 /// The columns of a list of devices.
 const LISTED: [Measure; 3] = [Measure::Rmse, Measure::Ccc, Measure::KendallTauB];
 
-/// Rebuilding exact ranks costs the square of a window's length, so longer ones are read in bins.
-const LONGEST_EXACT_WINDOW: u32 = 1 << 16;
-
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -70,24 +67,19 @@ fn text(uploads: &Uploads, current: &[&Upload], all: bool) -> Result<String> {
     })
 }
 
-fn is_too_long_to_rank(upload: &Upload) -> bool {
-    upload.config.has_ranks() && upload.config.window() > LONGEST_EXACT_WINDOW
-}
-
 /// Each thread loads one snapshot at a time.
 fn each<T: Send>(
     uploads: &[&Upload],
     describe: impl Fn(&Upload, &Evaluator) -> T + Sync,
 ) -> Result<Vec<T>> {
     let one = |words: &mut Vec<u64>, upload: &Upload| -> Result<T> {
-        let as_stream = is_too_long_to_rank(upload);
-        let config = if as_stream { Config::new(*upload.config.scale()) } else { upload.config };
+        let config = upload.config;
         if config.words() > words.len() {
             ensure_room(config.size(), "its evaluator")?;
             *words = vec![0; config.words()];
         }
-        let (content, snapshot) = (Evaluator::init(words, &config)?, upload.snapshot());
-        if as_stream { content.merge_snapshot(snapshot) } else { content.load(snapshot) }?;
+        let content = Evaluator::init(words, &config)?;
+        content.load(upload.snapshot())?;
         Ok(describe(upload, content))
     };
     in_order(uploads.par_iter().map_init(Vec::new, |words, upload| {

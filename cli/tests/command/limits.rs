@@ -243,7 +243,7 @@ fn snapshots_are_read_no_further_than_the_limit() {
 }
 
 #[test]
-fn a_long_window_is_read_in_linear_time() {
+fn a_long_window_is_read_in_less_than_quadratic_time() {
     let folder = Folder::with(&[("upload", long_window(1 << 21))]);
     for reader in ["merge upload", "inspect upload"] {
         let result = result(&folder, reader);
