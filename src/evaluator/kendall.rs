@@ -134,7 +134,7 @@ impl Evaluator {
     }
 
     /// Each sample's mid-ranks in a window that ranks exactly, doubled and centred on zero.
-    pub(super) fn window_mid_ranks(&self) -> Option<impl Iterator<Item = (i32, i32)> + Clone + '_> {
+    pub fn window_mid_ranks(&self) -> Option<impl Iterator<Item = (i32, i32)> + Clone + '_> {
         self.window_ranks().map(|ranks| ranks.centred(self.header.sums.count))
     }
 

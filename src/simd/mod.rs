@@ -45,6 +45,7 @@ pub(crate) use dispatch;
 
 /// Defines a function whose body is compiled for each instruction set, with `$simd` bound to its
 /// token. Unlike [`dispatch`], it keeps its arguments in registers, which matters to a single push.
+/// The bodies stay out of line, so that no crate that uses this one compiles them again.
 #[cfg(simd)]
 macro_rules! dispatched {
     (fn $name:ident($simd:ident, $($argument:ident: $type:ty),*) -> $result:ty $body:block) => {
@@ -59,8 +60,8 @@ macro_rules! dispatched {
             {
                 use fearless_simd::kernel;
                 use $crate::simd::x86;
-                kernel!(#[inline(always)] fn avx512($simd: Avx512, $($argument: $type),*) -> $result { $body });
-                kernel!(#[inline(always)] fn avx2($simd: Avx2, $($argument: $type),*) -> $result { $body });
+                kernel!(#[inline(never)] fn avx512($simd: Avx512, $($argument: $type),*) -> $result { $body });
+                kernel!(#[inline(never)] fn avx2($simd: Avx2, $($argument: $type),*) -> $result { $body });
                 #[cold]
                 #[inline(never)]
                 fn first_call($($argument: $type),*) -> $result {
