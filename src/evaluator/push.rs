@@ -158,38 +158,22 @@ impl Evaluator {
     /// out again.
     #[inline(always)]
     pub(super) fn change<const CHANGE: i32>(&mut self, sample: Sample, prediction: f32) {
-        self.change_with::<CHANGE>(
-            sample,
-            #[inline(always)]
-            |evaluator| evaluator.change_table::<CHANGE>(sample, prediction),
-        );
-    }
-
-    #[inline(always)]
-    pub(super) fn change_with<const CHANGE: i32>(
-        &mut self,
-        sample: Sample,
-        change_table: impl FnOnce(&mut Self) -> Status,
-    ) {
         change_sums(&mut self.header.sums, sample, CHANGE);
         if !self.header.layout.table().is_empty() {
-            change_table(self);
+            self.change_table::<CHANGE>(sample, prediction);
         } else if !self.header.layout.window_ranks().is_empty() {
             self.classify(sample, CHANGE);
         }
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[cfg(not(simd))]
+    #[inline(never)]
     fn change_table<const CHANGE: i32>(&mut self, sample: Sample, prediction: f32) -> Status {
-        #[cfg(simd)]
-        return crate::simd::dispatch!(simd => self.change_table_by::<CHANGE, true>(simd, sample, prediction));
-        #[cfg(not(simd))]
-        self.change_table_by::<CHANGE, true>(crate::simd::tree_walk::Walk, sample, prediction)
+        self.change_table_by::<CHANGE>(crate::simd::tree_walk::Walk, sample, prediction)
     }
 
     #[inline(always)]
-    pub(super) fn change_table_by<const CHANGE: i32, const ANY_SCALE: bool>(
+    pub(super) fn change_table_by<const CHANGE: i32>(
         &mut self,
         updater: impl Updater,
         sample: Sample,
@@ -200,7 +184,7 @@ impl Evaluator {
             return Status::NotInitialised;
         }
         if let Some(cells) = cells.get_mut(header.layout.table()) {
-            let is_exact = || header.intake.is_exact::<ANY_SCALE>(prediction);
+            let is_exact = || header.intake.is_exact::<true>(prediction);
             TableMut::change(
                 updater,
                 cells,

@@ -1,5 +1,5 @@
-//! A host's short paths to a table and a window. Each is compiled whole for every instruction set,
-//! so that a sample stays in registers from its floats to the tree.
+//! A host's short paths to a table and a window. The usual push is compiled whole for every
+//! instruction set, so that a sample stays in registers from its floats to the tree.
 
 use super::{Evaluator, MAGIC};
 use crate::Status;
@@ -19,11 +19,14 @@ dispatched! {
 }
 
 dispatched! {
-    fn slide(simd, evaluator: &mut Evaluator, truth: f32, prediction: f32) -> Status {
-        match evaluator.slide_usual(simd, truth, prediction) {
-            Some(()) => Status::Ok,
-            None => evaluator.push_any(truth, prediction),
-        }
+    fn add_to_table(simd, evaluator: &mut Evaluator, sample: Sample, prediction: f32) -> Status {
+        evaluator.change_table_by::<1>(simd, sample, prediction)
+    }
+}
+
+dispatched! {
+    fn take_from_table(simd, evaluator: &mut Evaluator, sample: Sample, prediction: f32) -> Status {
+        evaluator.change_table_by::<-1>(simd, sample, prediction)
     }
 }
 
@@ -33,7 +36,28 @@ impl Evaluator {
         if self.header.sums.count < self.header.short_path_until {
             add(self, truth, prediction)
         } else {
-            slide(self, truth, prediction)
+            self.slide(truth, prediction)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn change_table<const CHANGE: i32>(
+        &mut self,
+        sample: Sample,
+        prediction: f32,
+    ) -> Status {
+        if CHANGE > 0 {
+            add_to_table(self, sample, prediction)
+        } else {
+            take_from_table(self, sample, prediction)
+        }
+    }
+
+    #[inline(never)]
+    fn slide(&mut self, truth: f32, prediction: f32) -> Status {
+        match self.slide_usual(truth, prediction) {
+            Some(()) => Status::Ok,
+            None => self.push_any(truth, prediction),
         }
     }
 
@@ -56,7 +80,7 @@ impl Evaluator {
 
     /// Changes nothing unless there is a window, and the sample is good and not wild.
     #[inline(always)]
-    fn slide_usual(&mut self, updater: impl Updater, truth: f32, prediction: f32) -> Option<()> {
+    fn slide_usual(&mut self, truth: f32, prediction: f32) -> Option<()> {
         let intake = &self.header.intake;
         if !(self.config().has_window() && intake.is_direct() && self.header.magic == MAGIC) {
             return None;
@@ -66,25 +90,11 @@ impl Evaluator {
         self.swap_with_oldest(&mut keys)?;
         let (old_truth, old_prediction) = keys.values();
         match self.header.intake.usual(old_truth, old_prediction) {
-            Some(leaving) => self.change_by::<-1>(updater, leaving, old_prediction),
+            Some(leaving) => self.change::<-1>(leaving, old_prediction),
             None if old_truth.is_nan() => {}
             None => self.forget(old_truth, old_prediction),
         }
-        self.change_by::<1>(updater, entering, prediction);
+        self.change::<1>(entering, prediction);
         Some(())
-    }
-
-    #[inline(always)]
-    fn change_by<const CHANGE: i32>(
-        &mut self,
-        updater: impl Updater,
-        sample: Sample,
-        prediction: f32,
-    ) {
-        self.change_with::<CHANGE>(
-            sample,
-            #[inline(always)]
-            |evaluator| evaluator.change_table_by::<CHANGE, false>(updater, sample, prediction),
-        );
     }
 }
