@@ -15,9 +15,17 @@ const SHORT_STRIP: usize = 64;
 /// The sums, which have passed their own checks, bound every count here.
 #[inline(always)]
 pub(super) fn consistent(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
-    let columns = &mut Columns::default();
+    let rounded = if cfg!(simd) { 0 } else { rows_alone(snapshot, extents)? };
+    by_strips(snapshot, extents, rounded)
+}
+
+/// Out of line on firmware, so that the columns are off the stack while the rows are checked.
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
+fn by_strips(snapshot: &Snapshot<'_>, extents: &Extents, rounded: u32) -> Option<()> {
+    let columns = &mut Columns { rounded, ..Columns::default() };
     let passed = match extents.columns as usize {
-        _ if !cfg!(simd) => rows_alone(snapshot, extents, columns),
+        _ if !cfg!(simd) => Some(0),
         ..=SHORT_STRIP => rows_and_first_strip::<SHORT_STRIP>(snapshot, extents, columns),
         _ => rows_and_first_strip::<STRIP>(snapshot, extents, columns),
     };
@@ -185,14 +193,14 @@ impl Columns {
     }
 }
 
-/// For firmware, whose stack cannot hold the rows and a strip at once. Gives the columns passed.
+/// For firmware, whose stack cannot hold the rows and a strip at once. Gives the number of
+/// rounded predictions.
 #[inline(never)]
-fn rows_alone(snapshot: &Snapshot<'_>, extents: &Extents, columns: &mut Columns) -> Option<u32> {
+fn rows_alone(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<u32> {
     let mut rows = Rows::default();
     let predictions = |column, rounded| predictions_in(extents, column, rounded);
     snapshot.table().for_each(|item| rows.take(item, snapshot, extents, predictions))?;
-    columns.rounded = rows.rounded;
-    rows.match_sums(snapshot).and(Some(0))
+    rows.match_sums(snapshot).and(Some(rows.rounded))
 }
 
 /// For hosts, which also remember the extent of each column in the strip.
