@@ -1,4 +1,4 @@
-//! Quicksort with no memory to spare and no way to panic, which `core`'s sort has.
+//! Quicksort that needs no spare memory and, unlike `core`'s sort, has no way to panic.
 
 /// Splits `part` at pivots until each piece has at most `leaf` items, which go to `finish`, or has
 /// one key. `split` moves the items whose keys are at most a pivot to the front, and counts them.

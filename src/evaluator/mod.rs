@@ -38,7 +38,7 @@ struct Header {
     cells: u32,
     sums: Sums,
     /// Below this count, a usual sample needs only the sums and the table. One test thus covers
-    /// "full", "not initialised" and "has optional parts".
+    /// "full", "not initialised", "has a window", "ends a block" and "the scale is not direct".
     short_path_until: u32,
     intake: Intake,
     leveller: Leveller,

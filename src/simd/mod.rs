@@ -1,4 +1,5 @@
-//! Runs a kernel on the widest vectors that the CPU has. All of the crate's unsafe code is here.
+//! Runs a kernel on the widest vectors that the CPU has. All of the crate's unsafe code is here,
+//! so the tree's walk is too, although it uses no vectors.
 
 #![allow(unsafe_code)]
 
