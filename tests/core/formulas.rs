@@ -8,7 +8,7 @@ use crate::intervals::{noise, subjects};
 use ordeval::measure::precision::{Cut, precision_at_k};
 use ordeval::measure::{agreement, rank, table};
 use ordeval::summary::{Binning, Errors, LevelSums, PairKinds, Spread, Table};
-use ordeval::{Better, Config, Counters, Measure, Result, Scale, Status, Summaries};
+use ordeval::{Better, Config, Counters, Measure, Result, Scale, Status, Summaries, Totals};
 
 /// Levels, counted afresh for each question.
 struct Listed<'a>(&'a [(f32, f32)]);
@@ -124,9 +124,25 @@ fn the_required_summaries_give_every_measure() {
         assert_matches(measure, minimal.measure(measure), expected);
     }
     assert_eq!(minimal.pair_kinds(), Ok(count_pairs(&samples)));
+    let inside = samples.iter().filter(|at| at.0 < 10.0 && at.1 >= 5.0).count() as u64;
+    assert_eq!(
+        [minimal.confusion(0..10, 5..25), table::count_in(&minimal.1, 0..10, 5..25)],
+        [inside; 2]
+    );
     let (start, end) = (20, 3);
     assert_eq!(table::count_in(&minimal.1, start..end, 0..25), 0);
     assert_eq!(table::count_in(&minimal.1, 0..25, start..end), 0);
+}
+
+#[test]
+fn without_raw_values_the_median_is_that_of_the_bins() {
+    let scale = Scale::continuous(0.0, 8.0, 4);
+    let device = Owned::of(scale, &[0.5, 2.5, 7.5], &[2.0; 3]);
+    let mut memory = vec![0; Config::new(scale).totals_size().div_ceil(8)];
+    let totals = Totals::init(&mut memory, &Config::new(scale)).unwrap();
+    totals.merge(&device).unwrap();
+    let chance = Summaries::chance(totals, Measure::Mae).unwrap();
+    assert_eq!((chance.constant, chance.score, chance.binned), (3.0, 2.0, true));
 }
 
 #[test]
