@@ -90,6 +90,15 @@ proptest! {
 }
 
 #[test]
+fn a_long_batch_tells_neighbouring_floats_apart() {
+    let step = |index: u32, steps: u32| f32::from_bits(0.5f32.to_bits() + index % steps);
+    let samples: Samples = (0..700).map(|at| (-step(at, 11), step(at * at / 3, 7))).collect();
+    let mut evaluator = Owned::new(Config::new(Scale::continuous(-1.0, 1.0, 4)).with_window(700));
+    evaluator.push_samples(&samples).unwrap();
+    assert_eq!(evaluator.pair_kinds(), Ok(count_pairs(&samples)));
+}
+
+#[test]
 fn carries_are_taken_back_when_large_errors_leave() {
     let calm = vec![(3.0, 3.25); 1000];
     for config in windows(Scale::ordinal(0, 16), 1000) {
