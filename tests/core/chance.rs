@@ -106,5 +106,6 @@ fn chance_levels_worked_by_hand() {
     assert_eq!([Measure::Ccc, Measure::Kappa].map(score), [Ok(0.0); 2]);
 
     let tied = Owned::of(Scale::PHQ8, &[9., 4., 9., 4.], &[0.; 4]);
-    assert_eq!(tied.chance(Measure::Accuracy).unwrap().constant, 4.0);
+    let lowest_best = [Measure::Accuracy, Measure::AccuracyWithinOne];
+    assert_eq!(lowest_best.map(|measure| tied.chance(measure).unwrap().constant), [4.0, 3.0]);
 }
