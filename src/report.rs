@@ -1,6 +1,6 @@
 //! Every measure at once, sharing what several of them read.
 
-use crate::measure::class_sums::{ClassSums, Wanted};
+use crate::measure::class_sums::{ALL, ClassSums, Wanted};
 use crate::measure::rank;
 use crate::summary::Binning;
 use crate::{Counters, Measure, Result, Status, Summaries};
@@ -118,10 +118,13 @@ fn read_classes(
 ) {
     let mut sums = ClassSums::default();
     let classes = if banded { source.by_band() } else { source.by_level() };
-    let found = classes.as_ref().map(|classes| classes.find_sums(Wanted::ALL, &mut sums));
+    let found = classes.as_ref().map(|classes| classes.find_sums(Wanted::<ALL>, &mut sums));
     for &measure in &Measure::ALL {
         if measure.is_class() && measure.is_banded() == banded {
-            visit(measure, found.map_err(|&status| status).and_then(|()| sums.measure(measure)));
+            visit(
+                measure,
+                found.map_err(|&status| status).and_then(|()| sums.measure(Wanted::<ALL>, measure)),
+            );
         }
     }
 }

@@ -47,7 +47,7 @@ fn a_program_links_only_the_formulas_that_it_reads() {
             |formula: &&str| paths.iter().any(|at| at.ends_with(&format!("::{formula}")));
         FORMULAS.map(|(_, formula)| formula).into_iter().filter(is_linked).collect()
     };
-    assert_eq!(formulas_of("get_report").len(), FORMULAS.len());
+    assert_eq!(formulas_of("get_measure").len(), FORMULAS.len());
     for (function, formula) in FORMULAS {
         assert_eq!(formulas_of(function), [formula].into(), "{function}");
     }

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::class_sums::{ClassSums, Wanted};
+use super::class_sums::{ACCURACY, AWA, ClassSums, UAR, WITHIN_ONE, Wanted};
 use super::table;
 use crate::scratch::with_words;
 use crate::summary::Table;
@@ -105,38 +105,38 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
     /// The share of predictions in the right class.
     #[inline(never)]
     pub fn accuracy(&self) -> Result<f64> {
-        self.read(Measure::Accuracy)
+        self.read::<ACCURACY>(Measure::Accuracy)
     }
 
     /// The share of predictions at most one class out.
     #[inline(never)]
     pub fn accuracy_within_one(&self) -> Result<f64> {
-        self.read(Measure::AccuracyWithinOne)
+        self.read::<WITHIN_ONE>(Measure::AccuracyWithinOne)
     }
 
     /// The mean, over all the classes, of each one's accuracy against the rest.
     #[inline(never)]
     pub fn macro_accuracy(&self) -> Result<f64> {
-        self.read(Measure::MacroAccuracy)
+        self.read::<ACCURACY>(Measure::MacroAccuracy)
     }
 
     /// The mean of each class's accuracy against the rest, weighted by its size in the truth.
     #[inline(never)]
     pub fn awa(&self) -> Result<f64> {
-        self.read(Measure::Awa)
+        self.read::<AWA>(Measure::Awa)
     }
 
     /// Unweighted average recall: the mean recall of the classes that occur in the truth.
     #[inline(never)]
     pub fn uar(&self) -> Result<f64> {
-        self.read(Measure::Uar)
+        self.read::<UAR>(Measure::Uar)
     }
 
     #[inline(always)]
-    pub(super) fn read(&self, measure: Measure) -> Result<f64> {
+    pub(super) fn read<const SET: u8>(&self, measure: Measure) -> Result<f64> {
         let mut sums = ClassSums::default();
-        self.find_sums(Wanted::by(measure), &mut sums);
-        sums.measure(measure)
+        self.find_sums(Wanted::<SET>, &mut sums);
+        sums.measure(Wanted::<SET>, measure)
     }
 
     fn hit_rate(&self, class: u32, among: u64) -> Result<f64> {

@@ -8,43 +8,29 @@ use super::table::{columns_per_level, confusion};
 use crate::summary::{Table, product, to_f64};
 use crate::{Bands, Measure, Result, Status, Summaries};
 
-/// The class measures whose sums are to be found. Given a constant, the rest cost nothing.
+/// The class measures whose sums are to be found. They are part of the type, so that a program
+/// links only the sums of those that it reads.
 #[derive(Clone, Copy)]
-pub(crate) struct Wanted(u8);
+pub(crate) struct Wanted<const SET: u8>;
 
-impl Wanted {
-    pub const ALL: Self = Self(u8::MAX);
-    const ACCURACY: u8 = 1;
-    const WITHIN_ONE: u8 = 2;
-    const AWA: u8 = 4;
-    const UAR: u8 = 8;
-    const KAPPA: u8 = 16;
-    const LINEAR: u8 = 32;
-    const QUADRATIC: u8 = 64;
+pub(crate) const ALL: u8 = u8::MAX;
+pub(super) const ACCURACY: u8 = 1;
+pub(super) const WITHIN_ONE: u8 = 2;
+pub(super) const AWA: u8 = 4;
+pub(super) const UAR: u8 = 8;
+pub(super) const KAPPA: u8 = 16;
+pub(super) const LINEAR: u8 = 32;
+pub(super) const QUADRATIC: u8 = 64;
 
-    const WEIGHTED: u8 = Self::LINEAR | Self::QUADRATIC;
-    const PREDICTIONS: u8 = Self::AWA | Self::KAPPA | Self::WEIGHTED;
-    const TRUTHS: u8 = Self::PREDICTIONS | Self::UAR;
-    const HITS: u8 = Self::ACCURACY | Self::AWA | Self::UAR | Self::KAPPA;
+const WEIGHTED: u8 = LINEAR | QUADRATIC;
+const PREDICTIONS: u8 = AWA | KAPPA | WEIGHTED;
+const TRUTHS: u8 = PREDICTIONS | UAR;
+const HITS: u8 = ACCURACY | AWA | UAR | KAPPA;
 
-    #[inline(always)]
-    pub fn by(measure: Measure) -> Self {
-        use Measure::*;
-        Self(match measure {
-            Accuracy | BandAccuracy | MacroAccuracy | BandMacroAccuracy => Self::ACCURACY,
-            AccuracyWithinOne | BandAccuracyWithinOne => Self::WITHIN_ONE,
-            Awa | BandAwa => Self::AWA,
-            Uar | BandUar => Self::UAR,
-            Kappa | BandKappa => Self::KAPPA,
-            KappaLinear | BandKappaLinear => Self::LINEAR,
-            KappaQuadratic | BandKappaQuadratic => Self::QUADRATIC,
-            _ => 0,
-        })
-    }
-
+impl<const SET: u8> Wanted<SET> {
     #[inline(always)]
     fn has(self, any: u8) -> bool {
-        self.0 & any != 0
+        SET & any != 0
     }
 }
 
@@ -78,35 +64,44 @@ impl ClassSums {
     /// A measure and its band version mean the same here.
     #[cfg_attr(simd, inline(always))]
     #[cfg_attr(not(simd), inline(never))]
-    pub fn measure(&self, measure: Measure) -> Result<f64> {
+    pub fn measure<const SET: u8>(&self, wanted: Wanted<SET>, measure: Measure) -> Result<f64> {
         use Measure::*;
         let samples = self.samples;
         match measure {
-            _ if !measure.is_class() => Err(Status::InvalidArgument),
             _ if samples == 0 => Err(Status::NoSamples),
-            Accuracy | BandAccuracy => Ok(self.hits as i64 as f64 / samples as i64 as f64),
-            AccuracyWithinOne | BandAccuracyWithinOne => {
+            Accuracy | BandAccuracy if wanted.has(ACCURACY) => {
+                Ok(self.hits as i64 as f64 / samples as i64 as f64)
+            }
+            AccuracyWithinOne | BandAccuracyWithinOne if wanted.has(WITHIN_ONE) => {
                 Ok(self.near as i64 as f64 / samples as i64 as f64)
             }
-            MacroAccuracy | BandMacroAccuracy => {
+            MacroAccuracy | BandMacroAccuracy if wanted.has(ACCURACY) => {
                 Ok(macro_accuracy(self.hits, samples, self.classes))
             }
-            Awa | BandAwa => Ok(to_f64(self.right) / to_f64(product(samples, samples))),
-            Uar | BandUar => Ok(self.recalls / f64::from(self.occurring)),
-            Kappa | BandKappa => self.kappa((samples - self.hits).into(), self.misses_by_chance),
-            KappaLinear | BandKappaLinear => {
-                self.kappa(self.distance.into(), self.distance_by_chance)
+            Awa | BandAwa if wanted.has(AWA) => {
+                Ok(to_f64(self.right) / to_f64(product(samples, samples)))
             }
-            _ => {
+            Uar | BandUar if wanted.has(UAR) => Ok(self.recalls / f64::from(self.occurring)),
+            Kappa | BandKappa if wanted.has(KAPPA) => {
+                self.beyond_chance((samples - self.hits).into(), self.misses_by_chance)
+            }
+            KappaLinear | BandKappaLinear if wanted.has(LINEAR) => {
+                self.beyond_chance(self.distance.into(), self.distance_by_chance)
+            }
+            KappaQuadratic | BandKappaQuadratic if wanted.has(QUADRATIC) => {
                 let shared = product(self.from_last[0], self.from_last[1]);
-                self.kappa(self.squared_distance, i128::from(samples) * self.squares - 2 * shared)
+                self.beyond_chance(
+                    self.squared_distance,
+                    i128::from(samples) * self.squares - 2 * shared,
+                )
             }
+            _ => Err(Status::InvalidArgument),
         }
     }
 
     #[cfg_attr(simd, inline(always))]
     #[cfg_attr(not(simd), inline(never))]
-    fn kappa(&self, seen: i128, by_chance: i128) -> Result<f64> {
+    fn beyond_chance(&self, seen: i128, by_chance: i128) -> Result<f64> {
         if by_chance == 0 {
             return Err(Status::ConstantTruth);
         }
@@ -116,26 +111,32 @@ impl ClassSums {
     /// Adds the next class. `so_far` is the truths and the predictions in the earlier ones.
     #[cfg_attr(simd, inline(always))]
     #[cfg_attr(not(simd), inline(never))]
-    fn add_class(&mut self, wanted: Wanted, class: u32, counts: &[u64; 3], so_far: &mut [u64; 2]) {
+    fn add_class<const SET: u8>(
+        &mut self,
+        wanted: Wanted<SET>,
+        class: u32,
+        counts: &[u64; 3],
+        so_far: &mut [u64; 2],
+    ) {
         let (samples, [truths, predictions, hits]) = (self.samples, *counts);
         self.hits += hits;
-        if wanted.has(Wanted::UAR) && truths != 0 {
+        if wanted.has(UAR) && truths != 0 {
             self.recalls += hits as i64 as f64 / truths as i64 as f64;
             self.occurring += 1;
         }
-        if wanted.has(Wanted::AWA) {
+        if wanted.has(AWA) {
             self.right += product(truths, samples + 2 * hits - truths - predictions);
         }
-        if wanted.has(Wanted::KAPPA) {
+        if wanted.has(KAPPA) {
             self.misses_by_chance += product(truths, samples - predictions);
         }
-        if wanted.has(Wanted::LINEAR) {
+        if wanted.has(LINEAR) {
             // A distance is the number of edges between classes that it crosses.
             self.distance_by_chance += product(so_far[0], samples - so_far[1]);
             self.distance_by_chance += product(so_far[1], samples - so_far[0]);
             *so_far = [so_far[0] + truths, so_far[1] + predictions];
         }
-        if wanted.has(Wanted::WEIGHTED) {
+        if wanted.has(WEIGHTED) {
             let from_last = u64::from(self.classes - 1 - class);
             self.from_last[0] += from_last * truths;
             self.from_last[1] += from_last * predictions;
@@ -154,11 +155,11 @@ pub(super) fn macro_accuracy(hits: u64, samples: u64, classes: u32) -> f64 {
 impl<S: Summaries + ?Sized> Classes<'_, S> {
     /// Finds the `sums`, which start as their default.
     #[inline(always)]
-    pub(crate) fn find_sums(&self, wanted: Wanted, sums: &mut ClassSums) {
+    pub(crate) fn find_sums<const SET: u8>(&self, wanted: Wanted<SET>, sums: &mut ClassSums) {
         (sums.samples, sums.classes) = (self.samples(), self.classes());
         if self.has_table() {
             self.sum_table(wanted, sums);
-            if wanted.has(Wanted::QUADRATIC) {
+            if wanted.has(QUADRATIC) {
                 self.sum_squared_distances(sums);
             }
         } else {
@@ -168,24 +169,24 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
 
     #[cfg_attr(simd, inline(always))]
     #[cfg_attr(not(simd), inline(never))]
-    fn sum_table(&self, wanted: Wanted, sums: &mut ClassSums) {
+    fn sum_table<const SET: u8>(&self, wanted: Wanted<SET>, sums: &mut ClassSums) {
         let Some(table) = self.source.rank_table() else { return };
         let (mut so_far, mut both_below) = ([0; 2], 0);
         for class in 0..self.classes() {
             let (levels, mut counts) = (self.levels(class..class + 1), [0; 3]);
-            if wanted.has(Wanted::TRUTHS) {
+            if wanted.has(TRUTHS) {
                 counts[0] = table.in_rows(super::table::rows_of(levels.clone()));
             }
-            if wanted.has(Wanted::PREDICTIONS) {
+            if wanted.has(PREDICTIONS) {
                 counts[1] = table.in_columns(super::table::columns_of(&table, levels.clone()));
             }
-            if wanted.has(Wanted::HITS) {
+            if wanted.has(HITS) {
                 counts[2] = confusion(&table, levels.clone(), levels.clone());
             }
-            if wanted.has(Wanted::WITHIN_ONE) {
+            if wanted.has(WITHIN_ONE) {
                 sums.near += confusion(&table, levels.clone(), self.levels(self.around(class)));
             }
-            if wanted.has(Wanted::LINEAR) {
+            if wanted.has(LINEAR) {
                 both_below += confusion(&table, 0..levels.start, 0..levels.start);
             }
             sums.add_class(wanted, class, &counts, &mut so_far);
@@ -227,13 +228,13 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
     /// With no table, each level's counts are at hand, and the rest takes one pass.
     #[cfg_attr(simd, inline(always))]
     #[cfg_attr(not(simd), inline(never))]
-    fn sum_samples(&self, wanted: Wanted, sums: &mut ClassSums) {
+    fn sum_samples<const SET: u8>(&self, wanted: Wanted<SET>, sums: &mut ClassSums) {
         let (banded, mut band_hits) = (!self.bands.is_none(), [0; Bands::MAX]);
-        if banded || wanted.has(Wanted::WITHIN_ONE | Wanted::WEIGHTED) {
+        if banded || wanted.has(WITHIN_ONE | WEIGHTED) {
             self.sum_distances(wanted, sums, &mut band_hits);
         }
         let mut so_far = [0; 2];
-        for class in (0..self.classes()).filter(|_| wanted.has(!Wanted::WITHIN_ONE)) {
+        for class in (0..self.classes()).filter(|_| wanted.has(!WITHIN_ONE)) {
             let mut counts = self.level_counts(class);
             if banded {
                 counts[2] = band_hits.get(class as usize).copied().unwrap_or(0);
@@ -244,23 +245,28 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
 
     #[cfg_attr(simd, inline(always))]
     #[cfg_attr(not(simd), inline(never))]
-    fn sum_distances(&self, wanted: Wanted, sums: &mut ClassSums, band_hits: &mut [u64]) {
+    fn sum_distances<const SET: u8>(
+        &self,
+        wanted: Wanted<SET>,
+        sums: &mut ClassSums,
+        band_hits: &mut [u64],
+    ) {
         let (mut near, mut distances, mut squares) = (0, 0, 0);
         self.for_each_sample(
             #[inline(always)]
             |truth, predicted, count| {
                 let distance = truth.abs_diff(predicted);
-                if wanted.has(Wanted::WITHIN_ONE) {
+                if wanted.has(WITHIN_ONE) {
                     near += u64::from(distance <= 1) * count;
                 }
-                if wanted.has(Wanted::LINEAR) {
+                if wanted.has(LINEAR) {
                     distances += u64::from(distance) * count;
                 }
-                if wanted.has(Wanted::QUADRATIC) {
+                if wanted.has(QUADRATIC) {
                     squares += product((distance * distance).into(), count);
                 }
                 if !self.bands.is_none()
-                    && wanted.has(Wanted::HITS)
+                    && wanted.has(HITS)
                     && let Some(hits) = band_hits.get_mut(truth as usize)
                 {
                     *hits += u64::from(distance == 0) * count;

@@ -1,6 +1,7 @@
 //! Cohen's kappa, with each kind of weights.
 
 use super::class::Classes;
+use super::class_sums::{KAPPA, LINEAR, QUADRATIC};
 use crate::scratch::{Memo, with_words};
 use crate::summary::{product, to_f64};
 use crate::{Measure, Result, Status, Summaries};
@@ -9,19 +10,19 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
     /// Cohen's kappa, for which every miss is equally bad.
     #[inline(never)]
     pub fn kappa(&self) -> Result<f64> {
-        self.read(Measure::Kappa)
+        self.read::<KAPPA>(Measure::Kappa)
     }
 
     /// Kappa with each miss weighted by its distance in classes.
     #[inline(never)]
     pub fn kappa_linear(&self) -> Result<f64> {
-        self.read(Measure::KappaLinear)
+        self.read::<LINEAR>(Measure::KappaLinear)
     }
 
     /// Kappa with each miss weighted by the square of its distance in classes.
     #[inline(never)]
     pub fn kappa_quadratic(&self) -> Result<f64> {
-        self.read(Measure::KappaQuadratic)
+        self.read::<QUADRATIC>(Measure::KappaQuadratic)
     }
 
     /// Kappa with the caller's costs: one row for each true class, with zeros on the diagonal.
