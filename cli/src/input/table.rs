@@ -84,6 +84,17 @@ impl Table {
         Ok(())
     }
 
+    /// Forgets columns after the first `least` that separators at the ends of lines have made. A
+    /// later row with anything there is a [`BadRow`].
+    pub fn drop_empty_columns(&mut self, least: usize) {
+        let is_used = |&column: &usize| {
+            (self.has_header && !self.names[column].is_empty())
+                || self.sample.iter().any(|row| !row[column].is_empty())
+        };
+        let last = (least..self.names.len()).rfind(is_used);
+        self.names.truncate(last.map_or(least, |last| last + 1));
+    }
+
     /// What each column measures: its name without case, punctuation or words such as `true`.
     pub fn stems(&self) -> Vec<String> {
         self.names.iter().map(|name| stem(name)).collect()

@@ -37,6 +37,7 @@ impl Layout {
     pub fn open(path: &Path, items: usize) -> Result<Self> {
         let hints = Hints { header: None, prefers_data: true, mixed_spaces: true };
         let mut table = Table::new(Source::open(path)?, hints)?;
+        table.drop_empty_columns(1 + items);
         let width = table.names().len();
         // No answers count up to the number of items.
         let last: Vec<_> = (width.saturating_sub(items)..width).collect();

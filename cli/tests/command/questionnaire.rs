@@ -20,6 +20,8 @@ fn subjects_are_paired_by_identifier() {
     for predictions in [
         plain.replacen(' ', "\t ", 5),
         format!("subject{header}\n{}", plain.replace(' ', ",")),
+        format!("subject{header},\n{}", plain.replace(' ', ",").replace('\n', ",\n")),
+        plain.replace(' ', ";").replace('\n', ";;\n"),
         plain,
     ] {
         let result = against(&predictions).result("questionnaire t p");
@@ -56,6 +58,10 @@ fn faults_name_the_line_unless_skipped() {
         assert!(folder.text("questionnaire t p --skip-bad").contains("Skipped 1 subject"));
         assert!(folder.text("questionnaire t p --skip-bad --csv").contains("\nahr,1,1,"));
     }
+    let trailing =
+        (0..40).map(|subject| line(&format!("s{subject}"), "0", "0").replace('\n', " \n"));
+    let late = trailing.collect::<String>() + &ann.replace('\n', " 2\n");
+    against(&late.replace(' ', ",")).refuses("questionnaire t p", "p:41: expected 22 fields");
     against(&ann).refuses(
         "questionnaire t p --form phq8",
         "t:1: expected an identifier and 8 answers, but found 21",
