@@ -70,8 +70,15 @@ impl Dialect {
     }
 
     /// Whether it has nothing that the reader may ask about. Then an error is a fault.
-    pub fn is_unmistakable(&self) -> bool {
-        matches!(self.header, Header::Plain | Header::Arff) && self.filler.is_none()
+    pub fn is_unmistakable(&self, table: &Table) -> bool {
+        // With no other delimiter in the file, `2,25` may be two columns under a title.
+        let has_lone_commas = self.has_decimal_commas
+            && !self.has_quotes
+            && table.header.len() == 1
+            && table.rows.iter().any(|row| row[0].contains('.'));
+        matches!(self.header, Header::Plain | Header::Arff)
+            && self.filler.is_none()
+            && !has_lone_commas
     }
 
     pub fn write(&self, table: &Table) -> Vec<u8> {

@@ -26,7 +26,7 @@ pub fn check(draw: &mut Draw, folder: &Folder) {
         let header = line("subject".into(), &|item| format!("q{}", item + 1));
         let mut table = Table { header, rows: (0..subjects).map(row).collect() };
         draw.shuffle(&mut table.rows);
-        is_unmistakable &= dialect.is_unmistakable();
+        is_unmistakable &= dialect.is_unmistakable(&table);
         let bytes = if is_hostile { dialect::hostile(draw, &table) } else { dialect.write(&table) };
         folder.write(name, &bytes);
     }

@@ -56,19 +56,22 @@ impl Data {
 /// A clean table gives its own scores or, where a reader has reason to ask, an error.
 pub fn clean(draw: &mut Draw, folder: &Folder) {
     let (data, first) = (Data::new(draw), Dialect::new(draw));
-    let mut is_unmistakable = first.is_unmistakable();
+    let mut is_unmistakable = true;
+    let mut write = |name, dialect: &Dialect, table: Table| {
+        is_unmistakable &= dialect.is_unmistakable(&table);
+        folder.write(name, &dialect.write(&table));
+    };
     let paths = if draw.one_in(2) {
         let second = Dialect::new(draw);
-        is_unmistakable &= second.is_unmistakable();
         let mut predictions = data.table(&[1]);
         if data.is_keyed && first.header != Header::Absent && second.header != Header::Absent {
             draw.shuffle(&mut predictions.rows);
         }
-        folder.write("truth/a.csv", &first.write(&data.table(&[0])));
-        folder.write("model/a.txt", &second.write(&predictions));
+        write("truth/a.csv", &first, data.table(&[0]));
+        write("model/a.txt", &second, predictions);
         draw.pick(&["@truth/a.csv @model/a.txt", "@truth @model"])
     } else {
-        folder.write("both.csv", &first.write(&data.whole_table(&first, draw)));
+        write("both.csv", &first, data.whole_table(&first, draw));
         "@both.csv"
     };
     match folder.run(&format!("score {paths} --json --intervals off")) {

@@ -16,7 +16,8 @@ pub fn clean(draw: &mut Draw, folder: &Folder) {
     let (data, mut dialect) = (Data::new(draw), Dialect::new(draw));
     let is_resumed = draw.one_in(2);
     dialect.has_last_ending |= is_resumed;
-    let bytes = dialect.write(&data.whole_table(&dialect, draw));
+    let table = data.whole_table(&dialect, draw);
+    let bytes = dialect.write(&table);
     let line = format!("{WATCH} {}", if is_resumed { "--state @state" } else { "" });
     if is_resumed {
         folder.write("live.csv", &bytes[..draw.below(bytes.len())]);
@@ -31,7 +32,7 @@ pub fn clean(draw: &mut Draw, folder: &Folder) {
             assert_scores(&result["window"], &data.samples[data.samples.len().saturating_sub(5)..]);
         }
         // With a state, a file that it cannot read yet is a notice.
-        None | Some([]) => assert!(!dialect.is_unmistakable(), "{outcome:?}"),
+        None | Some([]) => assert!(!dialect.is_unmistakable(&table), "{outcome:?}"),
         Some(_) => panic!("{outcome:?}"),
     }
 }
