@@ -102,7 +102,7 @@ pub(super) struct Matches {
     pub rows: Vec<u32>,
     pub duplicates: usize,
     pub without_truth: usize,
-    /// For each column, whether it was paired by its name alone and repeats the truth.
+    /// For each column, whether it was paired by its name or place alone, and repeats the truth.
     pub copies: Vec<bool>,
 }
 
@@ -134,7 +134,7 @@ pub(super) fn join(
     }
     let is_copy = |column: usize| {
         plan.is_guessed
-            && truth.has_namesake(predicted, column)
+            && (plan.is_headerless || truth.has_namesake(predicted, column))
             && matches.rows.iter().any(|&row| row != ABSENT)
             && matches.first_difference(&truth.values[column], &predicted.values[column]).is_none()
     };

@@ -43,7 +43,11 @@ impl Joined<'_> {
         }
         let is_copy =
             |&column: &usize| self.systems.iter().all(|(_, matches)| matches.copies[column]);
-        let (copies, others): (Vec<_>, Vec<_>) = columns.clone().partition(is_copy);
+        let (mut copies, mut others): (Vec<_>, Vec<_>) = columns.clone().partition(is_copy);
+        // Perfect predictions are copies too.
+        if others.is_empty() && self.plan.may_start_with_clock {
+            others = copies.split_off(1);
+        }
         if others.is_empty() || !self.options.columns.truth.is_empty() {
             return columns.collect();
         }

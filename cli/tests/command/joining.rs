@@ -221,6 +221,30 @@ fn copies_of_the_truth_and_metadata_are_not_predictions() {
 }
 
 #[test]
+fn a_clock_with_no_name_is_not_scored_against_itself() {
+    // Too short, too uneven or too soon restarted to pass for a clock in one file alone.
+    for times in [&[0.0, 0.5][..], &[0.1, 0.2, 0.7, 0.8], &[0.0, 0.5, 0.0, 0.5]] {
+        let file = |start: &str, offset: f64| -> String {
+            times.iter().map(|time| format!("{start}{time},{}\n", 2.25 - time + offset)).collect()
+        };
+        // With no error the values are copies too, and only its rise marks the clock.
+        for error in [1.0].into_iter().chain(times.is_sorted().then_some(0.0)) {
+            for starts in [["", ""], ["clip,", "clip,"], ["clip,", ""]] {
+                let files = [("t/a", file(starts[0], 0.0)), ("p/a", file(starts[1], error))];
+                let all = Folder::with(&files).json("score t p");
+                assert_eq!(all["results"].as_array().unwrap().len(), 1, "{files:?}");
+                assert_measure(&all["results"][0], "bias", error);
+                assert!(all["results"][0]["remarks"].to_string().contains("Left out 'column"));
+            }
+        }
+    }
+    let traces = two("0.5,0.1\n0.25,0.3\n", "1.5,0.2\n1.25,0.4\n");
+    for arguments in ["score f g", "score f f"] {
+        assert_eq!(traces.json(arguments)["results"].as_array().unwrap().len(), 2);
+    }
+}
+
+#[test]
 fn a_key_with_an_unknown_name_is_never_passed_over() {
     let shuffled = |key: &str, [truth, prediction]: [&str; 2]| {
         two(
