@@ -38,7 +38,8 @@ use crate::output::{self, figure};
 const TICK: Duration = Duration::from_millis(50);
 /// When so many messages wait for a slow output, the reader waits too.
 const QUEUE: usize = 512;
-/// Messages gather for so long, since waking this thread for each would slow the reader.
+/// Messages gather for so long, since waking this thread for each would slow the reader. The end
+/// of the input cuts the wait short.
 const GATHER: Duration = Duration::from_millis(1);
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
@@ -72,7 +73,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
     let (sender, receiver) = mpsc::sync_channel(QUEUE);
     let reader = Reader { arguments: arguments.clone(), session, sender, complaints: 0 };
-    thread::spawn(|| reader.run());
+    let waiting = thread::current();
+    thread::spawn(move || {
+        reader.run();
+        waiting.unpark();
+    });
     let outcome = watcher.attend(&receiver, arguments, &stop);
     watcher.finish(outcome, &receiver).map(|()| ExitCode::SUCCESS)
 }
@@ -112,7 +117,7 @@ impl Watcher {
         let mut rows = self.saved_rows;
         while !stop.load(Ordering::Relaxed) {
             let message = messages.try_recv().or_else(|_| {
-                thread::sleep(GATHER);
+                thread::park_timeout(GATHER);
                 messages.recv_timeout(TICK.saturating_sub(ticked.elapsed()))
             });
             match message {
