@@ -68,14 +68,23 @@ impl Plan {
         !self.label.is_empty() || matches!(self.clock, Clock::Time(_))
     }
 
+    /// The columns that hold keys, groups and values.
+    pub fn columns(&self) -> impl Iterator<Item = usize> {
+        let parts = self.label.iter().chain(&self.group).filter_map(|part| match *part {
+            Part::Column(column) => Some(column),
+            Part::File => None,
+        });
+        let clock = match self.clock {
+            Clock::Time(column) | Clock::Index(column) => Some(column),
+            Clock::None | Clock::Position => None,
+        };
+        parts.chain(clock).chain(self.values.iter().copied())
+    }
+
     /// Where a row of totals would have its label, of the columns that nothing else reads: the
     /// first, or else one of text.
     pub fn margin(&self, table: &Table) -> Option<usize> {
-        let is_read = |column: usize| {
-            self.values.contains(&column)
-                || self.label.iter().chain(&self.group).any(|&part| part == Part::Column(column))
-                || [Clock::Time(column), Clock::Index(column)].contains(&self.clock)
-        };
+        let is_read = |column: usize| self.columns().any(|other| other == column);
         let is_text = |column: usize| {
             table.sample.iter().all(|row| Cell::of(&row[column]).number().is_none())
         };

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use anyhow::Result;
 use csv_core::{ReadFieldResult, ReaderBuilder};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
-use super::lines::{Lines, MAX_LINE, WORD};
+use super::lines::{BLOCK, Lines, MAX_LINE};
 
 /// The most fields in a row.
 pub const MAX_COLUMNS: usize = 16_384;
@@ -41,6 +42,7 @@ pub(super) struct Gap {
 
 pub(super) struct Records {
     pub lines: Lines,
+    level: Level,
     dialect: Dialect,
     /// Built on the first quote, and kept: building it costs more than a row.
     parser: Option<Box<csv_core::Reader>>,
@@ -48,6 +50,8 @@ pub(super) struct Records {
     unquoted: Vec<u8>,
     is_quoted: bool,
     fields: Vec<Range<usize>>,
+    /// Columns after the first that nothing reads. Their fields may be counted and not found.
+    pub unread: Range<usize>,
     /// The line on which the current record starts.
     pub line: u64,
     /// The empty rows passed over since this was last cleared.
@@ -59,11 +63,13 @@ impl Records {
         let dialect = Dialect { delimiter: b',', quote: b'"' };
         Self {
             lines,
+            level: Level::new(),
             dialect,
             parser: None,
             unquoted: Vec::new(),
             is_quoted: false,
             fields: Vec::new(),
+            unread: 0..0,
             line: 0,
             gap: Gap::default(),
         }
@@ -106,7 +112,7 @@ impl Records {
             self.is_quoted = false;
             if self.dialect.delimiter == b' ' {
                 self.split_at_spaces(line)?;
-            } else if !self.split_plain(line.clone()) {
+            } else if !dispatch!(self.level, simd => self.split_plain(simd, line.clone())) {
                 self.split_quoted(line)?;
             }
             if self.len() > MAX_COLUMNS {
@@ -130,24 +136,32 @@ impl Records {
     }
 
     /// False if the line has a quote.
-    #[inline]
-    fn split_plain(&mut self, line: Range<usize>) -> bool {
+    #[inline(always)]
+    fn split_plain(&mut self, simd: impl Simd, line: Range<usize>) -> bool {
         let (Dialect { delimiter, quote }, mut start) = (self.dialect, line.start);
-        // Eight bytes at a time. The buffer has that many to spare after its last line.
-        let words = self.lines.buffer[line.start..line.end + WORD - 1].as_chunks::<WORD>().0;
-        for (&word, first) in words.iter().zip((line.start..).step_by(WORD)) {
-            let word = u64::from_le_bytes(word);
-            let inside = u64::MAX >> (8 * (first + WORD).saturating_sub(line.end));
-            if places_of(quote, word) & inside != 0 {
+        let text = &self.lines.buffer[line.start..line.end + BLOCK - 1];
+        // Only all its fields can show that a row is empty.
+        let may_be_empty = text[0] == delimiter || text[0].is_ascii_whitespace();
+        let (unread, mut passed) = (if may_be_empty { 0..0 } else { self.unread.clone() }, 0);
+        for (block, first) in text.chunks_exact(BLOCK).zip((line.start..).step_by(BLOCK)) {
+            let block = u8x64::from_slice(simd, block);
+            let inside = u64::MAX >> (first + BLOCK).saturating_sub(line.end);
+            if block.simd_eq(quote).to_bitmask() & inside != 0 {
                 return false;
             }
-            let mut places = places_of(delimiter, word) & inside;
+            let (mut places, before) = (block.simd_eq(delimiter).to_bitmask() & inside, passed);
+            passed += places.count_ones() as usize;
+            if unread.start <= before && passed < unread.end {
+                continue;
+            }
+            self.fields.resize(before, 0..0);
             while places != 0 {
-                let place = first + places.trailing_zeros() as usize / 8;
+                let place = first + places.trailing_zeros() as usize;
                 self.fields.push(start..place);
                 (start, places) = (place + 1, places & (places - 1));
             }
         }
+        self.fields.resize(passed, 0..0);
         self.fields.push(start..line.end);
         true
     }
@@ -216,14 +230,6 @@ impl Records {
     }
 }
 
-/// The top bit of each byte of `word` that equals `byte`.
-#[inline]
-fn places_of(byte: u8, word: u64) -> u64 {
-    const LOW: u64 = u64::from_le_bytes([0x7f; WORD]);
-    let difference = word ^ u64::from_le_bytes([byte; WORD]);
-    !(((difference & LOW) + LOW) | difference | LOW)
-}
-
 /// Whether the quote that would close a field from an earlier line starts another field instead.
 /// The parser would take it, and swallow the rows between.
 #[cold]
@@ -245,6 +251,12 @@ fn opens_a_quote(mut line: &[u8], delimiter: u8) -> bool {
 /// A field without its padding, or the quotes that a CSV parser leaves: single, or after a space.
 #[inline]
 pub(super) fn bare(field: &[u8]) -> &[u8] {
+    // White space and both quotes come before these.
+    let is_plain = |end: Option<&u8>| matches!(end, Some(b'('..=b'~'));
+    if is_plain(field.first()) && is_plain(field.last()) { field } else { unwrapped(field) }
+}
+
+fn unwrapped(field: &[u8]) -> &[u8] {
     let mut field = field.trim_ascii();
     if !(field.first().is_some_and(u8::is_ascii) && field.last().is_some_and(u8::is_ascii)) {
         field = str::from_utf8(field).map_or(field, |text| text.trim().as_bytes());

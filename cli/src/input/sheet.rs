@@ -75,6 +75,7 @@ impl Sheet {
         let (first_row, mut next_line) = (self.rows, 0);
         self.files.push(table.name().into());
         let (margin, mut captioned, mut gaps) = (plan.margin(table), Vec::new(), Vec::new());
+        table.read_only(plan.columns().chain(plan.witnesses.iter().copied()).chain(margin));
         while table.advance()? {
             if self.rows as usize == ordeval::slice::MAX_LENGTH {
                 return Err(table.fault(format_args!("more than the limit of {} rows", self.rows)));

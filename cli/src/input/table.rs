@@ -1,6 +1,7 @@
 //! A file as named columns, read one row at a time.
 
 use std::fmt;
+use std::ops::Range;
 
 use anyhow::{Result, anyhow, bail};
 
@@ -95,6 +96,14 @@ impl Table {
         self.names.truncate(last.map_or(least, |last| last + 1));
     }
 
+    /// Promises that no other columns will be read, which makes a wide table quicker.
+    pub fn read_only(&mut self, columns: impl Iterator<Item = usize>) {
+        let mut columns: Vec<_> = columns.chain([0, self.names.len()]).collect();
+        columns.sort_unstable();
+        let between = columns.windows(2).map(|pair| pair[0] + 1..pair[1]);
+        self.records.unread = between.max_by_key(Range::len).unwrap_or_default();
+    }
+
     /// What each column measures: its name without case, punctuation or words such as `true`.
     pub fn stems(&self) -> Vec<String> {
         self.names.iter().map(|name| stem(name)).collect()
@@ -177,14 +186,21 @@ impl Table {
     /// A field of the row, without padding or quotes.
     #[inline]
     pub fn text(&self, column: usize) -> &[u8] {
-        bare(self.records.raw(column))
+        bare(self.field(column))
+    }
+
+    /// A field of the row, with any padding.
+    #[inline]
+    pub fn field(&self, column: usize) -> &[u8] {
+        debug_assert!(!self.records.unread.contains(&column));
+        self.records.raw(column)
     }
 
     /// A field of the row as a number. In a column with both `1.5` and `1,5`, one of the marks
     /// may set thousands apart, so that is a [`BadRow`].
     #[inline]
     pub fn cell(&mut self, column: usize) -> Result<Cell> {
-        let field = self.records.raw(column);
+        let field = self.field(column);
         let cell = Cell::parse(field);
         if let Cell::Number(_) = cell
             && let Some(&mark) = field.iter().find(|&&byte| matches!(byte, b'.' | b','))

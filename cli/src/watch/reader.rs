@@ -168,6 +168,7 @@ impl Reader {
     /// Counts the rows after line `counted`.
     fn read(&mut self, mut table: Table, trail: &Trail, counted: u64) -> Result<()> {
         let columns = self.columns(&table)?;
+        table.read_only(columns.iter().flatten().copied());
         let (mut samples, mut messages) = (Vec::new(), Vec::new());
         loop {
             let mut fault = match self.next_row(&mut table, &columns, &mut samples) {

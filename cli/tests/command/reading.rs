@@ -67,6 +67,33 @@ fn every_form_gives_the_clean_result() {
 }
 
 #[test]
+fn columns_are_found_and_rows_checked_among_many_that_are_not_read() {
+    // Fields of every length up to 70, so that delimiters fall anywhere in a block of 64 bytes.
+    let others = |count: usize, row: usize| format!("{},", "7".repeat(row)).repeat(count);
+    for [before, between, after] in [[0, 0, 90], [90, 0, 0], [0, 90, 0], [40, 70, 50]] {
+        let line = |row: usize, truth: &str, prediction: &str| {
+            let [before, between, after] = [before, between, after].map(|count| others(count, row));
+            format!("{before}{truth},{between}{prediction},{after}1\n")
+        };
+        let rows = (0..=70).rev().map(|row| line(row, &row.to_string(), &format!("{row}.5")));
+        let text = line(1, "truth", "prediction").replace(['7', '1'], "x")
+            + &rows.collect::<String>()
+            + &line(0, "", "").replace('1', "");
+        let with = |last: &str| Folder::with(&[("a.csv", format!("{text}{last}"))]);
+        let result = with(&line(1, "", "")).result("score a.csv --intervals off");
+        assert_eq!([&result["n"], &result["counts"]["missing_truth"]], [71, 1]);
+        assert_measure(&result, "rmse", 0.5);
+        let width = before + between + after + 3;
+        for found in [width - 45, width + 1] {
+            let cause = format!("a.csv:74: expected {width} fields, but found {found}");
+            with(&format!("{}1\n", others(found - 1, 9))).refuses("score a.csv", &cause);
+        }
+        let quoted = format!("{}\"1,1\",{}1\n", others(80, 9), others(width - 83, 9));
+        with(&quoted).refuses("score a.csv", &format!("but found {}", width - 1));
+    }
+}
+
+#[test]
 fn decimal_commas_are_not_taken_for_the_delimiter() {
     for text in [
         "0,5|3,25\n4,25|1,25\n1,75|5,75\n",
