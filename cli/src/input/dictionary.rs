@@ -6,6 +6,11 @@ use std::sync::OnceLock;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use rayon::prelude::*;
 
+/// How many names are looked up together.
+const AT_ONCE: usize = 1024;
+/// In place of the number of a name that was not found.
+const NEW: u32 = u32::MAX;
+
 /// Each name's short hash, which spares reading it again as the table grows, and its number.
 type Index = HashTable<(u32, u32)>;
 
@@ -66,24 +71,32 @@ impl Dictionary {
         self.count() - 1
     }
 
-    /// For each of the names in `other`, its number here if it has one.
-    pub fn numbers_of(&self, other: &Self) -> Vec<Option<u32>> {
+    /// For each of the names in `other`, the number that [`Self::number`] would give it.
+    pub fn numbers_of(&self, other: &Self) -> Vec<u32> {
         if (&self.ends, &self.bytes) == (&other.ends, &other.bytes) {
-            return (0..self.count()).map(Some).collect();
+            return (0..self.count()).collect();
         }
-        // Guessing by the hash and checking afterwards lets the cache misses of many names overlap.
-        let (index, all) = (self.index(), (0..other.count()).into_par_iter().with_min_len(4096));
-        let guess = |own| {
-            let hash = self.hash(other.name(own));
-            index.find(widened(hash), |entry| entry.0 == hash).map(|entry| entry.1)
-        };
-        let mut numbers: Vec<_> = all.clone().map(guess).collect();
-        numbers.par_iter_mut().zip(all).for_each(|(number, own)| {
-            let name = other.name(own);
-            if number.is_some_and(|number| self.name(number) != name) {
-                *number = self.find(self.hash(name), name);
+        let (index, mut numbers) = (self.index(), vec![0; other.count() as usize]);
+        // A short loop for each step lets the cache misses of many names overlap.
+        numbers.par_chunks_mut(AT_ONCE).enumerate().for_each(|(part, numbers)| {
+            let names = ((part * AT_ONCE) as u32..).take(numbers.len()).map(|own| other.name(own));
+            let hashes: Vec<_> = names.clone().map(|name| self.hash(name)).collect();
+            for (guess, &hash) in numbers.iter_mut().zip(&hashes) {
+                let entry = index.find(widened(hash), |entry| entry.0 == hash);
+                *guess = entry.map_or(NEW, |entry| entry.1);
+            }
+            let name_of = |&guess: &u32| (guess != NEW).then(|| self.name(guess));
+            let guessed: Vec<_> = numbers.iter().map(name_of).collect();
+            for ((number, guessed), name) in numbers.iter_mut().zip(guessed).zip(names) {
+                if guessed.is_some_and(|guessed| guessed != name) {
+                    *number = self.find(self.hash(name), name).unwrap_or(NEW);
+                }
             }
         });
+        let mut new = Self::default();
+        for (number, own) in numbers.iter_mut().zip(0..).filter(|(number, _)| **number == NEW) {
+            *number = self.count() + new.number(other.name(own));
+        }
         numbers
     }
 
@@ -102,9 +115,8 @@ impl Dictionary {
     fn index(&self) -> &Index {
         self.index.get_or_init(|| {
             let mut index = Index::with_capacity(self.ends.len());
-            for (name, number) in self.names().zip(0..) {
-                insert(&mut index, self.hash(name), number);
-            }
+            let hashes: Vec<_> = self.names().map(|name| self.hash(name)).collect();
+            hashes.into_iter().zip(0..).for_each(|(hash, number)| insert(&mut index, hash, number));
             index
         })
     }
@@ -134,7 +146,7 @@ mod tests {
             assert_eq!(rising.number(number.to_string().as_bytes()), number);
             assert_eq!(falling.number((NAMES - number).to_string().as_bytes()), number);
         }
-        let expected = (0..NAMES).map(|number| (number > 0).then_some(NAMES - number));
+        let expected = (0..NAMES).map(|number| NAMES - number);
         assert!(rising.numbers_of(&falling).into_iter().eq(expected));
         assert_eq!([rising.number(b"299999"), rising.number(b"7")], [NAMES - 1, 7]);
     }

@@ -4,7 +4,6 @@ use anyhow::{Result, bail, ensure};
 
 use rayon::prelude::*;
 
-use super::Dictionary;
 use super::plan::{Clock, Plan};
 use super::position::{check_columns, check_gaps};
 use super::sheet::{Sheet, TICKS};
@@ -158,12 +157,7 @@ fn by_key(
     skip_bad: bool,
 ) -> Result<Matches> {
     // Labels that the truth lacks sort after all that it has.
-    let (known, names) = (&truth.labels.names, &predicted.labels.names);
-    let mut unknown = Dictionary::default();
-    let rank = |(rank, name): (Option<u32>, _)| {
-        rank.unwrap_or_else(|| known.count() + unknown.number(name))
-    };
-    let ranks: Vec<_> = known.numbers_of(names).into_iter().zip(names.names()).map(rank).collect();
+    let ranks = truth.labels.names.numbers_of(&predicted.labels.names);
     let rank = |label: u32| ranks.get(label as usize).copied().unwrap_or(0);
     if plan.clock == Clock::Position {
         check_lengths(truth, predicted, plan, &ranks)?;

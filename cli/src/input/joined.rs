@@ -3,6 +3,7 @@
 use std::mem;
 
 use anyhow::{Result, bail, ensure};
+use rayon::prelude::*;
 
 use super::absent::explain;
 use super::join::{ABSENT, Matches, Ordered};
@@ -195,21 +196,21 @@ impl Joined<'_> {
         {
             return Ok((system, None));
         }
-        let mut copy = vec![0.0; self.truth.rows as usize];
+        let found = |row: u32| matches.map_or(row, |matches| matches.rows[row as usize]);
+        // In a loop of its own, the cache misses of a scrambled file overlap.
+        let value = |row| values.get(found(row) as usize).copied().unwrap_or(f64::NAN);
+        let mut copy: Vec<_> = (0..self.truth.rows).into_par_iter().map(value).collect();
+        let advice = "Leave such rows out with --skip-bad, or give --fill VALUE";
         for &row in rows {
-            let found = matches.map_or(row, |matches| matches.rows[row as usize]);
-            let value = values.get(found as usize).copied().filter(|value| value.is_finite());
-            copy[row as usize] = value.or(self.options.rows.fill).unwrap_or(f64::NAN);
-            let advice = "Leave such rows out with --skip-bad, or give --fill VALUE";
-            match value {
-                Some(_) => {}
-                None if self.options.rows.fill.is_some() => system.filled += 1,
+            match self.options.rows.fill {
+                _ if copy[row as usize].is_finite() => {}
+                Some(fill) => (copy[row as usize], system.filled) = (fill, system.filled + 1),
                 None if self.options.rows.skip_bad => system.skipped += 1,
-                None if found == ABSENT => {
+                None if found(row) == ABSENT => {
                     let (sheet, matches) = &self.systems[place];
                     bail!(explain((&self.truth, &self.plan, row), (sheet, matches), advice))
                 }
-                None => bail!("{}. {advice}", sheet.not_a_number(found, column)),
+                None => bail!("{}. {advice}", sheet.not_a_number(found(row), column)),
             }
         }
         Ok((system, Some(copy)))

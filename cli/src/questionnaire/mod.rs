@@ -87,10 +87,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let true_layout = Layout::open(truth, form.items().len())?;
     let mut layout = Layout::open(predictions, form.items().len())?;
     layout.follow(&true_layout)?;
-    let read = |layout| Subjects::read(layout, &form, *skip_bad);
-    let (subjects, predicted) = rayon::join(|| read(true_layout), || read(layout));
-    let (subjects, predicted) = (subjects?, predicted?);
-    let partners = predicted.names.numbers_of(&subjects.names);
+    let read = |layout, is_truth| Subjects::read(layout, &form, is_truth, *skip_bad);
+    let (subjects, predicted) = rayon::join(|| read(true_layout, true), || read(layout, false));
+    let (subjects, mut predicted) = (subjects?, predicted?);
+    let (partners, without_truth) = predicted.partners_of(&subjects, *skip_bad)?;
     if let Some(lone) = partners.iter().position(Option::is_none).filter(|_| !skip_bad) {
         bail!(
             "{}: {} has no prediction in {}. Leave such subjects out with --skip-bad",
@@ -114,7 +114,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         scores: std::array::from_fn(|measure| [model[measure], random[measure], constant[measure]]),
         skipped: partners.len() - questionnaire.count() as usize,
         duplicates: subjects.duplicates + predicted.duplicates,
-        without_truth: predicted.names.count() as usize - partners.iter().flatten().count(),
+        without_truth,
     };
     match format {
         Format { json: true, .. } => output::print(outcome.json()),

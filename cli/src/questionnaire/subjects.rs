@@ -1,10 +1,10 @@
 //! One file's answers, by subject.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ordeval::questionnaire::{Answer, Form};
 
 use super::layout::Layout;
-use crate::input::{Cell, Dictionary, quoted};
+use crate::input::{Cell, Dictionary, Table, quoted};
 use crate::memory::Headroom;
 
 const UNKNOWN: Answer = Answer(u8::MAX);
@@ -16,18 +16,18 @@ pub(super) struct Subjects {
     file: String,
     items: usize,
     lines: Vec<u64>,
-    /// Those of one subject after another. A subject with an unknown one has only [`UNKNOWN`].
+    /// Those of one subject after another. A subject with an unknown one starts with [`UNKNOWN`].
     answers: Vec<Answer>,
 }
 
 impl Subjects {
-    pub fn read(layout: Layout, form: &Form, skip_bad: bool) -> Result<Self> {
+    /// A subject may repeat in predictions until [`Self::partners_of`], which is quicker at finding that.
+    pub fn read(layout: Layout, form: &Form, is_truth: bool, skip_bad: bool) -> Result<Self> {
         let Layout { mut table, identifier, columns, .. } = layout;
         let (file, items) = (table.name().into(), columns.len());
         let (names, lines, answers) = Default::default();
-        // Most answers are one character.
         let short = |item| std::array::from_fn(|byte| answer(form, item, &[byte as u8]));
-        let short: Vec<[_; 256]> = (0..items).map(short).collect();
+        let short: Vec<_> = columns.iter().copied().zip((0..items).map(short)).collect();
         let mut subjects = Self { names, duplicates: 0, file, items, lines, answers };
         let mut headroom = Headroom::default();
         while table.advance()? {
@@ -35,38 +35,57 @@ impl Subjects {
             let held = || names.size() + size_of_val(&**lines) + size_of_val(&**answers);
             headroom.keep(lines.len() + duplicates, held).map_err(|cause| table.fault(cause))?;
             let start = subjects.answers.len();
-            for (item, &column) in columns.iter().enumerate() {
-                let answer = match table.text(column) {
-                    &[byte] => short[item][usize::from(byte)],
-                    token => answer(form, item, token),
-                };
-                match answer {
-                    Some(answer) => subjects.answers.push(answer),
-                    None if skip_bad => {
-                        subjects.answers.truncate(start);
-                        subjects.answers.resize(start + items, UNKNOWN);
-                        break;
-                    }
-                    None => {
-                        let (token, number) = (quoted(table.text(column)), item + 1);
-                        let cause = format!("{token} is not an answer to question {number}");
-                        return Err(table.fault(cause));
-                    }
+            subjects.answers.resize(start + items, UNKNOWN);
+            if let Err(item) = read_row(&table, form, &short, &mut subjects.answers[start..]) {
+                if !skip_bad {
+                    let (token, number) = (quoted(table.text(columns[item])), item + 1);
+                    let cause = format!("{token} is not an answer to question {number}");
+                    return Err(table.fault(cause));
                 }
+                subjects.answers[start] = UNKNOWN;
             }
-            let name = table.text(identifier);
-            let subject = subjects.names.number(name);
+            let (name, names) = (table.text(identifier), &mut subjects.names);
+            let subject = if is_truth { names.number(name) } else { names.append(name) };
             if subject as usize == subjects.lines.len() {
                 subjects.lines.push(table.line());
-            } else if skip_bad {
-                subjects.answers.truncate(start);
-                subjects.duplicates += 1;
             } else {
-                let (name, place) = (quoted(name), subjects.place(subject));
-                return Err(table.fault(format!("duplicate subject {name}, first seen at {place}")));
+                subjects.answers.truncate(start);
+                subjects.repeat(subject, table.line(), skip_bad)?;
             }
         }
         Ok(subjects)
+    }
+
+    /// The prediction for each subject of `truth`, and how many are for others.
+    pub fn partners_of(
+        &mut self,
+        truth: &Self,
+        skip_bad: bool,
+    ) -> Result<(Vec<Option<u32>>, usize)> {
+        let (numbers, wanted) = (truth.names.numbers_of(&self.names), truth.lines.len());
+        let count = numbers.iter().fold(wanted, |count, &number| count.max(number as usize + 1));
+        let mut partners = vec![None; count];
+        for (number, own) in numbers.into_iter().zip(0..) {
+            match partners[number as usize] {
+                None => partners[number as usize] = Some(own),
+                Some(first) => self.repeat(first, self.lines[own as usize], skip_bad)?,
+            }
+        }
+        partners.truncate(wanted);
+        Ok((partners, count - wanted))
+    }
+
+    /// Counts or refuses a `line` that repeats a subject.
+    fn repeat(&mut self, subject: u32, line: u64, skip_bad: bool) -> Result<()> {
+        ensure!(
+            skip_bad,
+            "{}:{line}: duplicate subject {}, first seen at {}",
+            self.file,
+            quoted(self.names.name(subject)),
+            self.place(subject)
+        );
+        self.duplicates += 1;
+        Ok(())
     }
 
     /// `None` if one was unknown.
@@ -81,11 +100,32 @@ impl Subjects {
     }
 }
 
-#[inline]
-fn answer(form: &Form, item: usize, token: &[u8]) -> Option<Answer> {
+/// Fails with the first item whose answer is unknown. `short` holds each item's column, and the
+/// answer that each character stands for, since most are one character.
+#[inline(never)]
+fn read_row(
+    table: &Table,
+    form: &Form,
+    short: &[(usize, [Answer; 256])],
+    answers: &mut [Answer],
+) -> Result<(), usize> {
+    for (item, (own, (column, short))) in answers.iter_mut().zip(short).enumerate() {
+        *own = match table.field(*column) {
+            &[byte] => short[usize::from(byte)],
+            _ => answer(form, item, table.text(*column)),
+        };
+        if *own == UNKNOWN {
+            return Err(item);
+        }
+    }
+    Ok(())
+}
+
+fn answer(form: &Form, item: usize, token: &[u8]) -> Answer {
     // A spreadsheet may have written 2 as 2.0.
     let whole = || Some(Cell::parse(token).number()?.to_string());
     form.parse_answer(item, token)
         .ok()
         .or_else(|| form.parse_answer(item, whole()?.as_bytes()).ok())
+        .unwrap_or(UNKNOWN)
 }
