@@ -157,7 +157,14 @@ pub unsafe extern "C" fn ordeval_kendall_tau_b(
     value: *mut f64,
 ) -> Status {
     // SAFETY: the crate's contract.
-    unsafe { read(evaluator, value, Evaluator::kendall_tau_b) }
+    unsafe {
+        read(
+            evaluator,
+            value,
+            #[inline(always)]
+            |evaluator| evaluator.kendall_tau_b(),
+        )
+    }
 }
 
 /// Hard bounds on the raw values' tau-b. They coincide if ranks are exact; if not, finding them

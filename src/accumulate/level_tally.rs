@@ -16,8 +16,7 @@ impl LevelTally {
     const FEWEST_SAMPLES: usize = 1024;
 
     pub fn suits(intake: &Intake, samples: usize) -> bool {
-        let ordinal = intake.fraction_mask != 0 && intake.is_direct();
-        ordinal
+        intake.has_plain_levels()
             && samples >= Self::FEWEST_SAMPLES
             && intake.grid.span >> intake.grid.shift() < LEVELS as i32
     }

@@ -23,6 +23,7 @@ pub(crate) mod wide;
 pub(crate) mod window;
 #[cfg(simd)]
 pub(crate) mod window_afresh;
+mod window_levels;
 #[cfg(any(test, not(simd)))]
 mod window_moves;
 #[cfg(simd)]

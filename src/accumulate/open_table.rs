@@ -29,7 +29,7 @@ struct Margins<'a> {
 fn folding_cost(cells: usize) -> usize {
     match (cfg!(simd), cells) {
         (false, _) => 8 + cells / 6,
-        (true, ..=4096) => 24 + cells / 40,
+        (true, ..=4096) => 16 + cells / 37,
         // A larger tree is slower to change.
         (true, _) => 150 + cells / 64,
     }
@@ -78,26 +78,28 @@ impl<'a> OpenTable<'a> {
                 }
             }
             #[cfg(simd)]
-            Counts::Tree(tree) => crate::simd::dispatch!(simd => {
-                use super::fenwick::{Shape, Updater};
-                let shape = Shape { rows: tree.rows, columns: tree.columns, stride: tree.stride };
-                for (entry, _) in run.entries() {
-                    margins.change(entry, change);
-                    let (row, column) = (entry.row as usize, entry.column as usize);
-                    head.score += i64::from(simd.update(tree.cells, row, column, shape, change) * change);
-                }
-            }),
+            Counts::Tree(tree) => {
+                run.entries().for_each(|(entry, _)| _ = margins.change(entry, change));
+                head.score += crate::simd::dispatch!(simd => {
+                    let mut score = 0;
+                    run.for_each_cell(
+                        #[inline(always)]
+                        |row, column, times| score += tree.change(simd, row, column, times * change),
+                    );
+                    score
+                });
+            }
         }
     }
 
-    /// Adds a sample to a histogram.
+    /// Adds a sample.
     #[inline(always)]
     pub fn add(&mut self, entry: Entry) -> Option<()> {
         self.margins.change(entry, 1);
         self.count(entry, 1)
     }
 
-    /// Adds a sample to a histogram, `times` over.
+    /// Adds a sample, `times` over.
     pub fn add_repeated(&mut self, entry: Entry, times: u32) -> Option<()> {
         let level = self.margins.levels.get_mut(entry.row as usize)?;
         level.add_repeated(entry.error, times);
@@ -114,7 +116,11 @@ impl<'a> OpenTable<'a> {
                 *cells.count_mut(entry.row as usize, entry.column as usize)? += times
             }
             #[cfg(simd)]
-            Counts::Tree(_) => return None,
+            Counts::Tree(tree) => {
+                let walk = crate::simd::tree_walk::Walk;
+                self.head.score +=
+                    tree.change(walk, entry.row as usize, entry.column as usize, times as i32)
+            }
         }
         Some(())
     }

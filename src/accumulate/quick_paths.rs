@@ -35,6 +35,16 @@ fn only_a_run_with_a_bad_or_wild_sample_needs_mending() {
     }
 }
 
+#[cfg(simd)]
+#[test]
+fn samples_in_one_cell_share_a_visit() {
+    let (intake, mut run, mut visits) = (Intake::new(&Scale::PHQ8), Run::new(), Vec::new());
+    run.convert(&intake, &[3.0, 5.0, 3.0, 5.0, 5.0], &[4.0, 1.0, 4.1, 1.0, 1.0]);
+    run.place(crate::scale::Leveller::new(&Scale::PHQ8, &intake), 25);
+    run.for_each_cell(|row, column, times| visits.push((row, column, times)));
+    assert_eq!(visits, [(3, 4, 2), (5, 1, 3)]);
+}
+
 #[test]
 fn ordinary_values_are_told_from_extreme_ones() {
     for (value, is_ordinary) in [(0.0, true), (-1e100, true), (1e-100, true), (1e-130, false)] {
@@ -122,7 +132,7 @@ fn a_table_is_unfolded_only_for_many_changes() {
 }
 
 #[test]
-fn a_histogram_takes_samples_singly_or_repeated_as_the_tree_does() {
+fn an_open_table_takes_samples_singly_or_repeated_as_a_closed_one_does() {
     let entry = |row, column| Entry {
         row,
         column,
@@ -131,13 +141,16 @@ fn a_histogram_takes_samples_singly_or_repeated_as_the_tree_does() {
         prediction_sign: -1,
         rounded: true,
     };
-    let (mut walked, mut opened) = (empty_table(5), empty_table(5));
+    let mut walked = empty_table(5);
     for entry in [entry(0, 1), entry(3, 4), entry(3, 4), entry(3, 4)] {
         TableMut::change(Walk, &mut walked, entry, 1).unwrap();
     }
-    let mut table = OpenTable::new(&mut opened, usize::MAX).unwrap();
-    table.add(entry(0, 1)).unwrap();
-    table.add_repeated(entry(3, 4), 3).unwrap();
-    table.close(4);
-    assert_eq!(opened, walked);
+    for changes in [4, usize::MAX] {
+        let mut opened = empty_table(5);
+        let mut table = OpenTable::new(&mut opened, changes).unwrap();
+        table.add(entry(0, 1)).unwrap();
+        table.add_repeated(entry(3, 4), 3).unwrap();
+        table.close(4);
+        assert_eq!(opened, walked);
+    }
 }

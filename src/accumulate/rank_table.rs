@@ -40,6 +40,21 @@ impl Entry {
         };
         Self { row, column, error: sample.error(), truth_sign, prediction_sign, rounded }
     }
+
+    /// What [`Entry::new`] gives for a sample whose levels are its row and column.
+    #[cfg(simd)]
+    #[inline(always)]
+    pub fn at_levels(intake: &crate::scale::Intake, sample: Sample) -> Self {
+        let (row, column) = (intake.level_at(sample.truth), intake.level_at(sample.prediction));
+        Self {
+            row,
+            column,
+            error: sample.error(),
+            truth_sign: 1,
+            prediction_sign: 1,
+            rounded: false,
+        }
+    }
 }
 
 /// 1 or -1 by a hash, and 1 for zero. Saved sums of signs depend on it, so it never changes.
@@ -135,6 +150,21 @@ impl<'a> TableMut<'a> {
     ) -> Option<()> {
         let (head, words) = words.split_first_chunk_mut::<TABLE_HEAD_WORDS>()?;
         let head: &mut TableHead = transmute_mut!(head);
+        updater.with_shape(
+            head.shape(),
+            #[inline(always)]
+            |shape| Self::change_parts(updater, (head, words), shape, entry, change),
+        )
+    }
+
+    #[inline(always)]
+    fn change_parts(
+        updater: impl Updater,
+        (head, words): (&mut TableHead, &mut [u64]),
+        shape: Shape,
+        entry: Entry,
+        change: i32,
+    ) -> Option<()> {
         let (row, column) = (entry.row as usize, entry.column as usize);
         // A sample ties with the rest of its bin, so it is left out of the sum that it meets.
         let tie = |ties: &mut i64, sum: &mut i32, sign: i32| {
@@ -143,7 +173,6 @@ impl<'a> TableMut<'a> {
             *sum += sign * change;
         };
 
-        let shape = head.shape();
         let (level, signs, cells) = parts(words, shape, row, column)?;
         let level: &mut LevelErrors = transmute_mut!(level);
         level.change(entry.error, change);

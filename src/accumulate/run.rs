@@ -61,7 +61,7 @@ impl Run {
         for index in 0..self.length {
             let (sample, usual) = intake.convert::<ANY>(truth[index], prediction[index]);
             (self.truth[index], self.prediction[index]) = (sample.truth, sample.prediction);
-            self.exact[index] = u32::from(intake.is_exact::<ANY>(prediction[index]));
+            self.exact[index] = u32::from(intake.is_exact::<ANY, true>(prediction[index]));
             self.usual[index] = u32::from(usual);
             unusual |= u32::from(!usual);
         }
@@ -118,6 +118,26 @@ impl Run {
             rounded += u32::from(entry.rounded);
         }
         self.rounded = rounded;
+    }
+
+    /// Visits the rows and columns of the placed samples, each with how many lie there. Samples in
+    /// one cell share a visit, unless another cell's hash comes between them.
+    #[cfg(simd)]
+    #[inline(always)]
+    pub fn for_each_cell(&self, mut visit: impl FnMut(usize, usize, i32)) {
+        let (mut latest, mut times, mut firsts, mut cells) = ([0u8; 256], [0; RUN], [0u8; RUN], 0);
+        for index in self.indices() {
+            let cell = self.cell[index];
+            let seen = &mut latest[(cell.wrapping_mul(0x9E37_79B1) >> 24) as usize];
+            let is_met = self.cell[usize::from(*seen) % RUN] == cell;
+            *seen = core::hint::select_unpredictable(is_met, *seen, index as u8);
+            times[usize::from(*seen) % RUN] += 1;
+            firsts[cells % RUN] = index as u8;
+            cells += usize::from(usize::from(*seen) == index);
+        }
+        for first in firsts.iter().take(cells).map(|&first| usize::from(first) % RUN) {
+            visit(self.row[first] as usize, self.column[first] as usize, times[first]);
+        }
     }
 
     /// How many of the placed predictions were rounded.

@@ -1,7 +1,7 @@
 //! Adds one rank table to another, or takes it out again. A few cells are walked into the tree, so
 //! that a nearly empty table does not pay for every cell.
 
-use super::fenwick::{Fenwick, Histogram, Shape, Updater};
+use super::fenwick::{Fenwick, Histogram};
 use super::rank_table::{TableMut, TableRef};
 use crate::simd::tree_walk::Walk;
 use crate::simd::widest;
@@ -18,8 +18,7 @@ impl Fenwick<&mut [u32]> {
     /// Adds `change` to a cell, and gives what that adds to the score.
     #[inline(never)]
     fn walk_in(&mut self, row: usize, column: usize, change: i32) -> i64 {
-        let shape = Shape { rows: self.rows, columns: self.columns, stride: self.stride };
-        i64::from(Walk.update(self.cells, row, column, shape, change)) * i64::from(change)
+        self.change(Walk, row, column, change)
     }
 }
 

@@ -30,7 +30,7 @@ impl Wide<'_> {
     #[must_use]
     pub fn change(&mut self, value: i32, change: i32) -> i32 {
         one_at_a_time();
-        let term = if cfg!(narrow_multiply) {
+        let term = if cfg!(any(simd, narrow_multiply)) {
             with_sign(square(value), change)
         } else {
             i64::from(value) * i64::from(value * change)

@@ -6,7 +6,7 @@ use crate::layout::{WINDOW_HEAD_WORDS, window_slots};
 use crate::scale::{key_value, order_key};
 
 /// The key of an unused slot. It is a NaN's, so no sample has it, and it orders last.
-const VACANT: i32 = i32::MAX;
+pub(super) const VACANT: i32 = i32::MAX;
 
 /// A sample's truth and prediction as [order keys](order_key).
 #[derive(Clone, Copy, Debug)]
@@ -105,6 +105,13 @@ impl<'a> WindowMut<'a> {
             slot,
             Keys { truth: *self.truth.get(slot)?, prediction: *self.prediction.get(slot)? },
         ))
+    }
+
+    /// Whether the next sample takes the first slot.
+    #[cfg(simd)]
+    #[inline(always)]
+    pub fn is_at_start(&self) -> bool {
+        self.head.next == 0
     }
 
     /// Puts good samples in place of the oldest, and gives those that left, in the same memory.

@@ -2,7 +2,7 @@
 //!
 //! The only working memory is that of the ranks themselves: a word for each slot.
 
-use zerocopy::transmute_mut;
+use zerocopy::{FromZeros, transmute_mut};
 
 use super::bisect::{Bisection, sort_by_key};
 use super::window::{Keys, WindowMut};
@@ -10,22 +10,24 @@ use super::window_ranks::{PairTotals, RanksMut};
 use crate::scale::{Intake, Leveller};
 use crate::simd::partition::partition;
 
-/// Rewrites the ranks in `words` for the samples that the window holds.
-pub(crate) fn rank_afresh(
-    window: WindowMut<'_>,
-    words: &mut [u64],
-    levels: u32,
-    intake: &Intake,
-    leveller: &Leveller,
-) -> Option<()> {
-    let (kept, scratch) =
-        words.split_at_mut_checked(words.len().checked_sub(window.truth.len())?)?;
-    kept.fill(0);
+/// Rewrites each slot's ranks in `words`, and the totals, for the samples that the window holds.
+pub(crate) fn rank_by_slot(window: WindowMut<'_>, words: &mut [u64], levels: u32) -> Option<()> {
+    let scratch = words.get_mut(words.len().checked_sub(window.truth.len())?..)?;
     let totals = count_pairs(window.truth, window.prediction, scratch);
-    let mut ranks = RanksMut::new(words, levels)?;
+    let ranks = RanksMut::new(words, levels)?;
     *ranks.totals = totals;
     rank(window.truth, ranks.truth)?;
-    rank(window.prediction, ranks.prediction)?;
+    rank(window.prediction, ranks.prediction)
+}
+
+/// Recounts the classes of the samples that the window holds.
+pub(crate) fn classify_afresh(
+    window: &WindowMut<'_>,
+    ranks: &mut RanksMut<'_>,
+    intake: &Intake,
+    leveller: &Leveller,
+) {
+    ranks.classes.zero();
     for (&truth, &prediction) in window.truth.iter().zip(&*window.prediction) {
         let (truth, prediction) = Keys { truth, prediction }.values();
         if let Ok((sample, _)) = intake.admit(truth, prediction) {
@@ -33,7 +35,6 @@ pub(crate) fn rank_afresh(
             ranks.classify(level(sample.truth), level(sample.prediction), sample.error(), 1);
         }
     }
-    Some(())
 }
 
 fn unsigned(key: i32) -> u64 {

@@ -7,7 +7,7 @@ use super::window::{Keys, WindowMut};
 use super::window_ranks::RanksMut;
 
 impl RanksMut<'_> {
-    /// Ranks `new` in place of the window's oldest sample.
+    /// Ranks `new` in place of the window's oldest sample, unless the window is ranked by level.
     #[inline(always)]
     pub fn exchange(&mut self, window: &WindowMut<'_>, &new: &Keys) {
         crate::simd::dispatched! {
@@ -15,7 +15,9 @@ impl RanksMut<'_> {
                 ranks.compare_with_all(simd, window, new);
             }
         }
-        exchange(self, window, new);
+        if !self.is_by_level() {
+            exchange(self, window, new);
+        }
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! Exact ranks of a window's raw values. `window_pass` keeps them up to date on hosts and
 //! `window_moves` on firmware, and `window_afresh` rewrites them after a long batch.
+//! `window_levels` has another use for their memory.
 //!
 //! An unused slot acts as a sample above all others in both truth and prediction. So filling a
 //! window is no special case, and reads take the unused slots' share out again.

@@ -133,15 +133,10 @@ impl Evaluator {
         self.table().is_some_and(|table| table.tree.is_one_row_or_column(self.header.sums.count))
     }
 
-    /// Each sample's mid-ranks in a window that ranks exactly, doubled and centred on zero.
-    pub fn window_mid_ranks(&self) -> Option<impl Iterator<Item = (i32, i32)> + Clone + '_> {
-        self.window_ranks().map(|ranks| ranks.centred(self.header.sums.count))
-    }
-
     /// Every pair of samples by kind. Where ranks are binned, pairs in one bin count as tied.
     #[inline(always)]
     pub fn pair_kinds(&self) -> Result<PairKinds> {
-        match self.window_ranks() {
+        match self.slot_ranks() {
             Some(ranks) => Ok(ranks.pair_kinds(self.header.sums.count)),
             None => self.table_pair_kinds(),
         }
@@ -149,6 +144,9 @@ impl Evaluator {
 
     #[inline(never)]
     fn table_pair_kinds(&self) -> Result<PairKinds> {
+        if let Some((ranks, tree)) = self.window_ranks().zip(self.window_tree()) {
+            return Ok(pair_kinds_given(&tree, ranks.pairs(self.header.sums.count)[0].into()));
+        }
         let table = self.table().ok_or(Status::NotKept)?;
         Ok(pair_kinds_given(&table.tree, table.head.score.into()))
     }

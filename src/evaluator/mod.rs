@@ -16,6 +16,8 @@ mod save;
 mod selection;
 mod summaries;
 mod window;
+#[cfg(simd)]
+mod window_method;
 mod window_reads;
 
 pub use memory::Memory;

@@ -148,7 +148,7 @@ impl Evaluator {
             self.header.counters.count(Status::WildPrediction);
         }
         if self.config().has_window() {
-            self.make_room(truth, prediction);
+            self.displace_oldest(truth, prediction);
         }
         self.change::<1>(sample, prediction);
         taken.into()
@@ -184,7 +184,7 @@ impl Evaluator {
             return Status::NotInitialised;
         }
         if let Some(cells) = cells.get_mut(header.layout.table()) {
-            let is_exact = || header.intake.is_exact::<true>(prediction);
+            let is_exact = || header.intake.is_exact::<true, false>(prediction);
             TableMut::change(
                 updater,
                 cells,

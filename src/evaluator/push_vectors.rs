@@ -1,11 +1,13 @@
 //! A host's short paths to a table and a window. The usual push is compiled whole for every
 //! instruction set, so that a sample stays in registers from its floats to the tree.
 
-use super::{Evaluator, MAGIC};
+use super::{Evaluator, Header, MAGIC};
 use crate::Status;
 use crate::accumulate::fenwick::Updater;
 use crate::accumulate::rank_table::{Entry, TableMut};
+use crate::accumulate::wide::rarely;
 use crate::accumulate::window::Keys;
+use crate::accumulate::window_ranks::RanksMut;
 use crate::scale::Sample;
 use crate::simd::dispatched;
 
@@ -33,10 +35,13 @@ dispatched! {
 impl Evaluator {
     #[inline(always)]
     pub(super) fn push_by_vectors(&mut self, truth: f32, prediction: f32) -> Status {
-        if self.header.sums.count < self.header.short_path_until {
+        let Header { sums, short_path_until, layout, .. } = &self.header;
+        if sums.count < *short_path_until {
             add(self, truth, prediction)
+        } else if layout.table().is_empty() && layout.window_ranks().is_empty() {
+            self.slide::<false>(truth, prediction)
         } else {
-            self.slide(truth, prediction)
+            self.slide::<true>(truth, prediction)
         }
     }
 
@@ -53,48 +58,75 @@ impl Evaluator {
         }
     }
 
+    /// Changes nothing unless the sample is good and not wild.
+    #[inline(always)]
+    fn add_usual(&mut self, updater: impl Updater, truth: f32, prediction: f32) -> Option<()> {
+        let Self { header: Header { magic, sums, intake, leveller, layout, .. }, cells } = self;
+        if *magic != MAGIC {
+            return None;
+        }
+        let sample = intake.usual(truth, prediction)?;
+        // The table comes first among the cells, and knows its own length.
+        if layout.table().is_empty() {
+            rarely();
+            sums.change(sample, 1);
+        } else if intake.is_level(prediction, sample.prediction) && leveller.is_square() {
+            // A second copy, in which a classifier's sample needs no bins and no signs.
+            sums.change(sample, 1);
+            TableMut::change(updater, cells, Entry::at_levels(intake, sample), 1);
+        } else {
+            sums.change(sample, 1);
+            let is_exact = || intake.is_exact::<false, false>(prediction);
+            TableMut::change(updater, cells, Entry::new(leveller, sample, is_exact), 1);
+        }
+        Some(())
+    }
+
+    /// The copy without `RANKS` makes no call for a usual sample, and so saves few registers.
     #[inline(never)]
-    fn slide(&mut self, truth: f32, prediction: f32) -> Status {
-        match self.slide_usual(truth, prediction) {
+    fn slide<const RANKS: bool>(&mut self, truth: f32, prediction: f32) -> Status {
+        match self.slide_usual::<RANKS>(truth, prediction) {
             Some(()) => Status::Ok,
             None => self.push_any(truth, prediction),
         }
     }
 
-    /// Changes nothing unless the sample is good and not wild.
+    /// Changes nothing unless there is a window, and both the sample that enters and the one that
+    /// leaves are good and not wild.
     #[inline(always)]
-    fn add_usual(&mut self, updater: impl Updater, truth: f32, prediction: f32) -> Option<()> {
-        let Self { header, cells } = self;
-        if header.magic != MAGIC {
+    fn slide_usual<const RANKS: bool>(&mut self, truth: f32, prediction: f32) -> Option<()> {
+        if !(self.header.intake.is_direct() && self.header.magic == MAGIC) {
             return None;
         }
-        let sample = header.intake.usual(truth, prediction)?;
-        let entry =
-            Entry::new(&header.leveller, sample, || header.intake.is_exact::<false>(prediction));
-        header.sums.change(sample, 1);
-        if let Some(cells) = cells.get_mut(header.layout.table()) {
-            TableMut::change(updater, cells, entry, 1);
-        }
-        Some(())
-    }
-
-    /// Changes nothing unless there is a window, and the sample is good and not wild.
-    #[inline(always)]
-    fn slide_usual(&mut self, truth: f32, prediction: f32) -> Option<()> {
-        let intake = &self.header.intake;
-        if !(self.config().has_window() && intake.is_direct() && self.header.magic == MAGIC) {
+        let entering = self.header.intake.usual(truth, prediction)?;
+        let (header, mut window, ranks) = self.window_and_ranks()?;
+        let (old_truth, old_prediction) = window.oldest()?.1.values();
+        let leaving = header.intake.with_good_truth(old_truth, old_prediction);
+        if leaving.is_none() && !old_truth.is_nan() {
             return None;
         }
-        let entering = intake.usual(truth, prediction)?;
-        let mut keys = Keys::new(truth, prediction);
-        self.swap_with_oldest(&mut keys)?;
-        let (old_truth, old_prediction) = keys.values();
-        match self.header.intake.usual(old_truth, old_prediction) {
-            Some(leaving) => self.change::<-1>(leaving, old_prediction),
-            None if old_truth.is_nan() => {}
-            None => self.forget(old_truth, old_prediction),
+        let keys = Keys::new(truth, prediction);
+        if RANKS && let Some(mut ranks) = RanksMut::new(ranks, header.config.scale().levels()) {
+            if header.may_rank_otherwise(&window, &ranks, prediction) {
+                return None;
+            }
+            ranks.exchange(&window, &keys);
+            window.replace_oldest(keys);
+            if let Some(leaving) = leaving {
+                header.sums.change(leaving, -1);
+                header.classify(&mut ranks, leaving, -1);
+            }
+            header.sums.change(entering, 1);
+            header.classify(&mut ranks, entering, 1);
+            return Some(());
         }
-        self.change::<1>(entering, prediction);
+        window.replace_oldest(keys);
+        if let Some(leaving) = leaving {
+            self.header.sums.change(leaving, -1);
+            RANKS.then(|| take_from_table(self, leaving, old_prediction));
+        }
+        self.header.sums.change(entering, 1);
+        RANKS.then(|| add_to_table(self, entering, prediction));
         Some(())
     }
 }

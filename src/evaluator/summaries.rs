@@ -113,15 +113,15 @@ impl Summaries for Evaluator {
 
     #[inline(never)]
     fn rank_sums(&self) -> Result<RankSums> {
-        match self.window_mid_ranks() {
+        match self.slot_mid_ranks() {
             Some(ranks) => Ok(mid_ranks::rank_sums(ranks, self.header.sums.count)),
-            None => Ok(table::rank_sums(&kept(self.rank_table())?)),
+            None => Ok(table::rank_sums(&kept(self.ranking_tree())?)),
         }
     }
 
     fn distinct(&self) -> Result<[u64; 2]> {
-        let Some(ranks) = self.window_mid_ranks() else {
-            return Ok(table::occupied(&kept(self.rank_table())?));
+        let Some(ranks) = self.slot_mid_ranks() else {
+            return Ok(table::occupied(&kept(self.ranking_tree())?));
         };
         Ok([true, false].map(|of_truth| {
             let pick = move |(truth, prediction)| if of_truth { truth } else { prediction };
@@ -132,12 +132,12 @@ impl Summaries for Evaluator {
     #[inline(never)]
     fn cut(&self, at: &PrecisionAt) -> Result<Cut> {
         let truths = self.window_samples().map(|(truth, _)| truth);
-        match self.window_mid_ranks() {
+        match self.slot_mid_ranks() {
             Some(ranks) => widest(
                 #[inline(always)]
                 || mid_ranks::cut(ranks, truths, self.header.sums.count, at),
             ),
-            None => table::cut(&kept(self.rank_table())?, self.scale(), at),
+            None => table::cut(&kept(self.ranking_tree())?, self.scale(), at),
         }
     }
 

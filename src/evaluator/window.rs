@@ -1,6 +1,6 @@
 //! Slides a window: the oldest sample leaves every part of the evaluator as it entered.
 
-use super::Evaluator;
+use super::{Evaluator, Header};
 use crate::accumulate::window::{Keys, WindowMut, WindowRef};
 use crate::accumulate::window_ranks::{RanksMut, RanksRef};
 use crate::scale::Sample;
@@ -24,20 +24,23 @@ impl Evaluator {
         RanksRef::new(words, self.config().scale().levels())
     }
 
+    /// The window, and the words of its ranks, which are none unless it is ranked exactly.
+    #[inline(always)]
+    pub(super) fn window_and_ranks(&mut self) -> Option<(&mut Header, WindowMut<'_>, &mut [u64])> {
+        let Self { header, cells } = self;
+        let (before, ranks) = cells.split_at_mut_checked(header.layout.window_ranks().start)?;
+        let window = WindowMut::new(before.get_mut(header.layout.window())?)?;
+        Some((header, window, ranks))
+    }
+
     /// Puts a good sample in place of the oldest, which also leaves the sums and the table.
     #[inline(always)]
-    pub(super) fn make_room(&mut self, truth: f32, prediction: f32) {
+    pub(super) fn displace_oldest(&mut self, truth: f32, prediction: f32) {
         let mut keys = Keys::new(truth, prediction);
         if self.swap_with_oldest(&mut keys).is_none() {
             return;
         }
         let (truth, prediction) = keys.values();
-        self.forget(truth, prediction);
-    }
-
-    #[cfg_attr(simd, inline(never))]
-    #[cfg_attr(not(simd), inline(always))]
-    pub(super) fn forget(&mut self, truth: f32, prediction: f32) {
         // An unused slot holds NaN, which is refused.
         if let Ok((leaving, _)) = self.header.intake.admit(truth, prediction) {
             self.change::<-1>(leaving, prediction);
@@ -47,11 +50,11 @@ impl Evaluator {
     /// Changes the window and its ranks, and leaves in `keys` the sample that left.
     #[cfg_attr(simd, inline(always))]
     #[cfg_attr(not(simd), inline(never))]
-    pub(super) fn swap_with_oldest(&mut self, keys: &mut Keys) -> Option<()> {
-        let (header, layout) = (&self.header, &self.header.layout);
-        let (before, rest) = self.cells.split_at_mut_checked(layout.window_ranks().start)?;
-        let mut window = WindowMut::new(before.get_mut(layout.window())?)?;
-        if let Some(mut ranks) = RanksMut::new(rest, header.config.scale().levels()) {
+    fn swap_with_oldest(&mut self, keys: &mut Keys) -> Option<()> {
+        #[cfg(simd)]
+        self.rank_to_suit(keys.values().1);
+        let (header, mut window, ranks) = self.window_and_ranks()?;
+        if let Some(mut ranks) = RanksMut::new(ranks, header.config.scale().levels()) {
             ranks.exchange(&window, keys);
         }
         let (_, old) = window.oldest()?;
@@ -65,9 +68,18 @@ impl Evaluator {
     pub(super) fn classify(&mut self, sample: Sample, change: i32) -> Option<()> {
         let Self { header, cells } = self;
         let words = cells.get_mut(header.layout.window_ranks())?;
-        let mut ranks = RanksMut::new(words, header.config.scale().levels())?;
-        let level = |steps| header.leveller.level(steps);
-        ranks.classify(level(sample.truth), level(sample.prediction), sample.error(), change);
+        header.classify(&mut RanksMut::new(words, header.config.scale().levels())?, sample, change);
         Some(())
+    }
+}
+
+impl Header {
+    /// [`Evaluator::classify`], with the ranks at hand. The sums must have changed already.
+    #[inline(always)]
+    pub(super) fn classify(&self, ranks: &mut RanksMut<'_>, sample: Sample, change: i32) {
+        let levels = [self.leveller.level(sample.truth), self.leveller.level(sample.prediction)];
+        ranks.classify(levels[0], levels[1], sample.error(), change);
+        #[cfg(simd)]
+        super::window_method::change_if_by_level(ranks, levels, self.sums.count, change);
     }
 }

@@ -3,7 +3,9 @@
 use core::ops::Range;
 
 use super::Evaluator;
+use crate::accumulate::fenwick::Fenwick;
 use crate::accumulate::sums::Sums;
+use crate::accumulate::window_ranks::RanksRef;
 use crate::measure::table::first_where;
 use crate::scale::{Sample, key_value, order_key};
 use crate::simd::widest;
@@ -12,6 +14,55 @@ use crate::simd::widest;
 const RUN: usize = if cfg!(simd) { 64 } else { 1 };
 
 impl Evaluator {
+    /// Each sample's mid-ranks in a window that ranks exactly, doubled and centred on zero.
+    pub fn window_mid_ranks(&self) -> Option<impl Iterator<Item = (i32, i32)> + Clone + '_> {
+        #[cfg(simd)]
+        {
+            let by_slot = self.window_ranks().map(|_| self.slot_mid_ranks())?;
+            Some(by_slot.into_iter().flatten().chain(self.level_mid_ranks().into_iter().flatten()))
+        }
+        #[cfg(not(simd))]
+        self.slot_mid_ranks()
+    }
+
+    #[inline(always)]
+    pub(super) fn slot_mid_ranks(&self) -> Option<impl Iterator<Item = (i32, i32)> + Clone + '_> {
+        self.slot_ranks().map(|ranks| ranks.centred(self.header.sums.count))
+    }
+
+    #[cfg(simd)]
+    fn level_mid_ranks(&self) -> Option<impl Iterator<Item = (i32, i32)> + Clone + '_> {
+        use crate::summary::Table;
+        let (tree, window, count) = (self.window_tree()?, self.window()?, self.header.sums.count);
+        let rank = move |key: i32, within: &dyn Fn(Range<usize>) -> u64| {
+            let level = self.header.intake.level(key_value(key)).0 as usize;
+            (within(0..level) + within(0..level + 1)) as i32 - count as i32
+        };
+        let slots = window.truth.iter().zip(window.prediction).take(count as usize);
+        Some(slots.map(move |(&truth, &prediction)| {
+            (rank(truth, &|rows| tree.in_rows(rows)), rank(prediction, &|at| tree.in_columns(at)))
+        }))
+    }
+
+    /// The ranks of an exact window, unless it is ranked by level.
+    #[inline(always)]
+    pub(super) fn slot_ranks(&self) -> Option<RanksRef<'_>> {
+        self.window_ranks().filter(|ranks| ranks.level_tree().is_none())
+    }
+
+    /// The tree of an exact window, while it is ranked by level.
+    #[inline(always)]
+    pub(super) fn window_tree(&self) -> Option<Fenwick<&[u32]>> {
+        self.window_ranks()?.level_tree()
+    }
+
+    /// The tree that ranks the samples. Only whole counts may be read from a window's, since sums
+    /// that round must run over its samples, as they do on firmware.
+    #[inline(always)]
+    pub(super) fn ranking_tree(&self) -> Option<Fenwick<&[u32]>> {
+        self.table().map(|table| table.tree).or_else(|| self.window_tree())
+    }
+
     /// Visits what `convert` makes of the samples at some places in the window, oldest first.
     #[inline(always)]
     fn for_each_run(

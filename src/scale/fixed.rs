@@ -79,14 +79,14 @@ impl Grid {
         (value - self.origin) * self.steps_per_unit > self.low as f32
     }
 
-    /// `OFFSET` may be false only if [`Self::is_offset`] is.
+    /// `OFFSET` may be false only if [`Self::is_offset`] is. `LANES` suits a loop of vectors.
     #[inline(always)]
-    pub(super) fn fix<const OFFSET: bool>(&self, value: f32) -> Fixed {
+    pub(super) fn fix<const OFFSET: bool, const LANES: bool>(&self, value: f32) -> Fixed {
         let value = if OFFSET { value - self.origin } else { value };
         #[cfg(soft_float)]
         let fixed = self.scale_by_shifting(value);
         #[cfg(not(soft_float))]
-        let fixed = self.scale_by_multiplying(value);
+        let fixed = self.scale_by_multiplying::<LANES>(value);
         Fixed { steps: fixed.steps.wrapping_sub(self.low), ..fixed }
     }
 
@@ -105,9 +105,9 @@ impl Grid {
 
     #[cfg(any(test, not(soft_float)))]
     #[inline(always)]
-    fn scale_by_multiplying(&self, value: f32) -> Fixed {
+    fn scale_by_multiplying<const LANES: bool>(&self, value: f32) -> Fixed {
         let scaled = value * self.steps_per_unit;
-        let steps = crate::simd::truncate(scaled);
+        let steps = crate::simd::truncate::<LANES>(scaled);
         Fixed { steps, exact: steps as f32 == scaled }
     }
 
@@ -172,11 +172,16 @@ mod tests {
             let grid = Grid::new(low, high);
             let quarters = (-200..200).map(|quarter| quarter as f32 / 4.0);
             for value in (0..=u32::MAX).step_by(4099).map(f32::from_bits).chain(quarters) {
-                let (a, b) = (grid.scale_by_shifting(value), grid.scale_by_multiplying(value));
-                if (value * grid.steps_per_unit).abs() < 2e9 {
-                    assert_eq!((a.steps, a.exact), (b.steps, b.exact), "{value:e}");
-                } else if Grid::NAN_IS_DISTANT || !value.is_nan() {
-                    assert!(a.steps.unsigned_abs().min(b.steps.unsigned_abs()) >= 2_000_000_000);
+                let (a, alone) =
+                    (grid.scale_by_shifting(value), grid.scale_by_multiplying::<false>(value));
+                for b in [alone, grid.scale_by_multiplying::<true>(value)] {
+                    if (value * grid.steps_per_unit).abs() < 2e9 {
+                        assert_eq!((a.steps, a.exact), (b.steps, b.exact), "{value:e}");
+                    } else if Grid::NAN_IS_DISTANT || !value.is_nan() {
+                        assert!(
+                            a.steps.unsigned_abs().min(b.steps.unsigned_abs()) >= 2_000_000_000
+                        );
+                    }
                 }
             }
         }

@@ -69,9 +69,21 @@ impl Intake {
     /// The sample on a direct scale, if it is good and not wild.
     #[inline(always)]
     pub fn usual(&self, truth: f32, prediction: f32) -> Option<Sample> {
-        let (truth, true) = self.truth::<false>(truth) else { return None };
-        let (Fixed { steps, .. }, true) = self.prediction::<false>(prediction) else { return None };
+        let (truth, true) = self.truth::<false, false>(truth) else { return None };
+        let (Fixed { steps, .. }, true) = self.prediction::<false, false>(prediction) else {
+            return None;
+        };
         Some(Sample { truth, prediction: steps })
+    }
+
+    /// [`Self::usual`] for a truth that has passed its check before.
+    #[cfg(simd)]
+    #[inline(always)]
+    pub fn with_good_truth(&self, truth: f32, prediction: f32) -> Option<Sample> {
+        let (Fixed { steps, .. }, true) = self.prediction::<false, false>(prediction) else {
+            return None;
+        };
+        Some(Sample { truth: self.truth::<false, false>(truth).0, prediction: steps })
     }
 
     /// Whether the next three methods serve.
@@ -82,7 +94,7 @@ impl Intake {
     /// The steps of a good truth.
     #[inline(always)]
     pub fn usual_truth(&self, truth: f32) -> Option<i32> {
-        let (steps, on_scale) = self.truth::<false>(truth);
+        let (steps, on_scale) = self.truth::<false, false>(truth);
         on_scale.then_some(steps)
     }
 
@@ -104,28 +116,54 @@ impl Intake {
     /// loops are vectorised. `ANY` may be false only for a direct scale.
     #[inline(always)]
     pub fn convert<const ANY: bool>(&self, truth: f32, prediction: f32) -> (Sample, bool) {
-        let (truth, on_scale) = self.truth::<ANY>(truth);
-        let (Fixed { steps, .. }, within_reach) = self.prediction::<ANY>(prediction);
+        let (truth, on_scale) = self.truth::<ANY, true>(truth);
+        let (Fixed { steps, .. }, within_reach) = self.prediction::<ANY, true>(prediction);
         (Sample { truth, prediction: steps }, on_scale & within_reach)
     }
 
     /// Whether a prediction is exactly a whole number of steps.
     #[cfg_attr(any(simd, narrow_multiply), inline(always))]
     #[cfg_attr(not(any(simd, narrow_multiply)), inline(never))]
-    pub fn is_exact<const ANY: bool>(&self, prediction: f32) -> bool {
-        self.prediction::<ANY>(prediction).0.exact
+    pub fn is_exact<const ANY: bool, const LANES: bool>(&self, prediction: f32) -> bool {
+        self.prediction::<ANY, LANES>(prediction).0.exact
     }
 
-    /// The level that a value is on a direct ordinal scale, and whether it is one.
+    /// Whether the scale is ordinal and direct, so that the next two methods serve.
+    #[inline(always)]
+    pub fn has_plain_levels(&self) -> bool {
+        self.fraction_mask != 0 && self.is_direct()
+    }
+
+    /// The level that a value is, and whether it is one.
     #[inline(always)]
     pub fn level(&self, value: f32) -> (u32, bool) {
-        let (steps, on_scale) = self.truth::<false>(value);
-        ((steps as u32).wrapping_shr(self.grid.shift() as u32), on_scale)
+        let (steps, on_scale) = self.truth::<false, true>(value);
+        (self.level_at(steps), on_scale)
+    }
+
+    /// The level that lies so many steps above the minimum.
+    #[inline(always)]
+    pub fn level_at(&self, steps: i32) -> u32 {
+        (steps as u32).wrapping_shr(self.grid.shift() as u32)
+    }
+
+    /// Whether a prediction of so many steps is a level, on a direct scale.
+    #[cfg(simd)]
+    #[inline(always)]
+    pub fn is_level(&self, prediction: f32, steps: i32) -> bool {
+        self.fraction_mask != 0
+            && self.is_whole_level(steps)
+            && self.is_exact::<false, false>(prediction)
+    }
+
+    #[inline(always)]
+    fn is_whole_level(&self, steps: i32) -> bool {
+        (steps & self.fraction_mask == 0) & (steps as u32 <= self.grid.span as u32)
     }
 
     /// The sample, or why it is refused.
     pub fn admit(&self, truth: f32, prediction: f32) -> Result<(Sample, Taken)> {
-        let (truth_steps, true) = self.truth::<true>(truth) else {
+        let (truth_steps, true) = self.truth::<true, false>(truth) else {
             return Err(match truth {
                 _ if truth.is_nan() => Status::TruthNan,
                 _ if truth.is_infinite() => Status::TruthInfinite,
@@ -136,7 +174,7 @@ impl Intake {
             let is_nan = prediction.is_nan();
             return Err(if is_nan { Status::PredictionNan } else { Status::PredictionInfinite });
         }
-        let (steps, taken) = match self.prediction::<true>(prediction) {
+        let (steps, taken) = match self.prediction::<true, false>(prediction) {
             (fixed, true) => (fixed.steps, Taken::AtFaceValue),
             _ if self.output.is_above(prediction) => ((REACH + 1) * self.grid.span, Taken::Wild),
             _ => (-REACH * self.grid.span, Taken::Wild),
@@ -145,20 +183,20 @@ impl Intake {
     }
 
     #[inline(always)]
-    fn truth<const OFFSET: bool>(&self, truth: f32) -> (i32, bool) {
-        let Fixed { steps, exact } = self.grid.fix::<OFFSET>(truth);
+    fn truth<const OFFSET: bool, const LANES: bool>(&self, truth: f32) -> (i32, bool) {
+        let Fixed { steps, exact } = self.grid.fix::<OFFSET, LANES>(truth);
         let on_scale = if self.fraction_mask == 0 {
             total_key(truth).wrapping_sub(self.lowest_key) as u32 <= self.key_span
         } else {
-            exact & (steps & self.fraction_mask == 0) & (steps as u32 <= self.grid.span as u32)
+            exact & self.is_whole_level(steps)
         };
         (steps, on_scale)
     }
 
     #[inline(always)]
-    fn prediction<const ANY: bool>(&self, prediction: f32) -> (Fixed, bool) {
+    fn prediction<const ANY: bool, const LANES: bool>(&self, prediction: f32) -> (Fixed, bool) {
         let output = if ANY { &self.output } else { &self.grid };
-        let fixed = output.fix::<ANY>(prediction);
+        let fixed = output.fix::<ANY, LANES>(prediction);
         let within_reach =
             output.reaches(fixed.steps) & (Grid::NAN_IS_DISTANT || !prediction.is_nan());
         (if ANY && self.gain != 0 { self.onto_scale(fixed) } else { fixed }, within_reach)

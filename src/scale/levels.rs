@@ -82,6 +82,13 @@ impl Leveller {
         self.level_mask != 0
     }
 
+    /// Whether the columns are no finer than the rows.
+    #[cfg(simd)]
+    #[inline(always)]
+    pub fn is_square(&self) -> bool {
+        self.row_rate == self.column_rate
+    }
+
     #[inline(always)]
     fn position(&self, steps: i32) -> i32 {
         steps.wrapping_add(self.lift).max(0).min(self.top)

@@ -113,10 +113,16 @@ pub(crate) fn widest<R>(kernel: impl FnOnce() -> R) -> R {
 }
 
 /// Rounds towards zero. Magnitudes from 2^31 up give a number near an end of `i32`. So does NaN
-/// on x86-64; elsewhere it gives 0.
+/// on x86-64; elsewhere it gives 0. `LANES` asks for a form that lets a loop be vectorised.
 #[cfg(any(test, not(soft_float)))]
 #[inline(always)]
-pub(crate) fn truncate(value: f32) -> i32 {
+pub(crate) fn truncate<const LANES: bool>(value: f32) -> i32 {
+    #[cfg(all(simd, target_arch = "x86_64"))]
+    if !LANES {
+        use core::arch::x86_64::{_mm_cvttss_si32, _mm_set_ss};
+        // SAFETY: the build script sets `simd` only where the target itself has SSE2.
+        return unsafe { _mm_cvttss_si32(_mm_set_ss(value)) };
+    }
     if cfg!(target_arch = "x86_64") {
         // `as` saturates lane by lane on x86, which stops a loop from being vectorised.
         const LIMIT: f32 = 2_147_483_520.0;

@@ -2,6 +2,7 @@
 //! of its length. A check for each part would be a tenth of a push.
 
 use crate::accumulate::fenwick::Shape;
+use crate::accumulate::wide::rarely;
 use crate::layout::LEVEL_WORDS;
 
 /// A row's level, a column's sum of signs, and the tree's cells, from the words after the head.
@@ -15,6 +16,9 @@ pub(crate) fn parts(
     let signs = rows.checked_mul(2 * LEVEL_WORDS)?;
     let (tree, cells) = (signs.checked_add(columns)?, rows.checked_mul(stride)?);
     if row >= rows || column >= columns || tree.checked_add(cells)? > 2 * words.len() {
+        if cfg!(simd) {
+            rarely();
+        }
         return None;
     }
     let halves = words.as_mut_ptr().cast::<u32>();

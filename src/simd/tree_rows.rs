@@ -11,6 +11,7 @@ use fearless_simd::{i32x8, i32x16, prelude::*};
 
 use super::tree_walk::Walk;
 use crate::accumulate::fenwick::{Shape, Updater};
+use crate::layout::row_stride;
 
 /// The largest tree that is updated here. Past it, walking is quicker.
 const ROWS: usize = 64;
@@ -52,6 +53,31 @@ static COLUMN_LEVELS: [[Column; 2]; COLUMNS] = {
         step += 1;
     }
     levels
+};
+
+/// What a column does to each node of an axis that fits in one vector, the whole-axis node too.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct ShortColumn {
+    weights: [i32; 8],
+    holds: [i32; 8],
+}
+
+/// By the axis's last level, and then the level.
+static SHORT_COLUMNS: [[ShortColumn; 8]; 8] = {
+    let (mut axes, mut step) = ([[ShortColumn { weights: [0; 8], holds: [0; 8] }; 8]; 8], 0);
+    while step < 8 * 8 * 8 {
+        let (last, level, node) = (step / 64, step / 8 % 8, step % 8);
+        let (entry, long) =
+            (&mut axes[last][level], &COLUMN_LEVELS[level][(level == last) as usize]);
+        if node < last {
+            (entry.weights[node], entry.holds[node]) =
+                (long.weights[node] as i32, long.holds[node] as i32);
+        }
+        (entry.weights[last], entry.holds[last]) = ((level == last) as i32 - 1, -1);
+        step += 1;
+    }
+    axes
 };
 
 /// What a row does to the whole-axis node, and then to the nodes that its bits name.
@@ -100,6 +126,11 @@ static PATHS: [[Path; ROWS]; ROWS] = {
     paths
 };
 
+/// SSE2 cannot multiply 32-bit lanes.
+const fn lacks_products<S: Simd>() -> bool {
+    cfg!(target_arch = "x86_64") && S::i32s::LEN == 4
+}
+
 impl<S: Simd> Updater for S {
     #[inline(always)]
     fn update(
@@ -110,6 +141,9 @@ impl<S: Simd> Updater for S {
         shape: Shape,
         change: i32,
     ) -> i32 {
+        if const { lacks_products::<S>() } {
+            return Walk.update(cells, row, column, shape, change);
+        }
         let Shape { rows, columns, stride } = shape;
         let fits = rows.checked_mul(stride).is_some_and(|needed| needed <= cells.len());
         if !(fits && row < rows && column < columns && column < stride) {
@@ -123,16 +157,41 @@ impl<S: Simd> Updater for S {
                 unsafe { visit::<S, $visits>(self, cells, row, column, shape, change) }
             }};
         }
-        // The presets' shapes get code of their own, with no loop over the columns.
         match (stride, rows) {
             (8, ..=8) => visit!(4, 8),
-            (25, ..=32) => visit!(6, 25),
-            (64, 33..=ROWS) => visit!(7, 64),
             (..=COLUMNS, ..=32) => visit!(6, stride),
             (..=COLUMNS, ..=ROWS) => visit!(7, stride),
             _ => Walk.update(cells, row, column, shape, change),
         }
     }
+
+    /// The usual shapes get code of their own, with no loops and few checks.
+    #[inline(always)]
+    fn with_shape<R>(self, shape: Shape, then: impl FnOnce(Shape) -> R) -> R {
+        const fn square(levels: usize) -> Shape {
+            Shape { rows: levels, columns: levels, stride: row_stride(levels as u32) as usize }
+        }
+        if const { lacks_products::<S>() } {
+            return then(shape);
+        }
+        match shape.stride {
+            8 if shape.rows <= 8 => then(Shape { stride: 8, ..shape }),
+            25 if shape == square(25) => then(square(25)),
+            64 if shape == square(64) => then(square(64)),
+            _ => then(shape),
+        }
+    }
+}
+
+#[inline(always)]
+fn widen<const LANES: usize>(bytes: &[i8; COLUMNS], first: usize) -> [i32; LANES] {
+    let mut lanes = [0; LANES];
+    if let Some(&bytes) = bytes.get(first..).and_then(<[i8]>::first_chunk::<LANES>) {
+        for lane in 0..LANES {
+            lanes[lane] = bytes[lane].into();
+        }
+    }
+    lanes
 }
 
 /// # Safety
@@ -166,18 +225,20 @@ unsafe fn visit<S: Simd, const VISITS: usize>(
     let (weights, whole_weight) = (&level.weights, i32::from(is_last) - 1);
     macro_rules! strip {
         ($vector:ident, $lanes:literal, $first:expr, has_whole = $has_whole:literal) => {{
-            let first = $first % COLUMNS / $lanes * $lanes;
-            let widen = |bytes: &[i8; COLUMNS]| {
-                $vector::from_fn(simd, |lane| i32::from(bytes[first + lane]))
-            };
-            let (mut weight, mut holds) = (widen(weights), widen(&level.holds));
-            let zero = $vector::splat(simd, 0);
+            let first = usize::min($first, COLUMNS - $lanes);
+            let mut weight = $vector::load_array(simd, widen(weights, first));
+            let mut holds = $vector::load_array(simd, widen(&level.holds, first));
             if $has_whole {
                 let lane = $vector::from_fn(simd, |lane| lane as i32);
                 let whole = columns.wrapping_sub(first + 1) as i32;
                 weight = lane.simd_eq(whole).select($vector::splat(simd, whole_weight), weight);
                 holds = lane.simd_lt(whole).select(holds, lane.simd_eq(whole).to_vector());
             }
+            strip!($vector, $lanes, first, weight, holds)
+        }};
+        ($vector:ident, $lanes:literal, $first:expr, $weight:expr, $holds:expr) => {{
+            let (first, weight, holds, zero) =
+                ($first, $weight, $holds * change, $vector::splat(simd, 0));
             // SAFETY: the callers of this macro keep its columns within a row.
             let place = |visit: usize| unsafe { starts[visit].add(first).cast::<[i32; $lanes]>() };
             let (mut sum, mut counts) = (zero, [zero; VISITS]);
@@ -189,23 +250,37 @@ unsafe fn visit<S: Simd, const VISITS: usize>(
             for visit in (0..VISITS).rev() {
                 let held = if visit == 0 { holds } else { holds & visit_holds[visit] };
                 // SAFETY: see above.
-                (counts[visit] - held * change).store_array(unsafe { place(visit).as_mut() });
+                (counts[visit] - held).store_array(unsafe { place(visit).as_mut() });
             }
             sum * weight
         }};
     }
 
-    let (mut wide, mut first) = (i32x16::splat(simd, 0), 0);
-    while first + 16 < stride {
-        wide += strip!(i32x16, 16, first, has_whole = false);
-        first += 16;
+    let (mut wide, mut narrow) = (i32x16::splat(simd, 0), i32x8::splat(simd, 0));
+    if VISITS == 4 {
+        let ShortColumn { weights, holds } = &SHORT_COLUMNS[(columns - 1) % 8][column % 8];
+        let load = |lanes| i32x8::load_array_ref(simd, lanes);
+        return strip!(i32x8, 8, 0, load(weights), load(holds)).reduce_sum();
     }
-    let mut narrow = i32x8::splat(simd, 0);
-    match stride - first {
-        16 => wide += strip!(i32x16, 16, first, has_whole = true),
-        8 => narrow = strip!(i32x8, 8, first, has_whole = true),
-        9 => narrow = strip!(i32x8, 8, first, has_whole = false),
-        _ => {}
+    // A column's low four bits name nodes in its own 16. The others name nodes 15, 31 and 47.
+    if stride == 25 {
+        wide = strip!(i32x16, 16, (column & 16) / 2, has_whole = false);
+    } else if stride == 64 {
+        wide = strip!(i32x16, 16, column & 32, has_whole = false)
+            + strip!(i32x16, 16, 16, has_whole = false)
+            + strip!(i32x16, 16, 48, has_whole = true);
+    } else {
+        let mut first = 0;
+        while first + 16 < stride {
+            wide += strip!(i32x16, 16, first, has_whole = false);
+            first += 16;
+        }
+        match stride - first {
+            16 => wide += strip!(i32x16, 16, first, has_whole = true),
+            8 => narrow = strip!(i32x8, 8, first, has_whole = true),
+            9 => narrow = strip!(i32x8, 8, first, has_whole = false),
+            _ => {}
+        }
     }
     let mut whole_column = 0i32;
     if stride % 2 == 1 {

@@ -242,3 +242,15 @@ fn a_decimal_edge_belongs_to_the_bin_above_it() {
         }
     }
 }
+
+#[test]
+fn a_batch_of_heavily_tied_samples_fills_a_large_table_as_its_pushes_would() {
+    let level = |index: u32| if index % 10 < 7 { 0.0 } else { (index * index % 300) as f32 };
+    let samples: Samples = (0..500).map(|at| (level(at), level(at + at / 50))).collect();
+    let config = Config::new(Scale::ordinal(0, 299));
+    for config in [config, config.with_window(200).with_window_table()] {
+        let mut batched = Owned::new(config);
+        samples.chunks(150).for_each(|batch| _ = batched.push_samples(batch).unwrap());
+        assert!(batched == Owned::fed(config, &samples));
+    }
+}

@@ -31,3 +31,4 @@ mod table_reads;
 mod totals;
 mod traces;
 mod window;
+mod window_levels;

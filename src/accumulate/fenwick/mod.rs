@@ -16,6 +16,7 @@ pub(crate) use fold::Folder;
 pub(crate) use fold::Histogram;
 
 /// A view of the cells, row by row.
+#[derive(Clone, Copy)]
 pub(crate) struct Fenwick<Cells> {
     pub cells: Cells,
     pub rows: usize,
@@ -25,7 +26,7 @@ pub(crate) struct Fenwick<Cells> {
 }
 
 /// A tree's dimensions, for the kernels that update it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Shape {
     pub rows: usize,
     pub columns: usize,
@@ -39,6 +40,26 @@ pub(crate) trait Updater: Copy {
     /// prefix(level) + prefix(level + 1) - total.
     fn update(self, cells: &mut [u32], row: usize, column: usize, shape: Shape, change: i32)
     -> i32;
+
+    /// Calls `then` with the shape, which it may make a constant for the compiler to use.
+    #[inline(always)]
+    fn with_shape<R>(self, shape: Shape, then: impl FnOnce(Shape) -> R) -> R {
+        then(shape)
+    }
+}
+
+impl Fenwick<&mut [u32]> {
+    /// Adds `change` to a count, and gives the change in Kendall's score.
+    #[inline(always)]
+    pub fn change(&mut self, updater: impl Updater, row: usize, column: usize, change: i32) -> i64 {
+        let shape = Shape { rows: self.rows, columns: self.columns, stride: self.stride };
+        let each = updater.with_shape(
+            shape,
+            #[inline(always)]
+            |shape| updater.update(self.cells, row, column, shape, change),
+        );
+        i64::from(each) * i64::from(change)
+    }
 }
 
 /// Whether each of `nodes` cells, going back from `index`, is `count` or zero.

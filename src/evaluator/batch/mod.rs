@@ -11,7 +11,7 @@ use crate::column::Batch;
 use crate::{Column, Counters, Number, Result, Status};
 
 /// Below this many samples, single pushes beat setting up vectors.
-const FEWEST_FOR_VECTORS: usize = 8;
+const FEWEST_FOR_VECTORS: usize = if cfg!(simd) { 24 } else { 8 };
 
 impl Evaluator {
     /// Scores a batch, with the same result as pushing each sample. Takes the good samples and
@@ -25,7 +25,8 @@ impl Evaluator {
     /// assert_eq!((evaluator.count(), batch.bad_predictions), (2, 1));
     /// # Ok::<(), ordeval::Status>(())
     /// ```
-    #[inline]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline)]
     pub fn push_many<'a, T: Number + 'a, P: Number + 'a>(
         &mut self,
         truth: impl Into<Column<'a, T>>,
@@ -42,7 +43,8 @@ impl Evaluator {
             }
             return Ok(own);
         }
-        self.push_batch(Batch::new(&truth, &prediction, truth.len()))
+        // Lending copies keeps the columns of a short batch in registers.
+        self.push_batch(Batch::new(&{ truth }, &{ prediction }, truth.len()))
     }
 
     pub(super) fn push_batch(&mut self, batch: Batch<'_>) -> Result<Counters> {
@@ -92,9 +94,7 @@ impl Evaluator {
         let counted = self.header.intake.count_unusual(passing);
         self.header.counters.merge(&counted);
         #[cfg(simd)]
-        if self.try_to_slide_by_runs(staying) {
-            return;
-        }
+        let staying = self.slide_where_runs_pay(staying);
         self.push_each(staying);
     }
 

@@ -117,7 +117,7 @@ impl Header {
             let outcome = self.intake.admit(truth, prediction).map(|(sample, taken)| {
                 self.sums.change(sample, 1);
                 if let Some(table) = table {
-                    let is_exact = || self.intake.is_exact::<true>(prediction);
+                    let is_exact = || self.intake.is_exact::<true, false>(prediction);
                     table.add(Entry::new(&self.leveller, sample, is_exact));
                 }
                 taken

@@ -4,25 +4,34 @@ use crate::Evaluator;
 use crate::accumulate::open_table::OpenTable;
 use crate::accumulate::run::{RUN, Run};
 use crate::accumulate::window::WindowMut;
-use crate::accumulate::window_afresh::rank_afresh;
 use crate::column::Batch;
 
 /// Ranking a window afresh costs about as much as this many single pushes, whatever its length.
 const PUSHES_PER_RANKING: usize = 600;
+/// Where it is ranked by level, a push costs as much as ranking this many slots afresh.
+const SLOTS_PER_PUSH_BY_LEVEL: usize = 4;
 
 impl Evaluator {
-    /// Changes nothing if single pushes would be quicker.
-    pub(super) fn try_to_slide_by_runs(&mut self, batch: Batch<'_>) -> bool {
+    /// Gives back the samples for which single pushes are quicker.
+    pub(super) fn slide_where_runs_pay<'a>(&mut self, mut batch: Batch<'a>) -> Batch<'a> {
+        // Any of these pushes may end the ranking by level.
+        while batch.len() > RUN
+            && batch.len() < self.config().window() as usize / SLOTS_PER_PUSH_BY_LEVEL
+            && self.window_tree().is_some()
+        {
+            let run;
+            (run, batch) = batch.split_at(RUN);
+            self.push_each(run);
+        }
         let is_exact = self.window_ranks().is_some();
         let pays =
             if is_exact { batch.len() >= PUSHES_PER_RANKING } else { self.suits_runs(batch.len()) };
-        if pays {
-            self.slide_by_runs(batch);
-            if is_exact {
-                self.rank_window_afresh();
-            }
+        if !pays {
+            return batch;
         }
-        pays
+        self.slide_by_runs(batch);
+        self.rank_window_afresh();
+        batch.split_at(0).0
     }
 
     fn slide_by_runs(&mut self, batch: Batch<'_>) -> Option<()> {
@@ -43,13 +52,5 @@ impl Evaluator {
         });
         table?.close(header.sums.count);
         Some(())
-    }
-
-    fn rank_window_afresh(&mut self) -> Option<()> {
-        let Self { header, cells } = self;
-        let (before, ranks) = cells.split_at_mut_checked(header.layout.window_ranks().start)?;
-        let window = WindowMut::new(before.get_mut(header.layout.window())?)?;
-        let ranks = ranks.get_mut(..header.layout.window_ranks().len())?;
-        rank_afresh(window, ranks, header.config.scale().levels(), &header.intake, &header.leveller)
     }
 }
