@@ -32,7 +32,7 @@ MINIMAL_TARGET = "Cortex-M4F"
 STACK_LIMIT = 1024
 # A function is in the first family whose pattern its name, less the prefix, starts with.
 FAMILIES = {
-    "Push, with no window or intervals": stack.PLAIN_PUSH,
+    "Push, with no intervals": stack.PLAIN_PUSH,
     "Any push": r"push(_i32|_quantised)?$",
     "Batches": r"push_many",
     "Set-up and merge": r"config_|size$|init$|reset$|merge$",

@@ -1,4 +1,4 @@
-/* Pushes good, bad and wild samples with no window or intervals, for the probe of the stack. */
+/* Pushes good, bad and wild samples with no intervals, for the probe of the stack. */
 #include "targets/trace.h"
 
 int main(void) {
@@ -6,7 +6,7 @@ int main(void) {
     for (int index = 0; index < CONFIGS; index++) {
         ordeval_config config = trace_config(index);
         ordeval_evaluator *evaluator;
-        config.window = config.flags = 0;
+        config.flags &= ORDEVAL_NO_RANKS | ORDEVAL_WINDOW_TABLE;
         CHECK_OK(ordeval_init(memory, sizeof memory, &config, &evaluator));
         push_trace(evaluator, 1, 400);
     }

@@ -18,7 +18,9 @@ impl RanksMut<'_> {
         self.move_along(window, new, false);
     }
 
-    #[inline(never)]
+    /// On a Cortex-M0, a frame of its own would take a push past 256 bytes of stack.
+    #[cfg_attr(narrow_multiply, inline(always))]
+    #[cfg_attr(not(narrow_multiply), inline(never))]
     fn move_along(&mut self, window: &WindowMut<'_>, new: &Keys, is_truth: bool) -> Option<()> {
         let (slot, old) = window.oldest()?;
         let (truth, prediction) = (&*window.truth, &*window.prediction);
