@@ -20,6 +20,8 @@
  * - Objects share no state. One thread may write an object, or many may read it.
  * - Enumerations are fixed-width integers, whatever the compiler's size for an enum, and values
  *   outside their range are refused.
+ * - A read is named for what it gives. It has get_ only where that is also a type's name, or
+ *   where there is a set_.
  */
 
 #ifndef ORDEVAL_H

@@ -37,6 +37,7 @@ fn case<T: Element>(
     let contestants = [
         Contestant::ours_in_rust(data, ours),
         Contestant::ours_in_c(data, "moments_push", 0),
+        Contestant::ours_in_cpp(data, "moments_push"),
         Contestant::rust("nexus-stats", data, nexus),
         Contestant::rust("average", data, average),
         Contestant::c("Boost.Accumulators", data, "boost_pearson", 0),

@@ -27,6 +27,7 @@ fn case<T: Element>(
     let contestants = [
         Contestant::ours_in_rust(data, ours),
         Contestant::ours_in_c(data, "moments_batch", 0),
+        Contestant::ours_in_cpp(data, "moments_batch"),
         Contestant::python("audmetric", data, "moments.audmetric_ccc").within(python_tolerance),
         Contestant::python("numpy", data, "moments.numpy_ccc").within(python_tolerance),
         Contestant::c("GSL", data, "gsl_ccc", 0),

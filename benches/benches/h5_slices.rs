@@ -36,6 +36,7 @@ fn case<T: Element + Value + Default>([tau, rho]: &mut [Row; 2], kind: &str, dat
     let contestants = [
         Contestant::ours_in_rust(data, |x, y| slice::kendall_tau_b(x, y, &mut scratch()).unwrap()),
         Contestant::ours_in_c(data, "slice_kendall", 0),
+        Contestant::ours_in_cpp(data, "slice_kendall"),
         Contestant::rust("kendalls", data, kendalls),
         // scipy rounds its answer to the input's type.
         Contestant::python("scipy", data, "kendall.scipy_tau_b").within(1e-7),
@@ -45,6 +46,7 @@ fn case<T: Element + Value + Default>([tau, rho]: &mut [Row; 2], kind: &str, dat
     let contestants = [
         Contestant::ours_in_rust(data, |x, y| slice::spearman(x, y, &mut scratch()).unwrap()),
         Contestant::ours_in_c(data, "slice_spearman", 0),
+        Contestant::ours_in_cpp(data, "slice_spearman"),
         Contestant::python("scipy", data, "spearman.scipy_rho").within(1e-7),
     ];
     let expected = data.mean_of(|x, y| pearson(&mid_ranks(x), &mid_ranks(y)));

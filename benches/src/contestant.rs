@@ -71,6 +71,11 @@ impl<'a> Contestant<'a> {
         Self::c("", data, function, parameter).through(Interface::C)
     }
 
+    /// ordeval through C++, for a contestant that takes no parameter.
+    pub fn ours_in_cpp<T: Element>(data: &'a Data<T>, function: &str) -> Self {
+        Self::c("", data, &format!("{function}_cpp"), 0).through(Interface::Cpp)
+    }
+
     /// A peer in Rust.
     pub fn rust<T: Copy>(
         name: &'a str,

@@ -106,8 +106,8 @@ impl RanksMut<'_> {
         let add = |total: &mut i64, pairs: i32| *total += i64::from((pairs + with_unused) * change);
         add(&mut self.totals.truth_differs, count - self.classes.get(row)?.errors.tally);
         add(&mut self.totals.prediction_differs, count - self.classes.get(column)?.predicted);
-        add(&mut self.totals.score, 0);
-        self.totals.score += self.tree()?.change(updater, row, column, change);
+        self.totals.score +=
+            i64::from(with_unused * change) + self.tree()?.change(updater, row, column, change);
         Some(())
     }
 

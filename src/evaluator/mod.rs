@@ -11,6 +11,8 @@ mod merge;
 mod push;
 #[cfg(simd)]
 mod push_vectors;
+#[cfg(simd)]
+mod push_window;
 mod read;
 mod save;
 mod selection;

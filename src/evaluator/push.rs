@@ -39,6 +39,7 @@ impl Evaluator {
     /// assert_eq!(evaluator.mae()?, 3.0);
     /// # Ok::<(), ordeval::Status>(())
     /// ```
+    #[doc(alias = "push_i32")]
     #[inline]
     pub fn push_integers(&mut self, truth: i32, prediction: i32) -> Result<Taken> {
         outcome(self.push_integers_status(truth, prediction))

@@ -30,9 +30,9 @@ macro_rules! dispatch {
             }};
         }
         #[cfg(target_arch = "x86_64")]
-        let result = match $crate::simd::x86::widest() {
-            $crate::simd::x86::Widest::Avx512(token) => run!(token),
-            $crate::simd::x86::Widest::Avx2(token) => run!(token),
+        let result = match $crate::simd::x86::vectors() {
+            $crate::simd::x86::Vectors::Avx512(token) => run!(token),
+            $crate::simd::x86::Vectors::Avx2(token) => run!(token),
             _ => run!($crate::simd::baseline()),
         };
         #[cfg(target_arch = "aarch64")]
@@ -66,19 +66,19 @@ macro_rules! dispatched {
                 #[cold]
                 #[inline(never)]
                 fn first_call($($argument: $type),*) -> $result {
-                    x86::widest();
+                    x86::vectors();
                     $name($($argument),*)
                 }
                 #[inline(never)]
                 fn narrower($($argument: $type),*) -> $result {
                     match x86::detected() {
-                        x86::Widest::Avx2(token) => avx2(token, $($argument),*),
-                        x86::Widest::Sse2 => baseline($($argument),*),
+                        x86::Vectors::Avx2(token) => avx2(token, $($argument),*),
+                        x86::Vectors::Sse2 => baseline($($argument),*),
                         _ => first_call($($argument),*),
                     }
                 }
                 match x86::detected() {
-                    x86::Widest::Avx512(token) => avx512(token, $($argument),*),
+                    x86::Vectors::Avx512(token) => avx512(token, $($argument),*),
                     _ => narrower($($argument),*),
                 }
             }

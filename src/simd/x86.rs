@@ -22,7 +22,7 @@ cpufeatures::new!(
 );
 
 /// The widest vectors that the CPU has.
-pub(crate) enum Widest {
+pub(crate) enum Vectors {
     Unknown,
     Sse2,
     Avx2(Avx2),
@@ -32,24 +32,24 @@ pub(crate) enum Widest {
 /// Their width in bytes, once it is known.
 static WIDTH: AtomicU8 = AtomicU8::new(0);
 
-/// What [`widest`] has found, if it has run. It makes no call, so its caller saves no registers.
+/// What [`vectors`] has found, if it has run. It makes no call, so its caller saves no registers.
 #[inline(always)]
-pub(crate) fn detected() -> Widest {
+pub(crate) fn detected() -> Vectors {
     let width = WIDTH.load(Relaxed);
     if width == 64 {
         // SAFETY: `has_avx512` has checked every feature that the token's documentation lists.
-        return Widest::Avx512(unsafe { Avx512::assume_supported() });
+        return Vectors::Avx512(unsafe { Avx512::assume_supported() });
     }
     match width {
         // SAFETY: likewise `has_avx2`.
-        32 => Widest::Avx2(unsafe { Avx2::assume_supported() }),
-        16 => Widest::Sse2,
-        _ => Widest::Unknown,
+        32 => Vectors::Avx2(unsafe { Avx2::assume_supported() }),
+        16 => Vectors::Sse2,
+        _ => Vectors::Unknown,
     }
 }
 
 #[inline(always)]
-pub(crate) fn widest() -> Widest {
+pub(crate) fn vectors() -> Vectors {
     if WIDTH.load(Relaxed) == 0 {
         detect();
     }
