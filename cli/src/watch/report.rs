@@ -30,7 +30,10 @@ pub(super) fn line(event: &str, fields: Value) -> String {
 pub(super) fn scores(session: &Session, event: &str) -> Result<String> {
     let results = session.streams.iter().map(stream_json).collect::<Result<Vec<_>>>()?;
     let (rows, unreadable) = (session.rows, session.unreadable);
-    Ok(line(event, json!({"rows": rows, "unreadable_rows": unreadable, "results": results})))
+    let mut fields = json!({"rows": rows, "unreadable_rows": unreadable});
+    // `json!` would copy the whole tree at each level.
+    fields["results"] = results.into();
+    Ok(line(event, fields))
 }
 
 fn stream_json(stream: &Stream) -> Result<Value> {
@@ -42,14 +45,14 @@ fn stream_json(stream: &Stream) -> Result<Value> {
         alarm["raised"] = raised.into();
         (rule, alarm)
     });
-    Ok(json!({
-        "truth": stream.names[0],
-        "prediction": stream.names[1],
-        "window": scope_json(window),
-        "total": scope_json(total),
-        "counts": counts,
-        "alarms": alarms.collect::<Value>(),
-    }))
+    Ok(Value::from_iter([
+        ("truth", json!(stream.names[0])),
+        ("prediction", json!(stream.names[1])),
+        ("window", scope_json(window)),
+        ("total", scope_json(total)),
+        ("counts", counts),
+        ("alarms", alarms.collect()),
+    ]))
 }
 
 fn is_binned(scope: &Evaluator) -> bool {
@@ -57,11 +60,11 @@ fn is_binned(scope: &Evaluator) -> bool {
 }
 
 fn scope_json(scope: &Evaluator) -> Value {
-    json!({
-        "n": scope.count(),
-        "ranks_binned": is_binned(scope),
-        "measures": measures_json(scope.config().scale(), |measure| scope.measure(measure)),
-    })
+    Value::from_iter([
+        ("n", scope.count().into()),
+        ("ranks_binned", is_binned(scope).into()),
+        ("measures", measures_json(scope.config().scale(), |measure| scope.measure(measure))),
+    ])
 }
 
 /// The main measures over the window and in total, under a heading.
