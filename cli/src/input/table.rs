@@ -88,12 +88,14 @@ impl Table {
     /// Forgets columns after the first `least` that separators at the ends of lines have made. A
     /// later row with anything there is a [`BadRow`].
     pub fn drop_empty_columns(&mut self, least: usize) {
-        let is_used = |&column: &usize| {
-            (self.has_header && !self.names[column].is_empty())
-                || self.sample.iter().any(|row| !row[column].is_empty())
-        };
-        let last = (least..self.names.len()).rfind(is_used);
+        let last = (least..self.names.len()).rfind(|&column| !self.is_empty(column));
         self.names.truncate(last.map_or(least, |last| last + 1));
+    }
+
+    /// Whether a column has no name, and nothing in the first rows.
+    fn is_empty(&self, column: usize) -> bool {
+        (!self.has_header || self.names[column].is_empty())
+            && self.sample.iter().all(|row| row[column].is_empty())
     }
 
     /// Promises that no other columns will be read, which makes a wide table quicker.
@@ -145,8 +147,10 @@ impl Table {
 
     /// The first names, for a message.
     pub(super) fn listed(&self) -> String {
-        let names: Vec<_> =
-            self.names.iter().take(12).map(|name| quoted(name.as_bytes())).collect();
+        let listed = |(column, name): (usize, &String)| {
+            quoted(name.as_bytes()) + if self.is_empty(column) { " (empty)" } else { "" }
+        };
+        let names: Vec<_> = self.names.iter().enumerate().take(12).map(listed).collect();
         names.join(", ") + if self.names.len() > names.len() { " and more" } else { "" }
     }
 

@@ -46,7 +46,7 @@ impl Layout {
         if width - first - 1 != items {
             table.advance()?;
             return Err(table.fault(format_args!(
-                "expected an identifier and {items} answers, but found {}; choose another questionnaire with --form",
+                "expected an identifier and {items} answers, but found {}; remove any other columns, or choose another questionnaire with --form",
                 width - first - 1
             )));
         }

@@ -153,6 +153,7 @@ fn doubtful_files_are_refused_with_the_cause() {
         ("oops,1\n0.5,0.25\n0.1,0.2\n", "a.csv:1: this line could be a header or data"),
         ("left,right\nvolts,volts\n1,2\n", "a.csv:2: this line or the one above"),
         ("a,b,c\n1,2,3\n", "cannot tell which columns"),
+        ("1,2,\n3,5,\n2,2,\n", "'column 2', 'column 3' (empty). Name them"),
         ("truth,truth,prediction\n1,2,3\n", "several columns like 'truth'"),
         ("t\0r\0u\0t\0h\0", "UTF-16 with no byte-order mark"),
     ] {
