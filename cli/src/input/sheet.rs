@@ -9,20 +9,13 @@ use super::labels::{Labels, MOST_SUMMARIES};
 use super::names::{folded, is_summary};
 use super::plan::{Clock, Plan};
 use super::records::Gap;
-use super::{Cell, Table, quoted};
+use super::{Cell, RowLines, Table, quoted};
 use crate::memory::Headroom;
 
 /// Times within a microsecond are one, so that 0.3 matches 0.30000000000000004.
 pub(super) const TICKS: f64 = 1e6;
 /// How many fields that are not numbers keep their text, for messages.
 const MOST_TEXTS: usize = 1000;
-
-/// The start of a run of rows on successive lines.
-struct Run {
-    row: u32,
-    file: usize,
-    line: u64,
-}
 
 /// What one file gave.
 pub(super) struct Extent {
@@ -52,7 +45,7 @@ pub(super) struct Sheet {
     /// The rows that seem to sum up the others.
     pub summaries: Vec<u32>,
     headroom: Headroom,
-    runs: Vec<Run>,
+    lines: RowLines,
     texts: HashMap<(u32, usize), String>,
 }
 
@@ -72,7 +65,7 @@ impl Sheet {
 
     /// Reads the rest of a table. `file` is its name without the extension.
     pub fn append(&mut self, table: &mut Table, file: &[u8], plan: &Plan) -> Result<()> {
-        let (first_row, mut next_line) = (self.rows, 0);
+        let first_row = self.rows;
         self.files.push(table.name().into());
         let (margin, mut captioned, mut gaps) = (plan.margin(table), Vec::new(), Vec::new());
         table.read_only(plan.columns().chain(plan.witnesses.iter().copied()).chain(margin));
@@ -86,19 +79,14 @@ impl Sheet {
                 self.rows as usize * columns * size_of::<f64>()
                     + labels.map(|of| size_of_val(&*of.rows) + of.names.size()).sum::<usize>()
                     + size_of_val(&*self.times)
-                    + size_of_val(&*self.runs)
+                    + self.lines.size()
                     + size_of_val(&*gaps)
             };
             self.headroom.keep(self.rows as usize, held).map_err(|cause| table.fault(cause))?;
-            if table.line() != next_line {
-                self.runs.push(Run {
-                    row: self.rows,
-                    file: self.files.len() - 1,
-                    line: table.line(),
-                });
-                gaps.extend((table.gap().rows > 0).then(|| (self.rows - first_row, table.gap())));
+            self.lines.push(self.rows, table.line());
+            if table.gap().rows > 0 {
+                gaps.push((self.rows - first_row, table.gap()));
             }
-            next_line = table.line() + 1;
             self.labels.push(&plan.label, table, file);
             if let Some(groups) = &mut self.groups {
                 groups.push(&plan.group, table, file);
@@ -155,22 +143,17 @@ impl Sheet {
         self.times.get(row as usize).copied().unwrap_or(0.0)
     }
 
-    fn run(&self, row: u32) -> &Run {
-        &self.runs[self.runs.partition_point(|run| run.row <= row) - 1]
-    }
-
     pub fn file_of(&self, row: u32) -> usize {
-        self.run(row).file
-    }
-
-    pub fn line(&self, row: u32) -> u64 {
-        let run = self.run(row);
-        run.line + u64::from(row - run.row)
+        let ends = self.extents.iter().scan(0, |end, extent| {
+            *end += extent.rows;
+            Some(*end)
+        });
+        ends.take_while(|&end| end <= row).count()
     }
 
     /// A row's file and line.
     pub fn place(&self, row: u32) -> String {
-        format!("{}:{}", self.files[self.file_of(row)], self.line(row))
+        format!("{}:{}", self.files[self.file_of(row)], self.lines.of(row))
     }
 
     /// Whether a column of values has the same name in `other`.

@@ -58,16 +58,17 @@ fn tally(
     form: &Form,
     subjects: &Subjects,
     predicted: &Subjects,
-    partners: &[Option<u32>],
+    partners: &[u32],
 ) -> ordeval::Result<Questionnaire> {
     let parts = partners.par_chunks(SUBJECTS_AT_ONCE).enumerate().map(|(part, partners)| {
         // Gathered first, so that the cache misses overlap.
-        let pairs = partners.iter().zip((part * SUBJECTS_AT_ONCE) as u32..);
-        let pairs: Vec<_> = pairs
-            .filter_map(|(&partner, own)| subjects.answers(own).zip(predicted.answers(partner?)))
-            .collect();
+        let truths: Vec<_> = partners.iter().map(|&partner| subjects.answers(partner)).collect();
         let mut scored = Questionnaire::new(form);
-        pairs.into_iter().try_for_each(|(truth, prediction)| scored.push(truth, prediction))?;
+        for (truth, own) in truths.into_iter().zip((part * SUBJECTS_AT_ONCE) as u32..) {
+            if let Some((truth, prediction)) = truth.zip(predicted.answers(own)) {
+                scored.push(truth, prediction)?;
+            }
+        }
         ordeval::Result::Ok(Box::new(scored))
     });
     let mut all = Questionnaire::new(form);
@@ -90,16 +91,16 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let read = |layout, is_truth| Subjects::read(layout, &form, is_truth, *skip_bad);
     let (subjects, predicted) = rayon::join(|| read(true_layout, true), || read(layout, false));
     let (subjects, mut predicted) = (subjects?, predicted?);
-    let (partners, without_truth) = predicted.partners_of(&subjects, *skip_bad)?;
-    if let Some(lone) = partners.iter().position(Option::is_none).filter(|_| !skip_bad) {
+    let matches = predicted.matched_to(&subjects, *skip_bad)?;
+    if let Some(lone) = matches.lone.filter(|_| !skip_bad) {
         bail!(
             "{}: {} has no prediction in {}. Leave such subjects out with --skip-bad",
-            subjects.place(lone as u32),
-            quoted(subjects.names.name(lone as u32)),
+            subjects.place(lone),
+            quoted(subjects.names.name(lone)),
             predictions.display()
         );
     }
-    let questionnaire = tally(&form, &subjects, &predicted, &partners)?;
+    let questionnaire = tally(&form, &subjects, &predicted, &matches.subjects)?;
     ensure!(questionnaire.count() > 0, "{}: no subjects are left to score", truth.display());
     let scores = [
         questionnaire.scores()?,
@@ -112,9 +113,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         files: [truth, predictions].map(|path| path.display().to_string()),
         subjects: questionnaire.count() as usize,
         scores: std::array::from_fn(|measure| [model[measure], random[measure], constant[measure]]),
-        skipped: partners.len() - questionnaire.count() as usize,
+        skipped: subjects.names.count() as usize - questionnaire.count() as usize,
         duplicates: subjects.duplicates + predicted.duplicates,
-        without_truth,
+        without_truth: matches.without_truth,
     };
     match format {
         Format { json: true, .. } => output::print(outcome.json()),

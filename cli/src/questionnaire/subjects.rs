@@ -1,10 +1,12 @@
 //! One file's answers, by subject.
 
+use std::mem;
+
 use anyhow::{Result, ensure};
 use ordeval::questionnaire::{Answer, Form};
 
 use super::layout::Layout;
-use crate::input::{Cell, Dictionary, Table, quoted};
+use crate::input::{Cell, Dictionary, RowLines, Table, quoted};
 use crate::memory::Headroom;
 
 const UNKNOWN: Answer = Answer(u8::MAX);
@@ -15,13 +17,21 @@ pub(super) struct Subjects {
     pub duplicates: usize,
     file: String,
     items: usize,
-    lines: Vec<u64>,
+    lines: RowLines,
     /// Those of one subject after another. A subject with an unknown one starts with [`UNKNOWN`].
     answers: Vec<Answer>,
 }
 
+pub(super) struct Matches {
+    /// For each prediction, its subject in the truth; or a number past those, if it is not scored.
+    pub subjects: Vec<u32>,
+    /// The first subject that has no prediction.
+    pub lone: Option<u32>,
+    pub without_truth: usize,
+}
+
 impl Subjects {
-    /// A subject may repeat in predictions until [`Self::partners_of`], which is quicker at finding that.
+    /// A subject may repeat in predictions until [`Self::matched_to`], which is quicker at finding that.
     pub fn read(layout: Layout, form: &Form, is_truth: bool, skip_bad: bool) -> Result<Self> {
         let Layout { mut table, identifier, columns, .. } = layout;
         let (file, items) = (table.name().into(), columns.len());
@@ -32,8 +42,9 @@ impl Subjects {
         let mut headroom = Headroom::default();
         while table.advance()? {
             let Self { names, duplicates, lines, answers, .. } = &subjects;
-            let held = || names.size() + size_of_val(&**lines) + size_of_val(&**answers);
-            headroom.keep(lines.len() + duplicates, held).map_err(|cause| table.fault(cause))?;
+            let held = || names.size() + lines.size() + size_of_val(&**answers);
+            let next = names.count();
+            headroom.keep(next as usize + duplicates, held).map_err(|cause| table.fault(cause))?;
             let start = subjects.answers.len();
             subjects.answers.resize(start + items, UNKNOWN);
             if let Err(item) = read_row(&table, form, &short, &mut subjects.answers[start..]) {
@@ -46,57 +57,58 @@ impl Subjects {
             }
             let (name, names) = (table.text(identifier), &mut subjects.names);
             let subject = if is_truth { names.number(name) } else { names.append(name) };
-            if subject as usize == subjects.lines.len() {
-                subjects.lines.push(table.line());
+            if subject == next {
+                subjects.lines.push(subject, table.line());
             } else {
                 subjects.answers.truncate(start);
-                subjects.repeat(subject, table.line(), skip_bad)?;
+                subjects.repeat(|| subject, table.line(), skip_bad)?;
             }
         }
         Ok(subjects)
     }
 
-    /// The prediction for each subject of `truth`, and how many are for others.
-    pub fn partners_of(
-        &mut self,
-        truth: &Self,
-        skip_bad: bool,
-    ) -> Result<(Vec<Option<u32>>, usize)> {
-        let (numbers, wanted) = (truth.names.numbers_of(&self.names), truth.lines.len());
-        let count = numbers.iter().fold(wanted, |count, &number| count.max(number as usize + 1));
-        let mut partners = vec![None; count];
-        for (number, own) in numbers.into_iter().zip(0..) {
-            match partners[number as usize] {
-                None => partners[number as usize] = Some(own),
-                Some(first) => self.repeat(first, self.lines[own as usize], skip_bad)?,
+    /// Finds these predictions' subjects in `truth`.
+    pub fn matched_to(&mut self, truth: &Self, skip_bad: bool) -> Result<Matches> {
+        let (mut subjects, known) = (truth.names.numbers_of(&self.names), truth.names.count());
+        // Those that the truth lacks are numbered after its own.
+        let count = subjects.iter().fold(known, |count, &subject| count.max(subject + 1));
+        let mut is_predicted = vec![false; count as usize];
+        for own in 0..subjects.len() {
+            let subject = subjects[own];
+            if mem::replace(&mut is_predicted[subject as usize], true) {
+                let first =
+                    || subjects.iter().take_while(|&&other| other != subject).count() as u32;
+                self.repeat(first, self.lines.of(own as u32), skip_bad)?;
+                subjects[own] = count;
             }
         }
-        partners.truncate(wanted);
-        Ok((partners, count - wanted))
+        let lone = (0..known).find(|&subject| !is_predicted[subject as usize]);
+        Ok(Matches { subjects, lone, without_truth: (count - known) as usize })
     }
 
     /// Counts or refuses a `line` that repeats a subject.
-    fn repeat(&mut self, subject: u32, line: u64, skip_bad: bool) -> Result<()> {
+    fn repeat(&mut self, first: impl Fn() -> u32, line: u64, skip_bad: bool) -> Result<()> {
         ensure!(
             skip_bad,
             "{}:{line}: duplicate subject {}, first seen at {}",
             self.file,
-            quoted(self.names.name(subject)),
-            self.place(subject)
+            quoted(self.names.name(first())),
+            self.place(first())
         );
         self.duplicates += 1;
         Ok(())
     }
 
-    /// `None` if one was unknown.
+    /// `None` if one was unknown, or there is no such subject.
+    #[inline]
     pub fn answers(&self, subject: u32) -> Option<&[Answer]> {
-        Some(&self.answers[subject as usize * self.items..][..self.items])
-            .filter(|own| own[0] != UNKNOWN)
+        let start = subject as usize * self.items;
+        self.answers.get(start..start + self.items).filter(|own| own[0] != UNKNOWN)
     }
 
     /// A subject's file and line.
     pub fn place(&self, subject: u32) -> String {
-        format!("{}:{}", self.file, self.lines[subject as usize])
+        format!("{}:{}", self.file, self.lines.of(subject))
     }
 }
 

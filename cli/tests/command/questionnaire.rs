@@ -1,5 +1,7 @@
 //! `ordeval questionnaire`.
 
+use serde_json::json;
+
 use crate::common::{Folder, assert_measure, assert_near};
 
 /// A BDI line with `answer` to every question but the 16th.
@@ -39,9 +41,14 @@ fn thousands_of_subjects_keep_their_own_answers() {
     let own = |subject: usize| line(&format!("s{subject}"), &(subject % 3).to_string(), "0");
     let truth: String = (0..10_000).map(own).collect();
     let predictions: String = (1..10_000).rev().map(own).collect();
-    let folder = Folder::with(&[("t", truth), ("p", line("s0", "1", "9") + &predictions)]);
+    let more = ["new", "s7", "new"].map(|subject| line(subject, "3", "0")).concat();
+    let folder = Folder::with(&[
+        ("t", truth + &line("s8", "3", "0")),
+        ("p", line("s0", "1", "9") + &predictions + &more),
+    ]);
     let result = folder.result("questionnaire t p --skip-bad");
-    assert_eq!([&result["n"], &result["counts"]["skipped"]], [9999, 1]);
+    assert_eq!(result["n"], 9999);
+    assert_eq!(result["counts"], json!({"skipped": 1, "duplicates": 3, "without_truth": 1}));
     assert_measure(&result, "ahr", 1.0);
 }
 
