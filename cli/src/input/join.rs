@@ -133,7 +133,7 @@ pub(super) fn join(
     }
     let is_copy = |column: usize| {
         plan.is_guessed
-            && (plan.is_headerless || truth.has_namesake(predicted, column))
+            && truth.has_namesake(predicted, column)
             && matches.rows.iter().any(|&row| row != ABSENT)
             && matches.first_difference(&truth.values[column], &predicted.values[column]).is_none()
     };

@@ -46,7 +46,7 @@ impl Joined<'_> {
             |&column: &usize| self.systems.iter().all(|(_, matches)| matches.copies[column]);
         let (mut copies, mut others): (Vec<_>, Vec<_>) = columns.clone().partition(is_copy);
         // Perfect predictions are copies too.
-        if others.is_empty() && self.plan.may_start_with_clock {
+        if others.is_empty() && self.may_start_with_clock() {
             others = copies.split_off(1);
         }
         if others.is_empty() || !self.options.columns.truth.is_empty() {
@@ -57,6 +57,13 @@ impl Joined<'_> {
             format!("Left out '{name}', which is the same on both sides; score it with --truth.")
         }));
         others
+    }
+
+    /// Whether the first column of values may be a clock that was too short or uneven to tell.
+    fn may_start_with_clock(&self) -> bool {
+        !self.truth.has_header
+            && !matches!(self.plan.clock, Clock::Time(_))
+            && self.truth.values[0].is_sorted_by(|a, b| a < b)
     }
 
     /// Refuses or skips totals, and rows with an empty key.

@@ -49,10 +49,6 @@ pub(super) struct Plan {
     pub is_joined: bool,
     /// Whether the user named no columns of predictions.
     pub is_guessed: bool,
-    /// Whether neither side has a header, so that columns pair by their order.
-    pub is_headerless: bool,
-    /// Whether the first of the values may be a clock, in too few rows or too uneven to tell.
-    pub may_start_with_clock: bool,
     /// Whether the user named no columns at all, so that a key may be among the values.
     pub is_unnamed: bool,
     /// An unscored column that could be the predictions.
@@ -182,7 +178,6 @@ impl Plan {
                 ));
             }
             plans[1].is_guessed = true;
-            plans[1].is_headerless = !tables.iter().any(|table| table.has_header());
             let is_new = |name: &&str| tables[0].column(name).is_err();
             plans[1].spare = spare.into_iter().find(is_new).map(String::from);
         }
@@ -215,8 +210,7 @@ impl Plan {
         };
         let names_people =
             matches!(group[..], [Part::Column(column)] if is_person(survey.name(column)));
-        let may_start_with_clock = values.len() > 1 && survey.may_be_clock(values[0]);
-        Ok(Self { group, values, names_people, may_start_with_clock, ..Self::default() })
+        Ok(Self { group, values, names_people, ..Self::default() })
     }
 }
 

@@ -29,6 +29,7 @@ pub(super) struct Extent {
 pub(super) struct Sheet {
     pub rows: u32,
     pub names: Vec<String>,
+    pub has_header: bool,
     /// A blank is NaN, and text is infinity.
     pub values: Vec<Vec<f64>>,
     pub labels: Labels,
@@ -67,6 +68,7 @@ impl Sheet {
     pub fn append(&mut self, table: &mut Table, file: &[u8], plan: &Plan) -> Result<()> {
         let first_row = self.rows;
         self.files.push(table.name().into());
+        self.has_header = table.has_header();
         let (margin, mut captioned, mut gaps) = (plan.margin(table), Vec::new(), Vec::new());
         table.read_only(plan.columns().chain(plan.witnesses.iter().copied()).chain(margin));
         while table.advance()? {
@@ -156,9 +158,10 @@ impl Sheet {
         format!("{}:{}", self.files[self.file_of(row)], self.lines.of(row))
     }
 
-    /// Whether a column of values has the same name in `other`.
+    /// Whether a column of values has the same name in `other`, or none in either.
     pub fn has_namesake(&self, other: &Self, column: usize) -> bool {
-        folded(&self.names[column]) == folded(&other.names[column])
+        !(self.has_header || other.has_header)
+            || folded(&self.names[column]) == folded(&other.names[column])
     }
 
     /// A row's key, for a message.

@@ -89,23 +89,12 @@ impl<'a> Survey<'a> {
         self.table.sample.iter().map(move |row| row[column].as_str())
     }
 
-    fn first_steps(&self, column: usize) -> Vec<f64> {
-        let times: Vec<_> =
-            self.fields(column).take(5).filter_map(|field| Cell::of(field).number()).collect();
-        times.windows(2).map(|pair| pair[1] - pair[0]).collect()
-    }
-
     /// Whether a column with no name starts like a clock.
     fn rises_evenly(&self, column: usize) -> bool {
-        let steps = self.first_steps(column);
+        let times: Vec<_> =
+            self.fields(column).take(5).filter_map(|field| Cell::of(field).number()).collect();
+        let steps: Vec<_> = times.windows(2).map(|pair| pair[1] - pair[0]).collect();
         steps.len() >= 2 && steps.iter().all(|step| (step - steps[0]).abs() < 0.05 * steps[0])
-    }
-
-    /// Whether a column has no name, and starts by rising in a file with no other clock.
-    pub fn may_be_clock(&self, column: usize) -> bool {
-        !self.table.has_header()
-            && self.time.is_none()
-            && self.first_steps(column).iter().all(|&step| step > 0.0)
     }
 
     /// Whether the first rows differ in some identifier.

@@ -7,7 +7,7 @@ use ordeval::questionnaire::{Answer, Form};
 
 use super::layout::Layout;
 use crate::input::{Cell, Dictionary, RowLines, Table, quoted};
-use crate::memory::Headroom;
+use crate::memory::{Headroom, ensure_room};
 
 const UNKNOWN: Answer = Answer(u8::MAX);
 
@@ -31,7 +31,7 @@ pub(super) struct Matches {
 }
 
 impl Subjects {
-    /// A subject may repeat in predictions until [`Self::matched_to`], which is quicker at finding that.
+    /// In predictions, repeated subjects are left for [`Self::matched_to`] to find.
     pub fn read(layout: Layout, form: &Form, is_truth: bool, skip_bad: bool) -> Result<Self> {
         let Layout { mut table, identifier, columns, .. } = layout;
         let (file, items) = (table.name().into(), columns.len());
@@ -69,7 +69,10 @@ impl Subjects {
 
     /// Finds these predictions' subjects in `truth`.
     pub fn matched_to(&mut self, truth: &Self, skip_bad: bool) -> Result<Matches> {
-        let (mut subjects, known) = (truth.names.numbers_of(&self.names), truth.names.count());
+        let known = truth.names.count();
+        let names = known as usize + self.names.count() as usize;
+        ensure_room(32 * names + 2 * self.names.size(), "matching the subjects")?;
+        let mut subjects = truth.names.numbers_of(&self.names);
         // Those that the truth lacks are numbered after its own.
         let count = subjects.iter().fold(known, |count, &subject| count.max(subject + 1));
         let mut is_predicted = vec![false; count as usize];
