@@ -114,10 +114,12 @@ impl Form {
     }
 
     /// The total above the lowest possible. Checks that there is one known answer to each item.
+    #[inline]
     pub(crate) fn level(&self, answers: &[Answer]) -> Result<u32> {
         self.level_of(answers.iter().copied())
     }
 
+    #[inline]
     pub(crate) fn level_of(&self, answers: impl ExactSizeIterator<Item = Answer>) -> Result<u32> {
         if answers.len() != self.items().len() {
             return Err(Status::WrongAnswerCount);
@@ -133,7 +135,9 @@ impl Form {
         self.items().iter().map(|item| u32::from(item.span())).sum()
     }
 
+    /// Whether no cut lies above the lower level and at or below the higher.
     pub(crate) fn same_band(&self, level: u32, other: u32) -> bool {
-        self.bands.band_of(level) == self.bands.band_of(other)
+        let (low, gap) = (level.min(other) as u16, level.abs_diff(other) as u16);
+        !self.bands.cuts.iter().fold(false, |any, cut| any | (cut.wrapping_sub(low + 1) < gap))
     }
 }

@@ -111,8 +111,30 @@ impl Item {
     }
 
     /// Where `answer` comes among [`Item::answers`], or [`Status::UnknownAnswer`].
+    #[inline]
     pub fn position(self, answer: Answer) -> Result<usize> {
-        self.answers().position(|taken| taken == answer).ok_or(Status::UnknownAnswer)
+        if self.takes(answer) { Ok(self.place(answer)) } else { Err(Status::UnknownAnswer) }
+    }
+
+    /// Nothing here or in [`Item::place`] branches on the answer, which no CPU could foresee.
+    #[inline(always)]
+    fn takes(self, answer: Answer) -> bool {
+        if self.lettered == 0 {
+            return answer.0.wrapping_sub(self.lowest) <= self.span();
+        }
+        let (step, letter) = (answer.score().wrapping_sub(self.lowest), answer.0 / Answer::A);
+        (step <= self.span()) & (letter < 3) & ((step == 0) == (letter == 0))
+    }
+
+    /// [`Item::position`] of an answer that the item takes.
+    #[inline(always)]
+    pub(super) fn place(self, answer: Answer) -> usize {
+        let step = usize::from(answer.score().wrapping_sub(self.lowest));
+        if self.lettered == 0 {
+            step
+        } else {
+            (2 * step).wrapping_sub(usize::from(answer.0 & Answer::A != 0))
+        }
     }
 
     pub(crate) const fn answer_count(self) -> usize {

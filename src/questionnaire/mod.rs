@@ -108,7 +108,7 @@ impl Questionnaire {
         {
             *hits += u32::from(truth == prediction);
             *distance += u64::from(truth.score().abs_diff(prediction.score()));
-            increment(&mut counts.true_answers, first_answer + item.position(truth)?);
+            increment(&mut counts.true_answers, first_answer + item.place(truth));
             first_answer += item.answer_count();
         }
         increment(&mut counts.true_levels, true_level as usize);

@@ -199,6 +199,18 @@ fn tokens_are_read_strictly() {
 }
 
 #[test]
+fn an_item_takes_just_the_answers_that_it_lists() {
+    for (lowest, highest) in [(0, 1), (0, 3), (1, 7), (0, 63), (62, 63)] {
+        for item in [Item::plain(lowest, highest), Item::lettered(lowest, highest)] {
+            for answer in (0..=u8::MAX).map(Answer) {
+                let listed = item.answers().position(|taken| taken == answer);
+                assert_eq!(item.position(answer), listed.ok_or(Status::UnknownAnswer));
+            }
+        }
+    }
+}
+
+#[test]
 fn a_bad_subject_changes_only_a_counter() {
     let (good, unknown) = (bdi("2", "0", "3a"), bdi("2", "0", "3"));
     let mut questionnaire = scored(&Form::BDI, &[(good.clone(), bdi("1", "2a", "0"))]);
