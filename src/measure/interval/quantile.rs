@@ -1,12 +1,47 @@
 //! Two-sided quantiles of the normal and t distributions. `statrs` has them, with panics and 18 KB.
 
-use core::f64::consts::{FRAC_2_PI, FRAC_2_SQRT_PI, FRAC_PI_2, SQRT_2};
+use core::f64::consts::FRAC_2_PI;
 
 use super::check_level;
 use crate::{Result, Status};
 
 /// Past this many degrees of freedom, an expansion about the normal replaces the exact sum.
 const MOST_SUMMED: u32 = 200;
+
+/// The terms of a numerator and of its denominator, from the highest power down.
+type Ratio = [[f64; 2]; 8];
+
+// Wichura's approximations to the normal quantile (Algorithm AS 241, 1988).
+const CENTRE: Ratio = [
+    [2509.0809287301227, 5226.495278852854],
+    [33430.57558358813, 28729.085735721943],
+    [67265.7709270087, 39307.89580009271],
+    [45921.95393154987, 21213.794301586597],
+    [13731.69376550946, 5394.196021424751],
+    [1971.5909503065513, 687.1870074920579],
+    [133.14166789178438, 42.31333070160091],
+    [3.3871328727963665, 1.0],
+];
+const TAIL: Ratio = [
+    [0.0007745450142783414, 1.0507500716444169e-09],
+    [0.022723844989269184, 0.0005475938084995345],
+    [0.2417807251774506, 0.015198666563616457],
+    [1.2704582524523684, 0.14810397642748008],
+    [3.6478483247632045, 0.6897673349851],
+    [5.769497221460691, 1.6763848301838038],
+    [4.630337846156546, 2.053191626637759],
+    [1.4234371107496835, 1.0],
+];
+const FAR_TAIL: Ratio = [
+    [2.0103343992922881e-07, 2.0442631033899397e-15],
+    [2.7115555687434876e-05, 1.421511758316446e-07],
+    [0.0012426609473880784, 1.8463183175100548e-05],
+    [0.026532189526576124, 0.0007868691311456133],
+    [0.29656057182850487, 0.014875361290850615],
+    [1.7848265399172913, 0.1369298809227358],
+    [5.463784911164114, 0.599832206555888],
+    [6.657904643501103, 1.0],
+];
 
 /// The z for which a standard normal variable lies within ±z with probability `level`.
 ///
@@ -16,34 +51,38 @@ const MOST_SUMMED: u32 = 200;
 /// # Ok::<(), ordeval::Status>(())
 /// ```
 pub fn normal_quantile(level: f64) -> Result<f64> {
-    solve(level, 0.0, |z| {
-        let slope = FRAC_2_SQRT_PI / SQRT_2 * libm::exp(-0.5 * z * z);
-        let (mut sum, mut term, mut divisor) = (0.0, z, 1.0);
-        while sum + term > sum {
-            sum += term;
-            divisor += 2.0;
-            term *= z * z / divisor;
-        }
-        (slope * sum, slope)
-    })
+    check_level(level)?;
+    if level <= 0.85 {
+        return Ok(0.5 * level * ratio(&CENTRE, 0.180625 - 0.25 * level * level));
+    }
+    let depth = crate::sqrt(-libm::log(0.5 - 0.5 * level));
+    Ok(if depth <= 5.0 { ratio(&TAIL, depth - 1.6) } else { ratio(&FAR_TAIL, depth - 5.0) })
+}
+
+fn ratio(terms: &Ratio, at: f64) -> f64 {
+    let next = |sums: [f64; 2], term: &[f64; 2]| [sums[0] * at + term[0], sums[1] * at + term[1]];
+    let [above, below] = terms.iter().fold([0.0; 2], next);
+    above / below
 }
 
 /// The t for which Student's variable lies within ±t with probability `level`.
 pub fn student_quantile(level: f64, degrees_of_freedom: u32) -> Result<f64> {
-    let degrees = f64::from(degrees_of_freedom);
+    let z = normal_quantile(level)?;
     match degrees_of_freedom {
         0 => Err(Status::InvalidArgument),
-        1..=MOST_SUMMED => solve(level, 1.0 / degrees, |t| student(t, degrees_of_freedom)),
-        super::NORMAL => normal_quantile(level),
-        _ => normal_quantile(level).map(|z| {
-            // Fisher's expansion in powers of 1 / degrees.
-            let square = z * z;
-            let first = (square + 1.0) / 4.0;
-            let second = ((5.0 * square + 16.0) * square + 3.0) / 96.0;
-            let third = (((3.0 * square + 19.0) * square + 17.0) * square - 15.0) / 384.0;
-            z * (1.0 + (first + (second + third / degrees) / degrees) / degrees)
-        }),
+        degrees @ 1..=MOST_SUMMED => Ok(solve(level, expansion(z, degrees), degrees)),
+        super::NORMAL => Ok(z),
+        degrees => Ok(expansion(z, degrees)),
     }
+}
+
+/// Fisher's expansion of t in powers of 1 / degrees.
+fn expansion(z: f64, degrees: u32) -> f64 {
+    let (square, degrees) = (z * z, f64::from(degrees));
+    let first = (square + 1.0) / 4.0;
+    let second = ((5.0 * square + 16.0) * square + 3.0) / 96.0;
+    let third = (((3.0 * square + 19.0) * square + 17.0) * square - 15.0) / 384.0;
+    z * (1.0 + (first + (second + third / degrees) / degrees) / degrees)
 }
 
 /// The probability within ±t and its slope, built up two degrees of freedom at a time as
@@ -68,24 +107,24 @@ pub(super) fn student(t: f64, degrees: u32) -> (f64, f64) {
     (within, slope * cosine_squared / root)
 }
 
-/// Newton's method from below. The probability is concave, so no step overshoots.
-fn solve(level: f64, per_degree: f64, within: impl Fn(f64) -> (f64, f64)) -> Result<f64> {
-    check_level(level)?;
-    let mut point = 0.0;
-    if level > 0.5 {
-        // Polya's bound on the normal quantile, and the first term of Fisher's expansion.
-        let square = -FRAC_PI_2 * libm::log((1.0 - level) * (1.0 + level));
-        point = crate::sqrt(square) * (1.0 + 0.25 * (square + 1.0) * per_degree);
-    }
+/// Newton's method. The probability is concave, so no step ends above the quantile.
+fn solve(level: f64, mut point: f64, degrees: u32) -> f64 {
     for _ in 0..100 {
-        let (probability, slope) = within(point);
-        // What is left below this is rounding, which a flat tail would magnify.
-        if level - probability <= 8.0 * f64::EPSILON * level {
+        let (probability, slope) = student(point, degrees);
+        // What is left below this is rounding, which a flat tail would magnify. So is any excess
+        // in the tail, where the expansion falls short.
+        let gap = if point < 2.0 { (level - probability).abs() } else { level - probability };
+        if gap <= 8.0 * f64::EPSILON * level {
             break;
         }
-        point += (level - probability) / slope;
+        let step = (level - probability) / slope;
+        point += step;
+        // The next would be about its square.
+        if step.abs() <= 1e-8 * point {
+            break;
+        }
     }
-    Ok(point)
+    point
 }
 
 #[cfg(test)]
@@ -93,12 +132,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_search_starts_just_below_the_quantile() {
-        let first = core::cell::OnceCell::new();
-        let found = solve(0.95, 1.0 / 14.0, |t| {
-            first.get_or_init(|| t);
-            student(t, 14)
-        });
-        assert!((0.96..1.0).contains(&(first.get().unwrap() / found.unwrap())));
+    fn the_search_starts_beside_the_quantile() {
+        let start = expansion(normal_quantile(0.95).unwrap(), 14);
+        assert!((0.9999..1.0).contains(&(start / student_quantile(0.95, 14).unwrap())));
+    }
+
+    #[test]
+    fn each_part_of_the_normal_quantile_inverts_the_error_function() {
+        for level in [1e-9, 0.3, 0.85, 0.86, 0.99, 1.0 - 1e-10, 1.0 - 1e-12, 1f64.next_down()] {
+            let point = normal_quantile(level).unwrap() / core::f64::consts::SQRT_2;
+            assert!((libm::erf(point) / level - 1.0).abs() < 1e-15, "{level}");
+            assert!((libm::erfc(point) / (1.0 - level) - 1.0).abs() < 1e-13, "{level}");
+        }
     }
 }
