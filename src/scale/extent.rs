@@ -69,9 +69,12 @@ impl Extents {
 
     /// The ordinal level that lies in a column, if one does.
     pub fn level_in(&self, column: u32) -> Option<Extent> {
+        if !self.is_ordinal() || self.rows == self.columns {
+            return self.is_ordinal().then(|| self.row(column));
+        }
         let steps = self.level_steps((column * self.rows).checked_div(self.columns)?);
         let Extent { low, high } = self.column(column);
-        (self.is_ordinal() && low <= steps && steps <= high).then_some(Extent::point(steps))
+        (low <= steps && steps <= high).then_some(Extent::point(steps))
     }
 
     fn level_steps(&self, level: u32) -> i32 {

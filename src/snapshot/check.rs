@@ -3,10 +3,11 @@
 //! Each condition on counts and sums that holds for two snapshots holds for their merge too. So
 //! whatever loads can be pushed to, merged and saved, and then loads again.
 
-use super::fixed::SavedSums;
+use super::fixed::{SavedSample, SavedSums};
 use super::{MOST_CHECKPOINTS, Snapshot, check_table};
 use crate::accumulate::sums::Sums;
-use crate::scale::{Extent, Extents};
+use crate::scale::{Extent, Extents, Intake};
+use crate::simd::widest;
 
 /// Merges shift a checkpoint's total past its count, but 2^31 of them could not take it to 2^64.
 const LARGEST_TAU_TOTAL: f64 = u64::MAX as f64;
@@ -42,13 +43,46 @@ fn extents(snapshot: &Snapshot<'_>) -> Extents {
 fn window(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
     require(snapshot.count() <= snapshot.config().window().into())?;
     let mut sums = Sums::default();
-    for [truth, prediction] in snapshot.samples() {
-        let (truth, prediction) = (truth.get(), prediction.get());
-        let is_negative_zero = |value: f32| value.to_bits() == (-0f32).to_bits();
-        require(!is_negative_zero(truth) && !is_negative_zero(prediction))?;
-        sums.change(extents.intake.admit(truth, prediction).ok()?.0, 1);
+    for run in snapshot.samples().chunks(Sums::RUN) {
+        if cfg!(simd)
+            && let Some(usual) = sums_if_usual(run, &extents.intake)
+        {
+            sums.merge(&usual);
+            continue;
+        }
+        for &sample in run {
+            let (truth, prediction) = (sample[0].get(), sample[1].get());
+            require(!has_negative_zero(sample))?;
+            sums.change(extents.intake.admit(truth, prediction).ok()?.0, 1);
+        }
     }
     require(snapshot.head.sums.fits() && sums == snapshot.sums())
+}
+
+#[inline(always)]
+fn has_negative_zero([truth, prediction]: SavedSample) -> bool {
+    let is_negative_zero = |value: f32| value.to_bits() == (-0f32).to_bits();
+    is_negative_zero(truth.get()) | is_negative_zero(prediction.get())
+}
+
+/// The sums of a run of samples, by vectors, unless one is wild or would be refused.
+#[inline(always)]
+fn sums_if_usual(run: &[SavedSample], intake: &Intake) -> Option<Sums> {
+    widest(
+        #[inline(always)]
+        || {
+            let (intake, mut all_usual) = (*intake, true);
+            let sums = Sums::of_run(run.iter().map(
+                #[inline(always)]
+                |&saved| {
+                    let (sample, usual) = intake.convert::<true>(saved[0].get(), saved[1].get());
+                    all_usual &= usual & !has_negative_zero(saved);
+                    sample
+                },
+            ));
+            all_usual.then_some(sums)
+        },
+    )
 }
 
 #[inline(never)]
