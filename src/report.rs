@@ -56,10 +56,13 @@ impl Report {
         self.binning = source.binning().unwrap_or(Binning::Exact);
         self.values.fill(f64::NAN);
         self.statuses.fill(Status::NotKept);
-        for_each_reading(source, &mut |measure, reading| {
-            self.values[measure as usize] = reading.unwrap_or(f64::NAN);
-            self.statuses[measure as usize] = reading.err().unwrap_or(Status::Ok);
-        });
+        for_each_reading(
+            source,
+            visitor(&mut |measure, reading| {
+                self.values[measure as usize] = reading.unwrap_or(f64::NAN);
+                self.statuses[measure as usize] = reading.err().unwrap_or(Status::Ok);
+            }),
+        );
     }
 
     /// One measure.
@@ -82,17 +85,57 @@ impl Default for Report {
     }
 }
 
+/// Hosts inline a visitor, and firmware keeps one copy of the readings for them all.
+#[cfg(simd)]
+#[inline(always)]
+fn visitor<V: FnMut(Measure, Result<f64>)>(visit: &mut V) -> &mut V {
+    visit
+}
+
+#[cfg(not(simd))]
+#[inline(always)]
+fn visitor(visit: &mut dyn FnMut(Measure, Result<f64>)) -> &mut dyn FnMut(Measure, Result<f64>) {
+    visit
+}
+
+/// On a host each measure is a constant in its own copy of `step`, so that nothing is looked up.
+#[inline(always)]
+fn for_each_measure(mut step: impl FnMut(Measure)) {
+    macro_rules! unrolled {
+        ($($code:literal)*) => {{
+            const { assert!([$($code),*].len() == Measure::COUNT) };
+            $(step(Measure::ALL[$code]);)*
+        }};
+    }
+    if cfg!(simd) {
+        unrolled!(
+            0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31 32
+            33
+        );
+    } else {
+        for &measure in &Measure::ALL {
+            step(measure);
+        }
+    }
+}
+
 /// Visits every measure of `source` once, in no fixed order.
 #[inline]
 pub(crate) fn for_each_reading(
     source: &(impl Summaries + ?Sized),
-    visit: &mut dyn FnMut(Measure, Result<f64>),
+    visit: &mut (impl FnMut(Measure, Result<f64>) + ?Sized),
 ) {
-    for &measure in &Measure::ALL {
-        if !measure.is_class() && !OF_PAIRS.contains(&measure) {
-            visit(measure, source.any_measure(measure));
-        }
-    }
+    for_each_measure(
+        #[inline(always)]
+        |measure| {
+            if !measure.is_class() && !OF_PAIRS.contains(&measure) {
+                visit(
+                    measure,
+                    if cfg!(simd) { source.measure(measure) } else { source.any_measure(measure) },
+                );
+            }
+        },
+    );
     read_pairs(source, visit);
     read_classes(source, false, visit);
     read_classes(source, true, visit);
@@ -101,8 +144,12 @@ pub(crate) fn for_each_reading(
 const OF_PAIRS: [Measure; 4] =
     [Measure::KendallTauA, Measure::KendallTauB, Measure::SomersDPrediction, Measure::SomersDTruth];
 
-#[inline(never)]
-fn read_pairs(source: &(impl Summaries + ?Sized), visit: &mut dyn FnMut(Measure, Result<f64>)) {
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
+fn read_pairs(
+    source: &(impl Summaries + ?Sized),
+    visit: &mut (impl FnMut(Measure, Result<f64>) + ?Sized),
+) {
     let pairs = source.pairs();
     for &measure in &OF_PAIRS {
         let pairs = pairs.as_ref().map_err(|&status| status);
@@ -110,21 +157,31 @@ fn read_pairs(source: &(impl Summaries + ?Sized), visit: &mut dyn FnMut(Measure,
     }
 }
 
-#[inline(never)]
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
 fn read_classes(
     source: &(impl Summaries + ?Sized),
     banded: bool,
-    visit: &mut dyn FnMut(Measure, Result<f64>),
+    visit: &mut (impl FnMut(Measure, Result<f64>) + ?Sized),
 ) {
     let mut sums = ClassSums::default();
     let classes = if banded { source.by_band() } else { source.by_level() };
-    let found = classes.as_ref().map(|classes| classes.find_sums(Wanted::<ALL>, &mut sums));
-    for &measure in &Measure::ALL {
-        if measure.is_class() && measure.is_banded() == banded {
-            visit(
-                measure,
-                found.map_err(|&status| status).and_then(|()| sums.measure(Wanted::<ALL>, measure)),
-            );
-        }
-    }
+    let found = classes.as_ref().map(
+        #[inline(always)]
+        |classes| classes.find_sums(Wanted::<ALL>, &mut sums),
+    );
+    for_each_measure(
+        #[inline(always)]
+        |measure| {
+            if measure.is_class() && measure.is_banded() == banded {
+                visit(
+                    measure,
+                    match found {
+                        Ok(()) => sums.measure(Wanted::<ALL>, measure),
+                        Err(&status) => Err(status),
+                    },
+                );
+            }
+        },
+    );
 }

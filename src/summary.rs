@@ -2,16 +2,17 @@
 
 mod table;
 
+pub(crate) use table::product;
 pub use table::{STRIP, Table};
-pub(crate) use table::{for_each_count, product};
 
 use crate::{Result, Status};
+
+const TWO_TO_64: f64 = 18_446_744_073_709_551_616.0;
 
 /// Converts by halves, since 32-bit C runtimes have no 128-bit conversion.
 #[cfg_attr(simd, inline(always))]
 #[cfg_attr(not(simd), inline(never))]
 pub(crate) fn to_f64(value: i128) -> f64 {
-    const TWO_TO_64: f64 = 18_446_744_073_709_551_616.0;
     if cfg!(simd)
         && let Ok(narrow) = i64::try_from(value)
     {
@@ -20,6 +21,16 @@ pub(crate) fn to_f64(value: i128) -> f64 {
     let magnitude = value.unsigned_abs();
     let converted = (magnitude >> 64) as u64 as f64 * TWO_TO_64 + magnitude as u64 as f64;
     f64::from_bits(converted.to_bits() | u64::from(value < 0) << 63)
+}
+
+/// [`to_f64`] for a value that is most often positive and too large for 64 bits.
+#[inline(always)]
+pub(crate) fn large_to_f64(value: i128) -> f64 {
+    if cfg!(simd) && value >= 0 {
+        (value >> 64) as i64 as f64 * TWO_TO_64 + value as u64 as f64
+    } else {
+        to_f64(value)
+    }
 }
 
 /// Sums over `prediction - truth`, in the scale's units.

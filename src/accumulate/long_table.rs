@@ -1,10 +1,13 @@
 //! A rank table with room for a fleet. It is only merged into, so it needs no tree: each cell
 //! holds the samples up to and including its row and column.
 
+use core::num::Wrapping;
+use core::ops::AddAssign;
+
 use zerocopy::{transmute_mut, transmute_ref};
 
 use super::long_sums::LongLevel;
-use super::rank_table::TableMut;
+use super::rank_table::TableRef;
 use crate::Scale;
 use crate::simd::widest;
 use crate::summary::Table;
@@ -33,46 +36,52 @@ impl<'a> LongTable<'a> {
         Some(Self { levels, signs: transmute_ref!(signs), cells })
     }
 
-    /// Adds an evaluator's table to the one of the same shape in `words`, and spoils its tree.
+    /// Adds an evaluator's table to the one of the same shape in `words`.
     #[inline(never)]
-    pub fn merge(words: &mut [u64], other: TableMut<'_>) -> Option<()> {
+    pub fn merge(words: &mut [u64], other: &TableRef<'_>) -> Option<()> {
         let (levels, words) = words.split_at_mut_checked(LEVEL_WORDS * other.levels.len())?;
         let (signs, cells) = words.split_at_mut_checked(other.signs.len())?;
         let levels: &mut [LongLevel] = transmute_mut!(levels.as_chunks_mut::<LEVEL_WORDS>().0);
         let signs: &mut [i64] = transmute_mut!(signs);
-        levels.iter_mut().zip(&*other.levels).for_each(|(level, other)| level.merge(other));
-        signs.iter_mut().zip(&*other.signs).for_each(|(sum, &other)| *sum += i64::from(other));
+        levels.iter_mut().zip(other.levels).for_each(|(level, other)| level.merge(other));
+        signs.iter_mut().zip(other.signs).for_each(|(sum, &other)| *sum += i64::from(other));
 
-        let (columns, stride) = (signs.len(), other.tree.stride);
-        let prefixes = other.tree.into_prefixes();
-        widest(
-            #[inline(always)]
-            || {
-                let rows = cells.chunks_mut(columns.max(1));
-                for (row, theirs) in rows.zip(prefixes.chunks(stride.max(1))) {
-                    row.iter_mut().zip(theirs).for_each(|(cell, &below)| *cell += u64::from(below));
-                }
-            },
-        );
+        other.tree.add_prefixes_to(cells);
         Some(())
     }
 
     /// Concordant less discordant pairs: the sum of the determinants of all 2 by 2 squares of cells.
     #[inline(never)]
     pub fn score(&self) -> i128 {
-        let times = |a: u64, b: u64| i128::from(a as i64) * i128::from(b as i64);
+        if cfg!(simd) && self.cells.last().is_some_and(|&all| all <= i32::MAX as u64) {
+            let narrow = |a: u64, b: u64| Wrapping(i64::from(a as i32) * i64::from(b as i32));
+            return widest(
+                #[inline(always)]
+                || self.determinants(narrow).0.into(),
+            );
+        }
+        self.determinants(|a, b| i128::from(a as i64) * i128::from(b as i64))
+    }
+
+    #[inline(always)]
+    fn determinants<T: Default + AddAssign>(&self, times: impl Fn(u64, u64) -> T) -> T {
         let rows = self.cells.chunks(self.signs.len().max(1));
-        let mut score = 0;
+        let mut sum = T::default();
         // A row with no samples repeats the one above it.
         for (upper, lower) in rows.clone().zip(rows.skip(1)).filter(|(a, b)| a.last() != b.last()) {
-            let (mut left, mut here) = (0, upper.first().copied().unwrap_or(0));
-            for (&cell, &right) in lower.iter().zip(upper.get(1..).unwrap_or_default()) {
-                score += times(cell, u64::wrapping_sub(left, right));
-                (left, here) = (here, right);
+            let ([first, inner @ .., last], [_, second, right @ ..], [.., last_but_one, _]) =
+                (lower, upper, upper)
+            else {
+                continue;
+            };
+            // An inner cell of the lower row is in two squares, which share one product.
+            for ((&cell, &left), &right) in inner.iter().zip(upper).zip(right) {
+                sum += times(cell, left.wrapping_sub(right));
             }
-            score += times(lower.last().copied().unwrap_or(0), left);
+            sum += times(*first, second.wrapping_neg());
+            sum += times(*last, *last_but_one);
         }
-        score
+        sum
     }
 }
 

@@ -4,7 +4,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use super::wide::{Wide, magnitude, one_at_a_time, rarely, signed, square, with_sign};
 use crate::scale::Sample;
-use crate::summary::{Errors, Spread, to_f64};
+use crate::summary::{Errors, Spread, large_to_f64, to_f64};
 
 /// Sums in fixed-point steps, over at most 2^31 - 1 samples.
 #[derive(Clone, Copy, Debug, Default, PartialEq, FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -167,7 +167,7 @@ impl Sums {
     #[cfg_attr(simd, inline(always))]
     #[cfg_attr(not(simd), inline(never))]
     fn rounded_centred(&self, term: usize) -> f64 {
-        to_f64(self.centred(term))
+        large_to_f64(self.centred(term))
     }
 
     #[inline(always)]

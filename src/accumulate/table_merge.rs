@@ -32,7 +32,8 @@ impl<'a> Filling<'a> {
     /// `score` is the tree's, and `cells` roughly how many will come.
     #[inline(always)]
     pub fn new(tree: Fenwick<&'a mut [u32]>, score: i64, cells: usize) -> Self {
-        match tree.suits_walks(cells) {
+        // Walks pay for longer here than in a merge, which must find its cells and folds only once.
+        match tree.suits_walks(if cfg!(simd) { cells / 3 } else { cells }) {
             true => Self::Walked { tree, score },
             false => Self::Unfolded(tree.into_histogram()),
         }

@@ -21,7 +21,8 @@ fn bounds(estimate: &Result<Estimate>, level: f64) -> Result<Bounds> {
 }
 
 /// Out of line, so that its frame is off the stack during arithmetic on doubles.
-#[inline(never)]
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
 fn subtract(sums: &mut Sums, earlier: &Sums) {
     sums.remove(earlier);
 }
@@ -210,12 +211,21 @@ impl Evaluator {
 
     #[inline(never)]
     fn window_pairs(&self, value: f64, influence: &PairInfluence) -> Result<Estimate> {
+        // A tree counts every sample, and so serves only where the selection would too.
+        #[cfg(simd)]
+        if self.count() <= super::selection::MOST as u64
+            && let Some((tree, levels)) = self.window_tree().zip(self.slot_levels())
+        {
+            let cells = levels.map(|levels| crate::measure::table::Cell::at(&tree, levels));
+            return interval::pairs_from_cells(value, influence, cells, self.header.sums.count);
+        }
         let ranks = self.window_mid_ranks().ok_or(Status::NotKept)?;
         let others = Selection::of(ranks.clone(), self.header.sums.count);
         interval::pairs_from_ranks(value, influence, ranks, others.iter())
     }
 
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn block(&self, sums: &Sums, tau_total: f64) -> Block {
         let step = self.step();
         Block {
@@ -243,7 +253,8 @@ impl Evaluator {
         }
     }
 
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn block_at(&self, index: u32, tau: f64) -> Block {
         let mut totals = Checkpoint::default();
         if self.config().has_window() {
@@ -256,7 +267,8 @@ impl Evaluator {
     }
 
     /// The block after the last checkpoint is unfinished, and any later ones are empty.
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn find_stream_totals(&self, index: usize, tau: f64, totals: &mut Checkpoint) {
         let ends = self.blocks().map_or(&[][..], |blocks| blocks.ends());
         let now = (&self.header.sums, tau * f64::from(self.header.sums.count));

@@ -5,7 +5,7 @@ use crate::accumulate::rank_table::TableHead;
 use crate::measure::rank;
 use crate::measure::table::pair_kinds_given;
 use crate::summary::{Binning, PairKinds, Pairs, Scatter};
-use crate::{Bounds, Result, Status};
+use crate::{Bounds, Result, Status, Summaries};
 
 impl Evaluator {
     /// Kendall's tau-b, in constant time. Where ranks are [binned](Self::binning) it estimates
@@ -147,8 +147,8 @@ impl Evaluator {
         if let Some((ranks, tree)) = self.window_ranks().zip(self.window_tree()) {
             return Ok(pair_kinds_given(&tree, ranks.pairs(self.header.sums.count)[0].into()));
         }
-        let table = self.table().ok_or(Status::NotKept)?;
-        Ok(pair_kinds_given(&table.tree, table.head.score.into()))
+        let (table, head) = self.rank_table().zip(self.table_head()).ok_or(Status::NotKept)?;
+        Ok(pair_kinds_given(&table, head.score.into()))
     }
 
     fn bounds_around(

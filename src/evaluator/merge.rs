@@ -2,6 +2,7 @@
 
 use super::Evaluator;
 use crate::accumulate::blocks::Checkpoint;
+use crate::accumulate::rank_table::TableRef;
 use crate::accumulate::sums::Sums;
 use crate::column::{Batch, Floats};
 use crate::scale::key_value;
@@ -25,7 +26,7 @@ impl Evaluator {
     /// intervals if this evaluator does. It may be a window; this evaluator may not.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         self.check_merge(other.config(), other.count())?;
-        if other.config().has_window() {
+        if other.config().has_window() && !(cfg!(simd) && self.can_take_totals_of(other)) {
             self.merge_window(other);
         } else {
             self.merge_totals(other);
@@ -54,6 +55,15 @@ impl Evaluator {
         } else {
             Ok(())
         }
+    }
+
+    /// Whether a window's totals will do in place of its samples, and are the quicker way. It keeps
+    /// no blocks, and perhaps no table.
+    fn can_take_totals_of(&self, window: &Self) -> bool {
+        let is_well_filled =
+            |table: TableRef<'_>| table.tree.cells.len() as u64 <= 8 * window.count();
+        !self.config().has_intervals()
+            && (!self.config().has_ranks() || window.table().is_some_and(is_well_filled))
     }
 
     pub(crate) fn sums(&self) -> &Sums {

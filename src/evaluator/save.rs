@@ -90,12 +90,6 @@ impl Evaluator {
         }
     }
 
-    /// [`Evaluator::save_next`] for all that remains, or nothing if that does not fit.
-    pub fn save_rest(&self, cursor: &mut SaveCursor, buffer: &mut [u8]) -> Result<usize> {
-        let room = buffer.get_mut(..cursor.remaining()).ok_or(Status::ShortBuffer)?;
-        self.save_next(cursor, room)
-    }
-
     /// [`Evaluator::save_begin`] in a cursor that exists already, which spares the stack a copy.
     #[inline(never)]
     pub fn save_begin_in(&self, form: SnapshotForm, tag: &SnapshotTag, cursor: &mut SaveCursor) {

@@ -2,7 +2,7 @@
 
 use core::iter::StepBy;
 
-const MOST: usize = 1024;
+pub(super) const MOST: usize = 1024;
 
 /// At most 1,024 samples, evenly spaced. A host gathers them, so that vectors can compare them.
 pub(super) struct Selection<I> {

@@ -77,7 +77,7 @@ impl Summaries for Evaluator {
     #[cfg_attr(simd, inline(always))]
     #[cfg_attr(not(simd), inline)]
     fn rank_table(&self) -> Option<impl Table> {
-        self.table().map(|table| table.tree)
+        self.table_tree()
     }
 
     #[cfg_attr(simd, inline(always))]

@@ -4,11 +4,14 @@ use core::ops::Range;
 
 use super::Evaluator;
 use crate::accumulate::fenwick::Fenwick;
+#[cfg(simd)]
+use crate::accumulate::fenwick::Tallied;
 use crate::accumulate::sums::Sums;
 use crate::accumulate::window_ranks::RanksRef;
 use crate::measure::table::first_where;
 use crate::scale::{Sample, key_value, order_key};
 use crate::simd::widest;
+use crate::summary::Table;
 
 /// How many samples are converted at once: enough for vectors, or few enough for a small stack.
 const RUN: usize = if cfg!(simd) { 64 } else { 1 };
@@ -32,16 +35,23 @@ impl Evaluator {
 
     #[cfg(simd)]
     fn level_mid_ranks(&self) -> Option<impl Iterator<Item = (i32, i32)> + Clone + '_> {
-        use crate::summary::Table;
-        let (tree, window, count) = (self.window_tree()?, self.window()?, self.header.sums.count);
-        let rank = move |key: i32, within: &dyn Fn(Range<usize>) -> u64| {
-            let level = self.header.intake.level(key_value(key)).0 as usize;
+        let (tree, count) = (self.window_tree()?, self.header.sums.count);
+        let rank = move |level: usize, within: &dyn Fn(Range<usize>) -> u64| {
             (within(0..level) + within(0..level + 1)) as i32 - count as i32
         };
-        let slots = window.truth.iter().zip(window.prediction).take(count as usize);
-        Some(slots.map(move |(&truth, &prediction)| {
-            (rank(truth, &|rows| tree.in_rows(rows)), rank(prediction, &|at| tree.in_columns(at)))
+        Some(self.slot_levels()?.map(move |[row, column]| {
+            (rank(row, &|rows| tree.in_rows(rows)), rank(column, &|at| tree.in_columns(at)))
         }))
+    }
+
+    /// Each slot's two levels, in a window that is ranked by level.
+    #[cfg(simd)]
+    #[inline(always)]
+    pub(super) fn slot_levels(&self) -> Option<impl Iterator<Item = [usize; 2]> + Clone + '_> {
+        let (window, count) = (self.window()?, self.header.sums.count);
+        let level = |key: i32| self.header.intake.level(key_value(key)).0 as usize;
+        let slots = window.truth.iter().zip(window.prediction).take(count as usize);
+        Some(slots.map(move |(&truth, &prediction)| [level(truth), level(prediction)]))
     }
 
     /// The ranks of an exact window, unless it is ranked by level.
@@ -59,8 +69,23 @@ impl Evaluator {
     /// The tree that ranks the samples. Only whole counts may be read from a window's, since sums
     /// that round must run over its samples, as they do on firmware.
     #[inline(always)]
-    pub(super) fn ranking_tree(&self) -> Option<Fenwick<&[u32]>> {
-        self.table().map(|table| table.tree).or_else(|| self.window_tree())
+    pub(super) fn ranking_tree(&self) -> Option<impl Table> {
+        #[cfg(simd)]
+        return self.table_tree().or_else(|| self.window_tree().map(Tallied::bare));
+        #[cfg(not(simd))]
+        self.table_tree()
+    }
+
+    #[cfg(simd)]
+    #[inline(always)]
+    pub(super) fn table_tree(&self) -> Option<Tallied<'_>> {
+        self.table().map(|table| Tallied::new(table, self.header.leveller.is_ordinal()))
+    }
+
+    #[cfg(not(simd))]
+    #[inline(always)]
+    pub(super) fn table_tree(&self) -> Option<Fenwick<&[u32]>> {
+        self.table().map(|table| table.tree)
     }
 
     /// Visits what `convert` makes of the samples at some places in the window, oldest first.

@@ -57,7 +57,8 @@ impl Best {
         Self { score: convert(self.score), ..self }
     }
 
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn against(self, model: Result<f64>, better: Better) -> Chance {
         let shortfall =
             |score: f64| if better == Better::Higher { 1.0 - score } else { score.abs() };
@@ -81,7 +82,8 @@ pub(super) fn chance(source: &(impl Summaries + ?Sized), measure: Measure) -> Re
 }
 
 /// Out of line, so that its frame is off the stack while the model's score is read.
-#[inline(never)]
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
 fn judge(
     source: &(impl Summaries + ?Sized),
     measure: Measure,
@@ -97,7 +99,8 @@ fn judge(
     Ok(best?.against(model, measure.better()))
 }
 
-#[inline(never)]
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
 fn best_value(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Best> {
     use Measure::*;
     let scale = source.scale();
@@ -119,7 +122,8 @@ fn best_value(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Be
     }
 }
 
-#[inline(never)]
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
 fn best_by_moments(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Best> {
     use Measure::*;
     let (scale, spread, mean) = (source.scale(), source.spread(), source.truth_mean());
@@ -174,7 +178,8 @@ fn least_macro_squared<S: Summaries + ?Sized>(scale: &Scale, levels: &Classes<'_
 }
 
 /// The lower median of the true levels, where each counts for at `most` so many samples.
-#[inline(never)]
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
 fn least_absolute<S: Summaries + ?Sized>(levels: &Classes<'_, S>, most: u64) -> Best {
     let (scale, mut total) = (levels.source.scale(), levels.samples());
     if most < total {
@@ -202,20 +207,20 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
         Ok(self.best(measure)?.against(self.measure(measure), Better::Higher))
     }
 
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn best(&self, measure: Measure) -> Result<Best> {
         use Measure::*;
         let samples = self.samples();
         if !measure.is_class() {
             return Err(Status::InvalidArgument);
         }
-        let (mut commonest, mut most, mut occurring, mut on_others) = (0, 0, 0u32, 0);
+        let (mut commonest, mut most, mut occurring) = (0, 0, 0u32);
         self.for_each_occurring(|class, truths| {
             if truths > most {
                 (commonest, most) = (class, truths);
             }
             occurring += 1;
-            on_others += product(truths, samples - truths);
         });
         self.need_samples()?;
         let share = |count: u64| count as i64 as f64 / samples as i64 as f64;
@@ -231,6 +236,8 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
             }
             Awa | BandAwa => {
                 // Each class is judged right on all the others' samples, but the chosen on its own.
+                let mut on_others = 0;
+                self.for_each_occurring(|_, own| on_others += product(own, samples - own));
                 let gain = |own: u64| product(own, own) - product(own, samples - own);
                 let (class, gain) = self.most(&|class| gain(self.truths(class)));
                 (class, to_f64(on_others + gain) / to_f64(product(samples, samples)))

@@ -4,7 +4,6 @@ use core::ops::Range;
 
 use super::class_sums::{ACCURACY, AWA, ClassSums, UAR, WITHIN_ONE, Wanted};
 use super::table;
-use crate::scratch::with_words;
 use crate::summary::Table;
 use crate::{Bands, Measure, Result, Status, Summaries};
 
@@ -243,7 +242,8 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
     }
 
     /// Visits all samples as a true class, a predicted class and a count, in no fixed order.
-    #[inline]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline)]
     pub fn for_each(&self, mut visit: impl FnMut(u32, u32, u64)) {
         if self.bands.is_none() || !self.has_table() {
             return self.for_each_sample(visit);
@@ -260,28 +260,16 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
         if cfg!(simd) && self.bands.is_none() {
             return self.source.for_each_level_pair(visit);
         }
-        // A host has room to look each level's band up.
-        with_words::<0, _>(
-            self.source.scale().levels().div_ceil(8) as usize,
+        // Vectors compare levels with every cut, so those not in use are put out of reach.
+        let cuts = self.bands.cuts.map(|cut| i32::from(cut.wrapping_sub(1)));
+        let class = |level: u32| match level {
+            _ if cfg!(simd) => cuts.iter().map(|&below| u32::from(below < level as i32)).sum(),
+            _ if self.bands.is_none() => level,
+            _ => self.bands.band_of(level),
+        };
+        self.source.for_each_level_pair(
             #[inline(always)]
-            |words| {
-                let bands: &mut [u8] = zerocopy::transmute_mut!(words);
-                for band in (1..self.classes).filter(|_| cfg!(simd)) {
-                    bands
-                        .get_mut(self.first_level(band) as usize..)
-                        .unwrap_or_default()
-                        .fill(band as u8);
-                }
-                let class = |level: u32| match bands.get(level as usize) {
-                    Some(&band) => band.into(),
-                    None if self.bands.is_none() => level,
-                    None => self.bands.band_of(level),
-                };
-                self.source.for_each_level_pair(
-                    #[inline(always)]
-                    |truth, predicted, count| visit(class(truth), class(predicted), count),
-                );
-            },
+            |truth, predicted, count| visit(class(truth), class(predicted), count),
         );
     }
 }

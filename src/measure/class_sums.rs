@@ -5,7 +5,8 @@
 
 use super::class::Classes;
 use super::table::{columns_per_level, confusion};
-use crate::summary::{Table, product, to_f64};
+use crate::simd::widest;
+use crate::summary::{STRIP, Table, product, to_f64};
 use crate::{Bands, Measure, Result, Status, Summaries};
 
 /// The class measures whose sums are to be found. They are part of the type, so that a program
@@ -171,7 +172,7 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
     #[cfg_attr(not(simd), inline(never))]
     fn sum_table<const SET: u8>(&self, wanted: Wanted<SET>, sums: &mut ClassSums) {
         let Some(table) = self.source.rank_table() else { return };
-        let (mut so_far, mut both_below) = ([0; 2], 0);
+        let (mut so_far, mut both_below, mut diagonal) = ([0; 2], 0, None);
         for class in 0..self.classes() {
             let (levels, mut counts) = (self.levels(class..class + 1), [0; 3]);
             if wanted.has(TRUTHS) {
@@ -181,7 +182,14 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
                 counts[1] = table.in_columns(super::table::columns_of(&table, levels.clone()));
             }
             if wanted.has(HITS) {
-                counts[2] = confusion(&table, levels.clone(), levels.clone());
+                let at = class as usize % STRIP;
+                if at == 0 && self.bands.is_none() {
+                    diagonal = table.diagonal(class as usize / STRIP);
+                }
+                counts[2] = match &diagonal {
+                    Some(hits) => hits[at],
+                    None => confusion(&table, levels.clone(), levels.clone()),
+                };
             }
             if wanted.has(WITHIN_ONE) {
                 sums.near += confusion(&table, levels.clone(), self.levels(self.around(class)));
@@ -249,30 +257,54 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
         &self,
         wanted: Wanted<SET>,
         sums: &mut ClassSums,
-        band_hits: &mut [u64],
+        band_hits: &mut [u64; Bands::MAX],
     ) {
-        let (mut near, mut distances, mut squares) = (0, 0, 0);
-        self.for_each_sample(
+        widest(
             #[inline(always)]
-            |truth, predicted, count| {
-                let distance = truth.abs_diff(predicted);
-                if wanted.has(WITHIN_ONE) {
-                    near += u64::from(distance <= 1) * count;
+            || {
+                // A host's vectors need sums that nothing else can refer to.
+                let mut own_hits = [0; Bands::MAX];
+                let hits = if cfg!(simd) { &mut own_hits } else { &mut *band_hits };
+                let (mut near, mut distances, mut squares) = (0, 0, [0; 2]);
+                let banded = !self.bands.is_none();
+                self.for_each_sample(
+                    #[inline(always)]
+                    |truth, predicted, count| {
+                        let distance = truth.abs_diff(predicted);
+                        if wanted.has(WITHIN_ONE) {
+                            near += u64::from(distance <= 1) * count;
+                        }
+                        if wanted.has(LINEAR) {
+                            distances += u64::from(distance) * count;
+                        }
+                        if wanted.has(QUADRATIC) {
+                            // Each half's sum fits 64 bits.
+                            squares[0] += u64::from((distance * distance) & 0xFFF) * count;
+                            squares[1] += u64::from((distance * distance) >> 12) * count;
+                        }
+                        if banded && wanted.has(HITS) {
+                            // Only these two ask which band a hit is in.
+                            let band = if wanted.has(AWA | UAR) { truth } else { 0 };
+                            add_at(hits, band, u64::from(distance == 0) * count);
+                        }
+                    },
+                );
+                if cfg!(simd) {
+                    *band_hits = own_hits;
                 }
-                if wanted.has(LINEAR) {
-                    distances += u64::from(distance) * count;
-                }
-                if wanted.has(QUADRATIC) {
-                    squares += product((distance * distance).into(), count);
-                }
-                if !self.bands.is_none()
-                    && wanted.has(HITS)
-                    && let Some(hits) = band_hits.get_mut(truth as usize)
-                {
-                    *hits += u64::from(distance == 0) * count;
-                }
+                (sums.near, sums.distance) = (near, distances);
+                sums.squared_distance = i128::from(squares[0]) + (i128::from(squares[1]) << 12);
             },
         );
-        (sums.near, sums.distance, sums.squared_distance) = (near, distances, squares);
+    }
+}
+
+/// Vectors cannot choose a sum for each lane, so a host adds to them all, and mostly zero.
+#[inline(always)]
+fn add_at(sums: &mut [u64; Bands::MAX], index: u32, term: u64) {
+    if cfg!(simd) {
+        (0..).zip(sums).for_each(|(at, sum): (u32, _)| *sum += u64::from(at == index) * term);
+    } else if let Some(sum) = sums.get_mut(index as usize) {
+        *sum += term;
     }
 }

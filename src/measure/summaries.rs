@@ -197,7 +197,8 @@ pub(crate) fn kept<T>(part: Option<T>) -> Result<T> {
 }
 
 /// 1 or -1 if binning hides that each prediction is its truth, or its negation, plus a constant.
-#[inline(never)]
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
 fn hidden_line(source: &(impl Summaries + ?Sized)) -> Option<f64> {
     if source.binning() == Ok(Binning::Exact) {
         return None;
@@ -207,23 +208,27 @@ fn hidden_line(source: &(impl Summaries + ?Sized)) -> Option<f64> {
     is_line.then_some(1f64.copysign(spread.covariance))
 }
 
-#[inline(never)]
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
 fn blaming_bins(source: &(impl Summaries + ?Sized), reading: Result<f64>) -> Result<f64> {
     reading.or_else(|status| Scatter::of(&source.spread()).blame_bins().and(Err(status)))
 }
 
-#[inline(never)]
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
 fn tau_c(source: &(impl Summaries + ?Sized), score: f64) -> Result<f64> {
     blaming_bins(source, rank::kendall_tau_c(source.errors().count, score, source.distinct()?))
 }
 
-#[inline(never)]
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
 fn gamma(source: &(impl Summaries + ?Sized), kinds: &PairKinds) -> Result<f64> {
     hidden_line(source)
         .map_or_else(|| blaming_bins(source, rank::gamma(source.errors().count, kinds)), Ok)
 }
 
-#[inline(never)]
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
 fn spearman(source: &(impl Summaries + ?Sized), sums: &RankSums) -> Result<f64> {
     let [cross, truth, prediction] = [sums.cross, sums.truth, sums.prediction].map(to_f64);
     hidden_line(source).map_or_else(

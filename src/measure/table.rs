@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::precision::{Cut, End, PrecisionAt, Threshold};
-use crate::summary::{PairKinds, RankSums, STRIP, Table, for_each_count, product, to_f64};
+use crate::summary::{PairKinds, RankSums, STRIP, Table, product, to_f64};
 use crate::{Result, Scale};
 
 /// A cell that holds samples, and how the other samples lie around it.
@@ -23,6 +23,25 @@ pub struct Cell {
     pub corners: [[u64; 2]; 2],
 }
 
+#[cfg(simd)]
+impl Cell {
+    #[inline(always)]
+    pub(crate) fn at(table: &impl Table, [row, column]: [usize; 2]) -> Self {
+        let (rows, columns) = (row..row + 1, column..column + 1);
+        let (before, count) =
+            (table.count_in(0..row, 0..column), table.count_in(rows.clone(), columns.clone()));
+        let (above, left) = (table.count_in(0..row, columns), table.count_in(rows, 0..column));
+        Self {
+            row,
+            column,
+            count,
+            rows_below: [table.in_rows(0..row), table.in_rows(0..row + 1)],
+            columns_below: [table.in_columns(0..column), table.in_columns(0..column + 1)],
+            corners: [[before, before + above], [before + left, before + above + left + count]],
+        }
+    }
+}
+
 /// Visits each cell that holds samples, row by row.
 #[inline(always)]
 pub fn for_each_cell(table: &(impl Table + ?Sized), mut visit: impl FnMut(&Cell)) {
@@ -30,12 +49,20 @@ pub fn for_each_cell(table: &(impl Table + ?Sized), mut visit: impl FnMut(&Cell)
     for row in 0..table.rows() {
         rows_below = [rows_below[1], rows_below[1] + table.in_rows(row..row + 1)];
         // The samples to the left: in all rows, in earlier ones, and in this one.
-        let (mut all_left, mut above_left, mut left) = (0, 0, 0);
+        let (mut all_left, mut above_left, mut left, mut skipped) = (0, 0, 0, false);
         for index in 0..table.columns().div_ceil(STRIP) {
             if left == rows_below[1] - rows_below[0] {
                 break;
             }
             let counts = table.strip(row..row + 1, index);
+            if cfg!(simd) && counts.iter().sum::<u64>() == 0 {
+                skipped = true;
+                continue;
+            }
+            if core::mem::take(&mut skipped) {
+                (all_left, above_left) =
+                    (table.in_columns(0..STRIP * index), table.below(row, STRIP * index));
+            }
             let (above, all) = (table.strip(0..row, index), table.strip(0..table.rows(), index));
             for at in 0..STRIP {
                 let (count, upper) = (counts[at], [above_left, above_left + above[at]]);
@@ -84,7 +111,8 @@ pub(crate) fn pair_kinds_given(table: &(impl Table + ?Sized), score: i128) -> Pa
 }
 
 /// A sum of squared counts is the ordered pairs that share a cell, a row or a column.
-#[inline(never)]
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
 fn sort_pairs(table: &(impl Table + ?Sized), &[score, cells]: &[i128; 2]) -> PairKinds {
     let count = total(table);
     let [rows, columns] = sum_over_margins(table, |count| product(count, count));
@@ -132,7 +160,8 @@ pub fn rank_sums(table: &impl Table) -> RankSums {
 }
 
 /// The mean of the doubled ranks is the count, and a tie of t takes t^3 / 3 from their squares.
-#[inline(never)]
+#[cfg_attr(simd, inline(always))]
+#[cfg_attr(not(simd), inline(never))]
 fn centre_ranks(table: &impl Table, cross: i128) -> RankSums {
     /// Times 3, this is 1 modulo 2^128. Firmware has no 128-bit division.
     const THIRD: i128 = (u128::MAX / 3 * 2 + 1) as i128;
@@ -149,12 +178,6 @@ fn centre_ranks(table: &impl Table, cross: i128) -> RankSums {
 #[inline(always)]
 pub fn total(table: &(impl Table + ?Sized)) -> u64 {
     table.in_rows(0..table.rows())
-}
-
-/// The samples in a rectangle of rows and columns.
-#[inline]
-pub fn count_in(table: &impl Table, rows: Range<usize>, columns: Range<usize>) -> u64 {
-    table.count_in(rows, columns)
 }
 
 /// How many columns make one level of the truth.
@@ -184,13 +207,16 @@ pub fn confusion(table: &impl Table, truth: Range<u32>, predicted: Range<u32>) -
 }
 
 /// Visits each cell that holds samples, with its true level, predicted level and count.
-#[cfg_attr(simd, inline)]
+#[cfg_attr(simd, inline(always))]
 #[cfg_attr(not(simd), inline(never))]
 pub fn for_each_level_pair(table: &impl Table, mut visit: impl FnMut(u32, u32, u64)) {
     let finer = columns_per_level(table);
-    for_each_count(table, |row, column, count| {
-        visit(row as u32, (if finer > 1 { column / finer } else { column }) as u32, count);
-    });
+    table.for_each_count(
+        #[cfg_attr(simd, inline(always))]
+        |row, column, count| {
+            visit(row as u32, (if finer > 1 { column / finer } else { column }) as u32, count);
+        },
+    );
 }
 
 /// How many rows, and how many columns, hold samples.

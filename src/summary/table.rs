@@ -50,6 +50,22 @@ pub trait Table {
         counts
     }
 
+    /// The samples in each of [`STRIP`] cells of a square table's diagonal, from `STRIP * index`
+    /// on, if it has a quicker way to them than one by one.
+    #[inline(always)]
+    fn diagonal(&self, _index: usize) -> Option<[u64; STRIP]> {
+        None
+    }
+
+    /// Visits each cell that holds samples with its row, its column and its count, row by row.
+    #[inline(always)]
+    fn for_each_count(&self, visit: impl FnMut(usize, usize, u64))
+    where
+        Self: Sized,
+    {
+        for_each_count(self, visit);
+    }
+
     /// The sum of the squares of the cells.
     #[inline(never)]
     fn squared_cells(&self) -> i128 {
@@ -101,12 +117,9 @@ fn weighted_row(
     sum
 }
 
-/// Visits each cell that holds samples with its row, its column and its count, row by row.
+/// [`Table::for_each_count`], strip by strip.
 #[inline(always)]
-pub(crate) fn for_each_count(
-    table: &(impl Table + ?Sized),
-    mut visit: impl FnMut(usize, usize, u64),
-) {
+fn for_each_count(table: &(impl Table + ?Sized), mut visit: impl FnMut(usize, usize, u64)) {
     for row in 0..table.rows() {
         let mut left = table.in_rows(row..row + 1);
         for index in 0..table.columns().div_ceil(STRIP) {
@@ -165,6 +178,10 @@ impl<T: Table + ?Sized> Table for &T {
 
     fn strip(&self, rows: Range<usize>, index: usize) -> [u64; STRIP] {
         T::strip(self, rows, index)
+    }
+
+    fn diagonal(&self, index: usize) -> Option<[u64; STRIP]> {
+        T::diagonal(self, index)
     }
 
     fn squared_cells(&self) -> i128 {

@@ -60,8 +60,32 @@ struct Header {
 #[repr(C)]
 pub struct Totals {
     header: Header,
-    /// An evaluator in which each device is read on its way in, and then the table.
+    /// An evaluator in which a device can be read on its way in, and then the table.
     cells: [u64],
+}
+
+/// Adding a device takes two steps, so that firmware's stack holds one at a time.
+impl Header {
+    #[inline(always)]
+    fn add_to_groups(&mut self, device: &Evaluator) -> Result<()> {
+        if device.count() > Totals::CAPACITY.saturating_sub(self.sums.count) {
+            return Err(Status::Full);
+        }
+        // A device that refused all its samples has no measures, but its counters matter most.
+        if device.count() == 0 { Ok(()) } else { self.groups.add(device) }
+    }
+
+    #[inline(always)]
+    fn pool(&mut self, device: &Evaluator, table: &mut [u64]) -> Option<()> {
+        self.devices = self.devices.saturating_add(1);
+        self.counters.merge(&device.counters());
+        self.sums.merge(device.sums());
+        if let Some(theirs) = device.table() {
+            self.binned |= u32::from(theirs.head.rounded != 0);
+            LongTable::merge(table, &theirs)?;
+        }
+        Some(())
+    }
 }
 
 impl Config {
@@ -124,6 +148,11 @@ impl Totals {
     /// The scales must be [alike](crate::Scale::is_like). Totals with ranks refuse a whole stream
     /// without them as [`Status::NotKept`], so that every figure covers every device.
     pub fn merge(&mut self, device: &Evaluator) -> Result<()> {
+        if cfg!(simd) && self.reads_alike(device.config()) {
+            self.header.add_to_groups(device)?;
+            let table = self.cells.get_mut(self.header.config.words()..).unwrap_or_default();
+            return self.header.pool(device, table).ok_or(Status::NotInitialised);
+        }
         self.blank_device()?.merge(device)?;
         self.add_device()
     }
@@ -141,32 +170,23 @@ impl Totals {
         Evaluator::init(&mut self.cells, &self.header.config)
     }
 
+    /// Whether a device has the very measures that a copy of it here would have.
+    fn reads_alike(&self, device: &Config) -> bool {
+        let own = self.config();
+        own.scale() == device.scale()
+            && [device.has_ranks(), device.has_table()] == [own.has_ranks(); 2]
+    }
+
     #[inline(always)]
     fn add_device(&mut self) -> Result<()> {
-        let device = Evaluator::attach(&self.cells)?;
-        if device.count() > Self::CAPACITY.saturating_sub(self.header.sums.count) {
-            return Err(Status::Full);
-        }
-        // A device that refused all its samples has no measures, but its counters matter most.
-        if device.count() != 0 {
-            self.header.groups.add(device)?;
-        }
+        self.header.add_to_groups(Evaluator::attach(&self.cells)?)?;
         self.pool_device().ok_or(Status::NotInitialised)
     }
 
     #[inline(never)]
     fn pool_device(&mut self) -> Option<()> {
-        let header = &mut self.header;
-        let (device, table) = self.cells.split_at_mut_checked(header.config.words())?;
-        let device = Evaluator::attach_mut(device).ok()?;
-        header.devices = header.devices.saturating_add(1);
-        header.counters.merge(&device.counters());
-        header.sums.merge(device.sums());
-        if let Some(theirs) = device.table_mut() {
-            header.binned |= u32::from(theirs.head.rounded != 0);
-            LongTable::merge(table, theirs)?;
-        }
-        Some(())
+        let (device, table) = self.cells.split_at_mut_checked(self.header.config.words())?;
+        self.header.pool(Evaluator::attach(device).ok()?, table)
     }
 
     /// The scale, and whether ranks are kept.
@@ -209,7 +229,8 @@ impl Totals {
         &self.header.sums
     }
 
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn table(&self) -> Option<LongTable<'_>> {
         LongTable::new(self.cells.get(self.config().words()..)?, self.config().scale())
     }

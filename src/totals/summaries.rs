@@ -19,7 +19,8 @@ impl Totals {
     }
 
     /// The pairs whose values differ, from the sums of signs along one axis.
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn differing_pairs(&self, signs: impl Iterator<Item = i64>) -> f64 {
         let count = i128::from(self.count());
         let squares: i128 = signs.map(|sum| i128::from(sum) * i128::from(sum)).sum();
@@ -36,7 +37,8 @@ impl Summaries for Totals {
         self.counters()
     }
 
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn errors(&self) -> Errors {
         self.sums().errors(self.scale().step())
     }
@@ -65,7 +67,8 @@ impl Summaries for Totals {
         level.map_or_else(LevelSums::default, |level| level.sums(self.scale().step()))
     }
 
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn score(&self) -> Result<f64> {
         Ok(to_f64(kept(self.table())?.score()))
     }
@@ -83,7 +86,8 @@ impl Summaries for Totals {
     }
 
     /// As [`Evaluator::pairs`](crate::Evaluator::pairs), in 128 bits and one pass over the table.
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn pairs(&self) -> Result<Pairs> {
         let table = kept(self.table())?;
         let pairs = Pairs {

@@ -125,13 +125,10 @@ fn the_required_summaries_give_every_measure() {
     }
     assert_eq!(minimal.pair_kinds(), Ok(count_pairs(&samples)));
     let inside = samples.iter().filter(|at| at.0 < 10.0 && at.1 >= 5.0).count() as u64;
-    assert_eq!(
-        [minimal.confusion(0..10, 5..25), table::count_in(&minimal.1, 0..10, 5..25)],
-        [inside; 2]
-    );
+    assert_eq!([minimal.confusion(0..10, 5..25), minimal.1.count_in(0..10, 5..25)], [inside; 2]);
     let (start, end) = (20, 3);
-    assert_eq!(table::count_in(&minimal.1, start..end, 0..25), 0);
-    assert_eq!(table::count_in(&minimal.1, 0..25, start..end), 0);
+    assert_eq!(minimal.1.count_in(start..end, 0..25), 0);
+    assert_eq!(minimal.1.count_in(0..25, start..end), 0);
 }
 
 #[test]

@@ -76,6 +76,12 @@ fn windows_merge_and_load_as_their_samples_do() {
             merged.merge(&device).unwrap();
             from_bytes.merge_snapshot(&snapshot).unwrap();
             assert!(merged.0 == from_bytes.0);
+            for other in [whole.without_ranks(), whole.with_intervals()] {
+                let (mut merged, mut from_bytes) = (Owned::new(other), Owned::new(other));
+                merged.merge(&device).unwrap();
+                from_bytes.merge_snapshot(&snapshot).unwrap();
+                assert!(merged.0 == from_bytes.0, "{config:?} into {other:?}");
+            }
             assert_eq!(merged.counters(), device.counters());
             let values = |of: &Owned| of.report().values.map(f64::to_bits);
             assert_eq!(values(&merged), values(&pushed(whole, &[&kept])));

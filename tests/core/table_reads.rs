@@ -42,6 +42,17 @@ fn cells(rows: usize, columns: usize) -> Vec<(usize, usize)> {
 fn check_counts(table: &impl Table, cells: &[(usize, usize)]) {
     let (rows, columns) = (table.rows(), table.columns());
     let ends = |length: usize| [0, 1, length / 3, length / 2, length - 1, length, length + 5];
+    for at in 0..rows.max(columns) + 1 {
+        assert_eq!(table.in_rows(at..at + 1), count(cells, at..at + 1, 0..columns));
+        assert_eq!(table.in_columns(at..at + 1), count(cells, 0..rows, at..at + 1));
+        if let Some(hits) = table.diagonal(at / STRIP) {
+            assert_eq!(hits[at % STRIP], count(cells, at..at + 1, at..at + 1));
+        }
+    }
+    let (mut listed, mut sorted) = (Vec::new(), cells.to_vec());
+    table.for_each_count(|row, column, count| listed.extend((0..count).map(|_| (row, column))));
+    sorted.sort_unstable();
+    assert_eq!(listed, sorted);
     for (top, left) in ends(rows).into_iter().zip(ends(columns)) {
         for (bottom, right) in ends(rows).into_iter().zip(ends(columns)) {
             let (some_rows, some_columns) = (|| top..bottom, || left..right);
@@ -119,6 +130,23 @@ fn every_shape_of_table_reads_as_its_samples_count() {
 }
 
 #[test]
+fn an_ordinal_table_reads_alike_whether_or_not_predictions_were_rounded() {
+    for levels in [2, 7, 8, 9, 16, 25, 64, 70] {
+        let diagonal = (0..levels).flat_map(|at| vec![(at, at); 1 + at % 3]);
+        let cells: Vec<_> = cells(levels, levels).into_iter().chain(diagonal).collect();
+        let hits = cells.iter().filter(|(row, column)| row == column).count();
+        for off in [0.0, 0.1, 0.3] {
+            let samples = cells.iter().map(|&(row, column)| (row as f32, column as f32 + off));
+            let config = Config::new(Scale::ordinal(0, levels as i32 - 1));
+            let evaluator = Owned::fed(config, &samples.collect::<Samples>());
+            check_counts(&evaluator.rank_table().unwrap(), &cells);
+            check_summaries(&evaluator.rank_table().unwrap(), &cells);
+            assert_eq!(evaluator.accuracy(), Ok(hits as f64 / cells.len() as f64));
+        }
+    }
+}
+
+#[test]
 fn a_nearly_full_evaluator_reads_as_the_few_samples_that_it_repeats() {
     let cells = &cells(37, 37)[32..][..63];
     let few = filled(37, 37, cells);
@@ -130,6 +158,25 @@ fn a_nearly_full_evaluator_reads_as_the_few_samples_that_it_repeats() {
     assert!(many.count() > Evaluator::CAPACITY / 10 * 9);
     for measure in [Measure::Spearman, Measure::Gamma, Measure::KappaQuadratic, Measure::Awa] {
         assert_near(many.measure(measure), few.measure(measure).unwrap(), 1e-14);
+    }
+}
+
+/// A host ranks the first window in a tree of levels, and the second sample by sample.
+#[test]
+fn a_window_of_levels_has_the_standard_errors_of_its_raw_values() {
+    let sample = |at: u32| ((at * 7 % 11) as f32, ((at * 7 + at % 5) % 11) as f32);
+    for (window, length) in [(400, 250), (1024, 1500), (1025, 1500)] {
+        let samples: Samples = (0..length).map(sample).collect();
+        let [levels, raw] =
+            [Scale::ordinal(0, 10), Scale::continuous(0.0, 10.0, 11)].map(|scale| {
+                Owned::fed(
+                    Config::new(scale).with_independent_intervals().with_window(window),
+                    &samples,
+                )
+            });
+        for measure in [Measure::KendallTauB, Measure::Gamma, Measure::SomersDTruth] {
+            assert_eq!(levels.standard_error(measure), Ok(raw.standard_error(measure).unwrap()));
+        }
     }
 }
 

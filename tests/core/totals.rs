@@ -6,8 +6,8 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
 use ordeval::{
-    Config, Evaluator, Groups, Measure, Result, Scale, Snapshot, SnapshotForm, Status, Summaries,
-    Totals,
+    Bands, Config, Evaluator, Groups, Measure, Result, Scale, Snapshot, SnapshotForm, Status,
+    Summaries, Totals,
 };
 use proptest::prelude::*;
 
@@ -49,7 +49,10 @@ proptest! {
         let (mut memory, mut groups) = (Vec::new(), Groups::new());
         let totals = empty(&mut memory, config);
         for (index, samples) in samples.chunks(length).enumerate() {
-            let kind = [config, config.with_intervals(), config.with_window(60)][index % 3];
+            let (window, halves) = (config.with_window(60), Bands { cuts: [1, 0, 0, 0, 0, 0, 0, 0] });
+            let rebanded = Config::new(scale.banded(halves));
+            let kinds = [config, config.with_intervals(), window, window.with_window_table(), rebanded];
+            let kind = kinds[index % kinds.len()];
             let device = fed(kind, samples);
             match index % 2 {
                 0 => totals.merge(&device).unwrap(),
@@ -75,6 +78,21 @@ proptest! {
         let (full, totals) = (doubled(fed(config, &samples)), empty(&mut memory, config));
         totals.merge(&full).unwrap();
         prop_assert_eq!(bits(totals), bits(&*full));
+    }
+}
+
+#[test]
+fn the_pooled_score_is_exact_on_both_sides_of_a_full_evaluator() {
+    let config = Config::new(Scale::ordinal(0, 4));
+    let samples = [(0.0, 1.0, 1 << 30), (3.0, 0.0, 1 << 20), (4.0, 4.0, (1 << 30) - (1 << 20) - 1)];
+    let (mut memory, mut all) =
+        (Vec::new(), samples.map(|(t, p, n)| (t as i64, p as i64, n.into())));
+    let totals = empty(&mut memory, config);
+    totals.merge(&weighted(config, &samples)).unwrap();
+    for _ in 0..3 {
+        assert_near(totals.pooled(Measure::KendallTauA), exact(&all)[2], 1e-15);
+        totals.merge(&fed(config, &[(4.0, 4.0)])).unwrap();
+        all[2].2 += 1;
     }
 }
 

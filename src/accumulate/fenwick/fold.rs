@@ -83,12 +83,6 @@ impl<'a> Fenwick<&'a mut [u32]> {
         Histogram(self)
     }
 
-    /// Gives the cells, each of which now holds its prefix sum.
-    pub fn into_prefixes(mut self) -> &'a [u32] {
-        with_folder!(folder => self.sum_rows::<true>(folder));
-        self.cells
-    }
-
     /// Counts concordant less discordant pairs afresh.
     pub fn recount(mut self) -> i64 {
         with_folder!(folder => self.fold::<true>(folder))

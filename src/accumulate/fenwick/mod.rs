@@ -6,14 +6,20 @@
 //!
 //! Cells wrap on overflow, since only final results, which fit, are used.
 
+mod cells;
 mod fold;
+mod prefixes;
 mod read;
 #[cfg(simd)]
 mod sweep;
+#[cfg(simd)]
+mod tallied;
 
 #[cfg(simd)]
 pub(crate) use fold::Folder;
 pub(crate) use fold::Histogram;
+#[cfg(simd)]
+pub(crate) use tallied::Tallied;
 
 /// A view of the cells, row by row.
 #[derive(Clone, Copy)]

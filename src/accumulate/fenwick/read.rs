@@ -52,16 +52,41 @@ pub(super) fn sum_over(levels: Range<usize>, length: usize, node: impl Fn(usize)
     sum
 }
 
-/// The last cells of the tree, as a whole vector.
-#[inline]
-fn padded(cells: &[u32]) -> [u32; STRIP] {
-    core::array::from_fn(|at| cells.get(at).copied().unwrap_or(0))
+/// Turns the nodes of a strip into its levels' own counts, but for the last.
+#[inline(always)]
+pub(super) fn take_out_children<const WIDTH: usize>(nodes: &mut [u32; WIDTH]) {
+    // The furthest children go first, while they still hold their own.
+    for back in (0..WIDTH.ilog2() - 1).rev().map(|power| 1 << power) {
+        let mut at = 2 * back - 1;
+        while at < WIDTH - 1 {
+            nodes[at] = nodes[at].wrapping_sub(nodes[(at - back) % WIDTH]);
+            at += 2 * back;
+        }
+    }
+}
+
+/// Adds the first of some `nodes` to a strip's, or takes them away.
+#[inline(always)]
+pub(super) fn add_nodes<const WIDTH: usize>(sums: &mut [u32; WIDTH], nodes: &[u32], adds: bool) {
+    let add = |(sum, &node): (&mut u32, &u32)| *sum = signed_add(*sum, node, adds);
+    // A fixed length suits vectors.
+    match nodes.first_chunk::<WIDTH>() {
+        Some(whole) if cfg!(simd) => sums.iter_mut().zip(whole).for_each(add),
+        // Only the tree's last node lies past its whole vectors, and a strip does not use its last.
+        None if cfg!(simd) && WIDTH == STRIP => {}
+        _ => sums.iter_mut().zip(nodes).for_each(add),
+    }
 }
 
 impl Fenwick<&[u32]> {
     #[inline(always)]
-    fn node(&self, row: usize, column: usize) -> u32 {
+    pub(super) fn node(&self, row: usize, column: usize) -> u32 {
         self.cells.get(row * self.stride + column).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    pub(super) fn nodes_from(&self, row: usize, column: usize) -> &[u32] {
+        self.cells.get(row * self.stride + column..).unwrap_or_default()
     }
 
     /// The samples of one row of nodes that lie in some columns.
@@ -124,27 +149,15 @@ impl Table for Fenwick<&[u32]> {
             self.rows,
             #[inline(always)]
             |row, adds| {
-                let from_first = self.cells.get(row * self.stride + first..).unwrap_or_default();
-                let add = |(sum, &node): (&mut u32, &u32)| *sum = signed_add(*sum, node, adds);
-                match from_first.first_chunk::<STRIP>() {
-                    Some(whole) if cfg!(simd) => nodes.iter_mut().zip(whole).for_each(add),
-                    _ if cfg!(simd) => nodes.iter_mut().zip(&padded(from_first)).for_each(add),
-                    _ => nodes.iter_mut().zip(from_first).for_each(add),
-                }
+                let from_first = self.nodes_from(row, first);
+                add_nodes(&mut nodes, from_first, adds);
                 rest = signed_add(rest, from_first.get(last).copied().unwrap_or(0), adds);
                 if outside != first {
                     rest = signed_add(rest, self.along(row, outside..first), !adds);
                 }
             },
         );
-        // The furthest children go first, while they still hold their own.
-        for back in (0..STRIP.ilog2() - 1).rev().map(|power| 1 << power) {
-            let mut at = 2 * back - 1;
-            while at < STRIP - 1 {
-                nodes[at] = nodes[at].wrapping_sub(nodes[at - back]);
-                at += 2 * back;
-            }
-        }
+        take_out_children(&mut nodes);
         let mut counts = [0; STRIP];
         for (at, count) in counts.iter_mut().enumerate() {
             let own = if at < last { nodes[at] } else { rest };

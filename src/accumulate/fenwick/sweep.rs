@@ -3,10 +3,10 @@
 use zerocopy::transmute_mut;
 
 use super::Fenwick;
-use super::read::for_each_node;
+use super::read::{for_each_node, sum_over};
 use crate::scratch::with_words;
 use crate::simd::widest;
-use crate::summary::{Table, product};
+use crate::summary::{STRIP, Table, product};
 
 const LANES: usize = 16;
 
@@ -22,11 +22,40 @@ fn weigh_nodes(nodes: &mut [u32], levels: impl Iterator<Item = u64>) {
     }
 }
 
+/// A level's own count, from the nodes of its strip, of which it is not the last.
+#[inline(always)]
+fn inner_count(at: usize, node: impl Fn(usize) -> u32) -> u32 {
+    let child = |back: usize| if (at + 1).is_multiple_of(2 * back) { node(at - back) } else { 0 };
+    node(at).wrapping_sub(child(1)).wrapping_sub(child(2))
+}
+
+/// The own count of the last level in the strip from `first`.
+#[inline(always)]
+fn last_count(first: usize, length: usize, node: impl Fn(usize) -> u32) -> u32 {
+    let others = node(first + 3).wrapping_add(node(first + 5)).wrapping_add(node(first + 6));
+    sum_over(first..first + STRIP, length, node).wrapping_sub(others)
+}
+
 impl Fenwick<&[u32]> {
     #[inline(always)]
     fn row(&self, index: usize) -> &[u32] {
         let from_row = self.cells.get(index * self.stride..);
         from_row.and_then(|cells| cells.get(..self.columns)).unwrap_or_default()
+    }
+
+    /// Writes what one row has in the nodes of each column.
+    #[inline(always)]
+    pub(super) fn find_row_nodes(&self, row: usize, nodes: &mut [u32]) {
+        for_each_node(
+            row..row + 1,
+            self.rows,
+            #[inline(always)]
+            |index, adds| {
+                for (sum, &node) in nodes.iter_mut().zip(self.nodes_from(index, 0)) {
+                    *sum = if adds { node } else { sum.wrapping_sub(node) };
+                }
+            },
+        );
     }
 
     /// [`Table::weighted_sum`]. It is linear in the counts, and so in the nodes themselves.
@@ -64,9 +93,35 @@ impl Fenwick<&[u32]> {
         )
     }
 
+    /// The diagonal's cells in the strip from `first`, which lies wholly within both axes. Most of
+    /// their nodes are in fixed places, and so need no walk.
+    #[inline(always)]
+    pub(super) fn diagonal_from(&self, first: usize) -> [u32; STRIP] {
+        let nodes =
+            |at: usize| self.nodes_from(first + at, first).first_chunk().unwrap_or(&[0; STRIP]);
+        let mut counts = [0; STRIP];
+        for (at, count) in counts[..STRIP - 1].iter_mut().enumerate() {
+            *count = inner_count(at, |row| inner_count(at, |column| nodes(row)[column % STRIP]));
+        }
+        counts[STRIP - 1] = last_count(
+            first,
+            self.rows,
+            #[inline(always)]
+            |row| {
+                last_count(
+                    first,
+                    self.columns,
+                    #[inline(always)]
+                    |column| self.node(row, column),
+                )
+            },
+        );
+        counts
+    }
+
     /// [`Table::squared_cells`].
     pub(super) fn squared_cells_by_rows(&self) -> u64 {
-        if self.columns <= crate::summary::STRIP {
+        if self.columns <= STRIP {
             let strips = (0..self.rows).flat_map(|row| self.strip(row..row + 1, 0));
             return strips.map(|count| count * count).sum();
         }
@@ -90,21 +145,12 @@ impl Fenwick<&[u32]> {
     #[inline(always)]
     fn squared_row(&self, row: usize, padded: &mut [u32]) -> Option<u64> {
         let nodes = padded.get_mut(LANES..LANES + self.columns)?;
-        for_each_node(
-            row..row + 1,
-            self.rows,
-            #[inline(always)]
-            |index, adds| {
-                for (sum, &node) in nodes.iter_mut().zip(self.row(index)) {
-                    *sum = if adds { node } else { sum.wrapping_sub(node) };
-                }
-            },
-        );
+        self.find_row_nodes(row, nodes);
         // Every 16th node, and the last, has children too far back for the vectors below.
         let mut sum = 0;
         for end in (1..=self.columns.div_ceil(LANES)).map(|at| (at * LANES).min(self.columns)) {
             let node = |at: usize| nodes.get(at).copied().unwrap_or(0);
-            sum += u64::from(super::read::sum_over(end - 1..end, self.columns, node)).pow(2);
+            sum += u64::from(sum_over(end - 1..end, self.columns, node)).pow(2);
         }
         let mut squares = [0u64; LANES];
         for first in (0..self.columns.div_ceil(LANES)).map(|at| at * LANES) {

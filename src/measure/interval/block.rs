@@ -29,7 +29,8 @@ impl Block {
     }
 
     /// The errors and the spread without `part`. If nothing is left, only the sums have a meaning.
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     pub(super) fn without(&self, part: &Self) -> Self {
         let count = self.count() - part.count();
         let ratio = part.count() / count;

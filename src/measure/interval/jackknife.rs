@@ -154,7 +154,8 @@ impl<'a> Jackknife<'a> {
         self.add_moved(block, moved);
     }
 
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn add_moved(&mut self, block: &Block, moved: Option<f64>) {
         let share = block.count() / self.all.count();
         self.samples += block.count();
@@ -179,7 +180,8 @@ impl<'a> Jackknife<'a> {
 
     /// How far the measure moves without a block: on the transformed scale, but in its own units.
     /// It is NaN if the rest have no such measure.
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     fn move_without(&self, block: &Block, formula: fn(&Block) -> Result<f64>) -> f64 {
         let Ok(without) = formula(&self.all.without(block)) else { return f64::NAN };
         let (shape, unit) = (self.shape, self.shape.unit(self.value));
@@ -191,7 +193,8 @@ impl<'a> Jackknife<'a> {
     }
 
     /// The estimate, once all the blocks are in.
-    #[inline(never)]
+    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(not(simd), inline(never))]
     pub fn estimate(&self, dependence: Dependence) -> Result<Estimate> {
         let mut lean = 0.0;
         let (variance, degrees) = match (dependence, self.recipe) {

@@ -3,7 +3,11 @@
 use super::influence::Influences;
 use super::{Estimate, Shape};
 use crate::scratch::{Memo, with_words};
+use crate::simd::widest;
 use crate::{Classes, Result, Summaries};
+
+/// The classes whose mean costs are found at once, each in a lane of a vector.
+const TOGETHER: usize = if cfg!(simd) { 16 } else { 1 };
 
 impl<S: Summaries + ?Sized> Classes<'_, S> {
     /// [`Classes::kappa`] and how sure it is, if the samples are independent.
@@ -60,26 +64,33 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
         influences: &mut Influences,
     ) -> f64 {
         let classes = self.classes() as usize;
-        with_words::<0, _>(4 * classes, |mut words| {
+        let groups = classes.div_ceil(TOGETHER);
+        with_words::<0, _>(2 * (groups * TOGETHER + classes), |mut words| {
             // What a prediction, and a truth, would cost with a partner drawn at random.
-            let mut of_predictions = Memo::new(&mut words, classes);
-            let mut of_truths = Memo::new(&mut words, classes);
+            let mut of_predictions = Memo::<TOGETHER>::new(&mut words, groups);
+            let mut of_truths = Memo::<TOGETHER>::new(&mut words, groups);
             let margins = self.margins(words);
             let mut expected = 0.0;
-            self.for_each(|truth, predicted, count| {
-                if count == 0 {
-                    return;
-                }
-                let &[of_truth] = of_truths.get(truth as usize, || {
-                    [self.mean(margins, false, |class| cost(truth, class))]
-                });
-                let &[of_prediction] = of_predictions.get(predicted as usize, || {
-                    [self.mean(margins, true, |class| cost(class, predicted))]
-                });
-                expected += of_truth * count as i64 as f64;
-                let by_chance = (1.0 - kappa) * (of_truth + of_prediction);
-                influences.add(by_chance - cost(truth, predicted), count);
-            });
+            self.for_each(
+                #[cfg_attr(simd, inline(always))]
+                |truth, predicted, count| {
+                    if count == 0 {
+                        return;
+                    }
+                    let first = |class: u32| class - class % TOGETHER as u32;
+                    let of_truth = of_truths.get(truth as usize / TOGETHER, || {
+                        let first = first(truth);
+                        self.means(margins, false, |at, class| cost(first + at, class))
+                    })[truth as usize % TOGETHER];
+                    let of_prediction = of_predictions.get(predicted as usize / TOGETHER, || {
+                        let first = first(predicted);
+                        self.means(margins, true, |at, class| cost(class, first + at))
+                    })[predicted as usize % TOGETHER];
+                    expected += of_truth * count as i64 as f64;
+                    let by_chance = (1.0 - kappa) * (of_truth + of_prediction);
+                    influences.add(by_chance - cost(truth, predicted), count);
+                },
+            );
             expected / self.samples() as i64 as f64
         })
     }
@@ -96,24 +107,36 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
 
     #[inline(never)]
     fn chance_of_a_miss(&self) -> f64 {
-        let alike = self.mean(&[], true, |class| self.predictions(class) as i64 as f64);
+        let [alike] = self.means(&[], true, |_, class| self.predictions(class) as i64 as f64);
         1.0 - alike / self.samples() as i64 as f64
     }
 
-    /// The mean of a value of each truth's class, or of each prediction's.
+    /// The means of several values of each truth's class, or of each prediction's.
     #[inline(never)]
-    fn mean(&self, margins: &[[u64; 2]], of_truths: bool, value: impl Fn(u32) -> f64) -> f64 {
-        let mut sum = 0.0;
-        for class in 0..self.classes() {
-            let count = match margins.get(class as usize) {
-                Some(margin) => margin[usize::from(of_truths)],
-                None if of_truths => self.truths(class),
-                None => self.predictions(class),
-            };
-            if cfg!(simd) || count != 0 {
-                sum += value(class) * count as i64 as f64;
-            }
-        }
-        sum / self.samples() as i64 as f64
+    fn means<const N: usize>(
+        &self,
+        margins: &[[u64; 2]],
+        of_truths: bool,
+        value: impl Fn(u32, u32) -> f64,
+    ) -> [f64; N] {
+        widest(
+            #[inline(always)]
+            || {
+                let mut sums = [0.0; N];
+                for class in 0..self.classes() {
+                    let count = match margins.get(class as usize) {
+                        Some(margin) => margin[usize::from(of_truths)],
+                        None if of_truths => self.truths(class),
+                        None => self.predictions(class),
+                    };
+                    if cfg!(simd) || count != 0 {
+                        for (at, sum) in sums.iter_mut().enumerate() {
+                            *sum += value(at as u32, class) * count as i64 as f64;
+                        }
+                    }
+                }
+                sums.map(|sum| sum / self.samples() as i64 as f64)
+            },
+        )
     }
 }

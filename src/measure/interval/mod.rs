@@ -21,6 +21,8 @@ pub use jackknife::{Dependence, Jackknife, from_blocks};
 pub use paired::{Difference, LeftOut, holm};
 pub use quantile::{normal_quantile, student_quantile};
 pub use ranks::from_table;
+#[cfg(simd)]
+pub(crate) use ranks::pairs_from_cells;
 pub(crate) use ranks::{PairInfluence, Standing, pairs_from_ranks};
 pub(crate) use spearman::{RhoInfluence, spearman_from_ranks};
 

@@ -50,6 +50,21 @@ pub(crate) fn pairs_from_ranks(
     influences.estimate(value, 1.0, influence.divisor, Shape::Correlation)
 }
 
+/// [`pairs_from_ranks`] among all `count` samples, given each one's cell in a table of them.
+#[cfg(simd)]
+pub(crate) fn pairs_from_cells(
+    value: f64,
+    influence: &PairInfluence,
+    cells: impl Iterator<Item = Cell>,
+    count: u32,
+) -> Result<Estimate> {
+    let mut influences = Influences::default();
+    for cell in cells {
+        influences.add(influence.of(&Standing::of_cell(&cell, count.into())), 1);
+    }
+    influences.estimate(value, 1.0, influence.divisor, Shape::Correlation)
+}
+
 #[inline(never)]
 fn pairs_from_table(
     source: &(impl Summaries + ?Sized),
