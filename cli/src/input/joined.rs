@@ -15,6 +15,13 @@ use crate::output::counted;
 /// What Aff-Wild2 writes for a frame that nobody could rate.
 const USUAL_MARKER: f64 = -5.0;
 
+/// A column that rises in fewer rows than this may well be scores.
+const FEWEST_TICKS: u32 = 10;
+
+fn always_rises(column: &[f64]) -> bool {
+    column.is_sorted_by(|a, b| a < b)
+}
+
 /// Everything that was read and matched.
 pub(super) struct Joined<'a> {
     pub truth: Sheet,
@@ -56,14 +63,28 @@ impl Joined<'_> {
             let name = &self.truth.names[column];
             format!("Left out '{name}', which is the same on both sides; score it with --truth.")
         }));
+        if others.len() > 1 && others[0] == 0 && self.starts_with_own_clocks() {
+            let name = &self.truth.names[others.remove(0)];
+            self.plan.remarks.push(format!(
+                "Left out '{name}', which always rises, as a time does; score it with --truth."
+            ));
+        }
         others
+    }
+
+    /// Whether each side has a clock of its own, which rises for too long to be a score.
+    fn starts_with_own_clocks(&self) -> bool {
+        self.may_start_with_clock()
+            && self.truth.rows >= FEWEST_TICKS
+            && self.options.columns.prediction.is_empty()
+            && self.systems.iter().all(|(sheet, _)| always_rises(&sheet.values[0]))
     }
 
     /// Whether the first column of values may be a clock that was too short or uneven to tell.
     fn may_start_with_clock(&self) -> bool {
         !self.truth.has_header
             && !matches!(self.plan.clock, Clock::Time(_))
-            && self.truth.values[0].is_sorted_by(|a, b| a < b)
+            && always_rises(&self.truth.values[0])
     }
 
     /// Refuses or skips totals, and rows with an empty key.

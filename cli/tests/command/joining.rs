@@ -221,6 +221,26 @@ fn copies_of_the_truth_and_metadata_are_not_predictions() {
 }
 
 #[test]
+fn two_uneven_clocks_with_no_name_are_not_scored() {
+    let file = |rows: u32, jitter: u32, error: f64| -> String {
+        let time = |row: u32| f64::from(40 * row + row * row * jitter % 11) / 1000.0;
+        (0..rows)
+            .map(|row| format!("{},{}\n", time(row), f64::from(row % 4) / 8.0 + error))
+            .collect()
+    };
+    let long = two(&file(30, 3, 0.0), &file(30, 7, 0.25));
+    let all = long.json("score f g --by-position");
+    assert_eq!(all["results"].as_array().unwrap().len(), 1);
+    assert_measure(&all["results"][0], "bias", 0.25);
+    assert!(all["results"][0]["remarks"].to_string().contains("always rises"));
+    let named = long.json("score f g --by-position --truth 1 --prediction 1");
+    assert_eq!(named["results"][0]["truth"], "column 1");
+
+    let short = two(&file(6, 3, 0.0), &file(6, 7, 0.25)).json("score f g --by-position");
+    assert_eq!(short["results"].as_array().unwrap().len(), 2);
+}
+
+#[test]
 fn a_clock_with_no_name_is_not_scored_against_itself() {
     // Too short, too uneven or too soon restarted to pass for a clock in one file alone.
     for times in [&[0.0, 0.5][..], &[0.1, 0.2, 0.7, 0.8], &[0.0, 0.5, 0.0, 0.5]] {
