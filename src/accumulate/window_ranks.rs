@@ -92,10 +92,16 @@ impl<'a> RanksRef<'a> {
         }
     }
 
+    /// The slots that `count` samples leave unused, which lower every sample's ranks by as much.
+    #[inline(always)]
+    pub fn unused(&self, count: u32) -> i32 {
+        self.truth.len() as i32 - count as i32
+    }
+
     /// Each of the `count` samples' mid-ranks in truth and in prediction, doubled and centred on
     /// zero, in the order of the slots.
     pub fn centred(&self, count: u32) -> impl Iterator<Item = (i32, i32)> + Clone + use<'a> {
-        let unused = self.truth.len() as i32 - count as i32;
+        let unused = self.unused(count);
         let ranks =
             self.truth.get(..count as usize).unwrap_or_default().iter().zip(self.prediction);
         ranks.map(move |(truth, prediction)| (truth + unused, prediction + unused))

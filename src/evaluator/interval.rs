@@ -204,9 +204,14 @@ impl Evaluator {
 
     #[inline(never)]
     fn window_spearman(&self, value: f64, influence: &RhoInfluence) -> Result<Estimate> {
-        let ranks = self.window_mid_ranks().ok_or(Status::NotKept)?;
-        let others = Selection::of(ranks.clone(), self.header.sums.count);
-        interval::spearman_from_ranks(value, influence, ranks, others.iter())
+        let ranks = self.mid_ranks_by_slot().ok_or(Status::NotKept)?;
+        let others = Selection::of(self.window_slots().thinned().map(ranks));
+        interval::spearman_from_ranks(
+            value,
+            influence,
+            self.window_slots().map(ranks),
+            others.iter(),
+        )
     }
 
     #[inline(never)]
@@ -214,14 +219,16 @@ impl Evaluator {
         // A tree counts every sample, and so serves only where the selection would too.
         #[cfg(simd)]
         if self.count() <= super::selection::MOST as u64
-            && let Some((tree, levels)) = self.window_tree().zip(self.slot_levels())
+            && let Some((tree, levels)) = self.window_tree().zip(self.levels_by_slot())
         {
-            let cells = levels.map(|levels| crate::measure::table::Cell::at(&tree, levels));
+            let cells = self
+                .window_slots()
+                .map(|slot| crate::measure::table::Cell::at(&tree, levels(slot)));
             return interval::pairs_from_cells(value, influence, cells, self.header.sums.count);
         }
-        let ranks = self.window_mid_ranks().ok_or(Status::NotKept)?;
-        let others = Selection::of(ranks.clone(), self.header.sums.count);
-        interval::pairs_from_ranks(value, influence, ranks, others.iter())
+        let keys = self.keys_by_slot().ok_or(Status::NotKept)?;
+        let others = Selection::of(self.window_slots().thinned().map(keys));
+        interval::pairs_from_ranks(value, influence, self.window_slots().map(keys), others.iter())
     }
 
     #[cfg_attr(simd, inline(always))]
@@ -289,14 +296,11 @@ impl Evaluator {
 
     #[inline(never)]
     fn block_influence(&self, index: u32, influence: &PairInfluence) -> f64 {
-        let (mut total, Some(window)) = (0.0, self.window()) else { return 0.0 };
-        let count = self.header.sums.count;
-        let slots = window.truth.iter().copied().zip(window.prediction.iter().copied());
-        let others = Selection::of(slots.take(count as usize), count);
-        for place in self.window_block(index) {
-            if let Some((&[truth], &[prediction])) = window.run(count, place, 1) {
-                total += influence.of(&Standing::among((truth, prediction), others.iter()));
-            }
+        let (mut total, Some(keys)) = (0.0, self.keys_by_slot()) else { return 0.0 };
+        let others = Selection::of(self.window_slots().thinned().map(keys));
+        let places = self.window_block(index);
+        for slot in self.window_slots().take(places.end as usize).skip(places.start as usize) {
+            total += influence.of(&Standing::among(keys(slot), others.iter()));
         }
         total
     }

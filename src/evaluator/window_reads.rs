@@ -3,6 +3,7 @@
 use core::ops::Range;
 
 use super::Evaluator;
+use super::selection::Slots;
 use crate::accumulate::fenwick::Fenwick;
 #[cfg(simd)]
 use crate::accumulate::fenwick::Tallied;
@@ -17,41 +18,57 @@ use crate::summary::Table;
 const RUN: usize = if cfg!(simd) { 64 } else { 1 };
 
 impl Evaluator {
-    /// Each sample's mid-ranks in a window that ranks exactly, doubled and centred on zero.
+    /// Each sample's mid-ranks in a window that ranks exactly, doubled and centred on zero, oldest
+    /// first.
     pub fn window_mid_ranks(&self) -> Option<impl Iterator<Item = (i32, i32)> + Clone + '_> {
-        #[cfg(simd)]
-        {
-            let by_slot = self.window_ranks().map(|_| self.slot_mid_ranks())?;
-            Some(by_slot.into_iter().flatten().chain(self.level_mid_ranks().into_iter().flatten()))
-        }
-        #[cfg(not(simd))]
-        self.slot_mid_ranks()
+        Some(self.window_slots().map(self.mid_ranks_by_slot()?))
     }
 
+    /// The same in no fixed order, which suits vectors, unless the window is ranked by level.
     #[inline(always)]
     pub(super) fn slot_mid_ranks(&self) -> Option<impl Iterator<Item = (i32, i32)> + Clone + '_> {
         self.slot_ranks().map(|ranks| ranks.centred(self.header.sums.count))
     }
 
-    #[cfg(simd)]
-    fn level_mid_ranks(&self) -> Option<impl Iterator<Item = (i32, i32)> + Clone + '_> {
-        let (tree, count) = (self.window_tree()?, self.header.sums.count);
-        let rank = move |level: usize, within: &dyn Fn(Range<usize>) -> u64| {
-            (within(0..level) + within(0..level + 1)) as i32 - count as i32
-        };
-        Some(self.slot_levels()?.map(move |[row, column]| {
-            (rank(row, &|rows| tree.in_rows(rows)), rank(column, &|at| tree.in_columns(at)))
-        }))
+    /// The slots in use, oldest first.
+    #[inline(always)]
+    pub(super) fn window_slots(&self) -> Slots {
+        Slots::oldest_first(
+            self.window().map_or(0, |window| window.position()),
+            self.header.sums.count,
+        )
     }
 
-    /// Each slot's two levels, in a window that is ranked by level.
+    #[inline(always)]
+    pub(super) fn keys_by_slot(&self) -> Option<impl Fn(usize) -> (i32, i32) + Copy + '_> {
+        let window = self.window()?;
+        Some(pairs_by_slot(window.truth, window.prediction, 0))
+    }
+
+    #[inline(always)]
+    pub(super) fn mid_ranks_by_slot(&self) -> Option<impl Fn(usize) -> (i32, i32) + Copy + '_> {
+        let (ranks, count) = (self.window_ranks()?, self.header.sums.count);
+        let kept = pairs_by_slot(ranks.truth, ranks.prediction, ranks.unused(count));
+        #[cfg(simd)]
+        let kept = {
+            let (tree, levels) = (ranks.level_tree(), self.levels_by_slot()?);
+            move |slot| {
+                let Some(tree) = tree else { return kept(slot) };
+                let [row, column] = levels(slot);
+                let rows = tree.in_rows(0..row) + tree.in_rows(0..row + 1);
+                let columns = tree.in_columns(0..column) + tree.in_columns(0..column + 1);
+                (rows as i32 - count as i32, columns as i32 - count as i32)
+            }
+        };
+        Some(kept)
+    }
+
+    /// For a window that is ranked by level.
     #[cfg(simd)]
     #[inline(always)]
-    pub(super) fn slot_levels(&self) -> Option<impl Iterator<Item = [usize; 2]> + Clone + '_> {
-        let (window, count) = (self.window()?, self.header.sums.count);
+    pub(super) fn levels_by_slot(&self) -> Option<impl Fn(usize) -> [usize; 2] + Copy + '_> {
         let level = |key: i32| self.header.intake.level(key_value(key)).0 as usize;
-        let slots = window.truth.iter().zip(window.prediction).take(count as usize);
-        Some(slots.map(move |(&truth, &prediction)| [level(truth), level(prediction)]))
+        self.keys_by_slot().map(|keys| move |slot| <[i32; 2]>::from(keys(slot)).map(level))
     }
 
     /// The ranks of an exact window, unless it is ranked by level.
@@ -206,6 +223,17 @@ impl Evaluator {
         });
         (count != 0).then_some((median, distance))
     }
+}
+
+#[inline(always)]
+fn pairs_by_slot<'a>(
+    first: &'a [i32],
+    second: &'a [i32],
+    offset: i32,
+) -> impl Fn(usize) -> (i32, i32) + Copy + 'a {
+    let at = move |values: &[i32], slot| values.get(slot).map_or(0, |value: &i32| value + offset);
+    #[inline(always)]
+    move |slot| (at(first, slot), at(second, slot))
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@ use crate::common::{Owned, Samples, assert_near, count_pairs};
 use crate::intervals::{KAPPAS, RANKS, block_of, independent, noise, subjects};
 use ordeval::Measure::*;
 use ordeval::measure::interval::{Dependence, Estimate, from_blocks, student_quantile};
-use ordeval::{Bounds, Result, Scale};
+use ordeval::{Bounds, Config, Measure, Result, Scale};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 pub fn student_95(degrees: usize) -> f64 {
@@ -183,6 +183,46 @@ fn binned_ranks_are_widened_by_their_trend_their_crowds_and_their_coarseness() {
             let [low, high] = with_room_for_the_unseen(&estimate, COUNT - 2, COUNT);
             let ends = [(low - below * per_pair).max(-1.0), (high + above * per_pair).min(1.0)];
             assert_ends(estimate.interval(0.95), ends, 1e-8);
+        }
+    }
+}
+
+#[test]
+fn periodic_truth_does_not_inflate_a_long_windows_standard_errors() {
+    for (length, period) in [(2000, 2), (4096, 4), (5000, 5), (3001, 3)] {
+        let sample = |index: u32| {
+            let (truth, noise) =
+                (index % period, (index.wrapping_mul(index ^ 0x9E37_79B1) >> 9) % 3);
+            (truth as f32, (truth + noise).clamp(1, period) as f32 - 1.0)
+        };
+        let samples: Samples = (0..length).map(sample).collect();
+        let stream = Config::new(Scale::ordinal(0, period as i32 - 1)).with_independent_intervals();
+        let [exact, window] =
+            [stream, stream.with_window(length)].map(|config| Owned::fed(config, &samples));
+        for measure in [KendallTauB, Gamma, Spearman] {
+            let ratio =
+                window.standard_error(measure).unwrap() / exact.standard_error(measure).unwrap();
+            assert!((0.9..1.1).contains(&ratio), "{measure} in a window of {length}: {ratio}");
+        }
+    }
+}
+
+#[test]
+fn a_windows_intervals_do_not_depend_on_where_its_ring_stands() {
+    let sample =
+        |index: u32| ((index * index % 25) as f32, (index * index % 25 + index % 7) as f32 * 0.8);
+    let samples: Samples = (0..1358).map(sample).collect();
+    let stream = Config::new(Scale::PHQ8);
+    for stream in [stream.with_intervals(), stream.with_independent_intervals()] {
+        for length in [300, 1025] {
+            let config = stream.with_window(length as u32);
+            let errors = |samples| {
+                let window = Owned::fed(config, samples);
+                Measure::ALL.map(|measure| window.standard_error(measure))
+            };
+            let turned = errors(&samples);
+            assert!(turned[KendallTauB as usize].is_ok());
+            assert_eq!(turned, errors(&samples[samples.len() - length..]));
         }
     }
 }

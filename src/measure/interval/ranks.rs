@@ -34,8 +34,8 @@ pub fn from_table(source: &(impl Summaries + ?Sized), measure: Measure) -> Resul
     }
 }
 
-/// The estimate of a measure of pairs, for independent samples given by their `ranks`. Each is
-/// compared with `others`: all of them, or a fair selection.
+/// The estimate of a measure of pairs, for independent samples given by any `ranks` that order
+/// them. Each is compared with `others`: all of them, or a fair selection.
 #[inline(never)]
 pub(crate) fn pairs_from_ranks(
     value: f64,
