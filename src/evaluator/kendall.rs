@@ -90,7 +90,8 @@ impl Evaluator {
 
     #[inline(always)]
     fn table_head(&self) -> Option<&TableHead> {
-        self.cells.get(self.header.layout.table()).and_then(TableHead::new)
+        // The table comes first among the cells.
+        TableHead::new(&self.cells).filter(|_| !self.header.layout.table().is_empty())
     }
 
     #[cfg_attr(simd, inline(always))]

@@ -7,10 +7,11 @@
 
 use core::ptr::NonNull;
 
-use fearless_simd::{i32x8, i32x16, prelude::*};
+use fearless_simd::{i32x4, i32x8, i32x16, prelude::*};
 
 use super::tree_walk::Walk;
 use crate::accumulate::fenwick::{Shape, Updater};
+use crate::accumulate::wide::rarely;
 use crate::layout::row_stride;
 
 /// The largest tree that is updated here. Past it, walking is quicker.
@@ -175,10 +176,14 @@ impl<S: Simd> Updater for S {
             return then(shape);
         }
         match shape.stride {
-            8 if shape.rows <= 8 => then(Shape { stride: 8, ..shape }),
+            8 if shape.rows <= 8 && shape.columns <= 8 => then(Shape { stride: 8, ..shape }),
             25 if shape == square(25) => then(square(25)),
             64 if shape == square(64) => then(square(64)),
-            _ => then(shape),
+            _ => {
+                // So that its need for registers does not cost the others theirs.
+                rarely();
+                then(shape)
+            }
         }
     }
 }
@@ -265,10 +270,14 @@ unsafe fn visit<S: Simd, const VISITS: usize>(
     // A column's low four bits name nodes in its own 16. The others name nodes 15, 31 and 47.
     if stride == 25 {
         wide = strip!(i32x16, 16, (column & 16) / 2, has_whole = false);
-    } else if stride == 64 {
-        wide = strip!(i32x16, 16, column & 32, has_whole = false)
-            + strip!(i32x16, 16, 16, has_whole = false)
-            + strip!(i32x16, 16, 48, has_whole = true);
+    } else if stride == 64 && columns == 64 {
+        // Short vectors for the other nodes seldom cross a cache line.
+        const OTHERS: [[usize; 2]; 4] = [[28, 60], [12, 60], [28, 60], [44, 28]];
+        let [first, second] = OTHERS[column / 16 % 4];
+        wide = strip!(i32x16, 16, column & 48, has_whole = true);
+        let others =
+            strip!(i32x4, 4, first, has_whole = false) + strip!(i32x4, 4, second, has_whole = true);
+        narrow = others.combine(i32x4::splat(simd, 0));
     } else {
         let mut first = 0;
         while first + 16 < stride {
