@@ -77,15 +77,15 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
                     if count == 0 {
                         return;
                     }
-                    let first = |class: u32| class - class % TOGETHER as u32;
+                    let lane = |class: u32| class % TOGETHER as u32;
                     let of_truth = of_truths.get(truth as usize / TOGETHER, || {
-                        let first = first(truth);
+                        let first = truth - lane(truth);
                         self.means(margins, false, |at, class| cost(first + at, class))
-                    })[truth as usize % TOGETHER];
+                    })[lane(truth) as usize];
                     let of_prediction = of_predictions.get(predicted as usize / TOGETHER, || {
-                        let first = first(predicted);
+                        let first = predicted - lane(predicted);
                         self.means(margins, true, |at, class| cost(class, first + at))
-                    })[predicted as usize % TOGETHER];
+                    })[lane(predicted) as usize];
                     expected += of_truth * count as i64 as f64;
                     let by_chance = (1.0 - kappa) * (of_truth + of_prediction);
                     influences.add(by_chance - cost(truth, predicted), count);
