@@ -14,6 +14,8 @@ template <class T> static void arrays() {
     CHECK_NEAR(*slice::precision_at_k(truth, prediction, {3, 0, 0, 0}, scratch), 2.0 / 3, 1e-15);
     CHECK_STATUS(slice::spearman(truth, shorter, scratch), ORDEVAL_UNEQUAL_LENGTHS);
     CHECK_STATUS(slice::spearman(truth, prediction, {scratch.data(), 1}), ORDEVAL_SHORT_BUFFER);
+    const auto moved = std::move(scratch);
+    CHECK(moved.size() == slice::scratch_words(6) && scratch.size() == 0);
 
     Moments moments, rest;
     const T x[] = {1, 2, 3}, y[] = {1, 3, 2};

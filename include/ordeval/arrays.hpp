@@ -2,6 +2,10 @@
 #ifndef ORDEVAL_ARRAYS_HPP
 #define ORDEVAL_ARRAYS_HPP
 
+#if __STDC_HOSTED__
+#include <memory>
+#endif
+
 #include "batch.hpp"
 #include "config.hpp"
 
@@ -82,10 +86,21 @@ namespace slice {
 inline size_t scratch_words(size_t n) noexcept { return (ordeval_slice_scratch_size(n) + 7) / 8; }
 
 #if __STDC_HOSTED__
+/// Words on the heap that are not cleared, so the pages that no call needs cost nothing.
+class Scratch {
+  public:
+    explicit Scratch(size_t words) : words_(new uint64_t[words]), size_(words) {}
+
+    uint64_t *data() noexcept { return words_.get(); }
+    size_t size() const noexcept { return words_ ? size_ : 0; }
+
+  private:
+    std::unique_ptr<uint64_t[]> words_;
+    size_t size_;
+};
+
 /// Scratch for any number of calls on up to `n` samples.
-inline std::vector<uint64_t> make_scratch(size_t n) {
-    return std::vector<uint64_t>(scratch_words(n));
-}
+inline Scratch make_scratch(size_t n) { return Scratch(scratch_words(n)); }
 #endif
 
 namespace detail {
