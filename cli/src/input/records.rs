@@ -52,6 +52,8 @@ pub(super) struct Records {
     fields: Vec<Range<usize>>,
     /// Columns after the first that nothing reads. Their fields may be counted and not found.
     pub unread: Range<usize>,
+    /// Where white space splits a line into fewer fields, two tabs may hold a blank one.
+    pub needed_fields: usize,
     /// The line on which the current record starts.
     pub line: u64,
     /// The empty rows passed over since this was last cleared.
@@ -70,6 +72,7 @@ impl Records {
             is_quoted: false,
             fields: Vec::new(),
             unread: 0..0,
+            needed_fields: 0,
             line: 0,
             gap: Gap::default(),
         }
@@ -111,7 +114,10 @@ impl Records {
             self.fields.clear();
             self.is_quoted = false;
             if self.dialect.delimiter == b' ' {
-                self.split_at_spaces(line)?;
+                self.split_at_spaces(line.clone())?;
+                if self.len() < self.needed_fields {
+                    self.split_at_tabs_if_enough(line);
+                }
             } else if !dispatch!(self.level, simd => self.split_plain(simd, line.clone())) {
                 self.split_quoted(line)?;
             }
@@ -184,6 +190,18 @@ impl Records {
             start = end + 1;
         }
         Ok(())
+    }
+
+    #[cold]
+    fn split_at_tabs_if_enough(&mut self, line: Range<usize>) {
+        let (mut start, words) = (line.start, self.lines.buffer[line].split(|&byte| byte == b'\t'));
+        if words.clone().count() >= self.needed_fields {
+            self.fields.clear();
+            for word in words {
+                self.fields.push(start..start + word.len());
+                start += word.len() + 1;
+            }
+        }
     }
 
     fn split_quoted(&mut self, mut line: Range<usize>) -> Result<()> {

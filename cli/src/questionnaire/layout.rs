@@ -35,7 +35,7 @@ fn by_number(names: &[String], columns: &[usize]) -> Option<Vec<usize>> {
 
 impl Layout {
     pub fn open(path: &Path, items: usize) -> Result<Self> {
-        let hints = Hints { header: None, prefers_data: true, mixed_spaces: true };
+        let hints = Hints { header: None, prefers_data: true, needed_fields: Some(1 + items) };
         let mut table = Table::new(Source::open(path)?, hints)?;
         table.drop_empty_columns(1 + items);
         let width = table.names().len();

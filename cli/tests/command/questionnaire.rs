@@ -16,6 +16,23 @@ fn against(predictions: &str) -> Folder {
 }
 
 #[test]
+fn a_blank_answer_is_the_same_between_tabs_as_between_commas() {
+    for (blank, other) in [("bo", "ann"), ("ann", "bo")] {
+        let lines = [line(blank, "0", ""), line(other, "0", "0")];
+        for (number, text) in [(1, lines.concat()), (2, lines[1].clone() + &lines[0])] {
+            for mark in ["\t", ","] {
+                let folder = against(&text.replace(' ', mark));
+                let cause = format!("p:{number}: '' is not an answer to question 16");
+                folder.refuses("questionnaire t p", &cause);
+                assert_eq!(folder.result("questionnaire t p --skip-bad")["n"], 1);
+            }
+        }
+    }
+    let aligned = (line("ann", "0", "1a") + &line("bo", "3", "0")).replace(' ', "\t\t");
+    assert_measure(&against(&aligned).result("questionnaire t p"), "ahr", 1.0);
+}
+
+#[test]
 fn subjects_are_paired_by_identifier() {
     let plain = line("bo", "3", "0") + &line("cy", "1", "0") + &line("ann", "0", "1B");
     let header: String = (1..=21).map(|item| format!(",q{item}")).collect();

@@ -28,8 +28,8 @@ pub struct Hints {
     pub header: Option<bool>,
     /// Without `header`, a first row that could be either is data, and not an error.
     pub prefers_data: bool,
-    /// Tabs and spaces may be mixed, and both split fields.
-    pub mixed_spaces: bool,
+    /// How many fields a row needs, where that is known. Tabs and spaces may then be mixed.
+    pub needed_fields: Option<usize>,
 }
 
 /// The number of columns, and any header.
@@ -40,7 +40,8 @@ pub(super) fn sniff(records: &mut Records, hints: Hints, live: bool) -> Result<L
     if let Some(names) = arff_header(records)? {
         return Ok((names.len(), Some(names)));
     }
-    let delimiters = &DELIMITERS[usize::from(hints.mixed_spaces)..];
+    records.needed_fields = hints.needed_fields.unwrap_or(0);
+    let delimiters = &DELIMITERS[usize::from(hints.needed_fields.is_some())..];
     let (marks, spaces) = delimiters.split_at(delimiters.len() - 1);
     // A title splits at spaces too, so those come last wherever looking ahead is free.
     let passes = if live { vec![delimiters] } else { vec![marks, spaces] };
