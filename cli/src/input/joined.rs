@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::absent::explain;
+use super::clocks::check_clocks;
 use super::join::{ABSENT, Matches, Ordered};
 use super::plan::{Clock, Plan};
 use super::sheet::{Sheet, TICKS};
@@ -14,13 +15,6 @@ use crate::output::counted;
 
 /// What Aff-Wild2 writes for a frame that nobody could rate.
 const USUAL_MARKER: f64 = -5.0;
-
-/// A column that rises in fewer rows than this may well be scores.
-const FEWEST_TICKS: u32 = 10;
-
-fn always_rises(column: &[f64]) -> bool {
-    column.is_sorted_by(|a, b| a < b)
-}
 
 /// Everything that was read and matched.
 pub(super) struct Joined<'a> {
@@ -40,14 +34,14 @@ impl Joined<'_> {
         {
             self.order.rows.sort_by_key(|&row| groups.of(row));
         }
-        self.scored_columns().into_iter().map(|column| self.series(column)).collect()
+        self.scored_columns()?.into_iter().map(|column| self.series(column)).collect()
     }
 
     /// The truth's columns, without metadata that the files of predictions merely repeat.
-    fn scored_columns(&mut self) -> Vec<usize> {
+    fn scored_columns(&mut self) -> Result<Vec<usize>> {
         let columns = 0..self.truth.values.len();
         if self.systems.is_empty() {
-            return columns.step_by(2).collect();
+            return Ok(columns.step_by(2).collect());
         }
         let is_copy =
             |&column: &usize| self.systems.iter().all(|(_, matches)| matches.copies[column]);
@@ -57,34 +51,26 @@ impl Joined<'_> {
             others = copies.split_off(1);
         }
         if others.is_empty() || !self.options.columns.truth.is_empty() {
-            return columns.collect();
+            return Ok(columns.collect());
         }
         self.plan.remarks.extend(copies.into_iter().map(|column| {
             let name = &self.truth.names[column];
             format!("Left out '{name}', which is the same on both sides; score it with --truth.")
         }));
-        if others.len() > 1 && others[0] == 0 && self.starts_with_own_clocks() {
-            let name = &self.truth.names[others.remove(0)];
-            self.plan.remarks.push(format!(
-                "Left out '{name}', which always rises, as a time does; score it with --truth."
-            ));
+        if self.options.columns.prediction.is_empty() {
+            let is_timed = matches!(self.plan.clock, Clock::Time(_));
+            for system in &self.systems {
+                check_clocks(&self.truth, system, &others, is_timed)?;
+            }
         }
-        others
-    }
-
-    /// Whether each side has a clock of its own, which rises for too long to be a score.
-    fn starts_with_own_clocks(&self) -> bool {
-        self.may_start_with_clock()
-            && self.truth.rows >= FEWEST_TICKS
-            && self.options.columns.prediction.is_empty()
-            && self.systems.iter().all(|(sheet, _)| always_rises(&sheet.values[0]))
+        Ok(others)
     }
 
     /// Whether the first column of values may be a clock that was too short or uneven to tell.
     fn may_start_with_clock(&self) -> bool {
         !self.truth.has_header
             && !matches!(self.plan.clock, Clock::Time(_))
-            && always_rises(&self.truth.values[0])
+            && self.truth.values[0].is_sorted_by(|a, b| a < b)
     }
 
     /// Refuses or skips totals, and rows with an empty key.

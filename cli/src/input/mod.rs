@@ -4,6 +4,7 @@
 //! a time, also from a pipe or a growing file: see [`Source::live`] and [`pairs_within`].
 
 mod absent;
+mod clocks;
 mod columns;
 mod dictionary;
 mod join;

@@ -221,23 +221,55 @@ fn copies_of_the_truth_and_metadata_are_not_predictions() {
 }
 
 #[test]
-fn two_uneven_clocks_with_no_name_are_not_scored() {
-    let file = |rows: u32, jitter: u32, error: f64| -> String {
-        let time = |row: u32| f64::from(40 * row + row * row * jitter % 11) / 1000.0;
-        (0..rows)
-            .map(|row| format!("{},{}\n", time(row), f64::from(row % 4) / 8.0 + error))
-            .collect()
-    };
-    let long = two(&file(30, 3, 0.0), &file(30, 7, 0.25));
-    let all = long.json("score f g --by-position");
-    assert_eq!(all["results"].as_array().unwrap().len(), 1);
-    assert_measure(&all["results"][0], "bias", 0.25);
-    assert!(all["results"][0]["remarks"].to_string().contains("always rises"));
-    let named = long.json("score f g --by-position --truth 1 --prediction 1");
-    assert_eq!(named["results"][0]["truth"], "column 1");
+fn two_clocks_with_no_name_are_not_scored() {
+    type Time = fn(u32) -> u32;
+    let times: [(u32, Time); 7] = [
+        (2, |row| 7 * row),
+        (30, |row| row * row),
+        (30, |row| 100 - row),
+        (30, |row| row % 2),
+        (30, |row| row % 3),
+        (30, |row| (row % 10).pow(2) + 3 * (row / 10)),
+        (30, |row| row / 4),
+    ];
+    for (rows, time) in times {
+        for is_first in [true, false].into_iter().take(if rows > 2 { 2 } else { 1 }) {
+            let file = |late: f64, error: f64| -> String {
+                let line = |row| {
+                    let time = f64::from(time(row)) / 25.0 + late;
+                    let score = f64::from((row + 5) * (row + 5) % 11) / 8.0 + error;
+                    if is_first { format!("{time},{score}\n") } else { format!("{score},{time}\n") }
+                };
+                (0..rows).map(line).collect()
+            };
+            let sides = [("f", 0.01, 0.0), ("g", 0.03, 0.25), ("h", 0.01, 0.5)];
+            let files = Folder::with(&sides.map(|(name, late, error)| (name, file(late, error))));
+            let [time, score] = if is_first { [1, 2] } else { [2, 1] };
+            let cause = format!("g: 'column {time}' could be a time or a score");
+            files.refuses("score f g --by-position", &cause);
+            files.refuses("compare f g h --by-position", &cause);
+            let named = format!("score f g --by-position --truth {score} --prediction {score}");
+            assert_measure(&files.result(&named), "bias", 0.25);
+        }
+    }
+    let scrambled = two("a,0.1,0.3\nb,0.5,-0.2\nc,1.7,0.5\n", "c,1.8,0.4\na,0.2,0.2\nb,0.6,-0.1\n");
+    scrambled.refuses("score f g", "'column 2' could be a time");
+}
 
-    let short = two(&file(6, 3, 0.0), &file(6, 7, 0.25)).json("score f g --by-position");
-    assert_eq!(short["results"].as_array().unwrap().len(), 2);
+#[test]
+fn traces_with_no_name_are_not_taken_for_clocks() {
+    let file = |error: f64| -> String {
+        let line = |row| {
+            let [slow, noise] = [0.01, 7.0].map(|rate: f64| (rate * f64::from(row)).sin());
+            format!("{},{}\n", noise + error, slow + error * noise)
+        };
+        (0..600).map(line).collect()
+    };
+    // Truth that is sorted by its score rises, but its predictions do not.
+    let sorted = |file: String| file.split_inclusive('\n').take(150).collect::<String>();
+    for files in [two(&file(0.0), &file(0.1)), two(&sorted(file(0.0)), &sorted(file(0.1)))] {
+        assert_eq!(files.json("score f g --by-position")["results"].as_array().unwrap().len(), 2);
+    }
 }
 
 #[test]
