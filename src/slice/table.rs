@@ -112,12 +112,47 @@ fn count<T: Value>(
         (Levels::new(&mut scratch, side)?, Levels::new(&mut scratch, side)?);
     let cells: &mut [u32] = recast(take(&mut scratch, side * side / 2)?);
     cells.fill(0);
-    for (&truth, &prediction) in truth.iter().zip(prediction) {
-        let (row, column) = (rows.number(truth.into())?, columns.number(prediction.into())?);
-        *cells.get_mut(row * side + column)? += 1;
-    }
+    for_each_run(
+        truth,
+        prediction,
+        #[inline(always)]
+        |truth, prediction, length| {
+            let (row, column) = (rows.number(truth.into())?, columns.number(prediction.into())?);
+            *cells.get_mut(row * side + column)? += length;
+            Some(())
+        },
+    )?;
     let (rows, columns) = (rows.sorted()?, columns.sorted()?);
     read(cells, side, rows, columns, &mut scratch).as_ref().map(Tally::finish)
+}
+
+/// Visits the samples, each with how often it comes in a row. A host finds the long runs that sorted
+/// levels and plateaus make, in which each count would otherwise wait for the last.
+#[inline(always)]
+fn for_each_run<T: Value>(
+    mut truth: &[T],
+    mut prediction: &[T],
+    mut visit: impl FnMut(T, T, u32) -> Option<()>,
+) -> Option<()> {
+    const BLOCK: usize = 8;
+    if cfg!(simd) {
+        let (truths, predictions);
+        ((truths, truth), (predictions, prediction)) = (truth.as_chunks(), prediction.as_chunks());
+        let is_flat = |block: &[T; BLOCK]| block.iter().fold(true, |all, &x| all & (x == block[0]));
+        for (x, y) in truths.iter().zip(predictions) {
+            if is_flat(x) && is_flat(y) {
+                visit(x[0], y[0], BLOCK as u32)?;
+                continue;
+            }
+            for (&truth, &prediction) in x.iter().zip(y) {
+                visit(truth, prediction, 1)?;
+            }
+        }
+    }
+    for (&truth, &prediction) in truth.iter().zip(prediction) {
+        visit(truth, prediction, 1)?;
+    }
+    Some(())
 }
 
 /// Walks the table in rising order of truth, and within a row in rising order of prediction.

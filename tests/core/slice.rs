@@ -219,6 +219,17 @@ fn one_value_just_off_a_grid_is_not_tied_to_it() {
 }
 
 #[test]
+fn one_odd_value_anywhere_in_a_plateau_is_counted() {
+    let plateaus: Vec<_> = (0..299).map(|i| f64::from(i / 40)).collect();
+    for place in (48..64).chain(294..299) {
+        let mut odd = plateaus.clone();
+        odd[place] = 3.5;
+        check(&plateaus, &odd, pairs_by_definition);
+        check(&narrow(&odd), &narrow(&plateaus), pairs_by_definition);
+    }
+}
+
+#[test]
 fn tables_fill_up_and_overflow() {
     for levels in [256, 257, 512, 513] {
         let column = |step| (0..70_000).map(|i| (i / step % levels) as f32).collect::<Vec<_>>();
