@@ -20,7 +20,7 @@ template <class T> static void arrays() {
     Moments moments, rest;
     const T x[] = {1, 2, 3}, y[] = {1, 3, 2};
     CHECK_OK(moments.push_many(x, y));
-    CHECK_OK(rest.push(4, 7));
+    CHECK_OK(rest.push(T{4}, T{7}));
     CHECK_STATUS(rest.push(NAN, 0), ORDEVAL_TRUTH_NAN);
     CHECK_OK(moments.merge(rest));
     CHECK(*moments.count() == 4 && moments.counters()->bad_truth == 1);

@@ -21,6 +21,11 @@ class Moments {
     Status push(double truth, double prediction) noexcept {
         return ordeval_moments_push_f64(&state_, truth, prediction);
     }
+    /// For two floats alone, which the library widens more quickly than its caller can.
+    template <class T, class = std::enable_if_t<std::is_same_v<T, float>>>
+    Status push(T truth, T prediction) noexcept {
+        return ordeval_moments_push(&state_, truth, prediction);
+    }
     Status push_many(Span<const float> truth, Span<const float> prediction) noexcept {
         return detail::push_pairs<ordeval_moments_push_many>(&state_, truth, prediction);
     }
