@@ -308,3 +308,22 @@ fn add_at(sums: &mut [u64; Bands::MAX], index: u32, term: u64) {
         *sum += term;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_wanted_measures_are_given() {
+        fn given<const SET: u8>() -> impl Iterator<Item = Measure> {
+            let sums = ClassSums { samples: 1, classes: 2, ..ClassSums::default() };
+            Measure::ALL.into_iter().filter(move |&measure| {
+                !measure.is_banded()
+                    && sums.measure(Wanted::<SET>, measure) != Err(Status::InvalidArgument)
+            })
+        }
+        assert!(given::<0>().eq([]));
+        assert!(given::<ACCURACY>().eq([Measure::Accuracy, Measure::MacroAccuracy]));
+        assert!(given::<{ KAPPA | UAR }>().eq([Measure::Uar, Measure::Kappa]));
+    }
+}
