@@ -262,3 +262,19 @@ fn all_ordinary<T: Value>(truth: &[T], prediction: &[T]) -> bool {
         || truth.iter().zip(prediction).fold(true, |all, (&x, &y)| all & T::both_ordinary(x, y)),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lengthened_block_is_shifted_if_its_mean_is_over_half_a_deviation() {
+        for (mean, shift) in [(0.4375, 0.0), (0.5625, 0.5625)] {
+            let values = [mean + 1.0, mean - 1.0].repeat(SHORTEST as usize / 2);
+            let mut block = Block::CLOSED;
+            block.open(&Central::EMPTY, [mean + 3.0; 2]);
+            assert!(block.try_push_many(&values, &values) && block.try_lengthen());
+            assert_eq!(block.shift, [shift; 2]);
+        }
+    }
+}

@@ -154,3 +154,14 @@ fn an_open_table_takes_samples_singly_or_repeated_as_a_closed_one_does() {
         assert_eq!(opened, walked);
     }
 }
+
+#[test]
+fn a_saved_table_tells_roughly_how_many_cells_it_has() {
+    const CONFIG: Config = Config::new(Scale::PHQ8);
+    let (mut memory, mut bytes) = (vec![0; CONFIG.words()], vec![0; 4096]);
+    let evaluator = crate::Evaluator::init(&mut memory, &CONFIG).unwrap();
+    (0..625).for_each(|cell| _ = evaluator.push_integers(cell / 25, cell % 25));
+    let length = evaluator.save(&mut bytes).unwrap();
+    let cells = crate::Snapshot::open(&bytes[..length]).unwrap().table().most_cells();
+    assert!((625..1000).contains(&cells), "{cells}");
+}

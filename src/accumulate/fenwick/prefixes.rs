@@ -3,7 +3,7 @@
 use super::Fenwick;
 #[cfg(simd)]
 use super::Folder;
-#[cfg(not(simd))]
+#[cfg(any(test, not(simd)))]
 use crate::summary::{STRIP, Table};
 
 #[cfg(simd)]
@@ -35,10 +35,16 @@ impl Fenwick<&[u32]> {
     }
 }
 
-#[cfg(not(simd))]
+#[cfg(any(test, not(simd)))]
 impl Fenwick<&[u32]> {
-    /// Firmware has no room for a row, and goes by strips.
+    /// Firmware has no room for a row.
+    #[cfg(not(simd))]
+    #[inline(always)]
     pub fn add_prefixes_to(&self, table: &mut [u64]) {
+        self.add_prefixes_by_strips(table);
+    }
+
+    fn add_prefixes_by_strips(&self, table: &mut [u64]) {
         for (row, cells) in table.chunks_mut(self.columns.max(1)).take(self.rows).enumerate() {
             let mut below = 0;
             for (index, cells) in cells.chunks_mut(STRIP).enumerate() {
@@ -47,6 +53,27 @@ impl Fenwick<&[u32]> {
                     *cell += below;
                 }
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Fenwick;
+    use crate::simd::tree_walk::Walk;
+
+    #[test]
+    fn firmware_adds_the_samples_up_to_each_cell() {
+        let (rows, columns, stride) = (3, 40, crate::layout::row_stride(40) as usize);
+        let (samples, mut cells) = ([(0, 5), (1, 0), (1, 33), (2, 39)], vec![0; rows * stride]);
+        for (row, column) in samples {
+            Fenwick { cells: &mut cells[..], rows, columns, stride }.change(Walk, row, column, 3);
+        }
+        let mut table = vec![7; rows * columns];
+        Fenwick { cells: &cells[..], rows, columns, stride }.add_prefixes_by_strips(&mut table);
+        for (at, sum) in table.into_iter().enumerate() {
+            let below = samples.iter().filter(|of| of.0 <= at / columns && of.1 <= at % columns);
+            assert_eq!(sum, 7 + 3 * below.count() as u64, "{at}");
         }
     }
 }
