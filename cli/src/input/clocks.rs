@@ -42,16 +42,15 @@ pub(super) fn check_clocks(
 fn ticks(values: impl Iterator<Item = f64>, fewest: usize) -> bool {
     let mut values = values.filter(|value| value.is_finite());
     let Some(mut last) = values.next() else { return false };
-    let (mut rises, mut falls, mut restarts, mut start) = (0, 0, 0, None);
+    let (mut rises, mut falls) = (0, 0);
+    let (mut least, mut most, mut highest_restart) = (last, last, f64::MIN);
     for value in values {
-        if value > last {
-            rises += 1;
-            start.get_or_insert(last.midpoint(value));
-        } else if value < last {
-            falls += 1;
-            restarts += usize::from(start.is_some_and(|start| value < start));
+        rises += usize::from(value > last);
+        if value < last {
+            (falls, highest_restart) = (falls + 1, highest_restart.max(value));
         }
-        last = value;
+        (least, most, last) = (least.min(value), most.max(value), value);
     }
-    rises >= fewest && (rises > 4 * falls || (rises > falls && restarts == falls))
+    let starts_again = rises > falls && highest_restart - least < (most - least) / 8.0;
+    rises >= fewest && (rises > 4 * falls || starts_again)
 }

@@ -267,7 +267,10 @@ fn traces_with_no_name_are_not_taken_for_clocks() {
     };
     // Truth that is sorted by its score rises, but its predictions do not.
     let sorted = |file: String| file.split_inclusive('\n').take(150).collect::<String>();
-    for files in [two(&file(0.0), &file(0.1)), two(&sorted(file(0.0)), &sorted(file(0.1)))] {
+    // Nor does a trace start again because it stays below its first values.
+    let from_peak = |file: String| format!("2.5,0.5\n2.75,0.25\n{file}");
+    for shape in [std::convert::identity, sorted, from_peak] {
+        let files = two(&shape(file(0.0)), &shape(file(0.1)));
         assert_eq!(files.json("score f g --by-position")["results"].as_array().unwrap().len(), 2);
     }
 }
