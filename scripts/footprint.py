@@ -7,9 +7,10 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 from typing import TypeVar
 
-from firmware import stack
+from firmware import limits, stack
 from firmware.table import Table
 from firmware.targets import (
     CFLAGS,
@@ -27,9 +28,10 @@ Targets = tuple[Target, ...]
 Counts = dict[tuple[str, ...], tuple[int, int]]
 
 PAGE = ROOT / "docs/footprint.md"
-# The one target that is also built without windows and intervals.
-MINIMAL_TARGET = "Cortex-M4F"
-STACK_LIMIT = 1024
+EXAMPLES = """examples:
+  footprint.py --target m4f --table pushes --table flash --check
+  footprint.py --target m0 --program ffi-tests/footprint/phq8.c
+  footprint.py --target m4f --table reads --write"""
 # A function is in the first family whose pattern its name, less the prefix, starts with.
 FAMILIES = {
     "Push, with no intervals": stack.PLAIN_PUSH,
@@ -57,18 +59,22 @@ def names(targets: Targets) -> list[str]:
     return [target.name for target in targets]
 
 
-@cache
-def counts(target: Target, program: str, *flags: str, qemu: str = "") -> Counts:
-    """The mean and worst instructions of each subject, on the data where each is higher."""
+def counted_run(target: Target, program: Path, *flags: str) -> str:
+    """The output of a program that counts instructions, linked with the baselines."""
     objects = [
         target.compile(f"{source.stem}.o", "-O3", "-c", *flags, source)
         for source in SOURCES.glob("*baseline*.c")
     ]
     # A slow clock makes each instruction several timer ticks, so that counts are exact.
-    slow = f"-icount shift=8 {qemu}"
-    output = target.execute(SOURCES / program, *flags, *objects, qemu=slow)
+    qemu = f"-icount shift=8 {stack.ROOM_TO_RUN}"
+    return target.execute(program, stack.ROOM_TO_LINK, *flags, *objects, qemu=qemu)
+
+
+@cache
+def counts(target: Target, program: str, *flags: str) -> Counts:
+    """The mean and worst instructions of each subject, on the data where each is higher."""
     highest: Counts = {}
-    for *labels, mean, worst in records(output):
+    for *labels, mean, worst in records(counted_run(target, SOURCES / program, *flags)):
         old_mean, old_worst = highest.get(tuple(labels), (0, 0))
         highest[tuple(labels)] = max(old_mean, int(mean)), max(old_worst, int(worst))
     return highest
@@ -86,6 +92,7 @@ def count_rows(
 
 def pushes(targets: Targets) -> Table:
     rows = [row for row in count_rows(targets, "pushes.c") if row[0][:2] != "C "]
+    rows += count_rows(targets, "phq8.c")
     return Table("pushes", ["Push", "Scale", *names(targets)], 2, rows)
 
 
@@ -96,14 +103,11 @@ def baselines(targets: Targets) -> Table:
 
 def features(targets: Targets) -> Table:
     def means(target: Target) -> dict[tuple[str, ...], int]:
-        room = (stack.ROOM_TO_LINK, "-DWORKLOAD_WORDS=4000")
         runs = [("levels.c", f"-DLEVELS={levels}") for levels in (2, 7, 25, 64)]
         return {
             labels: mean
             for program, *flags in [*runs, ("features.c",)]
-            for labels, (mean, _) in counts(
-                target, program, *room, *flags, qemu=stack.ROOM_TO_RUN
-            ).items()
+            for labels, (mean, _) in counts(target, program, *flags).items()
         }
 
     def cell(ours: int, plain: int | None) -> str:
@@ -130,25 +134,36 @@ def reads(targets: Targets) -> Table:
     return Table("reads", ["Read", *names(targets)], 1, rows)
 
 
-def flash(targets: Targets) -> Table:
-    def size(target: Target, minimal: bool, *program: str) -> str:
-        if minimal and target.name != MINIMAL_TARGET:
-            return "-"
-        archive = library(target.rust, minimal)
-        linked = target.compile("flash", "-nostartfiles", *program, archive)
-        text, data = run(target.tool("size"), linked).splitlines()[1].split()[:2]
-        return f"{int(text) + int(data):,}"
+def flash_size(target: Target, entry: str, minimal: bool = False) -> str:
+    """Bytes of code and data that a function of flash.c needs."""
+    program = ["-ffunction-sections", f"-Wl,-e,{entry}", str(SOURCES / "flash.c")]
+    # Picolibc's linker script has 64 KB of flash, unless it is told otherwise.
+    program.append("-Wl,--defsym=__flash_size=0x100000")
+    archive = library(target.rust, minimal)
+    linked = target.compile("flash", "-nostartfiles", *program, archive)
+    text, data = run(target.tool("size"), linked).splitlines()[1].split()[:2]
+    return f"{int(text) + int(data):,}"
 
-    usual = ("-Wl,-e,use_ordeval", str(SOURCES / "flash.c"))
+
+def flash(targets: Targets) -> Table:
     programs = {
-        "Init, push, RMSE, MAE, CCC and tau-b": (False, usual),
-        "The same, built without windows and intervals": (True, usual),
+        "Init, push, RMSE, MAE, CCC and tau-b": "use_ordeval",
+        "A monitor with the default rules": "use_monitor",
+        "The monitor, with its save and load": "use_saved_monitor",
     }
     rows = [
-        [name, *(size(target, minimal, *program) for target in targets)]
-        for name, (minimal, program) in programs.items()
+        [name, *(flash_size(target, entry) for target in targets)]
+        for name, entry in programs.items()
     ]
     return Table("flash", ["Program", *names(targets)], 1, rows)
+
+
+def minimal(targets: Targets) -> Table:
+    """It takes a library of its own, so only one target is measured."""
+    targets = tuple(target for target in targets if target.name == limits.M4F)
+    sizes = [flash_size(target, "use_ordeval", minimal=True) for target in targets]
+    rows = [["The first, built without windows and intervals", *sizes]]
+    return Table("minimal", ["Program", *names(targets)], 1, rows)
 
 
 def ram(targets: Targets) -> Table:
@@ -168,13 +183,6 @@ def stacks(targets: Targets) -> Table:
             deepest[family][column] = max(deepest[family][column], depth)
     rows = [[name, *(f"{n:,}" for n in row)] for name, row in deepest.items()]
     return Table("stack", ["Functions", *names(targets)], 1, rows)
-
-
-def stack_excesses(targets: Targets) -> Iterator[str]:
-    for target in targets:
-        for function, depth in stack.depths(target).items():
-            if depth > STACK_LIMIT:
-                yield f"{target.name}: {function} takes {depth} bytes of stack"
 
 
 def drift() -> Table:
@@ -200,40 +208,55 @@ def tool_versions(targets: Targets) -> Table:
 def main() -> None:
     measures = {
         measure.__name__: measure
-        for measure in (pushes, baselines, features, reads, flash, ram, stacks)
+        for measure in (pushes, baselines, features, reads, flash, minimal, ram, stacks)
     }
-    everywhere = tuple(microcontrollers())
-    parser = argparse.ArgumentParser(description=__doc__)
+    everywhere = {
+        target.name.lower().removeprefix("cortex-").replace(" ", "-"): target
+        for target in microcontrollers()
+    }
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--target", action="append", choices=everywhere)
+    parser.add_argument("--table", action="append", choices=measures)
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--write", action="store_true", help="update the page")
-    mode.add_argument("--check", action="store_true", help="fail if a figure has grown")
-    mode.add_argument("--target", action="append", choices=names(everywhere))
-    parser.add_argument("--table", action="append", choices=measures)
+    mode.add_argument(
+        "--check",
+        action="store_true",
+        help="fail if a figure is over a tenth above the published one",
+    )
+    mode.add_argument("--program", type=Path, help="run one C file, and no table")
     options = parser.parse_args()
 
-    targets = tuple(t for t in everywhere if t.name in (options.target or [t.name]))
+    targets = tuple(
+        t for key, t in everywhere.items() if key in (options.target or [key])
+    )
+    if options.program:
+        for target in targets:
+            print(target.name, counted_run(target, options.program.resolve()), sep="\n")
+        return
     tables = []
     for name in options.table or measures:
         tables.append(measures[name](targets))
         print(tables[-1], flush=True)
 
     page = PAGE.read_text(encoding="utf-8")
+    faults = [*limits.excesses(tables)]
     if options.write:
-        for table in tables + (
-            [] if options.table else [drift(), tool_versions(targets)]
-        ):
-            place = table.place(page)
-            page = page[: place.start] + str(table) + page[place.stop :]
-        PAGE.write_text(page, encoding="utf-8")
+        is_whole = not (options.table or options.target)
+        for table in tables + ([drift(), tool_versions(targets)] if is_whole else []):
+            page = (table if is_whole else table.filled_from(page)).written_into(page)
+        PAGE.write_text(limits.table().written_into(page), encoding="utf-8")
     elif options.check:
-        grown = [
-            line for table in tables if table.limited for line in table.growth(page)
-        ]
-        if grown:
-            advice = "If that is meant, publish it: scripts/footprint.py --write"
-            sys.exit("\n".join([*grown, advice]))
-    if "stacks" in (options.table or measures) and (over := [*stack_excesses(targets)]):
-        sys.exit("\n".join(over))
+        if grown := [line for t in tables if t.limited for line in t.growth(page)]:
+            faults += [*grown, "If that is meant, publish it with --write."]
+        if limits.table().written_into(page) != page:
+            faults.append("The page has other limits; publish these with --write.")
+    if faults:
+        sys.exit("\n".join(faults))
 
 
 if __name__ == "__main__":

@@ -47,10 +47,7 @@ static inline void workload_next(workload *work) {
     work->prediction = low + span * (work->position + work->error);
 }
 
-#ifndef WORKLOAD_WORDS
-#define WORKLOAD_WORDS 600
-#endif
-static uint64_t workload_memory[WORKLOAD_WORDS];
+static uint64_t workload_memory[8000];
 
 /* A fresh evaluator, in the same memory each time. */
 static inline ordeval_evaluator *evaluator_start(ordeval_config config, uint32_t flags) {

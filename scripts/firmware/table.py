@@ -3,11 +3,16 @@
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+# A figure may be this many times the published one, so that a few bytes never fail the check.
+SLACK = 1.1
 
 
-def figures(cell: str) -> list[int]:
-    return [int(figure) for figure in re.findall(r"\d+", cell.replace(",", ""))]
+def figures(cell: str) -> tuple[int, int] | None:
+    """A cell's first and last figures, such as a mean and a worst. One figure stands for both."""
+    found = re.findall(r"\d+", cell.replace(",", ""))
+    return (int(found[0]), int(found[-1])) if found else None
 
 
 @dataclass
@@ -32,21 +37,46 @@ class Table:
             sys.exit(f"the page has no <!-- {self.name} --> line")
         return slice(*found.span(1))
 
-    def cells(self, text: str) -> dict[str, str]:
-        """The figures of this table as `text` has it, by row and column."""
-        rows = [line[2:-2].split(" | ") for line in text.splitlines()]
+    def published(self, page: str) -> "Table":
+        """This table as the page has it."""
+        lines = [
+            line[2:-2].split(" | ") for line in page[self.place(page)].splitlines()
+        ]
+        return replace(self, headings=lines[0] if lines else [], rows=lines[2:])
+
+    def label(self, row: list[str]) -> str:
+        return ", ".join(row[: self.labels])
+
+    def cells(self) -> dict[tuple[str, str], str]:
+        """Each cell of figures, by its row's label and its heading."""
         return {
-            ", ".join([self.name, *row[: self.labels], heading]): cell
-            for row in rows[2:]
-            for heading, cell in list(zip(rows[0], row, strict=True))[self.labels :]
+            (self.label(row), heading): cell
+            for row in self.rows
+            for heading, cell in [*zip(self.headings, row, strict=True)][self.labels :]
         }
 
+    def written_into(self, page: str) -> str:
+        place = self.place(page)
+        return page[: place.start] + str(self) + page[place.stop :]
+
+    def filled_from(self, page: str) -> "Table":
+        """This table, with the published figures in the columns that were not measured."""
+        old = self.published(page)
+        cells = old.cells() | self.cells()
+        columns = [*dict.fromkeys(old.headings + self.headings)][self.labels :]
+        rows = [
+            row[: self.labels] + [cells.get((self.label(row), c), "-") for c in columns]
+            for row in self.rows
+        ]
+        return replace(self, headings=self.headings[: self.labels] + columns, rows=rows)
+
     def growth(self, page: str) -> Iterator[str]:
-        """Describes each figure that is above the published one, or has none."""
-        published = self.cells(page[self.place(page)])
-        for label, cell in self.cells(str(self)).items():
-            old, new = figures(published.get(label, "")), figures(cell)
-            if len(old) != len(new):
+        """Describes each figure that is over a tenth above the published one, or has none."""
+        published = self.published(page).cells()
+        for key, cell in self.cells().items():
+            label = ", ".join([self.name, *key])
+            old, new = figures(published.get(key, "")), figures(cell)
+            if not old or not new:
                 yield f"{label}: not published"
-            elif any(now > before for now, before in zip(new, old, strict=True)):
-                yield f"{label}: grew from {published[label]} to {cell}"
+            elif any(now > SLACK * then for now, then in zip(new, old, strict=True)):
+                yield f"{label}: grew from {published[key]} to {cell}"

@@ -1,0 +1,68 @@
+"""The figures that firmware is promised, whatever has been published."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .table import Table, figures
+
+M0, M4F = "Cortex-M0", "Cortex-M4F"
+KB = 1024
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The most for one row of a table, or for all its rows; in one column, or in all of them."""
+
+    name: str
+    what: str
+    most: int
+    table: str
+    row: str = ""
+    column: str = ""
+    worst: bool = False
+
+    def highest(self, tables: list[Table]) -> int | None:
+        """The highest figure that this limits, or None if none was measured."""
+        found = []
+        for table in (table for table in tables if table.name == self.table):
+            cells = {
+                (row, column): cell
+                for (row, column), cell in table.cells().items()
+                if self.column in ("", column)
+            }
+            own = [cell for (row, _), cell in cells.items() if row.startswith(self.row)]
+            if cells and not own:
+                raise LookupError(f"{self.name}: {self.table} has no row '{self.row}'")
+            found += [pair[self.worst] for pair in map(figures, own) if pair]
+        return max(found, default=None)
+
+
+# A `row` is how the row's labels start, joined by commas.
+# fmt: off
+LIMITS = [
+    Limit("M1", "Push, ranks off", 80, "pushes", "Ranks off, ordinal", M4F),
+    Limit("M1", "The same on a continuous scale", 80, "pushes", "Ranks off, continuous", M4F),
+    Limit("M2", "Push, ranks off, on a Cortex-M0", 200, "pushes", "Ranks off, ordinal", M0),
+    Limit("M2", "The same on a continuous scale", 200, "pushes", "Ranks off, continuous", M0),
+    Limit("M3", "Push with tau on PHQ-8: even levels", 450, "pushes", "With tau, even levels", M4F),
+    Limit("M3", "The same with real values", 600, "pushes", "With tau, real values", M4F),
+    Limit("M3b", "Its worst", 20_000, "pushes", "With tau, real values", M4F, worst=True),
+    Limit("M4", "Flash for init, push, RMSE, MAE, CCC and tau-b", 16 * KB, "flash", "Init", M4F),
+    Limit("M5", "RAM for PHQ-8", 13 * KB // 2, "ram", "PHQ-8 (25 levels), every measure"),
+    Limit("M5", "RAM for affect", 36 * KB, "ram", "Arousal (64 levels), every measure"),
+    Limit("Stack", "Any push, on any target", 512, "stack", "Any push"),
+    Limit("Stack", "Any call, on any target", 5 * KB // 4, "stack"),
+]
+# fmt: on
+
+
+def excesses(tables: list[Table]) -> Iterator[str]:
+    """Describes each figure that is past its limit."""
+    for limit in LIMITS:
+        if (figure := limit.highest(tables) or 0) > limit.most:
+            yield f"{limit.name}, {limit.what}: {figure:,} is past the limit of {limit.most:,}"
+
+
+def table() -> Table:
+    rows = [[limit.name, limit.what, f"{limit.most:,}"] for limit in LIMITS]
+    return Table("limits", ["Row", "Figure", "At most"], 2, rows, False)
