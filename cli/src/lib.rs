@@ -5,8 +5,10 @@
 
 mod agreement;
 mod compare;
+mod dataset;
 pub mod input;
 mod memory;
+mod method;
 pub mod output;
 mod parallel;
 pub mod progress;
@@ -14,8 +16,7 @@ mod questionnaire;
 mod replace;
 mod report;
 pub mod scale;
-pub mod score;
-mod shuffle;
+mod score;
 mod snapshots;
 mod watch;
 

@@ -1,23 +1,9 @@
 //! Refuses a job that would run out of memory, since a failed allocation aborts the process.
 
-use std::hint::black_box;
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
+pub(crate) use ordeval_analysis::ensure_room;
 
 use crate::output::counted;
-
-/// Less than this is not worth asking the system about.
-const SMALL: usize = 1 << 20;
-
-/// Checks that the system would grant `bytes` more. Nothing is written, so asking costs no memory.
-pub(crate) fn ensure_room(bytes: usize, purpose: impl std::fmt::Display) -> Result<()> {
-    let mut probe = Vec::<u8>::new();
-    let is_granted = bytes < SMALL || probe.try_reserve_exact(bytes).is_ok();
-    // The optimiser would take an unused allocation for granted.
-    black_box(probe);
-    ensure!(is_granted, "not enough memory for {purpose}: {} MiB more is needed", bytes >> 20);
-    Ok(())
-}
 
 /// Follows the growth of what a reader holds. Its lists double as they grow, and scoring them takes
 /// about as much again, so that much must stay free.

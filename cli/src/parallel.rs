@@ -3,8 +3,8 @@
 use std::thread;
 
 use anyhow::{Context, Result};
+pub(crate) use ordeval_analysis::in_order;
 use rayon::ThreadPoolBuilder;
-use rayon::prelude::*;
 
 /// Each thread may hold scratch for all the rows, so more would cost too much memory.
 const MOST_THREADS: usize = 4;
@@ -14,11 +14,4 @@ pub(crate) fn with_threads<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> 
     let threads = thread::available_parallelism().map_or(1, usize::from).clamp(2, MOST_THREADS);
     let pool = ThreadPoolBuilder::new().num_threads(threads).build();
     pool.context("cannot start a thread")?.install(work)
-}
-
-/// The results in order, or the first item's error, whichever thread meets one first.
-pub(crate) fn in_order<T: Send, E: Send>(
-    outcomes: impl ParallelIterator<Item = Result<T, E>>,
-) -> Result<Vec<T>, E> {
-    outcomes.collect::<Vec<_>>().into_iter().collect()
 }

@@ -10,6 +10,12 @@ use crate::output::printable;
 const QUIET: Duration = Duration::from_millis(400);
 static START: LazyLock<Instant> = LazyLock::new(Instant::now);
 
+/// Shows a bar for each stage of an analysis.
+pub(crate) const BARS: ordeval_analysis::Progress = ordeval_analysis::Progress(|task, steps| {
+    let bar = Progress::new(task, Some(steps));
+    Box::new(move |steps| bar.advance(steps))
+});
+
 /// One stage of the work. Its bar is wiped when the last clone is dropped.
 #[derive(Clone)]
 pub struct Progress(ProgressBar);

@@ -35,7 +35,11 @@ fn publishable() -> Vec<String> {
 #[ignore = "needs the crate registry"]
 fn the_packaged_crates_compile_and_carry_their_licences() {
     let (folder, crates) = (Folder::new(), publishable());
-    assert!(["ordeval", "ordeval-ffi"].iter().all(|name| crates.contains(&name.to_string())));
+    assert!(
+        ["ordeval", "ordeval-analysis", "ordeval-ffi"]
+            .iter()
+            .all(|name| crates.contains(&name.to_string()))
+    );
     run(folder
         .command("cargo")
         .current_dir(root())
@@ -52,7 +56,8 @@ fn the_packaged_crates_compile_and_carry_their_licences() {
     }
     let manifest = format!(
         "workspace = {{ members = {unpacked:?}, resolver = '3' }}
-         patch.crates-io.ordeval.path = 'ordeval-{VERSION}'"
+         patch.crates-io.ordeval.path = 'ordeval-{VERSION}'
+         patch.crates-io.ordeval-analysis.path = 'ordeval-analysis-{VERSION}'"
     );
     write_manifest(&folder, &manifest);
     run(folder.command("cargo").args(["check", "--workspace"]));

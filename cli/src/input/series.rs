@@ -1,8 +1,7 @@
 //! A column of truth with each system's predictions, ready to score.
 
-use std::ops::Range;
-
 use ordeval::Scale;
+pub use ordeval_analysis::Group;
 
 /// Truth and predictions of equal length, all finite, group by group and in order of time.
 #[derive(Clone, Debug, Default)]
@@ -48,13 +47,4 @@ pub struct System {
     pub without_truth: usize,
     /// Predictions skipped for a repeated key.
     pub duplicates: usize,
-}
-
-/// A recording or a person.
-#[derive(Clone, Debug)]
-pub struct Group {
-    /// Its name.
-    pub name: String,
-    /// Its rows.
-    pub rows: Range<usize>,
 }

@@ -1,34 +1,29 @@
 //! `ordeval score`: every measure of one system, with intervals, chance levels and groups.
 
-mod card;
-mod intervals;
-mod lag;
-mod left_out;
-mod machine;
-mod readings;
 mod require;
-pub(crate) mod text;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-pub use card::{Card, Entry, Settings};
-pub use intervals::Intervals;
-pub(crate) use left_out::{LeftOut, leave_out};
-use ordeval::{CccVariant, Measure};
+use ordeval::Measure;
+pub(crate) use ordeval_analysis::format::label;
+pub(crate) use ordeval_analysis::measures::is_from_moments;
+use ordeval_analysis::measures::{applies, is_costly, main_measures};
+use ordeval_analysis::report::Section;
+use ordeval_analysis::score::{self, Card, Settings};
 use rayon::prelude::*;
-pub use readings::{Readings, Scorer};
-pub(crate) use readings::{applies, is_from_moments};
 use require::Requirement;
-pub use text::label;
 
+use crate::dataset::datasets;
 use crate::input::{self, InputOptions};
 use crate::memory::ensure_room;
+use crate::method::MethodOptions;
 use crate::output::{self, Format, printable};
 use crate::parallel::in_order;
-use crate::report::{self, Section};
+use crate::progress::BARS;
+use crate::report;
 
 /// The exit status when a `--require` does not hold.
 const UNMET: u8 = 3;
@@ -59,12 +54,8 @@ pub struct Arguments {
     /// Every measure, and each group's own values
     #[arg(long, help_heading = "Measures")]
     all: bool,
-    /// Whose CCC: Lin's, or that of a challenge's scoring script
-    #[arg(long, default_value = "lin", help_heading = "Measures")]
-    ccc: Ccc,
-    /// What 95% intervals take to be independent
-    #[arg(long, value_name = "KIND", default_value = "auto", help_heading = "Measures")]
-    intervals: Intervals,
+    #[command(flatten)]
+    method: MethodOptions,
     /// Find the shift with the best CCC, up to this much time (or rows, with no times) either way
     #[arg(long, value_name = "MAX", value_parser = input::finite, help_heading = "Measures")]
     search_lag: Option<f64>,
@@ -77,62 +68,28 @@ pub struct Arguments {
     report: report::Destination,
 }
 
-/// A definition of CCC, as the user names it.
-#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
-#[expect(missing_docs, reason = "clap would print them")]
-pub enum Ccc {
-    #[default]
-    Lin,
-    Avec,
-    Muse,
-}
-
-impl From<Ccc> for CccVariant {
-    fn from(name: Ccc) -> Self {
-        match name {
-            Ccc::Lin => Self::Lin,
-            Ccc::Avec => Self::Avec,
-            Ccc::Muse => Self::Muse,
-        }
-    }
-}
-
-/// The measures that are shown without `--all`.
-pub fn main_measures(scale: Option<&ordeval::Scale>) -> Vec<Measure> {
-    use Measure::*;
-    let mut measures = vec![Ccc, Pearson, Spearman, KendallTauB, Rmse, Mae];
-    if let Some(scale) = scale {
-        measures.extend([MacroMae, Accuracy, Uar, KappaQuadratic]);
-        if !scale.bands().is_none() {
-            measures.extend([BandAccuracy, BandUar, BandKappaQuadratic]);
-        }
-    }
-    measures
-}
-
 impl Arguments {
     fn settings(&self, scale: Option<&ordeval::Scale>) -> Result<Settings> {
         let mut measures = main_measures(scale);
         let required = self.require.iter().map(|requirement| requirement.measure);
-        if let Some(measure) = required.clone().find(|&measure| !readings::applies(measure, scale))
-        {
+        if let Some(measure) = required.clone().find(|&measure| !applies(measure, scale)) {
             let needed = if measure.is_banded() { "a --scale with bands" } else { "--scale" };
             anyhow::bail!("{measure} needs {needed}");
         }
         // Programs get every measure that costs nothing more.
         let is_for_program = self.format.json || self.format.csv;
         let extra = Measure::ALL.into_iter().filter(|&measure| {
-            let is_wanted = self.all || (is_for_program && !readings::is_costly(measure));
-            (is_wanted && readings::applies(measure, scale))
-                || required.clone().any(|other| other == measure)
+            let is_wanted = self.all || (is_for_program && !is_costly(measure));
+            (is_wanted && applies(measure, scale)) || required.clone().any(|other| other == measure)
         });
         measures.extend(extra.filter(|measure| !measures.contains(measure)).collect::<Vec<_>>());
         Ok(Settings {
             measures,
-            ccc: self.ccc.into(),
-            intervals: self.intervals,
+            ccc: self.method.ccc(),
+            intervals: self.method.intervals(),
             search_lag: self.search_lag,
             each_group: self.all,
+            progress: BARS,
         })
     }
 }
@@ -144,9 +101,11 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     );
     arguments.report.check(&arguments.truth, arguments.predictions.as_slice())?;
     let series = input::load(&arguments.truth, arguments.predictions.as_slice(), &arguments.input)?;
-    let cards = in_order(series.par_iter().map(|series| {
-        Card::new(series, &series.systems[0], &arguments.settings(series.scale.as_ref())?)
-    }))?;
+    let datasets = datasets(&series);
+    let cards =
+        in_order(datasets.par_iter().map(|data| {
+            Card::new(data, &data.systems[0], &arguments.settings(data.scale.as_ref())?)
+        }))?;
     let mut failures = Vec::new();
     for requirement in &arguments.require {
         failures.extend(requirement.failures(&cards)?);
@@ -158,12 +117,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     arguments.report.write("score", cards.iter().map(Section::of_card))?;
     match arguments.format {
-        Format { json: true, .. } => output::print(format!("{:#}\n", machine::json(&cards))),
-        Format { csv: true, .. } => output::print(machine::csv(&cards)?),
-        _ => output::print(text::text(&cards)),
+        Format { json: true, .. } => output::print(format!("{:#}\n", score::json(&cards))),
+        Format { csv: true, .. } => output::print(score::csv(&cards)?),
+        _ => output::print(score::text(&cards)),
     }?;
     let notes = cards.iter().filter(|_| arguments.format.csv).flat_map(|card| {
-        text::notes(card).into_iter().map(|note| format!("{}: {note}", card.title()))
+        score::notes(card).into_iter().map(|note| format!("{}: {note}", card.title()))
     });
     for line in notes.chain(failures.iter().cloned()) {
         writeln!(io::stderr(), "{}", printable(&line)).ok();

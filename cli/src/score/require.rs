@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use anyhow::{Result, ensure};
 use ordeval::Measure;
+use ordeval_analysis::score::{Card, Entry};
 
-use super::{Card, Entry};
 use crate::input::finite;
 
 type Part = fn(&Entry) -> Option<ordeval::Result<f64>>;
@@ -62,7 +62,7 @@ impl Requirement {
     /// A sentence for each result that fails. One with no value fails too.
     pub fn failures(&self, cards: &[Card]) -> Result<Vec<String>> {
         let is_meant = |card: &&Card| {
-            let names = [&card.series.name, &card.system.name].map(|name| name.to_lowercase());
+            let names = [card.data.name, card.system.name].map(|name| name.to_lowercase());
             self.column.as_ref().is_none_or(|column| names.contains(column))
         };
         ensure!(

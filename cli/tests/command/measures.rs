@@ -1,9 +1,5 @@
 //! Chance levels, groups, intervals, lag and requirements.
 
-use ordeval::{CccVariant, Measure};
-use ordeval_cli::input::{Group, Series, System};
-use ordeval_cli::score::{Card, Intervals, Settings};
-
 use crate::common::{Folder, assert_measure, assert_near, columns, noise};
 
 #[test]
@@ -43,56 +39,6 @@ fn groups_give_three_answers() {
     assert_measure(&result, "ccc", 49.5 / 50.5);
     assert_near(&result["groups"]["mean"]["kendall_tau_b"]["value"], -1.0);
     assert_near(&result["groups"]["within"]["ccc"]["value"], -1.0);
-}
-
-/// Truth plus as much noise again, near to normal as the textbook formulas assume. Both keep
-/// `memory` of their last value.
-fn simulated(seed: u64, rows: usize, memory: f64, groups: usize) -> Series {
-    let (mut draw, mut state) = (noise(seed), [0.0; 2]);
-    let sample = |_| {
-        state = state.map(|value| memory * value + (0..12).map(|_| draw()).sum::<f64>());
-        (state[0], state[0] + state[1])
-    };
-    let (truth, values) = (0..rows).map(sample).unzip();
-    let group = |index| Group {
-        name: String::new(),
-        rows: index * rows / groups..(index + 1) * rows / groups,
-    };
-    let systems = vec![System { values, ..System::default() }];
-    Series { truth, systems, groups: (0..groups).map(group).collect(), ..Series::default() }
-}
-
-#[test]
-fn intervals_cover_the_long_run_value() {
-    const RUNS: u64 = 200;
-    let measures = vec![Measure::Ccc, Measure::Rmse, Measure::KendallTauB, Measure::Spearman];
-    let entries = |series: &Series, intervals| {
-        let settings = Settings {
-            measures: measures.clone(),
-            ccc: CccVariant::Lin,
-            intervals,
-            ..Settings::default()
-        };
-        Card::new(series, &series.systems[0], &settings).unwrap().entries
-    };
-    for (kind, rows, memory, groups) in [
-        (Intervals::Serial, 1500, 0.8, 0),
-        (Intervals::Groups, 900, 0.8, 9),
-        (Intervals::Independent, 60, 0.0, 0),
-    ] {
-        let long_run = entries(&simulated(RUNS, 200_000, memory, 0), Intervals::Off);
-        let mut hits = [0; 4];
-        for seed in 0..RUNS {
-            let found = entries(&simulated(seed, rows, memory, groups), kind);
-            for ((hits, entry), target) in hits.iter_mut().zip(found).zip(&long_run) {
-                let (interval, target) = (entry.interval.unwrap(), target.value.unwrap());
-                *hits += u64::from(
-                    interval.is_ok_and(|bounds| (bounds.low..=bounds.high).contains(&target)),
-                );
-            }
-        }
-        assert!(hits.iter().all(|hits| (178..RUNS).contains(hits)), "{kind:?}: {hits:?} of {RUNS}");
-    }
 }
 
 #[test]

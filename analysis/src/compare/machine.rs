@@ -1,0 +1,97 @@
+//! The comparison for programs: JSON and CSV.
+
+use serde_json::{Value, json};
+
+use super::board::{Board, Entrant, Pair};
+use crate::format::{csv_name, csv_text, json_value};
+use crate::unit::intervals_key;
+
+/// The comparisons as JSON.
+pub fn json(boards: &[Board]) -> Value {
+    json!({"schema": 1, "results": boards.iter().map(board).collect::<Value>()})
+}
+
+fn board(board: &Board) -> Value {
+    let system = |Entrant { name, rank, card }: &Entrant| {
+        let mut system = json!({"name": name, "rank": rank});
+        for (key, value) in card.json().as_object().into_iter().flatten() {
+            system[key] = value.clone();
+        }
+        system
+    };
+    let reversal = |&places| {
+        let [closer, ranker] = board.names(places);
+        json!({"lower_rmse": closer, "higher_kendall_tau_b": ranker})
+    };
+    json!({
+        "truth": board.data.name,
+        "n": board.data.truth.len(),
+        "ranked_by": board.rules.tested[0].key(),
+        "intervals": intervals_key(board.unit()),
+        "blocks": board.blocks,
+        "seed": board.rules.seed,
+        "systems": board.entrants.iter().map(system).collect::<Value>(),
+        "pairs": board.pairs.iter().map(|own| pair(board, own)).collect::<Value>(),
+        "reversals": board.reversals.iter().map(reversal).collect::<Value>(),
+    })
+}
+
+fn pair(board: &Board, pair: &Pair) -> Value {
+    let ([first, second], test) = (board.names(pair.places), pair.test.and_then(Result::ok));
+    let mut difference = json_value(pair.difference);
+    difference["low"] = test.map(|test| test.interval.low).into();
+    difference["high"] = test.map(|test| test.interval.high).into();
+    if let Some(Err(status)) = pair.test {
+        difference["interval_reason"] = status.to_string().into();
+    }
+    json!({
+        "first": first,
+        "second": second,
+        "measure": pair.measure.key(),
+        "difference": difference,
+        "p": test.map(|test| test.p),
+        "p_holm": test.map(|test| test.p_holm),
+        "better": pair.winner().map(|place| board.entrants[place].name),
+    })
+}
+
+/// A row for each system and measure, and then for each pair and tested measure.
+pub fn csv(boards: &[Board]) -> anyhow::Result<Vec<u8>> {
+    let heading = "truth,system,against,rank,n,measure,value,low,high,p,p_holm,reversed,reason";
+    let mut rows = vec![heading.split(',').map(String::from).collect()];
+    let number = |number: Option<f64>| number.map(|value| format!("{value:?}")).unwrap_or_default();
+    for board in boards {
+        let (truth, count) = (csv_name(board.data.name), board.data.truth.len().to_string());
+        for Entrant { name, rank, card } in &board.entrants {
+            let rank = rank.map(|rank| rank.to_string()).unwrap_or_default();
+            for entry in &card.entries {
+                let bounds = entry.interval.and_then(Result::ok);
+                let mut row = vec![truth.clone(), csv_name(name), String::new(), rank.clone()];
+                row.extend([count.clone(), entry.measure.key().into()]);
+                let (low, high) = bounds.map(|bounds| (bounds.low, bounds.high)).unzip();
+                row.extend([entry.value.ok(), low, high, None, None].map(number));
+                row.extend([String::new(), reason(entry.value.err())]);
+                rows.push(row);
+            }
+        }
+        for &Pair { places: [a, b], measure, difference, test } in &board.pairs {
+            let mut row = vec![truth.clone()];
+            row.extend(board.names([a, b]).map(csv_name));
+            row.extend([String::new(), count.clone(), measure.key().into()]);
+            row.push(number(difference.ok()));
+            let figures = test.and_then(Result::ok).map_or([None; 4], |test| {
+                [test.interval.low, test.interval.high, test.p, test.p_holm].map(Some)
+            });
+            row.extend(figures.map(number));
+            let is_reversed = [[a, b], [b, a]].iter().any(|way| board.reversals.contains(way));
+            let status = difference.err().or(test.and_then(Result::err));
+            row.extend([is_reversed.to_string(), reason(status)]);
+            rows.push(row);
+        }
+    }
+    csv_text(rows)
+}
+
+fn reason(status: Option<ordeval::Status>) -> String {
+    status.map(|status| status.to_string()).unwrap_or_default()
+}

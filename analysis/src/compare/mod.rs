@@ -1,0 +1,9 @@
+//! A leaderboard of several systems, and whether its gaps are more than luck.
+
+mod board;
+mod machine;
+pub(crate) mod text;
+
+pub use board::{Board, Entrant, Pair, Rules, Test};
+pub use machine::{csv, json};
+pub use text::{notes, text};

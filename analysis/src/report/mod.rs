@@ -1,0 +1,12 @@
+//! One HTML page that needs nothing else. Every name reaches it through the templates, which
+//! escape it.
+
+mod agreement;
+mod page;
+mod plot;
+mod scores;
+mod section;
+mod traces;
+
+pub use page::render;
+pub use section::Section;

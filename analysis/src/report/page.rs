@@ -1,0 +1,80 @@
+//! Lays sections out as a page.
+
+use anyhow::Result;
+use askama::Template;
+
+use super::plot::Plot;
+use super::section::{MOST_PLOTTED, Section};
+use super::{agreement, scores, traces};
+use crate::format::printable;
+use crate::progress::Progress;
+use crate::unit::Unit;
+
+/// A [`Section`], ready for the template.
+struct Part {
+    title: String,
+    tables: Vec<Vec<Vec<String>>>,
+    notes: Vec<String>,
+    plots: Vec<Plot>,
+}
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    command: &'a str,
+    version: &'a str,
+    parts: Vec<Part>,
+}
+
+/// The page for the results of a `command`, such as `score`.
+pub fn render<'a>(
+    command: &str,
+    sections: impl ExactSizeIterator<Item = Section<'a>>,
+    progress: Progress,
+) -> Result<String> {
+    let advance = progress.start("Plotting", sections.len());
+    let mut parts = Vec::new();
+    for section in sections {
+        let mut notes: Vec<_> = section.notes.iter().map(|note| printable(note)).collect();
+        if section.systems.len() > MOST_PLOTTED {
+            notes.push(format!("Only the best {MOST_PLOTTED} systems have plots of their own."));
+        }
+        let tables = section.tables.iter().map(|rows| filled_columns(rows)).collect();
+        parts.push(Part { plots: plots(&section)?, title: section.title, tables, notes });
+        advance(1);
+    }
+    Ok(Page { command, version: env!("CARGO_PKG_VERSION"), parts }.render()?)
+}
+
+fn plots(section: &Section) -> Result<Vec<Plot>> {
+    let (data, mut plots) = (section.data(), Vec::new());
+    let is_trace = !data.is_one_row_a_person && section.systems[0].1.unit != Some(Unit::Row);
+    if is_trace {
+        plots.extend(traces::traces(section));
+    }
+    plots.extend(scores::error_against_rank(section));
+    plots.extend(scores::groups(section)?);
+    let columns = section.plotted().iter().map(|(_, card)| card.system.values);
+    let shared_span = traces::value_span(data.truth, &columns.collect::<Vec<_>>());
+    for (place, &(name, card)) in section.plotted().iter().enumerate() {
+        let title = section.title_for("Truth against prediction", name);
+        plots.push(agreement::scatter(title, card, place, shared_span));
+    }
+    for (place, &(name, card)) in section.plotted().iter().enumerate() {
+        plots.extend(agreement::confusion(section.title_for("Confusion", name), card, place)?);
+    }
+    if is_trace {
+        plots.extend(traces::rolling(section)?);
+    }
+    Ok(plots)
+}
+
+/// The table without the columns that have nothing under their heading.
+fn filled_columns(rows: &[Vec<String>]) -> Vec<Vec<String>> {
+    let cell = |row: &Vec<String>, column| {
+        row.get(column).map_or("".into(), |cell: &String| printable(cell))
+    };
+    let is_filled = |&column: &usize| rows[1..].iter().any(|row| !cell(row, column).is_empty());
+    let columns: Vec<_> = (0..rows[0].len()).filter(is_filled).collect();
+    rows.iter().map(|row| columns.iter().map(|&column| cell(row, column)).collect()).collect()
+}

@@ -1,0 +1,6 @@
+//! The analysis, through its public interface.
+
+mod coverage;
+mod datasets;
+mod differences;
+mod random;

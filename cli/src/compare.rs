@@ -1,0 +1,102 @@
+//! `ordeval compare`: a leaderboard, and whether its gaps are more than luck.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use ordeval::{Better, Measure};
+use ordeval_analysis::compare::{self, Board, Rules};
+use ordeval_analysis::report::Section;
+
+use crate::dataset::datasets;
+use crate::input::{self, InputOptions};
+use crate::method::MethodOptions;
+use crate::output::{self, Format, printable};
+use crate::progress::BARS;
+use crate::report;
+
+const EXAMPLES: &str = "\
+Files are read and joined as by score. Every system is scored on the same rows.
+
+Examples:
+  ordeval compare truth.csv baseline.csv lstm.csv transformer.csv
+  ordeval compare labels/ old/ new/ --measure ccc,rmse --json
+  ordeval compare dev.csv a.csv b.csv --scale phq8 --measure mae --report report.html";
+
+/// The arguments of `compare`.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A file or folder of truth; - is standard input
+    truth: PathBuf,
+    /// A file or folder of predictions for each of 2 to 64 systems
+    #[arg(required = true, num_args = 2..=64)]
+    systems: Vec<PathBuf>,
+    #[command(flatten)]
+    input: InputOptions,
+    /// The measures to test, such as ccc,rmse,kendall_tau_b; the first ranks the systems
+    #[arg(long, value_name = "KEYS", default_value = "ccc", value_delimiter = ',', value_parser = measure, help_heading = "Measures")]
+    measure: Vec<Measure>,
+    #[command(flatten)]
+    method: MethodOptions,
+    /// Seeds the dealing of subjects or groups into blocks, when there are too many to take singly
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Measures")]
+    seed: u64,
+    #[command(flatten)]
+    format: Format,
+    #[command(flatten)]
+    report: report::Destination,
+}
+
+fn measure(key: &str) -> Result<Measure, String> {
+    let ordered = Measure::ALL.into_iter().filter(|measure| measure.better() != Better::NearerZero);
+    ordered.clone().find(|measure| measure.key().eq_ignore_ascii_case(key.trim())).ok_or_else(
+        || format!("expected one of {}", ordered.map(Measure::key).collect::<Vec<_>>().join(", ")),
+    )
+}
+
+/// Each file's stem, or its path where stems clash, or its number too where paths do.
+fn names(paths: &[PathBuf]) -> Vec<String> {
+    let name = |(number, path): (usize, &PathBuf)| {
+        let is_unique =
+            |same: &dyn Fn(&Path) -> bool| paths.iter().filter(|other| same(other)).count() == 1;
+        match path.file_stem() {
+            Some(stem) if is_unique(&|other| other.file_stem() == Some(stem) || other == stem) => {
+                stem.to_string_lossy().into_owned()
+            }
+            _ if is_unique(&|other| other == path) => path.display().to_string(),
+            _ => format!("{} ({number})", path.display()),
+        }
+    };
+    (1..).zip(paths).map(name).collect()
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
+    arguments.report.check(&arguments.truth, &arguments.systems)?;
+    let series = input::load(&arguments.truth, &arguments.systems, &arguments.input)?;
+    let mut tested = Vec::new();
+    for &measure in &arguments.measure {
+        if !tested.contains(&measure) {
+            tested.push(measure);
+        }
+    }
+    let (ccc, intervals) = (arguments.method.ccc(), arguments.method.intervals());
+    let rules = Rules { tested, ccc, intervals, seed: arguments.seed, progress: BARS };
+    let (datasets, names) = (datasets(&series), names(&arguments.systems));
+    let boards = datasets.iter().map(|data| Board::new(data, &names, &rules));
+    let boards = boards.collect::<Result<Vec<_>>>()?;
+
+    arguments.report.write("compare", boards.iter().map(Section::of_board))?;
+    match arguments.format {
+        Format { json: true, .. } => output::print(format!("{:#}\n", compare::json(&boards))),
+        Format { csv: true, .. } => output::print(compare::csv(&boards)?),
+        _ => output::print(boards.iter().map(compare::text).collect::<Vec<_>>().join("\n")),
+    }?;
+    for board in boards.iter().filter(|_| arguments.format.csv) {
+        for note in compare::notes(board) {
+            writeln!(io::stderr(), "{}", printable(&format!("{}: {note}", board.data.name))).ok();
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
