@@ -20,46 +20,44 @@
 #[doc = include_str!("../docs/evaluator.md")]
 mod manual {}
 
-mod accumulate;
-mod column;
-mod config;
-mod evaluator;
-mod groups;
-mod layout;
-mod marked;
-pub mod measure;
-mod moments;
-pub mod monitor;
-mod outcome;
-mod output;
-pub mod prometheus;
-pub mod questionnaire;
-mod report;
-mod scale;
-mod scratch;
-mod simd;
-pub mod slice;
-mod snapshot;
-mod sqrt;
-mod status;
-pub mod summary;
-mod totals;
+// The layers, lowest first. Each imports only from those before it, as `tests/layers.rs` checks.
+mod base;
 
-pub use column::{Column, Number};
-pub use config::Config;
-pub use evaluator::{Evaluator, Memory};
-pub use groups::{Group, GroupMean, GroupSummary, Groups};
+mod arch;
+
+pub mod measure;
+
+mod bins;
+
+mod state;
+
+mod snapshot;
+
+mod evaluator;
+mod moments;
+pub mod questionnaire;
+pub mod slice;
+
+pub mod monitor;
+
+mod fleet;
+
+pub use base::bands::Bands;
+pub use base::config::Config;
+pub use base::outcome::{Counters, Taken};
+pub use base::scale::Scale;
+pub use base::status::{Result, Status};
+pub use evaluator::{Column, Evaluator, Memory, Number};
+pub use fleet::prometheus;
+pub use fleet::totals::Totals;
 pub use measure::agreement::CccVariant;
 pub use measure::catalogue::{Better, Measure};
 pub use measure::chance::Chance;
 pub use measure::class::Classes;
+pub use measure::groups::{Group, GroupMean, GroupSummary, Groups};
 pub use measure::rank::Bounds;
+pub use measure::report::Report;
 pub use measure::summaries::Summaries;
+pub use measure::summary;
 pub use moments::Moments;
-pub use outcome::{Counters, Taken};
-pub use report::Report;
-pub use scale::{Bands, Scale};
 pub use snapshot::{SaveCursor, Snapshot, SnapshotForm, SnapshotTag};
-use sqrt::sqrt;
-pub use status::{Result, Status};
-pub use totals::Totals;

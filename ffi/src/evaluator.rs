@@ -21,12 +21,7 @@ unsafe fn widen(pointer: *const ordeval_evaluator) -> Result<*mut Evaluator> {
     check(pointer)?;
     // SAFETY: the pointer is aligned and not null, so the crate's contract makes it valid.
     let cells = Evaluator::cells_after_header(unsafe { &*pointer.cast() })?;
-    Ok(with_cells(pointer, cells))
-}
-
-#[inline(always)]
-fn with_cells(pointer: *const ordeval_evaluator, cells: usize) -> *mut Evaluator {
-    slice_from_raw_parts_mut(pointer.cast_mut(), cells) as *mut Evaluator
+    Ok(slice_from_raw_parts_mut(pointer.cast_mut(), cells) as *mut Evaluator)
 }
 
 #[inline(always)]
@@ -93,14 +88,8 @@ pub unsafe extern "C" fn ordeval_push(
     truth: f32,
     prediction: f32,
 ) -> Status {
-    notice(|| {
-        check(evaluator)?;
-        // SAFETY: the crate's contract. A push checks the mark of initialisation itself, off its
-        // short path, which zeroed memory does not take.
-        let evaluator =
-            unsafe { &mut *with_cells(evaluator, Evaluator::stored_cells(&*evaluator.cast())) };
-        Ok(evaluator.push_status(truth, prediction))
-    })
+    // SAFETY: the crate's contract.
+    notice(|| Ok(unsafe { evaluator_mut(evaluator) }?.push_status(truth, prediction)))
 }
 
 #[inline(always)]

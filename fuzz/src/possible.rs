@@ -31,7 +31,7 @@ pub fn assert_value(measure: Measure, span: f64, reading: ordeval::Result<f64>) 
 pub fn assert_measures(source: &(impl Summaries + ?Sized), chosen: Measure) {
     let (report, span) = (source.report(), source.scale().span());
     report.iter().for_each(|(measure, reading)| assert_value(measure, span, reading));
-    assert_eq!(report.get(chosen), source.any_measure(chosen), "{chosen} in the report and alone");
+    assert_eq!(report.get(chosen), source.measure(chosen), "{chosen} in the report and alone");
     assert_value(chosen, span, source.chance(chosen).map(|chance| chance.score));
     if let [Ok(bias), Ok(mae), Ok(rmse)] =
         [Measure::Bias, Measure::Mae, Measure::Rmse].map(|measure| report.get(measure))

@@ -1,7 +1,7 @@
 //! Keeps the blocks behind intervals in step with the stream.
 
 use super::Evaluator;
-use crate::accumulate::blocks::{Blocks, Checkpoint};
+use crate::state::blocks::{Blocks, Checkpoint};
 
 impl Evaluator {
     #[inline]
@@ -20,7 +20,7 @@ impl Evaluator {
     }
 
     /// The count times tau-b.
-    #[inline(always)]
+    #[inline]
     pub(super) fn tau_total(&self) -> f64 {
         self.kendall_tau_b().unwrap_or(0.0) * f64::from(self.header.sums.count)
     }
@@ -52,7 +52,7 @@ impl Evaluator {
         self.blocks().map_or(usize::MAX, |blocks| left(blocks) as usize)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn end_block_if_due(&mut self) {
         if self.blocks().is_some_and(|blocks| self.header.sums.count >= blocks.next_end()) {
             self.end_block(self.tau_total());

@@ -1,40 +1,24 @@
 //! Kendall's tau and its bounds.
 
 use super::Evaluator;
-use crate::accumulate::rank_table::TableHead;
 use crate::measure::rank;
-use crate::measure::table::pair_kinds_given;
-use crate::summary::{Binning, PairKinds, Pairs, Scatter};
-use crate::{Bounds, Result, Status, Summaries};
+use crate::measure::summary::{Binning, PairKinds, Pairs, Scatter};
+use crate::measure::table::{occupied, pair_kinds_given};
+use crate::state::table::view::TableHead;
+use crate::{Bounds, Result, Status};
 
 impl Evaluator {
     /// Kendall's tau-b, in constant time. Where ranks are [binned](Self::binning) it estimates
     /// the raw values' tau-b, and [`Evaluator::kendall_bounds`] says how far off it can be.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     pub fn kendall_tau_b(&self) -> Result<f64> {
-        self.of_pairs(rank::kendall_tau_b)
+        rank::kendall_tau_b(&self.pairs()?)
     }
 
     /// Kendall's tau-a, in constant time.
     #[inline]
     pub fn kendall_tau_a(&self) -> Result<f64> {
-        self.of_pairs(rank::kendall_tau_a)
-    }
-
-    /// On a host, the usual read of a table is kept apart from the rest, and so saves no registers.
-    #[inline(always)]
-    fn of_pairs(&self, measure: impl Fn(&Pairs) -> Result<f64>) -> Result<f64> {
-        #[cfg_attr(simd, inline(never))]
-        #[cfg_attr(not(simd), inline(always))]
-        fn any(evaluator: &Evaluator, measure: impl Fn(&Pairs) -> Result<f64>) -> Result<f64> {
-            measure(&evaluator.pairs()?)
-        }
-        if cfg!(simd) && self.table_head().is_some_and(|head| !self.sums_may_know_more(head)) {
-            measure(&self.counted_pairs()?)
-        } else {
-            any(self, measure)
-        }
+        rank::kendall_tau_a(&self.pairs()?)
     }
 
     /// Hard bounds on the raw values' tau-b. They coincide if ranks are exact; if not, finding
@@ -60,26 +44,30 @@ impl Evaluator {
     }
 
     /// Which values, if any, are ranked by their bin and not by themselves.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline)]
+    #[inline]
     pub fn binning(&self) -> Result<Binning> {
         if self.window_ranks().is_some() {
             return Ok(Binning::Exact);
         }
         let table = self.table().ok_or(Status::NotKept)?;
-        Ok(Binning::of_table(table.head.rounded != 0, self.header.leveller.is_ordinal()))
+        Ok(Binning::of_table(table.head.rounded != 0, self.header.levels.is_ordinal()))
     }
 
     /// The summary behind tau-a and tau-b.
     #[inline(always)]
     pub fn pairs(&self) -> Result<Pairs> {
-        // These are calls on firmware, so that their frames are never on the stack together.
-        let scatter = self.scatter()?;
-        let mut pairs = self.counted_pairs();
-        if let Ok(pairs) = &mut pairs {
-            pairs.learn(scatter);
+        let mut pairs = self.counted_pairs()?;
+        if self.table_head().is_some_and(|head| self.sums_may_know_more(head)) {
+            pairs.correct_by(self.scatter()?);
         }
-        pairs
+        Ok(pairs)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn scatter(&self) -> Result<Scatter> {
+        let is_in_one_bin = || self.table().is_some_and(|table| occupied(&table.tree).contains(&1));
+        Scatter::new(self.header.sums.rounded_scatter()).unless_hidden(is_in_one_bin)
     }
 
     /// Two quick tests, which rule out what the sums could add to the table's pairs.
@@ -94,8 +82,7 @@ impl Evaluator {
         TableHead::new(&self.cells).filter(|_| !self.header.layout.table().is_empty())
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline]
     fn counted_pairs(&self) -> Result<Pairs> {
         let count = self.header.sums.count;
         let [score, truth_differs, prediction_differs] = match self.table_head() {
@@ -113,43 +100,13 @@ impl Evaluator {
         })
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
-    fn scatter(&self) -> Result<Scatter> {
-        if self.table_head().is_some_and(|head| self.sums_may_know_more(head)) {
-            self.scatter_of_sums()
-        } else {
-            Ok(Scatter::UNKNOWN)
-        }
-    }
-
-    #[cfg_attr(simd, cold, inline(never))]
-    #[cfg_attr(not(simd), inline(always))]
-    fn scatter_of_sums(&self) -> Result<Scatter> {
-        Scatter::new(self.header.sums.rounded_scatter()).unless_hidden(|| self.is_in_one_bin())
-    }
-
-    #[cfg_attr(simd, cold, inline(never))]
-    fn is_in_one_bin(&self) -> bool {
-        self.table().is_some_and(|table| table.tree.is_one_row_or_column(self.header.sums.count))
-    }
-
     /// Every pair of samples by kind. Where ranks are binned, pairs in one bin count as tied.
-    #[inline(always)]
     pub fn pair_kinds(&self) -> Result<PairKinds> {
-        match self.slot_ranks() {
-            Some(ranks) => Ok(ranks.pair_kinds(self.header.sums.count)),
-            None => self.table_pair_kinds(),
+        if let Some(ranks) = self.window_ranks() {
+            return Ok(ranks.pair_kinds(self.header.sums.count));
         }
-    }
-
-    #[inline(never)]
-    fn table_pair_kinds(&self) -> Result<PairKinds> {
-        if let Some((ranks, tree)) = self.window_ranks().zip(self.window_tree()) {
-            return Ok(pair_kinds_given(&tree, ranks.pairs(self.header.sums.count)[0].into()));
-        }
-        let (table, head) = self.rank_table().zip(self.table_head()).ok_or(Status::NotKept)?;
-        Ok(pair_kinds_given(&table, head.score.into()))
+        let table = self.table().ok_or(Status::NotKept)?;
+        Ok(pair_kinds_given(&table.tree, table.head.score.into()))
     }
 
     fn bounds_around(

@@ -2,6 +2,7 @@
 
 use super::Evaluator;
 use crate::measure::precision::PrecisionAt;
+use crate::measure::reading;
 use crate::{Bands, Chance, Classes, Measure, Report, Result, Summaries};
 
 macro_rules! named {
@@ -9,7 +10,7 @@ macro_rules! named {
         #[doc = concat!("Reads [`Measure::", stringify!($measure), "`].")]
         #[inline]
         pub fn $name(&self) -> Result<f64> {
-            Summaries::measure(self, Measure::$measure)
+            reading::named(self, Measure::$measure)
         }
     )*};
 }
@@ -17,7 +18,7 @@ macro_rules! named {
 impl Evaluator {
     /// Any measure, chosen at run time. This links every formula; the named methods link one each.
     pub fn measure(&self, measure: Measure) -> Result<f64> {
-        self.any_measure(measure)
+        Summaries::measure(self, measure)
     }
 
     /// Every measure with its status.

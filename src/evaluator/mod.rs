@@ -2,35 +2,31 @@
 
 mod batch;
 mod blocks;
+mod column;
+mod difference;
 mod interval;
 mod kendall;
-mod load;
 mod measures;
 mod memory;
 mod merge;
 mod push;
-#[cfg(simd)]
-mod push_vectors;
-#[cfg(simd)]
-mod push_window;
 mod read;
-mod save;
-mod selection;
-mod summaries;
+mod snapshots;
+mod statistics;
 mod window;
-#[cfg(simd)]
-mod window_method;
 mod window_reads;
 
+pub use column::{Column, Number};
 pub use memory::Memory;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use crate::accumulate::rank_table::{TableMut, TableRef};
-use crate::accumulate::sums::Sums;
-use crate::accumulate::window::WindowMut;
-use crate::layout::{HEADER_WORDS, Layout};
-use crate::scale::{Intake, Leveller};
-use crate::{Config, Counters, Result, marked};
+use crate::base::layout::{HEADER_WORDS, Layout};
+use crate::base::marked;
+use crate::bins::{Intake, LevelFinder};
+use crate::state::sums::Sums;
+use crate::state::table::view::{TableMut, TableRef};
+use crate::state::window::ring::WindowMut;
+use crate::{Config, Counters, Result};
 
 /// Marks initialised memory. A repeated byte is one instruction's operand on Arm.
 const MAGIC: u32 = 0x4F4F_4F4F;
@@ -42,10 +38,10 @@ struct Header {
     cells: u32,
     sums: Sums,
     /// Below this count, a usual sample needs only the sums and the table. One test thus covers
-    /// "full", "not initialised", "has a window", "ends a block" and "the scale is not direct".
+    /// "full", "has a window", "ends a block" and "the scale is not direct".
     short_path_until: u32,
     intake: Intake,
-    leveller: Leveller,
+    levels: LevelFinder,
     layout: Layout,
     config: Config,
     /// Likewise for a sample whose prediction is an integer.
@@ -102,7 +98,7 @@ impl Evaluator {
         (header.magic, header.cells) = (MAGIC, layout.cells() as u32);
         (header.config, header.layout) = (*config, layout);
         header.intake = Intake::new(config.scale());
-        header.leveller = Leveller::new(config.scale(), &header.intake);
+        header.levels = LevelFinder::new(config.scale(), &header.intake);
         evaluator.reset();
         Ok(evaluator)
     }
@@ -121,17 +117,10 @@ impl Evaluator {
 
     /// The length of an evaluator's unsized tail, from its first word. Bindings, which have only
     /// an address, need it to make a reference.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn cells_after_header(first_word: &u64) -> Result<usize> {
         marked::cells(first_word, MAGIC)
-    }
-
-    /// [`Evaluator::cells_after_header`] unchecked, for a binding's push, which makes the check
-    /// itself before it touches a cell.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn stored_cells(first_word: &u64) -> usize {
-        marked::split(first_word).1
     }
 
     /// Forgets every sample and zeroes the counters.

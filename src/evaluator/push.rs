@@ -1,10 +1,11 @@
 //! One sample at a time: a short path for usual samples, and a general one.
 
-use super::{Evaluator, MAGIC};
-use crate::accumulate::fenwick::Updater;
-use crate::accumulate::rank_table::{Entry, TableMut};
-use crate::accumulate::sums::Sums;
-use crate::scale::Sample;
+use super::Evaluator;
+use crate::arch::dispatched;
+use crate::arch::tree_walk::Updater;
+use crate::bins::Sample;
+use crate::state::sums::Sums;
+use crate::state::table::view::{Entry, TableMut};
 use crate::{Result, Status, Taken};
 
 impl Evaluator {
@@ -52,89 +53,59 @@ impl Evaluator {
     }
 
     /// [`Evaluator::push_integers`], with the outcome as one status.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn push_integers_status(&mut self, truth: i32, prediction: i32) -> Status {
-        match self.push_unconverted(self.header.intake.integer_truth(truth), prediction) {
-            Some(status) => status,
+        match self.usual_integer(self.header.intake.integer_truth(truth), prediction) {
+            Some(sample) => self.add_usual(sample, prediction as f32),
             None => self.push_any(truth as f32, prediction as f32),
         }
     }
 
     /// [`Evaluator::push_quantised`], with the outcome as one status.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn push_quantised_status(&mut self, truth: f32, prediction: i32) -> Status {
-        match self.push_unconverted(self.header.intake.usual_truth(truth), prediction) {
-            Some(status) => status,
+        match self.usual_integer(self.header.intake.usual_truth(truth), prediction) {
+            Some(sample) => self.add_usual(sample, prediction as f32),
             None => self.push_any(truth, prediction as f32),
         }
     }
 
-    /// The short path for an integer prediction, which is open to an output range too.
+    /// The sample of an integer prediction, if it can take the short path. That is open to an output
+    /// range too.
     #[inline(always)]
-    fn push_unconverted(&mut self, truth_steps: Option<i32>, prediction: i32) -> Option<Status> {
-        let header = &mut self.header;
+    fn usual_integer(&self, truth_steps: Option<i32>, prediction: i32) -> Option<Sample> {
+        let header = &self.header;
         let sample = Sample {
             truth: truth_steps?,
             prediction: header.intake.integer_prediction(prediction)?,
         };
-        if header.sums.count >= header.integer_path_until {
-            return None;
-        }
-        header.sums.change(sample, 1);
-        if self.cells.is_empty() {
-            return Some(Status::Ok);
-        }
-        Some(self.change_table::<1>(sample, prediction as f32))
+        (header.sums.count < header.integer_path_until).then_some(sample)
     }
 
     /// [`Evaluator::push`], with the outcome as one status.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn push_status(&mut self, truth: f32, prediction: f32) -> Status {
-        #[cfg(simd)]
-        if !self.cells.is_empty() {
-            return self.push_by_vectors(truth, prediction);
-        }
-        let header = &mut self.header;
+        let header = &self.header;
         if header.sums.count < header.short_path_until
             && let Some(sample) = header.intake.usual(truth, prediction)
         {
-            header.sums.change(sample, 1);
-            if cfg!(simd) || self.cells.is_empty() {
-                return Status::Ok;
-            }
-            return self.change_table::<1>(sample, prediction);
+            return self.add_usual(sample, prediction);
         }
         self.push_any(truth, prediction)
     }
 
-    /// The general path. Firmware keeps its parts out of line, so that few frames are on the stack
-    /// together.
-    #[cfg_attr(simd, cold, inline(never))]
-    #[cfg_attr(not(simd), inline(always))]
-    pub(super) fn push_any(&mut self, truth: f32, prediction: f32) -> Status {
-        if cfg!(not(simd)) && self.header.layout.blocks().is_empty() {
-            self.check_and_add(truth, prediction)
-        } else {
-            self.push_into_block(truth, prediction)
-        }
+    #[inline(always)]
+    fn add_usual(&mut self, sample: Sample, prediction: f32) -> Status {
+        self.header.sums.change(sample, 1);
+        if self.cells.is_empty() { Status::Ok } else { add_to_table(self, sample, prediction) }
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), cold, inline(never))]
-    fn push_into_block(&mut self, truth: f32, prediction: f32) -> Status {
-        let status = self.check_and_add(truth, prediction);
-        if outcome(status).is_ok() {
-            self.end_block_if_due();
-        }
-        status
-    }
-
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), cold, inline(never))]
-    fn check_and_add(&mut self, truth: f32, prediction: f32) -> Status {
-        if self.header.magic != MAGIC {
-            return Status::NotInitialised;
-        }
+    /// The general path.
+    #[inline(never)]
+    fn push_any(&mut self, truth: f32, prediction: f32) -> Status {
         let (sample, taken) = match self.header.intake.admit(truth, prediction) {
             Ok(admitted) => admitted,
             Err(refusal) => {
@@ -149,51 +120,38 @@ impl Evaluator {
             self.header.counters.count(Status::WildPrediction);
         }
         if self.config().has_window() {
-            self.displace_oldest(truth, prediction);
+            let (truth, prediction) = self.swap_with_oldest(truth, prediction);
+            // An unused slot holds NaN, which is refused.
+            if let Ok((leaving, _)) = self.header.intake.admit(truth, prediction) {
+                self.change::<-1>(leaving, prediction);
+            }
         }
         self.change::<1>(sample, prediction);
+        self.end_block_if_due();
         taken.into()
     }
 
     /// Adds a sample to the sums, and to the table or a window's classes. A `CHANGE` of -1 takes it
     /// out again.
     #[inline(always)]
-    pub(super) fn change<const CHANGE: i32>(&mut self, sample: Sample, prediction: f32) {
+    fn change<const CHANGE: i32>(&mut self, sample: Sample, prediction: f32) {
         change_sums(&mut self.header.sums, sample, CHANGE);
-        if !self.header.layout.table().is_empty() {
-            self.change_table::<CHANGE>(sample, prediction);
-        } else if !self.header.layout.window_ranks().is_empty() {
+        if self.header.layout.table().is_empty() {
             self.classify(sample, CHANGE);
+        } else if CHANGE > 0 {
+            add_to_table(self, sample, prediction);
+        } else {
+            take_from_table(self, sample, prediction);
         }
-    }
-
-    #[cfg(not(simd))]
-    #[inline(never)]
-    fn change_table<const CHANGE: i32>(&mut self, sample: Sample, prediction: f32) -> Status {
-        self.change_table_by::<CHANGE>(crate::simd::tree_walk::Walk, sample, prediction)
     }
 
     #[inline(always)]
-    pub(super) fn change_table_by<const CHANGE: i32>(
-        &mut self,
-        updater: impl Updater,
-        sample: Sample,
-        prediction: f32,
-    ) -> Status {
+    fn change_table(&mut self, kernel: impl Updater, sample: Sample, prediction: f32, change: i32) {
         let Self { header, cells } = self;
-        if header.magic != MAGIC {
-            return Status::NotInitialised;
-        }
-        if let Some(cells) = cells.get_mut(header.layout.table()) {
+        if let Some(table) = cells.get_mut(header.layout.table()).and_then(TableMut::new) {
             let is_exact = || header.intake.is_exact::<true, false>(prediction);
-            TableMut::change(
-                updater,
-                cells,
-                Entry::new(&header.leveller, sample, is_exact),
-                CHANGE,
-            );
+            table.change(kernel, Entry::new(&header.levels, sample, is_exact), change);
         }
-        Status::Ok
     }
 
     /// How many more samples a whole-stream evaluator can take.
@@ -212,9 +170,23 @@ impl Evaluator {
     }
 }
 
+dispatched! {
+    /// Gives a status, so that a push can end by jumping here.
+    fn add_to_table(kernel, evaluator: &mut Evaluator, sample: Sample, prediction: f32) -> Status {
+        evaluator.change_table(kernel, sample, prediction, 1);
+        Status::Ok
+    }
+}
+
+dispatched! {
+    fn take_from_table(kernel, evaluator: &mut Evaluator, sample: Sample, prediction: f32) -> () {
+        evaluator.change_table(kernel, sample, prediction, -1);
+    }
+}
+
 /// Firmware keeps one copy for both changes.
-#[cfg_attr(simd, inline(always))]
-#[cfg_attr(not(simd), inline(never))]
+#[cfg_attr(free_inlining, inline(always))]
+#[cfg_attr(not(free_inlining), inline(never))]
 fn change_sums(sums: &mut Sums, sample: Sample, change: i32) {
     sums.change(sample, change);
 }

@@ -1,8 +1,8 @@
 //! Counts, and the measures that come from the sums. Each takes constant time.
 
 use super::Evaluator;
+use crate::measure::summary::{Errors, Spread};
 use crate::measure::{agreement, error};
-use crate::summary::{Errors, Spread};
 use crate::{CccVariant, Counters, Result};
 
 impl Evaluator {
@@ -29,15 +29,13 @@ impl Evaluator {
     }
 
     /// The summary behind the error measures.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline)]
+    #[inline]
     pub fn errors(&self) -> Errors {
         self.header.sums.errors(self.step())
     }
 
     /// The summary behind the agreement measures.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline)]
+    #[inline]
     pub fn spread(&self) -> Spread {
         self.header.sums.spread(self.step())
     }
@@ -73,7 +71,7 @@ impl Evaluator {
     }
 
     /// Lin's concordance correlation coefficient.
-    #[inline(always)]
+    #[inline]
     pub fn ccc(&self) -> Result<f64> {
         agreement::ccc(&self.spread())
     }

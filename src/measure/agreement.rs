@@ -1,7 +1,7 @@
 //! How closely predictions follow the truth.
 
 use super::{correlation, exceeds, need_a_pair, within_one};
-use crate::summary::Spread;
+use crate::measure::summary::Spread;
 use crate::{Result, Status};
 
 /// Which moments of the concordance correlation coefficient divide by n - 1.

@@ -214,7 +214,7 @@ impl Measure {
     }
 
     /// Whether the measure comes from ranks, and so is affected by
-    /// [binning](crate::Summaries::binning).
+    /// [binning](crate::Evaluator::binning).
     pub const fn is_rank(self) -> bool {
         self as u32 >= Self::KendallTauA as u32 && self as u32 <= Self::PrecisionBottomTenth as u32
     }

@@ -3,8 +3,12 @@
 use super::class::Classes;
 use super::class_sums::macro_accuracy;
 use super::precision::{End, K, PrecisionAt, Threshold};
-use crate::summary::{Binning, product, to_f64};
-use crate::{Better, Measure, Result, Scale, Status, Summaries};
+use super::reading;
+use super::statistics::Statistics;
+use crate::arch::float::to_f64;
+use crate::arch::multiply::product;
+use crate::measure::summary::Binning;
+use crate::{Better, Measure, Result, Scale, Status};
 
 /// The chance level of a measure.
 ///
@@ -57,8 +61,7 @@ impl Best {
         Self { score: convert(self.score), ..self }
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     fn against(self, model: Result<f64>, better: Better) -> Chance {
         let shortfall =
             |score: f64| if better == Better::Higher { 1.0 - score } else { score.abs() };
@@ -77,38 +80,36 @@ impl Best {
 }
 
 #[inline]
-pub(super) fn chance(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Chance> {
-    judge(source, measure, source.any_measure(measure))
+pub(super) fn chance(source: &(impl Statistics + ?Sized), measure: Measure) -> Result<Chance> {
+    judge(source, measure, reading::any(source, measure))
 }
 
 /// Out of line, so that its frame is off the stack while the model's score is read.
-#[cfg_attr(simd, inline(always))]
-#[cfg_attr(not(simd), inline(never))]
+#[inline(never)]
 fn judge(
-    source: &(impl Summaries + ?Sized),
+    source: &(impl Statistics + ?Sized),
     measure: Measure,
     model: Result<f64>,
 ) -> Result<Chance> {
     let best = match measure {
         Measure::PrecisionTopTenth => base_rate(source, End::Highest),
         Measure::PrecisionBottomTenth => base_rate(source, End::Lowest),
-        _ if measure.is_banded() => source.by_band()?.best(measure),
-        _ if measure.is_class() => source.by_level()?.best(measure),
+        _ if measure.is_banded() => Classes::by_band(source)?.best(measure),
+        _ if measure.is_class() => Classes::by_level(source)?.best(measure),
         _ => best_value(source, measure),
     };
     Ok(best?.against(model, measure.better()))
 }
 
-#[cfg_attr(simd, inline(always))]
-#[cfg_attr(not(simd), inline(never))]
-fn best_value(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Best> {
+#[inline(never)]
+fn best_value(source: &(impl Statistics + ?Sized), measure: Measure) -> Result<Best> {
     use Measure::*;
     let scale = source.scale();
     if source.errors().count == 0.0 {
         return Err(Status::NoSamples);
     }
     match measure {
-        Mae => match source.by_level() {
+        Mae => match Classes::by_level(source) {
             // Levels are quicker than raw values, and on an ordinal scale just as exact.
             Ok(levels) if scale.is_ordinal() => Ok(least_absolute(&levels, u64::MAX)),
             levels => match source.raw_median() {
@@ -116,22 +117,23 @@ fn best_value(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Be
                 None => Ok(least_absolute(&levels?, u64::MAX)),
             },
         },
-        MacroMae => Ok(least_absolute(&source.by_level()?, 1)),
-        MacroRmse => Ok(least_macro_squared(scale, &source.by_level()?).map(crate::sqrt)),
+        MacroMae => Ok(least_absolute(&Classes::by_level(source)?, 1)),
+        MacroRmse => {
+            Ok(least_macro_squared(scale, &Classes::by_level(source)?).map(crate::arch::sqrt))
+        }
         _ => best_by_moments(source, measure),
     }
 }
 
-#[cfg_attr(simd, inline(always))]
-#[cfg_attr(not(simd), inline(never))]
-fn best_by_moments(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Best> {
+#[inline(never)]
+fn best_by_moments(source: &(impl Statistics + ?Sized), measure: Measure) -> Result<Best> {
     use Measure::*;
     let (scale, spread, mean) = (source.scale(), source.spread(), source.truth_mean());
     let squared = least_squared(scale, mean, spread.truth_variance);
     match measure {
         Mse => Ok(squared),
-        Rmse => Ok(squared.map(crate::sqrt)),
-        Nrmse => Ok(squared.map(|mse| crate::sqrt(mse) / scale.span())),
+        Rmse => Ok(squared.map(crate::arch::sqrt)),
+        Nrmse => Ok(squared.map(|mse| crate::arch::sqrt(mse) / scale.span())),
         Bias => Ok(squared.map(|_| squared.constant - mean)),
         Ccc if spread.truth_variance == 0.0 => Err(Status::ConstantTruth),
         Ccc => Ok(squared.map(|_| 0.0)),
@@ -141,19 +143,21 @@ fn best_by_moments(source: &(impl Summaries + ?Sized), measure: Measure) -> Resu
 
 /// A constant ties every sample, and so its precision@k is as if all were picked.
 #[inline(never)]
-fn base_rate(source: &(impl Summaries + ?Sized), end: End) -> Result<Best> {
-    let score = source.precision_at_k(&PrecisionAt {
-        end,
-        k: K::Share(1.0),
-        threshold: Threshold::Median,
-    })?;
+fn base_rate(source: &(impl Statistics + ?Sized), end: End) -> Result<Best> {
+    let score = reading::precision_at_k(
+        source,
+        &PrecisionAt { end, k: K::Share(1.0), threshold: Threshold::Median },
+    )?;
     let any = least_squared(source.scale(), source.truth_mean(), 0.0);
     Ok(Best { score, binned: source.binning()? == Binning::Both, ..any })
 }
 
 /// The skill of an RMSE, for a caller that has the truth's mean and variance already.
 pub(crate) fn rmse_skill(scale: &Scale, mean: f64, variance: f64, rmse: f64) -> Result<f64> {
-    least_squared(scale, mean, variance).map(crate::sqrt).against(Ok(rmse), Better::Lower).skill()
+    least_squared(scale, mean, variance)
+        .map(crate::arch::sqrt)
+        .against(Ok(rmse), Better::Lower)
+        .skill()
 }
 
 /// The mean, or on an ordinal scale the level nearest to it.
@@ -165,7 +169,7 @@ fn least_squared(scale: &Scale, mean: f64, variance: f64) -> Best {
 
 /// The same where each level that occurs counts once.
 #[inline(never)]
-fn least_macro_squared<S: Summaries + ?Sized>(scale: &Scale, levels: &Classes<'_, S>) -> Best {
+fn least_macro_squared<S: Statistics + ?Sized>(scale: &Scale, levels: &Classes<'_, S>) -> Best {
     let (mut count, mut sum, mut squares) = (0, 0, 0);
     levels.for_each_occurring(|level, _| {
         let level = u64::from(level);
@@ -178,9 +182,8 @@ fn least_macro_squared<S: Summaries + ?Sized>(scale: &Scale, levels: &Classes<'_
 }
 
 /// The lower median of the true levels, where each counts for at `most` so many samples.
-#[cfg_attr(simd, inline(always))]
-#[cfg_attr(not(simd), inline(never))]
-fn least_absolute<S: Summaries + ?Sized>(levels: &Classes<'_, S>, most: u64) -> Best {
+#[inline(never)]
+fn least_absolute<S: Statistics + ?Sized>(levels: &Classes<'_, S>, most: u64) -> Best {
     let (scale, mut total) = (levels.source.scale(), levels.samples());
     if most < total {
         total = 0;
@@ -200,15 +203,14 @@ fn least_absolute<S: Summaries + ?Sized>(levels: &Classes<'_, S>, most: u64) -> 
     }
 }
 
-impl<S: Summaries + ?Sized> Classes<'_, S> {
+impl<S: Statistics + ?Sized> Classes<'_, S> {
     /// The chance level of a class measure over these classes. A measure and its band version
     /// mean the same here, and any other is [`Status::InvalidArgument`].
     pub fn chance(&self, measure: Measure) -> Result<Chance> {
         Ok(self.best(measure)?.against(self.measure(measure), Better::Higher))
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     fn best(&self, measure: Measure) -> Result<Best> {
         use Measure::*;
         let samples = self.samples();

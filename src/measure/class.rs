@@ -2,10 +2,10 @@
 
 use core::ops::Range;
 
-use super::class_sums::{ACCURACY, AWA, ClassSums, UAR, WITHIN_ONE, Wanted};
+use super::counts::Table;
+use super::statistics::Statistics;
 use super::table;
-use crate::summary::Table;
-use crate::{Bands, Measure, Result, Status, Summaries};
+use crate::{Bands, Result, Status};
 
 /// A view of samples by class, where a class is a level or a band, counted from zero.
 ///
@@ -29,10 +29,23 @@ pub struct Classes<'a, S: ?Sized> {
     samples: u64,
 }
 
-impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
-    pub(super) fn new(source: &'a S, bands: Bands) -> Result<Self> {
+impl<'a, S: Statistics + ?Sized> Classes<'a, S> {
+    pub(crate) fn by_level(source: &'a S) -> Result<Self> {
+        Self::new(source, Bands::NONE)
+    }
+
+    pub(crate) fn by_band(source: &'a S) -> Result<Self> {
+        let bands = *source.scale().bands();
+        if bands.is_none() { Err(Status::NotKept) } else { Self::new(source, bands) }
+    }
+
+    pub(crate) fn by_bands(source: &'a S, bands: &Bands) -> Result<Self> {
+        bands.check(source.scale().levels())?;
+        if bands.is_none() { Err(Status::InvalidBands) } else { Self::new(source, *bands) }
+    }
+
+    #[inline(never)]
+    fn new(source: &'a S, bands: Bands) -> Result<Self> {
         source.binning()?;
         let levels = source.scale().levels();
         let classes = if bands.is_none() { levels } else { bands.count() };
@@ -83,61 +96,6 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
         self.hit_rate(class, self.predictions(class))
     }
 
-    /// Any class measure over these classes. A measure and its band version mean the same here,
-    /// and any other is [`Status::InvalidArgument`].
-    #[inline(always)]
-    pub fn measure(&self, measure: Measure) -> Result<f64> {
-        use Measure::*;
-        match measure {
-            Accuracy | BandAccuracy => self.accuracy(),
-            AccuracyWithinOne | BandAccuracyWithinOne => self.accuracy_within_one(),
-            MacroAccuracy | BandMacroAccuracy => self.macro_accuracy(),
-            Awa | BandAwa => self.awa(),
-            Uar | BandUar => self.uar(),
-            Kappa | BandKappa => self.kappa(),
-            KappaLinear | BandKappaLinear => self.kappa_linear(),
-            KappaQuadratic | BandKappaQuadratic => self.kappa_quadratic(),
-            _ => Err(Status::InvalidArgument),
-        }
-    }
-
-    /// The share of predictions in the right class.
-    #[inline(never)]
-    pub fn accuracy(&self) -> Result<f64> {
-        self.read::<ACCURACY>(Measure::Accuracy)
-    }
-
-    /// The share of predictions at most one class out.
-    #[inline(never)]
-    pub fn accuracy_within_one(&self) -> Result<f64> {
-        self.read::<WITHIN_ONE>(Measure::AccuracyWithinOne)
-    }
-
-    /// The mean, over all the classes, of each one's accuracy against the rest.
-    #[inline(never)]
-    pub fn macro_accuracy(&self) -> Result<f64> {
-        self.read::<ACCURACY>(Measure::MacroAccuracy)
-    }
-
-    /// The mean of each class's accuracy against the rest, weighted by its size in the truth.
-    #[inline(never)]
-    pub fn awa(&self) -> Result<f64> {
-        self.read::<AWA>(Measure::Awa)
-    }
-
-    /// Unweighted average recall: the mean recall of the classes that occur in the truth.
-    #[inline(never)]
-    pub fn uar(&self) -> Result<f64> {
-        self.read::<UAR>(Measure::Uar)
-    }
-
-    #[inline(always)]
-    pub(super) fn read<const SET: u8>(&self, measure: Measure) -> Result<f64> {
-        let mut sums = ClassSums::default();
-        self.find_sums(Wanted::<SET>, &mut sums);
-        sums.measure(Wanted::<SET>, measure)
-    }
-
     fn hit_rate(&self, class: u32, among: u64) -> Result<f64> {
         self.need_samples()?;
         if among == 0 {
@@ -156,7 +114,7 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
     }
 
     /// A class and its neighbours.
-    #[inline(always)]
+    #[inline]
     pub(super) fn around(&self, class: u32) -> Range<u32> {
         class.saturating_sub(1)..(class + 2).min(self.classes)
     }
@@ -176,7 +134,7 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
         cut.map_or(self.source.scale().levels(), |&cut| cut.into())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn levels(&self, classes: Range<u32>) -> Range<u32> {
         if self.bands.is_none() {
             return classes;
@@ -189,9 +147,8 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
         self.source.confusion(self.levels(truth), self.levels(predicted))
     }
 
-    /// [`Summaries::level_counts`], summed over a class's levels.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    /// [`Statistics::level_counts`], summed over a class's levels.
+    #[inline(never)]
     pub(super) fn level_counts(&self, class: u32) -> [u64; 3] {
         if self.bands.is_none() {
             return self.source.level_counts(class);
@@ -204,8 +161,7 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
         sums
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     pub(super) fn truths(&self, class: u32) -> u64 {
         match self.source.rank_table() {
             Some(table) => table.in_rows(table::rows_of(self.levels(class..class + 1))),
@@ -213,8 +169,7 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
         }
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     pub(super) fn predictions(&self, class: u32) -> u64 {
         match self.source.rank_table() {
             Some(table) => {
@@ -225,7 +180,7 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
     }
 
     /// Visits each class that occurs in the truth, and says how often.
-    #[inline(always)]
+    #[inline]
     pub(super) fn for_each_occurring(&self, mut visit: impl FnMut(u32, u64)) {
         for class in 0..self.classes {
             let truths = self.truths(class);
@@ -236,14 +191,13 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
     }
 
     /// Whether [`Self::count`] is quick for any rectangle.
-    #[inline(always)]
+    #[inline]
     pub(super) fn has_table(&self) -> bool {
         self.source.rank_table().is_some()
     }
 
     /// Visits all samples as a true class, a predicted class and a count, in no fixed order.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline)]
+    #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(u32, u32, u64)) {
         if self.bands.is_none() || !self.has_table() {
             return self.for_each_sample(visit);
@@ -255,21 +209,10 @@ impl<'a, S: Summaries + ?Sized> Classes<'a, S> {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn for_each_sample(&self, mut visit: impl FnMut(u32, u32, u64)) {
-        if cfg!(simd) && self.bands.is_none() {
-            return self.source.for_each_level_pair(visit);
-        }
-        // Vectors compare levels with every cut, so those not in use are put out of reach.
-        let cuts = self.bands.cuts.map(|cut| i32::from(cut.wrapping_sub(1)));
-        let class = |level: u32| match level {
-            _ if cfg!(simd) => cuts.iter().map(|&below| u32::from(below < level as i32)).sum(),
-            _ if self.bands.is_none() => level,
-            _ => self.bands.band_of(level),
-        };
-        self.source.for_each_level_pair(
-            #[inline(always)]
-            |truth, predicted, count| visit(class(truth), class(predicted), count),
-        );
+    fn for_each_sample(&self, mut visit: impl FnMut(u32, u32, u64)) {
+        let class = |level| if self.bands.is_none() { level } else { self.bands.band_of(level) };
+        self.source.for_each_level_pair(|truth, predicted, count| {
+            visit(class(truth), class(predicted), count)
+        });
     }
 }

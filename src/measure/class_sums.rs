@@ -4,10 +4,10 @@
 //! weights follow the declared classes, not those that happen to occur.
 
 use super::class::Classes;
-use super::table::{columns_per_level, confusion};
-use crate::simd::widest;
-use crate::summary::{STRIP, Table, product, to_f64};
-use crate::{Bands, Measure, Result, Status, Summaries};
+use super::statistics::Statistics;
+use crate::arch::float::to_f64;
+use crate::arch::multiply::product;
+use crate::{Bands, Measure, Result, Status};
 
 /// The class measures whose sums are to be found. They are part of the type, so that a program
 /// links only the sums of those that it reads.
@@ -15,18 +15,15 @@ use crate::{Bands, Measure, Result, Status, Summaries};
 pub(crate) struct Wanted<const SET: u8>;
 
 pub(crate) const ALL: u8 = u8::MAX;
-pub(super) const ACCURACY: u8 = 1;
-pub(super) const WITHIN_ONE: u8 = 2;
-pub(super) const AWA: u8 = 4;
-pub(super) const UAR: u8 = 8;
-pub(super) const KAPPA: u8 = 16;
-pub(super) const LINEAR: u8 = 32;
-pub(super) const QUADRATIC: u8 = 64;
+const ACCURACY: u8 = 1;
+const WITHIN_ONE: u8 = 2;
+const AWA: u8 = 4;
+const UAR: u8 = 8;
+const KAPPA: u8 = 16;
+const LINEAR: u8 = 32;
+const QUADRATIC: u8 = 64;
 
 const WEIGHTED: u8 = LINEAR | QUADRATIC;
-const PREDICTIONS: u8 = AWA | KAPPA | WEIGHTED;
-const TRUTHS: u8 = PREDICTIONS | UAR;
-const HITS: u8 = ACCURACY | AWA | UAR | KAPPA;
 
 impl<const SET: u8> Wanted<SET> {
     #[inline(always)]
@@ -63,8 +60,7 @@ pub(crate) struct ClassSums {
 
 impl ClassSums {
     /// A measure and its band version mean the same here.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     pub fn measure<const SET: u8>(&self, wanted: Wanted<SET>, measure: Measure) -> Result<f64> {
         use Measure::*;
         let samples = self.samples;
@@ -100,8 +96,7 @@ impl ClassSums {
         }
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     fn beyond_chance(&self, seen: i128, by_chance: i128) -> Result<f64> {
         if by_chance == 0 {
             return Err(Status::ConstantTruth);
@@ -110,8 +105,6 @@ impl ClassSums {
     }
 
     /// Adds the next class. `so_far` is the truths and the predictions in the earlier ones.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
     fn add_class<const SET: u8>(
         &mut self,
         wanted: Wanted<SET>,
@@ -153,93 +146,96 @@ pub(super) fn macro_accuracy(hits: u64, samples: u64, classes: u32) -> f64 {
     (verdicts - 2 * (samples - hits)) as i64 as f64 / verdicts as i64 as f64
 }
 
-impl<S: Summaries + ?Sized> Classes<'_, S> {
-    /// Finds the `sums`, which start as their default.
+impl<S: Statistics + ?Sized> Classes<'_, S> {
+    /// Any class measure over these classes. A measure and its band version mean the same here,
+    /// and any other is [`Status::InvalidArgument`].
     #[inline(always)]
+    pub fn measure(&self, measure: Measure) -> Result<f64> {
+        use Measure::*;
+        match measure {
+            Accuracy | BandAccuracy => self.accuracy(),
+            AccuracyWithinOne | BandAccuracyWithinOne => self.accuracy_within_one(),
+            MacroAccuracy | BandMacroAccuracy => self.macro_accuracy(),
+            Awa | BandAwa => self.awa(),
+            Uar | BandUar => self.uar(),
+            Kappa | BandKappa => self.kappa(),
+            KappaLinear | BandKappaLinear => self.kappa_linear(),
+            KappaQuadratic | BandKappaQuadratic => self.kappa_quadratic(),
+            _ => Err(Status::InvalidArgument),
+        }
+    }
+
+    /// The share of predictions in the right class.
+    #[inline(never)]
+    pub fn accuracy(&self) -> Result<f64> {
+        self.read::<ACCURACY>(Measure::Accuracy)
+    }
+
+    /// The share of predictions at most one class out.
+    #[inline(never)]
+    pub fn accuracy_within_one(&self) -> Result<f64> {
+        self.read::<WITHIN_ONE>(Measure::AccuracyWithinOne)
+    }
+
+    /// The mean, over all the classes, of each one's accuracy against the rest.
+    #[inline(never)]
+    pub fn macro_accuracy(&self) -> Result<f64> {
+        self.read::<ACCURACY>(Measure::MacroAccuracy)
+    }
+
+    /// The mean of each class's accuracy against the rest, weighted by its size in the truth.
+    #[inline(never)]
+    pub fn awa(&self) -> Result<f64> {
+        self.read::<AWA>(Measure::Awa)
+    }
+
+    /// Unweighted average recall: the mean recall of the classes that occur in the truth.
+    #[inline(never)]
+    pub fn uar(&self) -> Result<f64> {
+        self.read::<UAR>(Measure::Uar)
+    }
+
+    #[inline(always)]
+    fn read<const SET: u8>(&self, measure: Measure) -> Result<f64> {
+        let mut sums = ClassSums::default();
+        self.find_sums(Wanted::<SET>, &mut sums);
+        sums.measure(Wanted::<SET>, measure)
+    }
+
+    /// Cohen's kappa, for which every miss is equally bad.
+    #[inline(never)]
+    pub fn kappa(&self) -> Result<f64> {
+        self.read::<KAPPA>(Measure::Kappa)
+    }
+
+    /// Kappa with each miss weighted by its distance in classes.
+    #[inline(never)]
+    pub fn kappa_linear(&self) -> Result<f64> {
+        self.read::<LINEAR>(Measure::KappaLinear)
+    }
+
+    /// Kappa with each miss weighted by the square of its distance in classes.
+    #[inline(never)]
+    pub fn kappa_quadratic(&self) -> Result<f64> {
+        self.read::<QUADRATIC>(Measure::KappaQuadratic)
+    }
+
+    /// Finds the `sums`, which start as their default. Each level's margins and hits are at hand,
+    /// and the distances take one pass over the cells or the samples.
+    #[inline(never)]
     pub(crate) fn find_sums<const SET: u8>(&self, wanted: Wanted<SET>, sums: &mut ClassSums) {
         (sums.samples, sums.classes) = (self.samples(), self.classes());
-        if self.has_table() {
-            self.sum_table(wanted, sums);
-            if wanted.has(QUADRATIC) {
-                self.sum_squared_distances(sums);
-            }
-        } else {
-            self.sum_samples(wanted, sums);
-        }
-    }
-
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
-    fn sum_table<const SET: u8>(&self, wanted: Wanted<SET>, sums: &mut ClassSums) {
-        let Some(table) = self.source.rank_table() else { return };
-        let (mut so_far, mut both_below, mut diagonal) = ([0; 2], 0, None);
-        for class in 0..self.classes() {
-            let (levels, mut counts) = (self.levels(class..class + 1), [0; 3]);
-            if wanted.has(TRUTHS) {
-                counts[0] = table.in_rows(super::table::rows_of(levels.clone()));
-            }
-            if wanted.has(PREDICTIONS) {
-                counts[1] = table.in_columns(super::table::columns_of(&table, levels.clone()));
-            }
-            if wanted.has(HITS) {
-                let at = class as usize % STRIP;
-                if at == 0 && self.bands.is_none() {
-                    diagonal = table.diagonal(class as usize / STRIP);
-                }
-                counts[2] = match &diagonal {
-                    Some(hits) => hits[at],
-                    None => confusion(&table, levels.clone(), levels.clone()),
-                };
-            }
-            if wanted.has(WITHIN_ONE) {
-                sums.near += confusion(&table, levels.clone(), self.levels(self.around(class)));
-            }
-            if wanted.has(LINEAR) {
-                both_below += confusion(&table, 0..levels.start, 0..levels.start);
-            }
-            sums.add_class(wanted, class, &counts, &mut so_far);
-        }
-        // A sample crosses an edge if just one of its two classes lies below it.
-        sums.distance = sums.from_last[0] + sums.from_last[1] - 2 * both_below;
-    }
-
-    /// (a - b)^2 is a^2 + b^2 - 2ab.
-    #[inline(never)]
-    fn sum_squared_distances(&self, sums: &mut ClassSums) {
-        sums.squared_distance = sums.squares - 2 * self.products_from_last();
-    }
-
-    /// The sum over a table's samples of their two classes' product, counted down from the last.
-    #[inline(always)]
-    fn products_from_last(&self) -> i128 {
-        let Some(table) = self.source.rank_table() else { return 0 };
-        if self.bands.is_none() {
-            let (from_last, finer) =
-                ((0..u64::from(self.classes())).rev(), columns_per_level(&table));
-            let (mut level, mut left) = (u64::from(self.classes()), 0);
-            let columns = (0..table.columns()).map(move |_| {
-                (level, left) = if left == 0 { (level - 1, finer - 1) } else { (level, left - 1) };
-                level
-            });
-            return table.weighted_sum(from_last, columns);
-        }
-        // A class counted from the last is the number of edges above it.
-        let mut sum = 0;
-        for truth in 1..self.classes() {
-            for predicted in 1..self.classes() {
-                sum += confusion(&table, self.levels(0..truth), self.levels(0..predicted));
-            }
-        }
-        sum.into()
-    }
-
-    /// With no table, each level's counts are at hand, and the rest takes one pass.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
-    fn sum_samples<const SET: u8>(&self, wanted: Wanted<SET>, sums: &mut ClassSums) {
         let (banded, mut band_hits) = (!self.bands.is_none(), [0; Bands::MAX]);
         if banded || wanted.has(WITHIN_ONE | WEIGHTED) {
-            self.sum_distances(wanted, sums, &mut band_hits);
+            self.for_each(|truth, predicted, count| {
+                let distance = u64::from(truth.abs_diff(predicted));
+                sums.near += u64::from(distance <= 1) * count;
+                sums.distance += distance * count;
+                sums.squared_distance += product(distance * distance, count);
+                if let Some(hits) = band_hits.get_mut(truth as usize) {
+                    *hits += u64::from(distance == 0) * count;
+                }
+            });
         }
         let mut so_far = [0; 2];
         for class in (0..self.classes()).filter(|_| wanted.has(!WITHIN_ONE)) {
@@ -249,63 +245,6 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
             }
             sums.add_class(wanted, class, &counts, &mut so_far);
         }
-    }
-
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
-    fn sum_distances<const SET: u8>(
-        &self,
-        wanted: Wanted<SET>,
-        sums: &mut ClassSums,
-        band_hits: &mut [u64; Bands::MAX],
-    ) {
-        widest(
-            #[inline(always)]
-            || {
-                // A host's vectors need sums that nothing else can refer to.
-                let mut own_hits = [0; Bands::MAX];
-                let hits = if cfg!(simd) { &mut own_hits } else { &mut *band_hits };
-                let (mut near, mut distances, mut squares) = (0, 0, [0; 2]);
-                let banded = !self.bands.is_none();
-                self.for_each_sample(
-                    #[inline(always)]
-                    |truth, predicted, count| {
-                        let distance = truth.abs_diff(predicted);
-                        if wanted.has(WITHIN_ONE) {
-                            near += u64::from(distance <= 1) * count;
-                        }
-                        if wanted.has(LINEAR) {
-                            distances += u64::from(distance) * count;
-                        }
-                        if wanted.has(QUADRATIC) {
-                            // Each half's sum fits 64 bits.
-                            squares[0] += u64::from((distance * distance) & 0xFFF) * count;
-                            squares[1] += u64::from((distance * distance) >> 12) * count;
-                        }
-                        if banded && wanted.has(HITS) {
-                            // Only these two ask which band a hit is in.
-                            let band = if wanted.has(AWA | UAR) { truth } else { 0 };
-                            add_at(hits, band, u64::from(distance == 0) * count);
-                        }
-                    },
-                );
-                if cfg!(simd) {
-                    *band_hits = own_hits;
-                }
-                (sums.near, sums.distance) = (near, distances);
-                sums.squared_distance = i128::from(squares[0]) + (i128::from(squares[1]) << 12);
-            },
-        );
-    }
-}
-
-/// Vectors cannot choose a sum for each lane, so a host adds to them all, and mostly zero.
-#[inline(always)]
-fn add_at(sums: &mut [u64; Bands::MAX], index: u32, term: u64) {
-    if cfg!(simd) {
-        (0..).zip(sums).for_each(|(at, sum): (u32, _)| *sum += u64::from(at == index) * term);
-    } else if let Some(sum) = sums.get_mut(index as usize) {
-        *sum += term;
     }
 }
 

@@ -1,8 +1,10 @@
 //! How far predictions lie from the truth.
 
+use super::class::Classes;
 use super::exceeds;
-use crate::summary::{Errors, LevelSums};
-use crate::{Result, Status, Summaries};
+use super::statistics::Statistics;
+use crate::measure::summary::{Errors, LevelSums};
+use crate::{Result, Status};
 
 #[inline]
 fn mean(sum: f64, count: f64) -> Result<f64> {
@@ -18,7 +20,7 @@ pub fn mse(errors: &Errors) -> Result<f64> {
 /// Root mean squared error.
 #[inline]
 pub fn rmse(errors: &Errors) -> Result<f64> {
-    mse(errors).map(crate::sqrt)
+    mse(errors).map(crate::arch::sqrt)
 }
 
 /// Mean absolute error.
@@ -41,23 +43,23 @@ pub fn nrmse(errors: &Errors, span: f64) -> Result<f64> {
 
 /// The mean of each level's MAE, over the levels that occur in the truth.
 #[inline(never)]
-pub fn macro_mae(source: &(impl Summaries + ?Sized)) -> Result<f64> {
+pub fn macro_mae(source: &(impl Statistics + ?Sized)) -> Result<f64> {
     mean_over_levels(source, |sums| sums.absolute)
 }
 
 /// The root of the mean of each level's MSE, over the levels that occur in the truth.
 #[inline(never)]
-pub fn macro_rmse(source: &(impl Summaries + ?Sized)) -> Result<f64> {
-    mean_over_levels(source, |sums| sums.squared).map(crate::sqrt)
+pub fn macro_rmse(source: &(impl Statistics + ?Sized)) -> Result<f64> {
+    mean_over_levels(source, |sums| sums.squared).map(crate::arch::sqrt)
 }
 
-#[inline(always)]
+#[inline]
 fn mean_over_levels(
-    source: &(impl Summaries + ?Sized),
+    source: &(impl Statistics + ?Sized),
     pick: impl Fn(LevelSums) -> f64,
 ) -> Result<f64> {
     let (mut sum, mut occurring) = (0.0, 0);
-    source.by_level()?.for_each_occurring(|level, count| {
+    Classes::by_level(source)?.for_each_occurring(|level, count| {
         sum += pick(source.level_sums(level)) / count as i64 as f64;
         occurring += 1;
     });

@@ -1,30 +1,13 @@
-//! Cohen's kappa, with each kind of weights.
+//! Cohen's kappa, with the caller's weights.
 
 use super::class::Classes;
-use super::class_sums::{KAPPA, LINEAR, QUADRATIC};
-use crate::scratch::{Memo, with_words};
-use crate::summary::{product, to_f64};
-use crate::{Measure, Result, Status, Summaries};
+use super::statistics::Statistics;
+use crate::arch::float::to_f64;
+use crate::arch::multiply::product;
+use crate::arch::scratch::{Memo, with_words};
+use crate::{Result, Status};
 
-impl<S: Summaries + ?Sized> Classes<'_, S> {
-    /// Cohen's kappa, for which every miss is equally bad.
-    #[inline(never)]
-    pub fn kappa(&self) -> Result<f64> {
-        self.read::<KAPPA>(Measure::Kappa)
-    }
-
-    /// Kappa with each miss weighted by its distance in classes.
-    #[inline(never)]
-    pub fn kappa_linear(&self) -> Result<f64> {
-        self.read::<LINEAR>(Measure::KappaLinear)
-    }
-
-    /// Kappa with each miss weighted by the square of its distance in classes.
-    #[inline(never)]
-    pub fn kappa_quadratic(&self) -> Result<f64> {
-        self.read::<QUADRATIC>(Measure::KappaQuadratic)
-    }
-
+impl<S: Statistics + ?Sized> Classes<'_, S> {
     /// Kappa with the caller's costs: one row for each true class, with zeros on the diagonal.
     ///
     /// Each weight is rounded down to a multiple of 2^-63 of the largest, so that the order of

@@ -7,8 +7,8 @@ use zerocopy::transmute_mut;
 
 use super::precision::{Cut, End, PrecisionAt, Threshold};
 use crate::Result;
-use crate::scratch::with_words;
-use crate::summary::RankSums;
+use crate::arch::scratch::with_words;
+use crate::measure::summary::RankSums;
 
 /// The sums behind Spearman's rho, for ranks below 2^24 in magnitude.
 pub(crate) fn rank_sums(mut ranks: impl Iterator<Item = (i32, i32)>, count: u32) -> RankSums {
@@ -55,7 +55,7 @@ pub(crate) fn distinct(ranks: impl Iterator<Item = i32> + Clone, count: u32) -> 
 
 /// The rank of the sample at `index` in rising order. Its ties centre on the nearest rank to one
 /// side of that index or the other.
-#[cfg_attr(simd, inline(always))]
+#[inline(always)]
 fn rank_at(ranks: impl Iterator<Item = i32>, count: u32, index: u64) -> i32 {
     let target = 2 * index as i32 + 1 - count as i32;
     let (mut lower, mut higher, mut at_most) = (i32::MIN, i32::MAX, 0u32);
@@ -68,7 +68,7 @@ fn rank_at(ranks: impl Iterator<Item = i32>, count: u32, index: u64) -> i32 {
 }
 
 /// The samples at and beyond the cut of a precision@k. `truths` may come in another order.
-#[cfg_attr(simd, inline(always))]
+#[inline(always)]
 pub(crate) fn cut(
     ranks: impl Iterator<Item = (i32, i32)> + Clone,
     truths: impl Iterator<Item = f32>,

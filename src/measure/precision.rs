@@ -13,7 +13,7 @@ pub enum End {
 
 impl End {
     /// Whether `value` lies strictly further towards this end than `mark`.
-    #[inline(always)]
+    #[inline]
     pub fn is_beyond<T: PartialOrd>(self, value: T, mark: T) -> bool {
         match self {
             Self::Highest => value > mark,

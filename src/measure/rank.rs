@@ -1,7 +1,7 @@
 //! How well predictions order the samples.
 
 use super::{correlation, need_a_pair, within_one};
-use crate::summary::{Binning, PairKinds, Pairs};
+use crate::measure::summary::{Binning, PairKinds, Pairs};
 use crate::{Measure, Result, Status};
 
 /// Kendall's tau-a: concordant less discordant pairs, as a share of all pairs.
@@ -18,7 +18,7 @@ pub fn kendall_tau_b(pairs: &Pairs) -> Result<f64> {
 }
 
 /// Tau-a, tau-b or either Somers' D. Given a constant, this links only that measure's formula.
-#[inline(always)]
+#[inline]
 pub(crate) fn of_pairs(measure: Measure, pairs: &Pairs) -> Result<f64> {
     match measure {
         Measure::KendallTauA => kendall_tau_a(pairs),
@@ -137,6 +137,6 @@ pub fn kendall_tau_b_bounds(kinds: &PairKinds, binning: Binning) -> Bounds {
             Binning::Predictions if score > 0.0 => all - kinds.both_tied,
             Binning::Predictions => all,
         };
-        crate::sqrt(truth_differs * prediction_differs)
+        crate::arch::sqrt(truth_differs * prediction_differs)
     })
 }

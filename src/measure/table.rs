@@ -2,8 +2,11 @@
 
 use core::ops::Range;
 
+use super::counts::{STRIP, Table};
 use super::precision::{Cut, End, PrecisionAt, Threshold};
-use crate::summary::{PairKinds, RankSums, STRIP, Table, product, to_f64};
+use super::summary::{PairKinds, RankSums};
+use crate::arch::float::to_f64;
+use crate::arch::multiply::product;
 use crate::{Result, Scale};
 
 /// A cell that holds samples, and how the other samples lie around it.
@@ -23,27 +26,8 @@ pub struct Cell {
     pub corners: [[u64; 2]; 2],
 }
 
-#[cfg(simd)]
-impl Cell {
-    #[inline(always)]
-    pub(crate) fn at(table: &impl Table, [row, column]: [usize; 2]) -> Self {
-        let (rows, columns) = (row..row + 1, column..column + 1);
-        let (before, count) =
-            (table.count_in(0..row, 0..column), table.count_in(rows.clone(), columns.clone()));
-        let (above, left) = (table.count_in(0..row, columns), table.count_in(rows, 0..column));
-        Self {
-            row,
-            column,
-            count,
-            rows_below: [table.in_rows(0..row), table.in_rows(0..row + 1)],
-            columns_below: [table.in_columns(0..column), table.in_columns(0..column + 1)],
-            corners: [[before, before + above], [before + left, before + above + left + count]],
-        }
-    }
-}
-
 /// Visits each cell that holds samples, row by row.
-#[inline(always)]
+#[inline]
 pub fn for_each_cell(table: &(impl Table + ?Sized), mut visit: impl FnMut(&Cell)) {
     let mut rows_below = [0; 2];
     for row in 0..table.rows() {
@@ -55,7 +39,7 @@ pub fn for_each_cell(table: &(impl Table + ?Sized), mut visit: impl FnMut(&Cell)
                 break;
             }
             let counts = table.strip(row..row + 1, index);
-            if cfg!(simd) && counts.iter().sum::<u64>() == 0 {
+            if counts.iter().sum::<u64>() == 0 {
                 skipped = true;
                 continue;
             }
@@ -88,9 +72,7 @@ pub fn score(table: &(impl Table + ?Sized)) -> i128 {
         for index in 0..table.columns().div_ceil(STRIP) {
             let (counts, above) = (table.strip(row..row + 1, index), table.strip(0..row, index));
             for (&count, &above) in counts.iter().zip(&above) {
-                if cfg!(simd) || count != 0 {
-                    score += i128::from(count as i64) * i128::from(balance + above as i64);
-                }
+                score += i128::from(count as i64) * i128::from(balance + above as i64);
                 balance += 2 * above as i64;
             }
         }
@@ -99,22 +81,17 @@ pub fn score(table: &(impl Table + ?Sized)) -> i128 {
 }
 
 /// Sorts every pair of a table's samples by kind.
-#[inline(always)]
+#[inline]
 pub fn pair_kinds(table: &(impl Table + ?Sized)) -> PairKinds {
     pair_kinds_given(table, score(table))
 }
 
-/// [`pair_kinds`], given the table's [`score`].
-#[inline(always)]
+/// [`pair_kinds`], given the table's [`score`]. A sum of squared counts is the ordered pairs that
+/// share a cell, a row or a column.
+#[inline(never)]
 pub(crate) fn pair_kinds_given(table: &(impl Table + ?Sized), score: i128) -> PairKinds {
-    sort_pairs(table, &[score, table.squared_cells()])
-}
-
-/// A sum of squared counts is the ordered pairs that share a cell, a row or a column.
-#[cfg_attr(simd, inline(always))]
-#[cfg_attr(not(simd), inline(never))]
-fn sort_pairs(table: &(impl Table + ?Sized), &[score, cells]: &[i128; 2]) -> PairKinds {
-    let count = total(table);
+    let (count, mut cells) = (total(table), 0);
+    for_each_count(table, |_, _, count| cells += product(count, count));
     let [rows, columns] = sum_over_margins(table, |count| product(count, count));
     let ordered = (product(count, count) - rows - columns + cells) >> 1;
     let half = |twice: i128| to_f64(twice >> 1);
@@ -127,9 +104,27 @@ fn sort_pairs(table: &(impl Table + ?Sized), &[score, cells]: &[i128; 2]) -> Pai
     }
 }
 
+/// Visits each cell that holds samples with its row, its column and its count, row by row.
+#[inline]
+pub fn for_each_count(table: &(impl Table + ?Sized), mut visit: impl FnMut(usize, usize, u64)) {
+    for row in 0..table.rows() {
+        let mut left = table.in_rows(row..row + 1);
+        for index in 0..table.columns().div_ceil(STRIP) {
+            if left == 0 {
+                break;
+            }
+            for (column, &count) in (STRIP * index..).zip(&table.strip(row..row + 1, index)) {
+                if count != 0 {
+                    left -= count;
+                    visit(row, column, count);
+                }
+            }
+        }
+    }
+}
+
 /// The sums of a term of each row's samples, and of each column's.
-#[cfg_attr(simd, inline(always))]
-#[cfg_attr(not(simd), inline(never))]
+#[inline(never)]
 fn sum_over_margins(table: &(impl Table + ?Sized), term: impl Fn(u64) -> i128) -> [i128; 2] {
     [
         (0..table.rows()).map(|row| term(table.in_rows(row..row + 1))).sum(),
@@ -137,86 +132,77 @@ fn sum_over_margins(table: &(impl Table + ?Sized), term: impl Fn(u64) -> i128) -
     ]
 }
 
-/// Each level's mid-rank from the top, doubled, from the counts of `total` samples.
-#[inline(always)]
-fn falling_ranks(
-    counts: impl Iterator<Item = u64> + Clone,
-    total: u64,
-) -> impl Iterator<Item = u64> + Clone {
-    let mut after = 2 * total;
-    counts.map(move |count| {
-        after -= 2 * count;
-        after + count
-    })
-}
-
-/// The sums behind Spearman's rho.
-#[inline(always)]
+/// The sums behind Spearman's rho. A rank is the samples below a level less those above it.
+#[inline(never)]
 pub fn rank_sums(table: &impl Table) -> RankSums {
-    let rows = (0..table.rows()).map(|at| table.in_rows(at..at + 1));
-    let columns = (0..table.columns()).map(|at| table.in_columns(at..at + 1));
-    let all = total(table);
-    centre_ranks(table, table.weighted_sum(falling_ranks(rows, all), falling_ranks(columns, all)))
-}
-
-/// The mean of the doubled ranks is the count, and a tie of t takes t^3 / 3 from their squares.
-#[cfg_attr(simd, inline(always))]
-#[cfg_attr(not(simd), inline(never))]
-fn centre_ranks(table: &impl Table, cross: i128) -> RankSums {
-    /// Times 3, this is 1 modulo 2^128. Firmware has no 128-bit division.
+    let (all, mut sums) = (total(table), RankSums::default());
+    let rank = |before: u64, own: u64| (2 * before + own) as i64 - all as i64;
+    for index in 0..table.columns().div_ceil(STRIP) {
+        let mut before = table.in_columns(0..STRIP * index);
+        let column_ranks = table.strip(0..table.rows(), index).map(|own| {
+            before += own;
+            rank(before - own, own)
+        });
+        let mut before = 0;
+        for row in 0..table.rows() {
+            let own = table.in_rows(row..row + 1);
+            if own != 0 {
+                let terms = table.strip(row..row + 1, index).into_iter().zip(column_ranks);
+                let in_strip: i128 =
+                    terms.map(|(count, rank)| i128::from(count as i64) * i128::from(rank)).sum();
+                sums.cross += in_strip * i128::from(rank(before, own));
+            }
+            before += own;
+        }
+    }
+    // A tie of t samples takes t^3 / 3 from the squares. Times 3, `THIRD` is 1 modulo 2^128:
+    // firmware has no 128-bit division.
     const THIRD: i128 = (u128::MAX / 3 * 2 + 1) as i128;
     let cube = |count: u64| product(count, count) * i128::from(count);
-    let (all, [rows, columns]) = (cube(total(table)), sum_over_margins(table, cube));
-    RankSums {
-        cross: cross.wrapping_sub(all),
-        truth: (all - rows).wrapping_mul(THIRD),
-        prediction: (all - columns).wrapping_mul(THIRD),
-    }
+    [sums.truth, sums.prediction] =
+        sum_over_margins(table, cube).map(|ties| (cube(all) - ties).wrapping_mul(THIRD));
+    sums
 }
 
 /// The number of samples.
-#[inline(always)]
+#[inline]
 pub fn total(table: &(impl Table + ?Sized)) -> u64 {
     table.in_rows(0..table.rows())
 }
 
 /// How many columns make one level of the truth.
-#[inline(always)]
+#[inline]
 pub fn columns_per_level(table: &impl Table) -> usize {
     let (rows, columns) = (table.rows(), table.columns());
     if rows == columns { 1 } else { columns.checked_div(rows).unwrap_or(1).max(1) }
 }
 
 /// The rows of some levels.
-#[inline(always)]
+#[inline]
 pub(crate) fn rows_of(levels: Range<u32>) -> Range<usize> {
     levels.start as usize..levels.end as usize
 }
 
 /// The columns that are nearest to some levels.
-#[inline(always)]
+#[inline]
 pub(crate) fn columns_of(table: &impl Table, levels: Range<u32>) -> Range<usize> {
     let column = |level: u32| level.min(table.rows() as u32) as usize * columns_per_level(table);
     column(levels.start)..column(levels.end)
 }
 
 /// The samples whose truth, and whose prediction's nearest level, lie in these ranges of levels.
-#[inline(always)]
+#[inline]
 pub fn confusion(table: &impl Table, truth: Range<u32>, predicted: Range<u32>) -> u64 {
     table.count_in(rows_of(truth), columns_of(table, predicted))
 }
 
 /// Visits each cell that holds samples, with its true level, predicted level and count.
-#[cfg_attr(simd, inline(always))]
-#[cfg_attr(not(simd), inline(never))]
+#[inline(never)]
 pub fn for_each_level_pair(table: &impl Table, mut visit: impl FnMut(u32, u32, u64)) {
     let finer = columns_per_level(table);
-    table.for_each_count(
-        #[cfg_attr(simd, inline(always))]
-        |row, column, count| {
-            visit(row as u32, (if finer > 1 { column / finer } else { column }) as u32, count);
-        },
-    );
+    for_each_count(table, |row, column, count| {
+        visit(row as u32, (if finer > 1 { column / finer } else { column }) as u32, count);
+    });
 }
 
 /// How many rows, and how many columns, hold samples.

@@ -3,7 +3,7 @@
 use super::Moments;
 use crate::Result;
 use crate::measure::interval::Block;
-use crate::summary::{Errors, Spread};
+use crate::measure::summary::{Errors, Spread};
 
 impl Moments {
     /// These samples as a block for [`from_blocks`](crate::measure::interval::from_blocks).
@@ -14,7 +14,7 @@ impl Moments {
             (self.truth_variance()?, self.prediction_variance()?);
         // Pearson's r is undefined only where the covariance is zero.
         let covariance = self.pearson().unwrap_or(0.0)
-            * (crate::sqrt(truth_variance) * crate::sqrt(prediction_variance));
+            * (crate::arch::sqrt(truth_variance) * crate::arch::sqrt(prediction_variance));
         let [signed, absolute, squared] = [bias, self.mae()?, self.mse()?].map(|mean| mean * count);
         Ok(Block {
             errors: Errors { count, signed, absolute, squared },

@@ -2,9 +2,9 @@
 
 use super::Moments;
 use super::read::from_units;
-use crate::accumulate::moments::Central;
 use crate::measure::agreement;
-use crate::summary::{Errors, Spread};
+use crate::measure::summary::{Errors, Spread};
+use crate::state::moments::central::Central;
 use crate::{Counters, Group, GroupSummary, Measure, Result, Status};
 
 impl Group for Moments {
@@ -56,8 +56,11 @@ fn summary(central: &Central, moments: &Moments) -> Result<GroupSummary> {
     let variance = |axis| if central.count == 0 { Ok(0.0) } else { moments.variance(axis) };
     let (truth, prediction) = (variance(&central.truth)?, variance(&central.prediction)?);
     // Two roots would round a perfect line's covariance away from its variance.
-    let deviations =
-        if truth == prediction { truth } else { crate::sqrt(truth) * crate::sqrt(prediction) };
+    let deviations = if truth == prediction {
+        truth
+    } else {
+        crate::arch::sqrt(truth) * crate::arch::sqrt(prediction)
+    };
     let spread = Spread {
         count,
         truth_variance: truth,

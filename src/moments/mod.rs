@@ -6,8 +6,8 @@ mod read;
 
 use zerocopy::FromBytes;
 
-use crate::accumulate::moments::Central;
-use crate::accumulate::moments_block::{Block, Value};
+use crate::state::moments::central::Central;
+use crate::state::moments::recent::{Recent, Value};
 use crate::{Counters, Result, Status};
 
 /// RMSE, MAE, CCC and Pearson's r of any finite `f32` or `f64` samples, with no scale to declare.
@@ -28,7 +28,7 @@ use crate::{Counters, Result, Status};
 #[derive(Clone, Debug, FromBytes)]
 #[repr(C)]
 pub struct Moments {
-    block: Block,
+    block: Recent,
     /// Every sample that is not in the block.
     past: Central,
     counters: Counters,
@@ -38,7 +38,7 @@ impl Moments {
     /// With no samples.
     pub const fn new() -> Self {
         let counters = Counters { bad_truth: 0, bad_predictions: 0, wild_predictions: 0 };
-        Self { block: Block::CLOSED, past: Central::EMPTY, counters }
+        Self { block: Recent::CLOSED, past: Central::EMPTY, counters }
     }
 
     /// Forgets every sample and zeroes the counters.
@@ -117,7 +117,8 @@ impl Moments {
         self.drain_and_push(truth, prediction)
     }
 
-    #[cfg_attr(simd, cold, inline(never))]
+    #[cold]
+    #[inline(never)]
     fn drain_and_push<T: Value>(&mut self, truth: T, prediction: T) -> Result<()> {
         if self.block.try_drain_full() && self.block.try_push(truth, prediction) {
             return Ok(());
@@ -145,8 +146,7 @@ impl Moments {
     /// Makes sure that the block has room, starting with this ordinary sample.
     #[inline]
     fn renew_if_full(&mut self, sample: [f64; 2]) {
-        // Firmware saves the flash and the stack.
-        let may_lengthen = cfg!(simd) && self.past.count == 0;
+        let may_lengthen = self.past.count == 0;
         if self.block.room() == 0 && !(may_lengthen && self.block.try_lengthen()) {
             self.block.close(&mut self.past);
             self.block.open(&self.past, sample);

@@ -1,10 +1,10 @@
 //! The measures of [`Moments`].
 
 use super::Moments;
-use crate::accumulate::moments::{Axis, Central};
-use crate::accumulate::moments_wide::times_power_of_two;
+use crate::measure::summary::Errors;
 use crate::measure::{agreement, error};
-use crate::summary::Errors;
+use crate::state::moments::central::{Axis, Central};
+use crate::state::moments::wide_float::times_power_of_two;
 use crate::{CccVariant, Result, Status};
 
 /// Reading changes nothing. An undefined measure is an error that says why, and one that no double
@@ -68,7 +68,7 @@ impl Moments {
     /// Its means may not be rounded.
     #[inline(always)]
     fn central(&self) -> Central {
-        if cfg!(simd) { self.block.after(&self.past) } else { self.rounded() }
+        self.block.after(&self.past)
     }
 
     #[inline(always)]

@@ -62,7 +62,7 @@ impl Buckets {
         let (all, ring) = cells.split_at_mut_checked(words).ok_or(Status::ShortBuffer)?;
         let all = Evaluator::attach_mut(all)?;
         if !merges_afresh {
-            nth(ring, self.wheel.newest(), words)?.become_gain(all);
+            nth(ring, self.wheel.newest(), words)?.become_added_since(all);
         }
         let mut expired = false;
         self.wheel.turn(time, |slot| {
@@ -123,7 +123,7 @@ impl Buckets {
 }
 
 /// One copy in flash of a push, which is otherwise inlined.
-#[cfg_attr(not(simd), inline(never))]
+#[cfg_attr(not(free_inlining), inline(never))]
 fn push(evaluator: &mut Evaluator, truth: f32, prediction: f32) -> Result<Taken> {
     evaluator.push(truth, prediction)
 }

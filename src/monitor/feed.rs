@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::options::ENTRY_WORDS;
 use super::{Head, Monitor, Storage};
-use crate::scale::{Intake, Sample};
+use crate::bins::{Intake, Sample};
 use crate::{Evaluator, Result, Snapshot, Status, Taken};
 
 /// What a monitor has been given since its last reset.
@@ -160,7 +160,7 @@ impl Head {
 
     /// A bad truth goes to the evaluator too, which counts it. A bad prediction was counted when
     /// it came.
-    #[cfg_attr(simd, inline(always))]
+    #[cfg_attr(free_inlining, inline(always))]
     fn score_admitted(
         &mut self,
         scores: &mut [u64],
@@ -236,7 +236,8 @@ impl Head {
 /// A short cut to [`Intake::admit`] for most samples, which firmware has no flash to spare for.
 #[inline(always)]
 fn usual(intake: &Intake, truth: f32, prediction: f32) -> Option<(Sample, Taken)> {
-    let sample = (cfg!(simd) && intake.is_direct()).then(|| intake.usual(truth, prediction))??;
+    let sample =
+        (cfg!(free_inlining) && intake.is_direct()).then(|| intake.usual(truth, prediction))??;
     Some((sample, Taken::AtFaceValue))
 }
 

@@ -43,7 +43,7 @@ impl Alarm {
     fn fit(&mut self, margin: f64, longest_run: u32) {
         let (rule, Tally { count, mean, squares, worst }) = (&mut self.rule, self.tally);
         let mean = if rule.trigger == Trigger::Beyond as u32 { mean.abs() } else { mean };
-        let (deviation, widen) = (crate::sqrt(squares / count), 1.0 + margin);
+        let (deviation, widen) = (crate::arch::sqrt(squares / count), 1.0 + margin);
         let unseen = match self.subject {
             // Runs have an exponential tail, and most of them end between two checks.
             Subject::Signal(Signal::Stuck) => 2.0 * f64::from(longest_run) + SPARE_RUN - mean,

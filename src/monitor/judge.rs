@@ -5,8 +5,9 @@ use super::rule::{FEWEST_SAMPLES, USUAL_SAMPLES};
 use super::{Event, Head, Monitor, Rule, Signal, Storage, Subject, Verdict};
 use crate::measure::agreement::ccc;
 use crate::measure::chance::rmse_skill;
-use crate::summary::Spread;
-use crate::{Evaluator, Measure, Result, Status, Summaries};
+use crate::measure::statistics::Statistics;
+use crate::measure::summary::Spread;
+use crate::{Evaluator, Measure, Result, Status};
 
 /// An evaluator, and what the default rules read from it, which one check finds only once.
 struct Scores<'a> {
@@ -25,7 +26,7 @@ impl<'a> Scores<'a> {
         self.spread.get_or_insert_with(|| self.evaluator.spread())
     }
 
-    #[cfg_attr(not(simd), inline(never))]
+    #[cfg_attr(not(free_inlining), inline(never))]
     fn rmse(&mut self) -> Result<f64> {
         let rmse = self.rmse.map_or_else(|| self.evaluator.rmse(), Ok)?;
         Ok(*self.rmse.insert(rmse))
@@ -50,8 +51,8 @@ impl Head {
         }
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[cfg_attr(free_inlining, inline(always))]
+    #[cfg_attr(not(free_inlining), inline(never))]
     fn signal(&self, scores: &mut Scores<'_>, signal: Signal) -> Result<f64> {
         let evaluator = scores.evaluator;
         match signal {
@@ -88,8 +89,8 @@ impl Head {
     }
 
     /// Whether a rule has enough to judge.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[cfg_attr(free_inlining, inline(always))]
+    #[cfg_attr(not(free_inlining), inline(never))]
     fn gate(&self, scores: &mut Scores<'_>, alarm: &Alarm) -> Result<()> {
         let (rule, labelled) = (&alarm.rule, alarm.subject.needs_labels());
         let samples = if labelled { scores.evaluator.count() } else { self.counters.predictions };
@@ -123,8 +124,8 @@ impl Head {
         }
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[cfg_attr(free_inlining, inline(always))]
+    #[cfg_attr(not(free_inlining), inline(never))]
     fn take_reading(&mut self, index: usize, reading: Result<f64>) {
         let Some(alarm) = self.alarms.get_mut(index) else { return };
         if self.fitting {

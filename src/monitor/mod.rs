@@ -28,8 +28,9 @@ use self::rare::Slices;
 use self::recent::Recent;
 use self::watch::Watch;
 use self::wheel::Wheel;
-use crate::scale::Intake;
-use crate::{Config, Evaluator, Result, Status, marked};
+use crate::base::marked;
+use crate::bins::Intake;
+use crate::{Config, Evaluator, Result, Status};
 
 /// The most rules that a monitor holds.
 pub const MAX_RULES: usize = 10;

@@ -1,7 +1,7 @@
 //! The error in the last few samples, which shows a sudden fault long before a window does.
 
 use crate::measure::error;
-use crate::summary::Errors;
+use crate::measure::summary::Errors;
 
 /// Exponentially weighted means, in fixed-point steps.
 #[derive(Clone)]

@@ -117,7 +117,7 @@ impl Item {
     }
 
     /// Nothing here or in [`Item::place`] branches on the answer, which no CPU could foresee.
-    #[inline(always)]
+    #[inline]
     fn takes(self, answer: Answer) -> bool {
         if self.lettered == 0 {
             return answer.0.wrapping_sub(self.lowest) <= self.span();
@@ -127,7 +127,7 @@ impl Item {
     }
 
     /// [`Item::position`] of an answer that the item takes.
-    #[inline(always)]
+    #[inline]
     pub(super) fn place(self, answer: Answer) -> usize {
         let step = usize::from(answer.score().wrapping_sub(self.lowest));
         if self.lettered == 0 {

@@ -2,6 +2,7 @@
 
 mod form;
 mod item;
+mod scores;
 
 use core::iter::zip;
 
@@ -9,9 +10,9 @@ pub use form::Form;
 pub use item::{Answer, Item};
 use zerocopy::{FromBytes, FromZeros, Immutable, KnownLayout};
 
-use crate::measure::questionnaire::{self as measure, Agreement, Truths};
-pub use crate::measure::questionnaire::{ItemScores, Scores};
 use crate::{Counters, Result, Status};
+use scores::{Agreement, Truths};
+pub use scores::{ItemScores, Scores};
 
 /// Scores predicted answers against true ones, in about 5 KB.
 ///
@@ -65,7 +66,7 @@ impl Questionnaire {
     pub fn init(&mut self, form: &Form) {
         self.reset();
         self.form = *form;
-        measure::random_levels(form, &mut self.random_levels);
+        scores::random_levels(form, &mut self.random_levels);
     }
 
     /// Forgets every subject and zeroes the counters.
@@ -138,19 +139,19 @@ impl Questionnaire {
     pub fn scores(&self) -> Result<Scores> {
         let Counts { band_hits, total_distance, .. } = self.counts;
         let totals = Agreement { hits: band_hits.into(), distance: total_distance };
-        measure::scores(&self.truths()?, self.item_agreements(), totals)
+        scores::scores(&self.truths()?, self.item_agreements(), totals)
     }
 
     /// How well the item at `index`, from 0, was predicted.
     pub fn item_scores(&self, index: usize) -> Result<ItemScores> {
         let truths = self.truths()?;
         let agreement = self.item_agreements().nth(index).ok_or(Status::InvalidArgument)?;
-        measure::item_scores(&truths, index, agreement)
+        scores::item_scores(&truths, index, agreement)
     }
 
     /// The exact expected scores of picking each item's answer at random, all equally likely.
     pub fn random_scores(&self) -> Result<Scores> {
-        measure::random_scores(&self.truths()?, &self.random_levels)
+        scores::random_scores(&self.truths()?, &self.random_levels)
     }
 
     /// The scores of giving `answer` to every item, for every subject.
@@ -158,17 +159,17 @@ impl Questionnaire {
     /// Its letter applies where an item needs one, and is `a` if it has none.
     pub fn constant_scores(&self, answer: Answer) -> Result<Scores> {
         let truths = self.truths()?;
-        measure::fixed_scores(&truths, truths.form.items().iter().map(|item| item.adapt(answer)))
+        scores::fixed_scores(&truths, truths.form.items().iter().map(|item| item.adapt(answer)))
     }
 
     /// The scores of giving every subject the same `answers`, one to each item.
     pub fn fixed_scores(&self, answers: &[Answer]) -> Result<Scores> {
-        measure::fixed_scores(&self.truths()?, answers.iter().copied())
+        scores::fixed_scores(&self.truths()?, answers.iter().copied())
     }
 
     /// For each measure, the most that any [`Self::fixed_scores`] reaches on these subjects.
     pub fn best_constant_scores(&self) -> Result<Scores> {
-        measure::best_constant_scores(&self.truths()?)
+        scores::best_constant_scores(&self.truths()?)
     }
 
     fn truths(&self) -> Result<Truths<'_>> {

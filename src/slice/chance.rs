@@ -1,11 +1,12 @@
 //! Chance levels for arrays with no scale.
 
-use super::column::{Column, Value};
+use super::column::{Array, Value};
 use super::scratch::{self, Parts};
 use super::select;
 use crate::measure::interval::Block;
 use crate::measure::precision::End;
-use crate::summary::{Binning, Errors, LevelSums, Spread, Table};
+use crate::measure::statistics::Statistics;
+use crate::measure::summary::{Errors, Spread};
 use crate::{Chance, Counters, Measure, Moments, Result, Scale, Status, Summaries};
 
 /// The best constant prediction for MSE, RMSE, MAE, bias or CCC, and a model's skill over it.
@@ -45,7 +46,7 @@ fn median<T: Value>(values: &[T], scratch: &mut [u64]) -> Result<(f64, f64)> {
     let Parts { items, sorter, .. } = parts.ok_or(Status::ShortBuffer)?;
     let index = End::Highest.median_index(values.len() as u64) as u32;
     let median =
-        select::nth(&Column::new(values).ok_or(Status::TruthNan)?, index, items, sorter.counters);
+        select::nth(&Array::new(values).ok_or(Status::TruthNan)?, index, items, sorter.counters);
     let distance: f64 = values.iter().map(|&value| (value.into() - median).abs()).sum();
     Ok((median, distance / values.len() as f64))
 }
@@ -57,7 +58,7 @@ struct Unscaled {
     median: Option<(f64, f64)>,
 }
 
-impl Summaries for Unscaled {
+impl Statistics for Unscaled {
     /// These chance levels ask only whether the scale is ordinal.
     fn scale(&self) -> &Scale {
         &Scale::AFFECT
@@ -79,35 +80,7 @@ impl Summaries for Unscaled {
         self.truth_mean
     }
 
-    fn binning(&self) -> Result<Binning> {
-        Err(Status::NotKept)
-    }
-
-    fn rank_table(&self) -> Option<impl Table> {
-        None::<NoTable>
-    }
-
-    fn level_sums(&self, _: u32) -> LevelSums {
-        LevelSums::default()
-    }
-
     fn raw_median(&self) -> Option<(f64, f64)> {
         self.median
-    }
-}
-
-enum NoTable {}
-
-impl Table for NoTable {
-    fn rows(&self) -> usize {
-        match *self {}
-    }
-
-    fn columns(&self) -> usize {
-        match *self {}
-    }
-
-    fn below(&self, _: usize, _: usize) -> u64 {
-        match *self {}
     }
 }

@@ -1,6 +1,6 @@
 //! One array of values, and what a single pass over it reveals.
 
-use crate::simd::widest;
+use crate::arch::widest;
 
 /// `f32` or `f64`.
 pub trait Value: Copy + PartialOrd + Into<f64> + sealed::Sealed {}
@@ -41,13 +41,13 @@ pub(super) fn extremes(keys: impl Iterator<Item = u64>) -> (u64, u64) {
 }
 
 /// Values with no NaN among them.
-pub(super) struct Column<'a, T> {
+pub(super) struct Array<'a, T> {
     pub(super) values: &'a [T],
     /// The [`ordered`] keys of the least and the greatest value.
     pub(super) extremes: (u64, u64),
 }
 
-impl<'a, T: Value> Column<'a, T> {
+impl<'a, T: Value> Array<'a, T> {
     /// `None` if a value is NaN.
     #[inline(never)]
     pub(super) fn new(values: &'a [T]) -> Option<Self> {

@@ -2,7 +2,7 @@
 
 use core::iter::successors;
 
-use super::column::{Column, Value, from_ordered, ordered};
+use super::column::{Array, Value, from_ordered, ordered};
 use super::radix::bit_length;
 
 /// Adding this rounds a number to an integer, and leaves that in the low bits.
@@ -18,7 +18,7 @@ pub(super) struct Grid {
 
 impl Grid {
     /// `None` if the span is infinite or next to nothing.
-    pub(super) fn new<T>(column: &Column<T>, bits: u32) -> Option<Self> {
+    pub(super) fn new<T>(column: &Array<T>, bits: u32) -> Option<Self> {
         let (least, greatest) = (from_ordered(column.extremes.0), from_ordered(column.extremes.1));
         let scale = f64::from((1u32 << bits) - 1) / (greatest - least);
         scale.is_normal().then_some(Self { bits, least, scale })
@@ -26,14 +26,14 @@ impl Grid {
 
     /// A short grid on which no two different values share a step, as suits ratings.
     #[inline(never)]
-    pub(super) fn for_levels<T: Value>(column: &Column<T>, spare: &mut [u64]) -> Option<Self> {
+    pub(super) fn for_levels<T: Value>(column: &Array<T>, spare: &mut [u64]) -> Option<Self> {
         let bits = bit_length(column.values.len() as u64 >> 4).min(20);
         Self::new(column, bits).filter(|grid| grid.separates(column.values, spare))
     }
 
     /// The finest grid, if the values have too few decimal places for two to share a step.
     #[inline(never)]
-    pub(super) fn for_decimals<T: Value>(column: &Column<T>) -> Option<Self> {
+    pub(super) fn for_decimals<T: Value>(column: &Array<T>) -> Option<Self> {
         let grid = Self::new(column, 31)?;
         // A unit in the last place must span several steps, and dwarf the values' rounding.
         let magnitude = grid.least.abs() + from_ordered(column.extremes.1).abs();

@@ -3,12 +3,12 @@
 //! This is a stable quicksort that adds up the pairs each partition reorders. The values are
 //! ranks, so a part's mean is known from where the part lies, and no pivot is ever bad.
 
-use crate::simd::partition::partition;
-use crate::simd::widest;
+use crate::arch::partition::partition;
+use crate::arch::{sizes, widest};
 
 /// The longest part whose pairs are compared one by one. Its doubled ranks span less than a byte.
-const LEAF: usize = if cfg!(simd) { 128 } else { 16 };
-const LANES: usize = if cfg!(simd) { 64 } else { 4 };
+const LEAF: usize = sizes::INVERSION_LEAF;
+const LANES: usize = sizes::INVERSION_LANES;
 
 /// The inversions in `ranks`, which holds the doubled mid-ranks of a whole array and is left in
 /// no useful order. `spare` is at least as long.

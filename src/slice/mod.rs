@@ -40,47 +40,17 @@ mod tally;
 mod tied;
 
 pub use chance::chance;
-use column::Column;
+use column::Array;
 pub use column::Value;
 pub use ranks::ranks;
 use scratch::Parts;
 pub use scratch::{MAX_LENGTH, scratch_words};
-use tally::Tally;
+pub use tally::Correlations;
+use tally::{Tally, Wanted};
 pub use tied::tau_c_and_gamma;
 
 use crate::measure::precision::{self, Cut, PrecisionAt, Threshold};
-use crate::measure::rank;
-use crate::summary::Pairs;
 use crate::{Result, Status};
-
-/// Kendall's tau and Spearman's rho of the same two arrays.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Correlations {
-    pairs: Pairs,
-    spearman: Result<f64>,
-}
-
-impl Correlations {
-    /// The pair counts behind tau.
-    pub fn pairs(&self) -> &Pairs {
-        &self.pairs
-    }
-
-    /// Kendall's tau-a. Undefined for fewer than two samples.
-    pub fn kendall_tau_a(&self) -> Result<f64> {
-        rank::kendall_tau_a(&self.pairs)
-    }
-
-    /// Kendall's tau-b. Also undefined when either array is constant.
-    pub fn kendall_tau_b(&self) -> Result<f64> {
-        rank::kendall_tau_b(&self.pairs)
-    }
-
-    /// Spearman's rho, with mid-ranks for ties. Undefined when tau-b is.
-    pub fn spearman(&self) -> Result<f64> {
-        self.spearman
-    }
-}
 
 /// Kendall's tau and Spearman's rho together, for the cost of tau alone.
 #[inline(always)]
@@ -149,13 +119,6 @@ pub fn precision_at_k<T: Value>(
     precision::precision_at_k(&Cut { places: places as f64, beyond, hits_beyond, tied, hits_tied })
 }
 
-/// Whether a tally may leave Kendall's score out.
-#[derive(Clone, Copy, PartialEq)]
-enum Wanted {
-    SpearmanOnly,
-    Both,
-}
-
 fn fit<'a, T>(truth: &[T], prediction: &[T], scratch: &'a mut [u64]) -> Result<&'a mut [u64]> {
     if truth.len() != prediction.len() {
         return Err(Status::UnequalLengths);
@@ -163,17 +126,17 @@ fn fit<'a, T>(truth: &[T], prediction: &[T], scratch: &'a mut [u64]) -> Result<&
     scratch::fit(scratch, truth.len())
 }
 
-#[cfg_attr(not(simd), inline(never))]
+#[inline(never)]
 fn columns<'a, T: Value>(
     truth: &'a [T],
     prediction: &'a [T],
-) -> Result<(Column<'a, T>, Column<'a, T>)> {
-    let truth = Column::new(truth).ok_or(Status::TruthNan)?;
-    Ok((truth, Column::new(prediction).ok_or(Status::PredictionNan)?))
+) -> Result<(Array<'a, T>, Array<'a, T>)> {
+    let truth = Array::new(truth).ok_or(Status::TruthNan)?;
+    Ok((truth, Array::new(prediction).ok_or(Status::PredictionNan)?))
 }
 
 /// Takes the cheapest way that the data allow.
-#[cfg_attr(not(simd), inline(always))]
+#[inline(always)]
 fn tally<T: Value>(
     truth: &[T],
     prediction: &[T],

@@ -85,7 +85,7 @@ impl Sorter<'_> {
         bits: u32,
     ) {
         if !outgrows_cache(items.len()) {
-            crate::simd::widest(
+            crate::arch::widest(
                 #[inline(always)]
                 || items.iter_mut().zip(source).for_each(|(slot, item)| *slot = item),
             );

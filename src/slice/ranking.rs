@@ -4,7 +4,7 @@
 //! are evenly spread. Each run of equal keys is then sorted again by keys fitted to its own range.
 //! A round settles ten or more of a value's 64 bits, so no input needs more than eight.
 
-use super::column::{Column, Value, extremes, ordered, ordered_narrow};
+use super::column::{Array, Value, extremes, ordered, ordered_narrow};
 use super::grid::Grid;
 use super::radix::{SHORT, Sorter, bit_length, item, key, outgrows_cache, payload};
 use super::tally::{Ties, doubled_rank};
@@ -14,7 +14,7 @@ const TAG: u32 = 1 << 31;
 
 /// Fills `items` with each value's doubled mid-rank as the key and its index as the payload, in
 /// rising order.
-pub(super) fn rank<T: Value>(column: &Column<T>, items: &mut [u64], sorter: &mut Sorter) -> Ties {
+pub(super) fn rank<T: Value>(column: &Array<T>, items: &mut [u64], sorter: &mut Sorter) -> Ties {
     let keys_are_exact = sort_coarsely(column, items, sorter);
     let mut ties = Ties::default();
     let mut start = 0;
@@ -53,7 +53,7 @@ fn coarse_bits(length: usize) -> u32 {
 }
 
 /// Sorts by a key that never falls as the value rises. True if equal keys mean equal values.
-fn sort_coarsely<T: Value>(column: &Column<T>, items: &mut [u64], sorter: &mut Sorter) -> bool {
+fn sort_coarsely<T: Value>(column: &Array<T>, items: &mut [u64], sorter: &mut Sorter) -> bool {
     let values = column.values;
     let indexed = values.iter().enumerate().map(|(index, &value)| (value, index as u32));
     if column.all_steps(|a, b| a <= b) {

@@ -1,6 +1,6 @@
 //! One array's values in rising order, with their mid-ranks.
 
-use super::column::{Column, Value};
+use super::column::{Array, Value};
 use super::radix::{key, payload};
 use super::ranking::rank;
 use super::scratch::{Parts, fit};
@@ -26,6 +26,6 @@ pub fn ranks<'a, T: Value>(
 ) -> Result<impl ExactSizeIterator<Item = (usize, f64)> + use<'a, T>> {
     let parts = Parts::new(fit(scratch, values.len())?, values.len());
     let Parts { items, mut sorter, .. } = parts.ok_or(Status::ShortBuffer)?;
-    rank(&Column::new(values).ok_or(Status::InvalidArgument)?, items, &mut sorter);
+    rank(&Array::new(values).ok_or(Status::InvalidArgument)?, items, &mut sorter);
     Ok(items.iter().map(|&item| (payload(item) as usize, 0.5 * f64::from(key(item)) + 1.0)))
 }

@@ -28,13 +28,13 @@ pub(super) fn fit(scratch: &mut [u64], length: usize) -> Result<&mut [u64]> {
 }
 
 /// The same memory as narrower integers.
-#[inline(always)]
+#[inline]
 pub(super) fn recast<T: FromBytes + IntoBytes>(words: &mut [u64]) -> &mut [T] {
     <[T]>::mut_from_bytes(words.as_mut_bytes()).unwrap_or_default()
 }
 
 /// Splits the first `length` elements off `memory`.
-#[inline(always)]
+#[inline]
 pub(super) fn take<'a, T>(memory: &mut &'a mut [T], length: usize) -> Option<&'a mut [T]> {
     let (front, rest) = core::mem::take(memory).split_at_mut_checked(length)?;
     *memory = rest;

@@ -1,12 +1,12 @@
 //! Finds the value that sorting would put at an index, in linear time.
 
-use super::column::{Column, Value, extremes, from_ordered, ordered};
+use super::column::{Array, Value, extremes, from_ordered, ordered};
 use super::radix::bit_length;
 
 /// Narrows the candidates down, a digit at a time. `keys` is as long as the column, and
 /// `counters` holds at least two.
 pub(super) fn nth<T: Value>(
-    column: &Column<T>,
+    column: &Array<T>,
     mut index: u32,
     mut keys: &mut [u64],
     counters: &mut [u32],

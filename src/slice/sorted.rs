@@ -1,16 +1,16 @@
 //! Tallies any two arrays, by sorting each once.
 
-use super::column::{Column, Value};
+use super::column::{Array, Value};
+use super::inversions;
 use super::radix::{Sorter, bit_length, item, key, payload};
 use super::ranking::rank;
 use super::scratch::{Parts, recast};
-use super::tally::{Tally, pairs_among};
-use super::{Correlations, Wanted, inversions};
+use super::tally::{Correlations, Tally, Wanted, pairs_among};
 
 #[inline(never)]
 pub(super) fn tally<T: Value>(
-    truth: &Column<T>,
-    prediction: &Column<T>,
+    truth: &Array<T>,
+    prediction: &Array<T>,
     scratch: &mut [u64],
     wanted: Wanted,
 ) -> Option<Correlations> {

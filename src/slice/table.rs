@@ -1,10 +1,9 @@
 //! Tallies two arrays that each take few different values, by counting instead of sorting.
 
-use super::Correlations;
 use super::column::{Value, ordered};
 use super::radix::bit_length;
 use super::scratch::{recast, take};
-use super::tally::{Tally, Ties, doubled_rank};
+use super::tally::{Correlations, Tally, Ties, doubled_rank};
 
 /// Shorter arrays leave too little scratch for a table.
 const SHORTEST: usize = 256;
@@ -126,7 +125,7 @@ fn count<T: Value>(
     read(cells, side, rows, columns, &mut scratch).as_ref().map(Tally::finish)
 }
 
-/// Visits the samples, each with how often it comes in a row. A host finds the long runs that sorted
+/// Visits the samples, each with how often it comes in a row. It finds the long runs that sorted
 /// levels and plateaus make, in which each count would otherwise wait for the last.
 #[inline(always)]
 fn for_each_run<T: Value>(
@@ -135,18 +134,16 @@ fn for_each_run<T: Value>(
     mut visit: impl FnMut(T, T, u32) -> Option<()>,
 ) -> Option<()> {
     const BLOCK: usize = 8;
-    if cfg!(simd) {
-        let (truths, predictions);
-        ((truths, truth), (predictions, prediction)) = (truth.as_chunks(), prediction.as_chunks());
-        let is_flat = |block: &[T; BLOCK]| block.iter().fold(true, |all, &x| all & (x == block[0]));
-        for (x, y) in truths.iter().zip(predictions) {
-            if is_flat(x) && is_flat(y) {
-                visit(x[0], y[0], BLOCK as u32)?;
-                continue;
-            }
-            for (&truth, &prediction) in x.iter().zip(y) {
-                visit(truth, prediction, 1)?;
-            }
+    let (truths, predictions);
+    ((truths, truth), (predictions, prediction)) = (truth.as_chunks(), prediction.as_chunks());
+    let is_flat = |block: &[T; BLOCK]| block.iter().fold(true, |all, &x| all & (x == block[0]));
+    for (x, y) in truths.iter().zip(predictions) {
+        if is_flat(x) && is_flat(y) {
+            visit(x[0], y[0], BLOCK as u32)?;
+            continue;
+        }
+        for (&truth, &prediction) in x.iter().zip(y) {
+            visit(truth, prediction, 1)?;
         }
     }
     for (&truth, &prediction) in truth.iter().zip(prediction) {

@@ -1,18 +1,54 @@
 //! The exact integer sums behind Kendall's tau and Spearman's rho.
 
-use super::Correlations;
 use crate::Result;
+use crate::arch::float::to_f64;
 use crate::measure::rank;
-use crate::summary::Pairs;
+use crate::measure::summary::Pairs;
+
+/// Kendall's tau and Spearman's rho of the same two arrays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Correlations {
+    pairs: Pairs,
+    spearman: Result<f64>,
+}
+
+impl Correlations {
+    /// The pair counts behind tau.
+    pub fn pairs(&self) -> &Pairs {
+        &self.pairs
+    }
+
+    /// Kendall's tau-a. Undefined for fewer than two samples.
+    pub fn kendall_tau_a(&self) -> Result<f64> {
+        rank::kendall_tau_a(&self.pairs)
+    }
+
+    /// Kendall's tau-b. Also undefined when either array is constant.
+    pub fn kendall_tau_b(&self) -> Result<f64> {
+        rank::kendall_tau_b(&self.pairs)
+    }
+
+    /// Spearman's rho, with mid-ranks for ties. Undefined when tau-b is.
+    pub fn spearman(&self) -> Result<f64> {
+        self.spearman
+    }
+}
+
+/// Whether a tally may leave Kendall's score out.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wanted {
+    SpearmanOnly,
+    Both,
+}
 
 /// The pairs among `count` samples.
-#[inline(always)]
+#[inline]
 pub(super) fn pairs_among(count: u32) -> u64 {
     u64::from(count) * u64::from(count.saturating_sub(1)) / 2
 }
 
 /// Twice the mean position of a run of ties, which makes its mid-rank a whole number.
-#[inline(always)]
+#[inline]
 pub(super) fn doubled_rank(start: u32, length: u32) -> u32 {
     2 * start + length - 1
 }
@@ -27,7 +63,7 @@ pub(super) struct Ties {
 }
 
 impl Ties {
-    #[inline(always)]
+    #[inline]
     pub(super) fn add_run(&mut self, length: u32) {
         self.pairs += pairs_among(length);
         self.cubes += cube_less_self(length);
@@ -35,7 +71,7 @@ impl Ties {
 }
 
 /// Three times the sum of squares of `count` distinct doubled ranks, centred.
-#[inline(always)]
+#[inline]
 fn cube_less_self(count: u32) -> i128 {
     i128::from(2 * pairs_among(count)) * i128::from(u64::from(count) + 1)
 }
@@ -86,15 +122,8 @@ impl Tally {
     }
 
     fn spearman(&self) -> Result<f64> {
-        let squares = |ties: Ties| to_float(cube_less_self(self.count) - ties.cubes);
+        let squares = |ties: Ties| to_f64(cube_less_self(self.count) - ties.cubes);
         let (truth, prediction) = (squares(self.truth), squares(self.prediction));
-        rank::spearman(self.count.into(), to_float(self.cross), truth, prediction)
+        rank::spearman(self.count.into(), to_f64(self.cross), truth, prediction)
     }
-}
-
-/// Converts by recast, since 32-bit C runtimes have no helper for 128 bits.
-fn to_float(value: i128) -> f64 {
-    let magnitude = value.unsigned_abs();
-    let float = (magnitude >> 64) as u64 as f64 * (1u128 << 64) as f64 + magnitude as u64 as f64;
-    if value < 0 { -float } else { float }
 }

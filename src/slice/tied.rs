@@ -8,7 +8,7 @@ use super::sorted::order_ties;
 use super::tally::pairs_among;
 use super::{columns, correlations, fit};
 use crate::measure::rank as formula;
-use crate::summary::{PairKinds, Pairs};
+use crate::measure::summary::{PairKinds, Pairs};
 use crate::{Result, Status};
 
 /// Stuart's tau-c and Goodman and Kruskal's gamma, in that order, for about twice tau-b's cost.

@@ -3,11 +3,10 @@
 //! Each condition on counts and sums that holds for two snapshots holds for their merge too. So
 //! whatever loads can be pushed to, merged and saved, and then loads again.
 
-use super::fixed::{SavedSample, SavedSums};
-use super::{MOST_CHECKPOINTS, Snapshot, check_table};
-use crate::accumulate::sums::Sums;
-use crate::scale::{Extent, Extents, Intake};
-use crate::simd::widest;
+use super::records::{MOST_CHECKPOINTS, SavedSample, SavedSums};
+use super::view::Snapshot;
+use crate::bins::{Extent, Extents};
+use crate::state::sums::Sums;
 
 /// Merges shift a checkpoint's total past its count, but 2^31 of them could not take it to 2^64.
 const LARGEST_TAU_TOTAL: f64 = u64::MAX as f64;
@@ -16,26 +15,19 @@ pub(super) fn require(condition: bool) -> Option<()> {
     condition.then_some(())
 }
 
-/// The checks are kept out of line, so that their stack frames lie side by side and not in one.
+/// Gives what a sample can have been, for the table's check.
 #[inline(never)]
-pub(super) fn consistent(snapshot: &Snapshot<'_>) -> Option<()> {
-    let extents = extents(snapshot);
+pub(super) fn consistent(snapshot: &Snapshot<'_>) -> Option<Extents> {
+    let extents = Extents::new(snapshot.config().scale());
     if snapshot.is_window() {
-        return window(snapshot, &extents);
+        window(snapshot, &extents)?;
+    } else {
+        block(&SavedSums::ZERO, &snapshot.head.sums, &extents)?;
     }
-    block(&SavedSums::ZERO, &snapshot.head.sums, &extents)?;
     if cfg!(feature = "intervals") && snapshot.blocks.is_some() {
         checkpoints(snapshot, &extents)?;
     }
-    if !snapshot.table.is_empty() {
-        check_table::consistent(snapshot, &extents)?;
-    }
-    Some(())
-}
-
-#[inline(never)]
-fn extents(snapshot: &Snapshot<'_>) -> Extents {
-    Extents::new(snapshot.config().scale())
+    Some(extents)
 }
 
 /// A window's sums must be exactly those of its samples.
@@ -43,46 +35,17 @@ fn extents(snapshot: &Snapshot<'_>) -> Extents {
 fn window(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
     require(snapshot.count() <= snapshot.config().window().into())?;
     let mut sums = Sums::default();
-    for run in snapshot.samples().chunks(Sums::RUN) {
-        if cfg!(simd)
-            && let Some(usual) = sums_if_usual(run, &extents.intake)
-        {
-            sums.merge(&usual);
-            continue;
-        }
-        for &sample in run {
-            let (truth, prediction) = (sample[0].get(), sample[1].get());
-            require(!has_negative_zero(sample))?;
-            sums.change(extents.intake.admit(truth, prediction).ok()?.0, 1);
-        }
+    for &sample in snapshot.samples() {
+        require(!has_negative_zero(sample))?;
+        sums.change(extents.intake.admit(sample[0].get(), sample[1].get()).ok()?.0, 1);
     }
     require(snapshot.head.sums.fits() && sums == snapshot.sums())
 }
 
-#[inline(always)]
+#[inline]
 fn has_negative_zero([truth, prediction]: SavedSample) -> bool {
     let is_negative_zero = |value: f32| value.to_bits() == (-0f32).to_bits();
     is_negative_zero(truth.get()) | is_negative_zero(prediction.get())
-}
-
-/// The sums of a run of samples, by vectors, unless one is wild or would be refused.
-#[inline(always)]
-fn sums_if_usual(run: &[SavedSample], intake: &Intake) -> Option<Sums> {
-    widest(
-        #[inline(always)]
-        || {
-            let (intake, mut all_usual) = (*intake, true);
-            let sums = Sums::of_run(run.iter().map(
-                #[inline(always)]
-                |&saved| {
-                    let (sample, usual) = intake.convert::<true>(saved[0].get(), saved[1].get());
-                    all_usual &= usual & !has_negative_zero(saved);
-                    sample
-                },
-            ));
-            all_usual.then_some(sums)
-        },
-    )
 }
 
 #[inline(never)]

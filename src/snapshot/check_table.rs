@@ -1,38 +1,21 @@
 //! Refuses a saved table that contradicts itself, or the sums beside it.
 
-use super::Snapshot;
 use super::check::{errors, require};
 use super::table::Item;
-use crate::accumulate::level_errors::LevelErrors;
-use crate::accumulate::wide::square;
-use crate::scale::{Extent, Extents};
-
-/// Columns totalled in one pass over the cells. With no scratch, their totals lie on the stack.
-const STRIP: usize = if cfg!(simd) { 1024 } else { 32 };
-/// Hosts clear no more than this for a small table.
-const SHORT_STRIP: usize = 64;
+use super::view::Snapshot;
+use crate::arch::multiply::square;
+use crate::arch::sizes::COLUMNS_CHECKED_TOGETHER as STRIP;
+use crate::bins::{Extent, Extents};
+use crate::state::level_errors::LevelErrors;
 
 /// The sums, which have passed their own checks, bound every count here.
-#[inline(always)]
 pub(super) fn consistent(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
-    let rounded = if cfg!(simd) { 0 } else { rows_alone(snapshot, extents)? };
-    by_strips(snapshot, extents, rounded)
-}
-
-/// Out of line on firmware, so that the columns are off the stack while the rows are checked.
-#[cfg_attr(simd, inline(always))]
-#[cfg_attr(not(simd), inline(never))]
-fn by_strips(snapshot: &Snapshot<'_>, extents: &Extents, rounded: u32) -> Option<()> {
-    let columns = &mut Columns { rounded, ..Columns::default() };
-    let passed = match extents.columns as usize {
-        _ if !cfg!(simd) => Some(0),
-        ..=SHORT_STRIP => rows_and_first_strip::<SHORT_STRIP>(snapshot, extents, columns),
-        _ => rows_and_first_strip::<STRIP>(snapshot, extents, columns),
-    };
-    let mut first = passed?;
-    while first < extents.columns {
-        strip_alone(snapshot, extents, first, columns)?;
-        first += STRIP as u32;
+    if snapshot.table.is_empty() {
+        return Some(());
+    }
+    let columns = &mut Columns { rounded: rows_alone(snapshot, extents)?, ..Columns::default() };
+    for strip in 0..extents.columns.div_ceil(STRIP as u32) {
+        strip_alone(snapshot, extents, strip * STRIP as u32, columns)?;
     }
     require(columns.surely_rounded <= columns.rounded)?;
     columns.predictions.admit_axis(snapshot, 1)
@@ -47,8 +30,7 @@ struct Limits {
 }
 
 impl Limits {
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     fn add(&mut self, count: u32, extent: Extent) {
         let Extent { low: nearest, high: furthest } = extent.magnitude();
         self.sum[0] += i64::from(count) * i64::from(extent.low);
@@ -102,7 +84,7 @@ struct Rows {
 
 impl Rows {
     /// `predictions` is [`predictions_in`].
-    #[inline(always)]
+    #[inline]
     fn take(
         &mut self,
         item: &Item,
@@ -128,8 +110,7 @@ impl Rows {
         Some(())
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     fn end_row(&mut self, level: &LevelErrors, extents: &Extents) -> Option<()> {
         let count = core::mem::take(&mut self.count_in_row);
         let negative = negative_signs(count, level.tally)?;
@@ -143,8 +124,7 @@ impl Rows {
         Some(())
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     fn match_sums(&self, snapshot: &Snapshot<'_>) -> Option<()> {
         let sums = snapshot.sums();
         require(self.count == sums.count && self.rounded <= sums.count)?;
@@ -165,7 +145,7 @@ struct Columns {
 /// A column's samples and their sum of signs.
 type Total = (u32, i32);
 
-#[inline(always)]
+#[inline]
 fn add_to_strip(totals: &mut [Total], first: u32, item: &Item) {
     let (column, count, signs) = match *item {
         Item::Column { column, signs } => (column, 0, signs),
@@ -193,52 +173,13 @@ impl Columns {
     }
 }
 
-/// For firmware, whose stack cannot hold the rows and a strip at once. Gives the number of
-/// rounded predictions.
+/// Gives the number of rounded predictions.
 #[inline(never)]
 fn rows_alone(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<u32> {
     let mut rows = Rows::default();
     let predictions = |column, rounded| predictions_in(extents, column, rounded);
     snapshot.table().for_each(|item| rows.take(item, snapshot, extents, predictions))?;
     rows.match_sums(snapshot).and(Some(rows.rounded))
-}
-
-/// For hosts, which also remember the extent of each column in the strip.
-#[inline(never)]
-fn rows_and_first_strip<const WIDTH: usize>(
-    snapshot: &Snapshot<'_>,
-    extents: &Extents,
-    columns: &mut Columns,
-) -> Option<u32> {
-    let (mut rows, mut totals) = (Rows::default(), [Total::default(); WIDTH]);
-    let mut known = [Extent::default(); WIDTH];
-    snapshot.table().for_each(
-        #[inline(always)]
-        |item| {
-            rows.take(
-                item,
-                snapshot,
-                extents,
-                #[inline(always)]
-                |column, rounded| {
-                    let (Some(total), Some(known)) =
-                        (totals.get(column as usize), known.get_mut(column as usize))
-                    else {
-                        return predictions_in(extents, column, rounded);
-                    };
-                    if total.0 == 0 {
-                        *known = predictions_in(extents, column, rounded)?;
-                    }
-                    Some(*known)
-                },
-            )?;
-            add_to_strip(&mut totals, 0, item);
-            Some(())
-        },
-    )?;
-    columns.rounded = rows.rounded;
-    rows.match_sums(snapshot)?;
-    columns.end_strip(&totals, 0, extents).and(Some(WIDTH as u32))
 }
 
 #[inline(never)]
@@ -249,12 +190,9 @@ fn strip_alone(
     columns: &mut Columns,
 ) -> Option<()> {
     let mut totals = [Total::default(); STRIP];
-    snapshot.table().for_each(
-        #[inline(always)]
-        |item| {
-            add_to_strip(&mut totals, first, item);
-            Some(())
-        },
-    )?;
+    snapshot.table().for_each(|item| {
+        add_to_strip(&mut totals, first, item);
+        Some(())
+    })?;
     columns.end_strip(&totals, first, extents)
 }

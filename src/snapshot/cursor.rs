@@ -2,9 +2,9 @@
 
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
 
-use super::fixed::{Head, SavedCheckpoint};
-use super::{CRC_SIZE, checksum};
-use crate::output::Output;
+use super::records::{CRC_SIZE, Head, SavedCheckpoint};
+use crate::arch::checksum;
+use crate::base::output::Output;
 use crate::{Result, Status};
 
 const STARTED: u32 = 0x5356_5356;
@@ -50,7 +50,7 @@ impl SaveCursor {
     }
 
     /// Starts a snapshot of `length` bytes.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn start(&mut self, length: usize, fill_head: impl FnOnce(&mut Head)) {
         self.zero();
         let head: &mut Head = zerocopy::transmute_mut!(&mut self.records);
@@ -66,7 +66,7 @@ impl SaveCursor {
 
     /// Fills as much of `chunk` as there are bytes left, and gives how many that was. `write_body`
     /// writes records from a part on, until its output is as long as its last argument.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn fill(
         &mut self,
         chunk: &mut [u8],

@@ -4,7 +4,7 @@
 
 use super::varint::{read, read_signed, read_wide};
 use crate::Scale;
-use crate::accumulate::level_errors::LevelErrors;
+use crate::state::level_errors::LevelErrors;
 
 /// The most bytes that a table on this scale takes. `ffi/macros.h` repeats the sum.
 pub(super) const fn max_size(scale: &Scale) -> usize {
@@ -30,8 +30,6 @@ pub(crate) enum Item {
     Row { row: u32, errors: LevelErrors },
 }
 
-type Visitor<'a> = dyn FnMut(&Item) -> Option<()> + 'a;
-
 #[derive(Clone, Copy)]
 pub(crate) struct SavedTable<'a> {
     bytes: &'a [u8],
@@ -44,61 +42,28 @@ impl<'a> SavedTable<'a> {
         Self { bytes, rows, columns }
     }
 
-    /// No fewer than the cells that hold samples, since each takes two bytes or more.
-    pub fn most_cells(&self) -> usize {
-        self.bytes.len() / 2
-    }
-
     /// Visits each entry in order. Gives `None` if `visit` does, or if the bytes are malformed.
-    ///
-    /// Hosts inline the visitor, and firmware keeps one copy of the reader for them all.
-    #[inline(always)]
     pub fn for_each(&self, mut visit: impl FnMut(&Item) -> Option<()>) -> Option<()> {
-        if cfg!(simd) { self.read(&mut visit) } else { self.read::<Visitor<'_>>(&mut visit) }
-    }
-
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
-    fn read<V: FnMut(&Item) -> Option<()> + ?Sized>(&self, visit: &mut V) -> Option<()> {
         let bytes = &mut { self.bytes };
         visit(&Item::Rounded(read(bytes)?))?;
-        list(
-            bytes,
-            self.columns,
-            #[inline(always)]
-            |bytes, column| {
-                visit(&Item::Column { column, signs: read_signed(bytes).filter(|&sum| sum != 0)? })
-            },
-        )?;
-        list(
-            bytes,
-            self.rows,
-            #[inline(always)]
-            |bytes, row| {
-                list(
-                    bytes,
-                    self.columns,
-                    #[inline(always)]
-                    |bytes, column| {
-                        visit(&Item::Cell {
-                            row,
-                            column,
-                            count: read(bytes).filter(|&count| count != 0)?,
-                        })
-                    },
-                )?;
-                let signs = read_signed(bytes)?;
-                let (absolute, squared) = (read_wide(bytes)?.try_into().ok()?, read_wide(bytes)?);
-                let errors = LevelErrors::from_parts(absolute, squared as i128, signs);
-                visit(&Item::Row { row, errors })
-            },
-        )?;
+        list(bytes, self.columns, |bytes, column| {
+            visit(&Item::Column { column, signs: read_signed(bytes).filter(|&sum| sum != 0)? })
+        })?;
+        list(bytes, self.rows, |bytes, row| {
+            list(bytes, self.columns, |bytes, column| {
+                visit(&Item::Cell { row, column, count: read(bytes).filter(|&count| count != 0)? })
+            })?;
+            let signs = read_signed(bytes)?;
+            let (absolute, squared) = (read_wide(bytes)?.try_into().ok()?, read_wide(bytes)?);
+            let errors = LevelErrors::from_parts(absolute, squared as i128, signs);
+            visit(&Item::Row { row, errors })
+        })?;
         bytes.is_empty().then_some(())
     }
 }
 
 /// Reads a list whose indices lie below `length`. `entry` reads what follows each index.
-#[inline(always)]
+#[inline]
 fn list(
     bytes: &mut &[u8],
     length: u32,

@@ -1,14 +1,13 @@
 //! LEB128 numbers of up to 91 bits, in their shortest form only.
 
-use crate::output::Output;
+use crate::base::output::Output;
 
 const MORE: u8 = 0x80;
 /// The bytes that 91 bits take, and those that 63 do.
 const LONGEST: usize = 13;
 const LOW_DIGITS: usize = 9;
 
-#[cfg_attr(simd, inline(always))]
-#[cfg_attr(not(simd), inline(never))]
+#[inline]
 pub(crate) fn write(mut value: u32, output: &mut Output<'_>) {
     while value >= MORE.into() {
         output.put_byte(value as u8 | MORE);
@@ -17,8 +16,7 @@ pub(crate) fn write(mut value: u32, output: &mut Output<'_>) {
     output.put_byte(value as u8);
 }
 
-#[cfg_attr(simd, inline(always))]
-#[cfg_attr(not(simd), inline(never))]
+#[inline(never)]
 pub(crate) fn write_wide(mut value: u128, output: &mut Output<'_>) {
     while value > u32::MAX.into() {
         // Four digits at once: each half of 28 bits is spread to 16, and each quarter to 8.
@@ -49,15 +47,14 @@ fn split(bytes: &[u8]) -> Option<(u128, &[u8])> {
 }
 
 /// Takes a number off the front of `bytes`.
-#[inline(always)]
+#[inline]
 pub(super) fn read_wide(bytes: &mut &[u8]) -> Option<u128> {
     let value;
     (value, *bytes) = split(bytes)?;
     Some(value)
 }
 
-#[cfg_attr(simd, inline(always))]
-#[cfg_attr(not(simd), inline(never))]
+#[inline]
 pub(super) fn read(bytes: &mut &[u8]) -> Option<u32> {
     let value;
     (value, *bytes) = match **bytes {
@@ -75,7 +72,7 @@ pub(crate) fn zigzag(value: i32) -> u32 {
     (value << 1 ^ value >> 31) as u32
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn read_signed(bytes: &mut &[u8]) -> Option<i32> {
     read(bytes).map(|code| (code >> 1) as i32 ^ -(code as i32 & 1))
 }

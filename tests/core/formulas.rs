@@ -5,9 +5,11 @@ use std::ops::Range;
 use crate::common::oracle::{self, assert_matches};
 use crate::common::{Owned, assert_near, count_pairs, naive_tau};
 use crate::intervals::{noise, subjects};
+use ordeval::measure::counts::Table;
 use ordeval::measure::precision::{Cut, precision_at_k};
+use ordeval::measure::statistics::Statistics;
 use ordeval::measure::{agreement, rank, table};
-use ordeval::summary::{Binning, Errors, LevelSums, PairKinds, Spread, Table};
+use ordeval::summary::{Binning, Errors, LevelSums, PairKinds, Spread};
 use ordeval::{Better, Config, Counters, Measure, Result, Scale, Status, Summaries, Totals};
 
 /// Levels, counted afresh for each question.
@@ -27,7 +29,7 @@ impl Table for Listed<'_> {
     }
 }
 
-/// Implements only what [`Summaries`] requires: an evaluator's sums, and a table of its own.
+/// Implements only what [`Statistics`] requires: an evaluator's sums, and a table of its own.
 struct Minimal<'a>(Owned, Listed<'a>);
 
 /// The summaries that need no table, from the evaluator in the first field.
@@ -50,7 +52,7 @@ macro_rules! sums_of_the_evaluator {
         }
 
         fn truth_mean(&self) -> f64 {
-            Summaries::truth_mean(&*self.0)
+            Statistics::truth_mean(&*self.0)
         }
 
         fn binning(&self) -> Result<Binning> {
@@ -63,18 +65,18 @@ macro_rules! sums_of_the_evaluator {
     };
 }
 
-impl Summaries for Minimal<'_> {
+impl Statistics for Minimal<'_> {
     sums_of_the_evaluator!();
 
     fn rank_table(&self) -> Option<impl Table> {
-        Some(&self.1)
+        Some(Listed(self.1.0))
     }
 }
 
 /// Keeps no table, but a list in which each sample stands for three.
 struct Tripled<'a>(Owned, &'a [(f32, f32)]);
 
-impl Summaries for Tripled<'_> {
+impl Statistics for Tripled<'_> {
     sums_of_the_evaluator!();
 
     fn rank_table(&self) -> Option<impl Table> {

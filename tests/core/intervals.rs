@@ -7,7 +7,8 @@ use ordeval::Measure::{self, *};
 use ordeval::measure::interval::{
     Block, Dependence, from_blocks, normal_quantile, student_quantile,
 };
-use ordeval::{Bounds, Config, Moments, Scale, Status, Summaries};
+use ordeval::measure::statistics::Statistics;
+use ordeval::{Bounds, Config, Moments, Scale, Status};
 use proptest::prelude::*;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 

@@ -31,4 +31,3 @@ mod table_reads;
 mod totals;
 mod traces;
 mod window;
-mod window_levels;

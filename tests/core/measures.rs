@@ -2,8 +2,10 @@
 
 use crate::common::oracle::{self, assert_matches};
 use crate::common::*;
+use ordeval::measure::counts::Table;
 use ordeval::measure::precision::{End, K, PrecisionAt, Threshold};
-use ordeval::summary::{Binning, Errors, LevelSums, Spread, Table};
+use ordeval::measure::statistics::Statistics;
+use ordeval::summary::{Binning, Errors, LevelSums, Spread};
 use ordeval::{Bands, Config, Counters, Evaluator, Measure, Result, Scale, Status, Summaries};
 use proptest::prelude::*;
 
@@ -154,7 +156,7 @@ impl Table for Repeated<'_> {
     }
 }
 
-impl Summaries for Repeated<'_> {
+impl Statistics for Repeated<'_> {
     fn scale(&self) -> &Scale {
         self.0.scale()
     }
@@ -183,7 +185,7 @@ impl Summaries for Repeated<'_> {
     }
 
     fn rank_table(&self) -> Option<impl Table> {
-        Some(self)
+        Some(Repeated(self.0, self.1))
     }
 
     fn level_sums(&self, level: u32) -> LevelSums {

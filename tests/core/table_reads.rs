@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
-use ordeval::measure::table::{for_each_cell, occupied, pair_kinds, rank_sums, score};
-use ordeval::summary::{RankSums, STRIP, Table};
-use ordeval::{Config, Evaluator, Measure, Scale, Summaries};
+use ordeval::measure::counts::{STRIP, Table};
+use ordeval::measure::statistics::Statistics;
+use ordeval::measure::table::{
+    for_each_cell, for_each_count, occupied, pair_kinds, rank_sums, score,
+};
+use ordeval::summary::RankSums;
+use ordeval::{Config, Evaluator, Measure, Scale};
 
 use crate::common::{Owned, Samples, assert_near, oracle};
 
@@ -45,12 +49,9 @@ fn check_counts(table: &impl Table, cells: &[(usize, usize)]) {
     for at in 0..rows.max(columns) + 1 {
         assert_eq!(table.in_rows(at..at + 1), count(cells, at..at + 1, 0..columns));
         assert_eq!(table.in_columns(at..at + 1), count(cells, 0..rows, at..at + 1));
-        if let Some(hits) = table.diagonal(at / STRIP) {
-            assert_eq!(hits[at % STRIP], count(cells, at..at + 1, at..at + 1));
-        }
     }
     let (mut listed, mut sorted) = (Vec::new(), cells.to_vec());
-    table.for_each_count(|row, column, count| listed.extend((0..count).map(|_| (row, column))));
+    for_each_count(table, |row, column, count| listed.extend((0..count).map(|_| (row, column))));
     sorted.sort_unstable();
     assert_eq!(listed, sorted);
     for (top, left) in ends(rows).into_iter().zip(ends(columns)) {
@@ -121,7 +122,6 @@ fn every_shape_of_table_reads_as_its_samples_count() {
         check_counts(&tree, &cells);
         check_counts(&plain, &cells);
         check_summaries(&tree, &cells);
-        check_summaries(&&tree, &cells);
         if columns < 40 {
             check_summaries(&plain, &cells);
         }

@@ -5,6 +5,7 @@ use crate::saved::{configs, doubled, fed, mixed_samples, save, save_as};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
+use ordeval::measure::statistics::Statistics;
 use ordeval::{
     Bands, Config, Evaluator, Groups, Measure, Result, Scale, Snapshot, SnapshotForm, Status,
     Summaries, Totals,
@@ -17,7 +18,7 @@ fn empty(memory: &mut Vec<u64>, config: Config) -> &mut Totals {
 }
 
 fn bits(source: &(impl Summaries + ?Sized)) -> Vec<Result<u64>> {
-    let measures = Measure::ALL.iter().map(|&measure| source.any_measure(measure));
+    let measures = Measure::ALL.iter().map(|&measure| source.measure(measure));
     measures.chain([Ok(source.truth_mean())]).map(|value| value.map(f64::to_bits)).collect()
 }
 

@@ -1,8 +1,10 @@
 //! The confusion matrix of a subset, in the form that the library's measures read.
 
 use anyhow::Result;
-use ordeval::summary::{Binning, Errors, LevelSums, Spread, Table};
-use ordeval::{Config, Counters, Evaluator, Scale, Summaries};
+use ordeval::measure::counts::Table;
+use ordeval::measure::statistics::Statistics;
+use ordeval::summary::{Binning, Errors, Spread};
+use ordeval::{Config, Counters, Evaluator, Scale};
 
 /// The most classes. Each subset costs their square.
 pub const MOST: u32 = 128;
@@ -56,7 +58,7 @@ impl Confusion {
     }
 }
 
-impl Table for Confusion {
+impl Table for &Confusion {
     fn rows(&self) -> usize {
         self.classes
     }
@@ -70,7 +72,7 @@ impl Table for Confusion {
     }
 }
 
-impl Summaries for Confusion {
+impl Statistics for Confusion {
     fn scale(&self) -> &Scale {
         &self.scale
     }
@@ -97,9 +99,5 @@ impl Summaries for Confusion {
 
     fn rank_table(&self) -> Option<impl Table> {
         Some(self)
-    }
-
-    fn level_sums(&self, _: u32) -> LevelSums {
-        LevelSums::default()
     }
 }

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use ordeval::summary::Binning;
-use ordeval::{Bands, Config, Status, Summaries, Totals};
+use ordeval::{Bands, Config, Status, Totals};
 use serde_json::{Value, json};
 
 use super::upload::Upload;
@@ -100,7 +100,7 @@ fn shared_config(devices: &[&Upload]) -> Result<(Config, Vec<String>)> {
 }
 
 fn json(totals: &Totals, devices: &[&Upload], notes: &[String]) -> Value {
-    let scale = totals.scale();
+    let scale = totals.config().scale();
     let mut mean = measures_json(scale, |measure| {
         // With no samples, every mean is undefined, even of a measure that is not kept.
         match totals.pooled(measure) {
@@ -132,7 +132,9 @@ fn json(totals: &Totals, devices: &[&Upload], notes: &[String]) -> Value {
 fn table(totals: &Totals, devices: &[&Upload], all: bool) -> String {
     let heading = ["", "pooled", "device mean", "of devices", "within device"];
     let mut rows = vec![heading.map(String::from).to_vec()];
-    for (measure, pooled) in kept(shown(all), totals.scale(), |measure| totals.pooled(measure)) {
+    for (measure, pooled) in
+        kept(shown(all), totals.config().scale(), |measure| totals.pooled(measure))
+    {
         let (mean, within) = (totals.mean(measure), totals.within(measure));
         let covered = mean.map_or(0, |mean| mean.groups);
         rows.push(vec![
@@ -148,7 +150,7 @@ fn table(totals: &Totals, devices: &[&Upload], all: bool) -> String {
         devices[0].tag.model_version,
         counted(totals.count() as usize, "sample"),
         counted(devices.len(), "device"),
-        scale_text(totals.scale()),
+        scale_text(totals.config().scale()),
         aligned(&rows)
     )
 }

@@ -3,8 +3,8 @@
 use std::time::SystemTime;
 
 use anyhow::Result;
+use ordeval::Evaluator;
 use ordeval::summary::Binning;
-use ordeval::{Evaluator, Summaries};
 use serde_json::{Value, json};
 
 use super::session::Session;
@@ -56,7 +56,7 @@ fn stream_json(stream: &Stream) -> Result<Value> {
 }
 
 fn is_binned(scope: &Evaluator) -> bool {
-    Summaries::binning(scope).is_ok_and(|binning| binning != Binning::Exact)
+    scope.binning().is_ok_and(|binning| binning != Binning::Exact)
 }
 
 fn scope_json(scope: &Evaluator) -> Value {

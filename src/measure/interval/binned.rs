@@ -12,9 +12,10 @@
 use core::ops::Range;
 
 use super::{larger, smaller};
-use crate::measure::summaries::kept;
+use crate::measure::counts::Table;
+use crate::measure::statistics::kept;
+use crate::measure::summary::{Binning, PairKinds, Pairs};
 use crate::measure::{rank, table};
-use crate::summary::{Binning, PairKinds, Pairs, STRIP, Table};
 use crate::{Measure, Result, Summaries};
 
 /// How far below and above the table's tau-a, tau-b or Somers' D that of the raw values may lie.
@@ -118,7 +119,7 @@ struct Coarse<'a, T> {
 }
 
 impl<T> Coarse<'_, T> {
-    #[inline(always)]
+    #[inline]
     fn fine_rows(&self, rows: Range<usize>) -> Range<usize> {
         rows.start.saturating_mul(self.row_width)..rows.end.saturating_mul(self.row_width)
     }
@@ -139,59 +140,5 @@ impl<T: Table> Table for Coarse<'_, T> {
 
     fn in_rows(&self, rows: Range<usize>) -> u64 {
         self.table.in_rows(self.fine_rows(rows))
-    }
-
-    #[inline(never)]
-    fn strip(&self, rows: Range<usize>, index: usize) -> [u64; STRIP] {
-        let (rows, mut counts) = (self.fine_rows(rows), [0; STRIP]);
-        if !cfg!(simd) {
-            count_in_twos(self.table, rows, index, &mut counts);
-            return counts;
-        }
-        for (half, counts) in counts.as_chunks_mut::<{ STRIP / 2 }>().0.iter_mut().enumerate() {
-            let fine = self.table.strip(rows.clone(), 2 * index + half);
-            for (count, [left, right]) in counts.iter_mut().zip(fine.as_chunks().0) {
-                *count = left + right;
-            }
-        }
-        counts
-    }
-}
-
-/// A strip of joined columns on firmware, which has no stack for one strip within another.
-#[inline(always)]
-fn count_in_twos(table: &impl Table, rows: Range<usize>, index: usize, counts: &mut [u64; STRIP]) {
-    for (at, count) in (STRIP * index..).zip(counts) {
-        *count = table.count_in(rows.clone(), 2 * at..2 * at + 2);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Each cell holds one sample more than its column's index.
-    struct Ramp;
-
-    impl Table for Ramp {
-        fn rows(&self) -> usize {
-            4
-        }
-
-        fn columns(&self) -> usize {
-            6 * STRIP
-        }
-
-        fn below(&self, row: usize, column: usize) -> u64 {
-            row.min(4) as u64 * (1..=column.min(self.columns()) as u64).sum::<u64>()
-        }
-    }
-
-    #[test]
-    fn hosts_and_firmware_join_columns_alike() {
-        let expected = core::array::from_fn(|at| 2 * (4 * (2 * STRIP + at) as u64 + 3));
-        let mut counts = [0; STRIP];
-        count_in_twos(&Ramp, 2..4, 2, &mut counts);
-        assert_eq!([counts, Coarse { table: &Ramp, row_width: 2 }.strip(1..2, 2)], [expected; 2]);
     }
 }

@@ -1,6 +1,6 @@
 //! The summary of a stretch of samples.
 
-use crate::summary::{Errors, Spread};
+use crate::measure::summary::{Errors, Spread};
 
 /// Less than this share of a sum is what rounding leaves after all of it has been taken away.
 const ROUNDING: f64 = 1e-12;
@@ -29,8 +29,7 @@ impl Block {
     }
 
     /// The errors and the spread without `part`. If nothing is left, only the sums have a meaning.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     pub(super) fn without(&self, part: &Self) -> Self {
         let count = self.count() - part.count();
         let ratio = part.count() / count;

@@ -16,8 +16,7 @@ pub(super) struct Influences {
 
 impl Influences {
     /// Adds `count` samples with the same influence.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     pub fn add(&mut self, influence: f64, count: u64) {
         let (weight, gap) = (count as i64 as f64, influence - self.origin);
         if count > self.at_origin {
@@ -42,11 +41,17 @@ impl Influences {
         shape: Shape,
     ) -> Result<Estimate> {
         need_four(self.count)?;
-        let witnesses = larger(self.count * smaller(2.0 * differ, 1.0), 1.0) as f32;
+        let samples_seen = larger(self.count * smaller(2.0 * differ, 1.0), 1.0) as f32;
         let divisor = divisor * self.count;
         let scatter = self.squared_gaps - self.gaps * self.gaps / self.count;
         let variance = scatter / (divisor * divisor);
         let estimate = Estimate::new(value, variance, shape, (self.count - 2.0) as u32)?;
-        Ok(Estimate { witnesses, ..estimate })
+        Ok(Estimate { samples_seen, ..estimate })
     }
+}
+
+/// 1 if `a` is the higher, -1 if `b` is, and otherwise 0.
+#[inline(always)]
+pub(super) fn side(a: i32, b: i32) -> i32 {
+    i32::from(a > b) - i32::from(a < b)
 }

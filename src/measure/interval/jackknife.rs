@@ -154,8 +154,7 @@ impl<'a> Jackknife<'a> {
         self.add_moved(block, moved);
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     fn add_moved(&mut self, block: &Block, moved: Option<f64>) {
         let share = block.count() / self.all.count();
         self.samples += block.count();
@@ -180,8 +179,7 @@ impl<'a> Jackknife<'a> {
 
     /// How far the measure moves without a block: on the transformed scale, but in its own units.
     /// It is NaN if the rest have no such measure.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     fn move_without(&self, block: &Block, formula: fn(&Block) -> Result<f64>) -> f64 {
         let Ok(without) = formula(&self.all.without(block)) else { return f64::NAN };
         let (shape, unit) = (self.shape, self.shape.unit(self.value));
@@ -193,8 +191,7 @@ impl<'a> Jackknife<'a> {
     }
 
     /// The estimate, once all the blocks are in.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     pub fn estimate(&self, dependence: Dependence) -> Result<Estimate> {
         let mut lean = 0.0;
         let (variance, degrees) = match (dependence, self.recipe) {
@@ -204,7 +201,7 @@ impl<'a> Jackknife<'a> {
                 if recipe.always_needs_blocks() {
                     // A few squares more often miss the large errors than hold too many. For normal
                     // errors this is about Bonett's correction.
-                    lean = crate::sqrt(0.5 / self.all.count()) as f32;
+                    lean = crate::arch::sqrt(0.5 / self.all.count()) as f32;
                     self.variance().map(|(seen, degrees)| (larger(seen, variance), degrees))?
                 } else {
                     (variance, degrees)

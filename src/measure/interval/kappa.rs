@@ -2,12 +2,12 @@
 
 use super::influence::Influences;
 use super::{Estimate, Shape};
-use crate::scratch::{Memo, with_words};
-use crate::simd::widest;
+use crate::arch::scratch::{Memo, with_words};
+use crate::arch::widest;
 use crate::{Classes, Result, Summaries};
 
 /// The classes whose mean costs are found at once, each in a lane of a vector.
-const TOGETHER: usize = if cfg!(simd) { 16 } else { 1 };
+const TOGETHER: usize = crate::arch::sizes::CLASSES_TOGETHER;
 
 impl<S: Summaries + ?Sized> Classes<'_, S> {
     /// [`Classes::kappa`] and how sure it is, if the samples are independent.
@@ -71,26 +71,23 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
             let mut of_truths = Memo::<TOGETHER>::new(&mut words, groups);
             let margins = self.margins(words);
             let mut expected = 0.0;
-            self.for_each(
-                #[cfg_attr(simd, inline(always))]
-                |truth, predicted, count| {
-                    if count == 0 {
-                        return;
-                    }
-                    let lane = |class: u32| class % TOGETHER as u32;
-                    let of_truth = of_truths.get(truth as usize / TOGETHER, || {
-                        let first = truth - lane(truth);
-                        self.means(margins, false, |at, class| cost(first + at, class))
-                    })[lane(truth) as usize];
-                    let of_prediction = of_predictions.get(predicted as usize / TOGETHER, || {
-                        let first = predicted - lane(predicted);
-                        self.means(margins, true, |at, class| cost(class, first + at))
-                    })[lane(predicted) as usize];
-                    expected += of_truth * count as i64 as f64;
-                    let by_chance = (1.0 - kappa) * (of_truth + of_prediction);
-                    influences.add(by_chance - cost(truth, predicted), count);
-                },
-            );
+            self.for_each(|truth, predicted, count| {
+                if count == 0 {
+                    return;
+                }
+                let lane = |class: u32| class % TOGETHER as u32;
+                let of_truth = of_truths.get(truth as usize / TOGETHER, || {
+                    let first = truth - lane(truth);
+                    self.means(margins, false, |at, class| cost(first + at, class))
+                })[lane(truth) as usize];
+                let of_prediction = of_predictions.get(predicted as usize / TOGETHER, || {
+                    let first = predicted - lane(predicted);
+                    self.means(margins, true, |at, class| cost(class, first + at))
+                })[lane(predicted) as usize];
+                expected += of_truth * count as i64 as f64;
+                let by_chance = (1.0 - kappa) * (of_truth + of_prediction);
+                influences.add(by_chance - cost(truth, predicted), count);
+            });
             expected / self.samples() as i64 as f64
         })
     }
@@ -129,7 +126,7 @@ impl<S: Summaries + ?Sized> Classes<'_, S> {
                         None if of_truths => self.truths(class),
                         None => self.predictions(class),
                     };
-                    if cfg!(simd) || count != 0 {
+                    if count != 0 {
                         for (at, sum) in sums.iter_mut().enumerate() {
                             *sum += value(at as u32, class) * count as i64 as f64;
                         }

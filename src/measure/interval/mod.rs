@@ -11,20 +11,19 @@ mod kappa;
 mod paired;
 mod quantile;
 mod ranks;
+mod selection;
 mod spearman;
+mod stream;
 mod textbook;
 
-pub(crate) use binned::hidden_by_bins;
 pub use block::Block;
-pub(crate) use jackknife::Recipe;
 pub use jackknife::{Dependence, Jackknife, from_blocks};
 pub use paired::{Difference, LeftOut, holm};
+pub(crate) use quantile::check_level;
 pub use quantile::{normal_quantile, student_quantile};
 pub use ranks::from_table;
-#[cfg(simd)]
-pub(crate) use ranks::pairs_from_cells;
-pub(crate) use ranks::{PairInfluence, Standing, pairs_from_ranks};
-pub(crate) use spearman::{RhoInfluence, spearman_from_ranks};
+pub(crate) use selection::Ring;
+pub(crate) use stream::{Series, estimate};
 
 use crate::{Bounds, Result, Status};
 
@@ -93,8 +92,9 @@ pub struct Estimate {
     lean: f32,
     /// How far below and above `value` binning may have hidden the raw values' score.
     hidden: [f64; 2],
-    /// How many samples vouch that no other kind exists. Zero leaves no room for one.
-    witnesses: f32,
+    /// The interval leaves room for a kind of sample that so many could have missed by chance.
+    /// Zero leaves none.
+    samples_seen: f32,
 }
 
 impl Estimate {
@@ -102,9 +102,9 @@ impl Estimate {
         if !variance.is_finite() {
             return Err(Status::Unrepresentable);
         }
-        let standard_error = crate::sqrt(larger(variance, 0.0));
-        let (lean, hidden, witnesses) = (0.0, [0.0; 2], 0.0);
-        Ok(Self { value, standard_error, shape, degrees_of_freedom, lean, hidden, witnesses })
+        let standard_error = crate::arch::sqrt(larger(variance, 0.0));
+        let (lean, hidden, samples_seen) = (0.0, [0.0; 2], 0.0);
+        Ok(Self { value, standard_error, shape, degrees_of_freedom, lean, hidden, samples_seen })
     }
 
     /// The same estimate for a measure that is a multiple of this one to the given power.
@@ -118,8 +118,8 @@ impl Estimate {
         self.of_power(value, 1.0)
     }
 
-    /// The same estimate, with room for what [`hidden_by_bins`] found.
-    #[inline(always)]
+    /// The same estimate, with room for what [`binned::hidden_by_bins`] found.
+    #[inline]
     pub(crate) fn widen(estimate: &mut Result<Self>, hidden: [f64; 2]) {
         // In place, since a copy would take more of a microcontroller's stack.
         if let Ok(estimate) = estimate {
@@ -131,10 +131,10 @@ impl Estimate {
     /// Then a correlation gets room for samples unseen; an error has no limit to take that from.
     fn doubting_certainty(self, count: f64) -> Result<Self> {
         // Rounding alone leaves a deviation of up to about 10^-8 of the value.
-        let deviation = self.standard_error * crate::sqrt(count);
+        let deviation = self.standard_error * crate::arch::sqrt(count);
         match self.shape {
             Shape::Correlation if deviation <= 1e-10 => {
-                Ok(Self { witnesses: count as f32, ..self })
+                Ok(Self { samples_seen: count as f32, ..self })
             }
             Shape::Positive | Shape::Unbounded if deviation <= 1e-7 * self.value.abs() => {
                 Err(Status::TooFewEffectiveSamples)
@@ -165,11 +165,11 @@ impl Estimate {
             [low, high] = [-1.0, 1.0]
                 .map(|side| shape.shift(value, (side + f64::from(self.lean)) * margin / unit));
         }
-        if self.witnesses > 0.0 {
+        if self.samples_seen > 0.0 {
             // A standard error knows only the kinds of sample that turned up. A share too small to
             // be sure of doing so may all agree, all disagree, or follow no order; and a pair keeps
             // its order only if neither of its two samples is one of those.
-            let seen = libm::exp(libm::log(0.5 - 0.5 * level) / f64::from(self.witnesses));
+            let seen = libm::exp(libm::log(0.5 - 0.5 * level) / f64::from(self.samples_seen));
             let (room, diluted) = ((1.0 - seen) * (1.0 - value.abs()), value * seen * seen);
             low = smaller(low, smaller(value - room, diluted));
             high = larger(high, larger(value + room, diluted));
@@ -180,11 +180,6 @@ impl Estimate {
             high: smaller(larger(high, value) + self.hidden[1], highest),
         })
     }
-}
-
-/// Refuses a confidence level that is not strictly between 0 and 1.
-pub(crate) fn check_level(level: f64) -> Result<()> {
-    if level > 0.0 && level < 1.0 { Ok(()) } else { Err(Status::InvalidArgument) }
 }
 
 /// Refuses a count too small for any large-sample formula.

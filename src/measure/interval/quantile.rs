@@ -2,7 +2,6 @@
 
 use core::f64::consts::FRAC_2_PI;
 
-use super::check_level;
 use crate::{Result, Status};
 
 /// Past this many degrees of freedom, an expansion about the normal replaces the exact sum.
@@ -55,7 +54,7 @@ pub fn normal_quantile(level: f64) -> Result<f64> {
     if level <= 0.85 {
         return Ok(0.5 * level * ratio(&CENTRE, 0.180625 - 0.25 * level * level));
     }
-    let depth = crate::sqrt(-libm::log(0.5 - 0.5 * level));
+    let depth = crate::arch::sqrt(-libm::log(0.5 - 0.5 * level));
     Ok(if depth <= 5.0 { ratio(&TAIL, depth - 1.6) } else { ratio(&FAR_TAIL, depth - 5.0) })
 }
 
@@ -88,13 +87,13 @@ fn expansion(z: f64, degrees: u32) -> f64 {
 /// The probability within ±t and its slope, built up two degrees of freedom at a time as
 /// functions of the angle whose tangent is t over the root of the degrees.
 pub(super) fn student(t: f64, degrees: u32) -> (f64, f64) {
-    let root = crate::sqrt(f64::from(degrees));
+    let root = crate::arch::sqrt(f64::from(degrees));
     let tangent = t / root;
     let cosine_squared = 1.0 / (1.0 + tangent * tangent);
     let (mut reached, mut within, mut slope) = if degrees % 2 == 1 {
         (1, FRAC_2_PI * libm::atan(tangent), FRAC_2_PI)
     } else {
-        let cosine = crate::sqrt(cosine_squared);
+        let cosine = crate::arch::sqrt(cosine_squared);
         (2, tangent * cosine, cosine)
     };
     while reached < degrees {
@@ -125,6 +124,11 @@ fn solve(level: f64, mut point: f64, degrees: u32) -> f64 {
         }
     }
     point
+}
+
+/// Refuses a confidence level that is not strictly between 0 and 1.
+pub(crate) fn check_level(level: f64) -> Result<()> {
+    if level > 0.0 && level < 1.0 { Ok(()) } else { Err(Status::InvalidArgument) }
 }
 
 #[cfg(test)]

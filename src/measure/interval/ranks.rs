@@ -1,13 +1,14 @@
 //! The influence of one sample on each measure of pairs, which gives the asymptotic standard errors
 //! that statistics packages print for a table (ASE1).
 
-use super::influence::Influences;
+use super::binned::hidden_by_bins;
+use super::influence::{Influences, side};
 use super::spearman::{RhoInfluence, spearman_from_table};
-use super::{Estimate, Shape, hidden_by_bins};
-use crate::measure::rank;
-use crate::measure::summaries::kept;
+use super::{Estimate, Shape};
+use crate::arch::widest;
+use crate::measure::statistics::kept;
 use crate::measure::table::{Cell, for_each_cell};
-use crate::simd::widest;
+use crate::measure::{rank, reading};
 use crate::{Measure, Result, Status, Summaries};
 
 /// The estimate of a rank measure or a kappa, for independent samples counted in a table.
@@ -20,11 +21,13 @@ pub fn from_table(source: &(impl Summaries + ?Sized), measure: Measure) -> Resul
         Kappa | BandKappa => classes()?.kappa_estimate(),
         KappaLinear | BandKappaLinear => classes()?.kappa_linear_estimate(),
         KappaQuadratic | BandKappaQuadratic => classes()?.kappa_quadratic_estimate(),
-        Spearman => {
-            spearman_from_table(source, source.measure(measure)?, &RhoInfluence::new(source)?)
-        }
+        Spearman => spearman_from_table(
+            source,
+            reading::named(source, measure)?,
+            &RhoInfluence::new(source)?,
+        ),
         KendallTauA | KendallTauB | KendallTauC | Gamma | SomersDPrediction | SomersDTruth => {
-            let value = source.measure(measure)?;
+            let value = reading::named(source, measure)?;
             // Tau-c and gamma are those of the bins; the rest estimate the raw values'.
             let of_bins = matches!(measure, KendallTauC | Gamma);
             let hidden = if of_bins { [0.0; 2] } else { hidden_by_bins(source, measure)? };
@@ -50,21 +53,6 @@ pub(crate) fn pairs_from_ranks(
     influences.estimate(value, 1.0, influence.divisor, Shape::Correlation)
 }
 
-/// [`pairs_from_ranks`] among all `count` samples, given each one's cell in a table of them.
-#[cfg(simd)]
-pub(crate) fn pairs_from_cells(
-    value: f64,
-    influence: &PairInfluence,
-    cells: impl Iterator<Item = Cell>,
-    count: u32,
-) -> Result<Estimate> {
-    let mut influences = Influences::default();
-    for cell in cells {
-        influences.add(influence.of(&Standing::of_cell(&cell, count.into())), 1);
-    }
-    influences.estimate(value, 1.0, influence.divisor, Shape::Correlation)
-}
-
 #[inline(never)]
 fn pairs_from_table(
     source: &(impl Summaries + ?Sized),
@@ -84,12 +72,6 @@ fn pairs_from_table(
     let mut estimate = influences.estimate(value, 1.0, influence.divisor, Shape::Correlation);
     Estimate::widen(&mut estimate, hidden);
     estimate
-}
-
-/// 1 if `a` is the higher, -1 if `b` is, and otherwise 0.
-#[inline(always)]
-pub(super) fn side(a: i32, b: i32) -> i32 {
-    i32::from(a > b) - i32::from(a < b)
 }
 
 /// How one sample stands to all, as shares of them.
@@ -143,8 +125,7 @@ impl Standing {
         Ok(Self::new(counts, 0.5 * count * count))
     }
 
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     fn of_cell(cell: &Cell, count: f64) -> Self {
         let (all, [above, through]) = (count as i64 as u64, cell.corners);
         let (rows, columns) = (cell.rows_below, cell.columns_below);
@@ -173,7 +154,7 @@ impl PairInfluence {
         let (divisor, slopes) = match measure {
             Measure::KendallTauA => (1.0 - 1.0 / count, [0.0; 3]),
             Measure::KendallTauB => {
-                let root = crate::sqrt(truth * prediction);
+                let root = crate::arch::sqrt(truth * prediction);
                 (root, [0.0, 0.5 * root / truth, 0.5 * root / prediction])
             }
             Measure::KendallTauC => {

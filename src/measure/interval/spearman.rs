@@ -3,14 +3,14 @@
 //! A rank is the number of lower samples less that of higher ones. A sample adds the product of
 //! its own two ranks. On each axis it also moves the others' ranks, and joins those tied with it.
 
-use super::influence::Influences;
-use super::ranks::side;
+use super::influence::{Influences, side};
 use super::{Estimate, Shape, smaller};
-use crate::measure::summaries::kept;
+use crate::arch::float::to_f64;
+use crate::arch::scratch::{Memo, with_words};
+use crate::arch::widest;
+use crate::measure::counts::{STRIP, Table};
+use crate::measure::statistics::kept;
 use crate::measure::table::total;
-use crate::scratch::{Memo, with_words};
-use crate::simd::widest;
-use crate::summary::{STRIP, Table, to_f64};
 use crate::{Result, Summaries};
 
 /// The moments of the ranks, as shares of the count.
@@ -32,8 +32,7 @@ impl RhoInfluence {
 
     /// One axis's part of an influence, which is in units of ranks squared. `pull` is the mean of
     /// the samples' ranks on the other axis, each signed by its side of this one on this axis.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     fn term(&self, of_predictions: bool, pull: f64, tied: f64) -> f64 {
         let squares = self.squares[usize::from(of_predictions)];
         pull * self.count + 0.5 * self.cross * tied * tied / squares
@@ -42,7 +41,7 @@ impl RhoInfluence {
     #[inline(never)]
     fn estimate(&self, value: f64, influences: &Influences) -> Result<Estimate> {
         let [truth, prediction] = self.squares;
-        let divisor = crate::sqrt(truth * prediction) * self.count * self.count;
+        let divisor = crate::arch::sqrt(truth * prediction) * self.count * self.count;
         // The share of pairs that differ, exactly so for two classes.
         let differ = 2.0 * smaller(truth, prediction);
         influences.estimate(
@@ -54,8 +53,7 @@ impl RhoInfluence {
     }
 
     /// Zero where nothing varies.
-    #[cfg_attr(simd, inline(always))]
-    #[cfg_attr(not(simd), inline(never))]
+    #[inline(never)]
     fn of(&self, ranks: f64, terms: f64) -> f64 {
         if self.squares[0] > 0.0 && self.squares[1] > 0.0 { ranks + terms } else { 0.0 }
     }
@@ -149,8 +147,7 @@ fn ranks_in(table: &impl Table, row: usize, column_ranks: &mut Memo<'_, STRIP>) 
     sum
 }
 
-#[cfg_attr(simd, inline(always))]
-#[cfg_attr(not(simd), inline(never))]
+#[inline(never)]
 fn rank(before: u64, tied: u64, all: u64) -> f64 {
     ((2 * before + tied) as i64 - all as i64) as f64
 }

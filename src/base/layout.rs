@@ -1,0 +1,109 @@
+//! The sizes of an evaluator's parts, and where each lies. All sizes are in 8-byte words.
+//!
+//! The size macros in `ffi/macros.h` repeat these sums for C, and a test compares the two.
+
+use core::ops::Range;
+
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+use crate::Config;
+
+pub(crate) const HEADER_WORDS: usize = 30;
+pub(crate) const TABLE_HEAD_WORDS: usize = 5;
+pub(crate) const LEVEL_WORDS: usize = 3;
+pub(crate) const WINDOW_HEAD_WORDS: usize = 1;
+pub(crate) const RANKS_HEAD_WORDS: usize = 4;
+pub(crate) const CLASS_WORDS: usize = 4;
+pub(crate) const BLOCKS_WORDS: usize = 145;
+
+/// The 4-byte cells in a row of the tree: whole vectors of 8, or those and one cell more, so that
+/// PHQ-8's 25 levels waste none.
+pub(crate) const fn row_stride(columns: u32) -> u32 {
+    if columns % 8 == 1 { columns } else { columns.div_ceil(8) * 8 }
+}
+
+/// A window's slots: its length, rounded up to whole vectors. Each takes a word for its sample,
+/// and another if it is ranked exactly.
+pub(crate) const fn window_slots(length: u32) -> u32 {
+    length.div_ceil(16) * 16
+}
+
+/// Where each part ends among the cells that follow the header. An absent part is empty.
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct Layout {
+    table_end: u32,
+    window_end: u32,
+    ranks_end: u32,
+    blocks_end: u32,
+}
+
+impl Layout {
+    /// The layout for a config that has passed its check.
+    #[inline]
+    pub const fn new(config: &Config) -> Self {
+        const fn only_if(present: bool, words: u32) -> u32 {
+            if present { words } else { 0 }
+        }
+        let (rows, columns) = (config.scale().levels(), config.scale().prediction_levels());
+        let slots = window_slots(config.window());
+        // Each column's sum of signs comes before the tree.
+        let table = TABLE_HEAD_WORDS as u32
+            + LEVEL_WORDS as u32 * rows
+            + (columns + rows * row_stride(columns)).div_ceil(2);
+        let ranks = RANKS_HEAD_WORDS as u32 + CLASS_WORDS as u32 * rows + slots;
+
+        let table_end = only_if(config.has_table(), table);
+        let window_end = table_end + only_if(config.has_window(), WINDOW_HEAD_WORDS as u32 + slots);
+        let ranks_end = window_end + only_if(config.has_ranks() && !config.has_table(), ranks);
+        let has_blocks = config.has_intervals() && !config.has_window();
+        let blocks_end = ranks_end + only_if(has_blocks, BLOCKS_WORDS as u32);
+        Self { table_end, window_end, ranks_end, blocks_end }
+    }
+
+    pub const fn cells(&self) -> usize {
+        self.blocks_end as usize
+    }
+
+    pub const fn words(&self) -> usize {
+        HEADER_WORDS + self.cells()
+    }
+
+    #[inline]
+    pub const fn table(&self) -> Range<usize> {
+        0..self.table_end as usize
+    }
+
+    #[inline]
+    pub const fn window(&self) -> Range<usize> {
+        built(cfg!(feature = "windows"), self.table_end, self.window_end)
+    }
+
+    #[inline]
+    pub const fn window_ranks(&self) -> Range<usize> {
+        built(cfg!(feature = "windows"), self.window_end, self.ranks_end)
+    }
+
+    #[inline]
+    pub const fn blocks(&self) -> Range<usize> {
+        built(cfg!(feature = "intervals"), self.ranks_end, self.blocks_end)
+    }
+}
+
+/// A part that the build leaves out is empty at compile time, so its code is dropped.
+#[inline]
+const fn built(feature: bool, start: u32, end: u32) -> Range<usize> {
+    if feature { start as usize..end as usize } else { 0..0 }
+}
+
+impl Config {
+    /// The bytes that an evaluator needs, the same on every target. Zero for an invalid config.
+    pub const fn size(&self) -> usize {
+        self.words() * size_of::<u64>()
+    }
+
+    /// [`Config::size`] in `u64`s.
+    pub const fn words(&self) -> usize {
+        if self.check().is_ok() { Layout::new(self).words() } else { 0 }
+    }
+}

@@ -1,0 +1,211 @@
+//! Many samples at once, with the same result as pushing each.
+//!
+//! A batch is converted and summed in short runs, with vectors. If it is long beside the table, the
+//! table is opened, so that a sample costs one addition. A short batch is pushed one by one.
+
+use super::column::{Batch, Column, Number};
+use super::push::outcome;
+use super::{Evaluator, Header};
+use crate::arch::sizes::{CELLS_PER_PUSH, FEWEST_FOR_RUNS, RUN};
+use crate::arch::widest;
+use crate::state::level_tally::LevelTally;
+use crate::state::run::Run;
+use crate::state::sums::Sums;
+use crate::state::table::open::OpenTable;
+use crate::state::table::view::{Entry, TableMut};
+use crate::state::window::afresh::{classify_afresh, rank_by_slot};
+use crate::state::window::ranks::RanksMut;
+use crate::{Counters, Result, Status};
+
+/// Ranking an exact window afresh costs about as much as this many pushes, whatever its length.
+const PUSHES_PER_RANKING: usize = 600;
+
+impl Evaluator {
+    /// Scores a batch, with the same result as pushing each sample. Takes the good samples and
+    /// returns counts of the others. If the good ones do not all fit, nothing changes.
+    ///
+    /// ```
+    /// # use ordeval::{Config, Memory, Scale};
+    /// # let mut memory = Memory::<4096>::new();
+    /// let evaluator = memory.init(&Config::new(Scale::PHQ8))?;
+    /// let batch = evaluator.push_many(&[3u8, 12, 20], &[4.5, f32::NAN, 17.0])?;
+    /// assert_eq!((evaluator.count(), batch.bad_predictions), (2, 1));
+    /// # Ok::<(), ordeval::Status>(())
+    /// ```
+    #[inline]
+    pub fn push_many<'a, T: Number + 'a, P: Number + 'a>(
+        &mut self,
+        truth: impl Into<Column<'a, T>>,
+        prediction: impl Into<Column<'a, P>>,
+    ) -> Result<Counters> {
+        let (truth, prediction) = (truth.into(), prediction.into());
+        if truth.len() != prediction.len() {
+            return Err(Status::UnequalLengths);
+        }
+        if truth.len() < FEWEST_FOR_RUNS.min(self.room() as usize) {
+            let mut own = Counters::default();
+            for (truth, prediction) in truth.floats().zip(prediction.floats()) {
+                own.record(outcome(self.push_status(truth, prediction)));
+            }
+            return Ok(own);
+        }
+        // Lending copies keeps the columns of a short batch in registers.
+        self.push_batch(Batch::new(&{ truth }, &{ prediction }, truth.len()))
+    }
+
+    pub(super) fn push_batch(&mut self, batch: Batch<'_>) -> Result<Counters> {
+        let (has_window, room) = (self.config().has_window(), self.room() as usize);
+        if !has_window && batch.len() > room && self.good_samples(batch) > room {
+            return Err(Status::Full);
+        }
+        // Counting from zero gives the batch's own counts, even if the totals are saturated.
+        let earlier = core::mem::take(&mut self.header.counters);
+        if has_window {
+            self.slide_batch(batch);
+        } else {
+            let mut rest = batch;
+            while rest.len() > 0 {
+                let part;
+                (part, rest) = rest.split_at(self.left_in_block());
+                self.add_within_block(part);
+            }
+        }
+        let own = self.header.counters;
+        self.header.counters.merge(&earlier);
+        Ok(own)
+    }
+
+    fn add_within_block(&mut self, batch: Batch<'_>) {
+        let cells = self.table().map_or(0, |table| table.tree.cells.len());
+        if batch.len() < FEWEST_FOR_RUNS + cells / CELLS_PER_PUSH {
+            return self.push_each(batch);
+        }
+        self.add_by_runs(batch);
+        self.end_block_if_due();
+    }
+
+    #[inline(never)]
+    fn push_each(&mut self, batch: Batch<'_>) {
+        batch.for_each(|truth, prediction| _ = self.push_status(truth, prediction));
+    }
+
+    #[inline(never)]
+    fn add_by_runs(&mut self, batch: Batch<'_>) {
+        let Self { header, cells } = self;
+        let mut table =
+            cells.get_mut(header.layout.table()).and_then(TableMut::new).map(OpenTable::new);
+        match &mut table {
+            Some(table) if cfg!(large_stack) && LevelTally::suits(&header.intake, batch.len()) => {
+                header.add_tallied(batch, table);
+            }
+            table => {
+                let run = &mut Run::new();
+                batch.for_each_run(|truth, prediction| {
+                    header.add_run(run, truth, prediction, table.as_mut())
+                });
+            }
+        }
+        if let Some(table) = table {
+            table.close(header.sums.count);
+        }
+    }
+
+    /// Samples that the same batch would push out of the window again are only counted.
+    #[inline(never)]
+    fn slide_batch(&mut self, batch: Batch<'_>) {
+        let (passing, staying) = batch.split_at(self.passing_samples(batch));
+        let counted = self.count_unusual(passing);
+        self.header.counters.merge(&counted);
+        let fewest = if self.config().has_ranks() { PUSHES_PER_RANKING } else { FEWEST_FOR_RUNS };
+        // Sorting recurses, which takes more stack than firmware has.
+        if cfg!(large_stack) && !self.config().has_table() && staying.len() >= fewest {
+            self.slide_by_runs(staying);
+        } else {
+            self.push_each(staying);
+        }
+    }
+
+    /// Each run is added to the sums, and the one that it displaces is taken out.
+    #[inline(never)]
+    fn slide_by_runs(&mut self, batch: Batch<'_>) {
+        let Some((header, mut window, ranks)) = self.window_and_ranks() else { return };
+        let (run, [mut truths, mut predictions]) = (&mut Run::new(), [[0.0; RUN]; 2]);
+        batch.for_each_run(|truth, prediction| {
+            header.add_run(run, truth, prediction, None);
+            let entering = (run.kept(truth, &mut truths), run.kept(prediction, &mut predictions));
+            let (truth, prediction) = window.exchange_run(entering.0, entering.1);
+            run.fill(&header.intake, truth, prediction);
+            header.sums.remove(&run.sums());
+        });
+        let levels = header.config.scale().levels();
+        if let Some(mut classes) = RanksMut::new(ranks, levels) {
+            classify_afresh(&window, &mut classes, &header.intake, &header.levels);
+            rank_by_slot(window, ranks, levels);
+        }
+    }
+
+    /// How many samples come before the last window of good ones.
+    #[inline(never)]
+    fn passing_samples(&self, batch: Batch<'_>) -> usize {
+        let (mut before, mut wanted) = (batch, self.config().window() as usize);
+        while wanted > 0 {
+            if before.len() <= wanted {
+                return 0;
+            }
+            let latest;
+            (before, latest) = before.split_at(before.len() - wanted);
+            wanted -= self.good_samples(latest).min(wanted);
+        }
+        before.len()
+    }
+
+    fn good_samples(&self, batch: Batch<'_>) -> usize {
+        let Counters { bad_truth, bad_predictions, .. } = self.count_unusual(batch);
+        batch.len() - (bad_truth + bad_predictions) as usize
+    }
+
+    /// The counters that pushing a batch would add.
+    #[inline(never)]
+    fn count_unusual(&self, batch: Batch<'_>) -> Counters {
+        let (mut counters, mut run) = (Counters::default(), Run::new());
+        batch.for_each_run(|truth, prediction| {
+            counters.merge(&run.fill(&self.header.intake, truth, prediction))
+        });
+        counters
+    }
+}
+
+impl Header {
+    /// Adds the good samples, and counts the others. `run` is left holding them.
+    #[inline(never)]
+    fn add_run(
+        &mut self,
+        run: &mut Run,
+        truth: &[f32],
+        prediction: &[f32],
+        table: Option<&mut OpenTable<'_>>,
+    ) {
+        self.counters.merge(&run.fill(&self.intake, truth, prediction));
+        self.sums.merge(&run.sums());
+        if let Some(table) = table {
+            table.change(run.entries(self.levels), 1);
+        }
+    }
+
+    #[inline(never)]
+    fn add_tallied(&mut self, batch: Batch<'_>, table: &mut OpenTable<'_>) {
+        let (tally, run) = (&mut LevelTally::new(&self.intake), &mut Run::new());
+        batch.for_each_run(|truth, prediction| {
+            if !widest(
+                #[inline(always)]
+                || tally.add(truth, prediction),
+            ) {
+                self.add_run(run, truth, prediction, Some(table));
+            }
+        });
+        for (sample, times) in tally.samples() {
+            self.sums.merge(&Sums::repeating(sample, times));
+            table.add_repeated(Entry::new(&self.levels, sample, || true), times);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! An evaluator's summaries, from its table or from its exactly ranked window.
+
+use core::ops::Range;
+
+use super::Evaluator;
+use crate::arch::float::to_f64;
+use crate::arch::widest;
+use crate::measure::counts::Table;
+use crate::measure::precision::{Cut, PrecisionAt};
+use crate::measure::statistics::{Statistics, kept, level_counts};
+use crate::measure::summary::{Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Spread};
+use crate::measure::{mid_ranks, table};
+use crate::state::window::ranks::ClassCounts;
+use crate::{Counters, Result, Scale};
+
+impl Evaluator {
+    /// The margins and the diagonal are kept. Anything else takes a pass over the samples.
+    fn window_confusion(&self, truth: Range<u32>, predicted: Range<u32>) -> Option<u64> {
+        let classes = self.window_ranks()?.classes;
+        let is_all =
+            |levels: &Range<u32>| levels.start == 0 && levels.end as usize >= classes.len();
+        let sum = |levels: &Range<u32>, pick: fn(&ClassCounts) -> i32| {
+            let within = classes.iter().take(levels.end as usize).skip(levels.start as usize);
+            within.map(pick).sum::<i32>() as u64
+        };
+        Some(if is_all(&predicted) {
+            sum(&truth, |class| class.errors.tally)
+        } else if is_all(&truth) {
+            sum(&predicted, |class| class.predicted)
+        } else if truth == predicted && truth.len() == 1 {
+            sum(&truth, |class| class.hits)
+        } else {
+            let mut count = 0;
+            self.visit_window_levels(|row, column| {
+                count += u64::from(truth.contains(&row) && predicted.contains(&column));
+            });
+            count
+        })
+    }
+}
+
+impl Statistics for Evaluator {
+    #[inline]
+    fn scale(&self) -> &Scale {
+        self.config().scale()
+    }
+
+    #[inline]
+    fn counters(&self) -> Counters {
+        self.counters()
+    }
+
+    #[inline]
+    fn errors(&self) -> Errors {
+        self.errors()
+    }
+
+    #[inline]
+    fn spread(&self) -> Spread {
+        self.spread()
+    }
+
+    fn truth_mean(&self) -> f64 {
+        let sums = &self.header.sums;
+        let steps = sums.truth as f64 / f64::from(sums.count.max(1));
+        f64::from(self.scale().min()) + steps * self.step()
+    }
+
+    #[inline]
+    fn binning(&self) -> Result<Binning> {
+        self.binning()
+    }
+
+    #[inline]
+    fn rank_table(&self) -> Option<impl Table> {
+        self.table().map(|table| table.tree)
+    }
+
+    fn level_sums(&self, level: u32) -> LevelSums {
+        let errors = match self.window_ranks() {
+            Some(ranks) => ranks.classes.get(level as usize).map(|class| &class.errors),
+            None => self.table().and_then(|table| table.levels.get(level as usize)),
+        };
+        let step = self.step();
+        errors.map_or_else(LevelSums::default, |errors| LevelSums {
+            absolute: errors.absolute as i64 as f64 * step,
+            squared: to_f64(errors.squared()) * (step * step),
+        })
+    }
+
+    #[inline]
+    fn pairs(&self) -> Result<Pairs> {
+        self.pairs()
+    }
+
+    #[inline]
+    fn pair_kinds(&self) -> Result<PairKinds> {
+        self.pair_kinds()
+    }
+
+    fn score(&self) -> Result<f64> {
+        match self.window_ranks() {
+            Some(ranks) => Ok(ranks.pairs(self.header.sums.count)[0] as f64),
+            None => Ok(kept(self.table())?.head.score as f64),
+        }
+    }
+
+    #[inline(never)]
+    fn rank_sums(&self) -> Result<RankSums> {
+        match self.slot_mid_ranks() {
+            Some(ranks) => Ok(mid_ranks::rank_sums(ranks, self.header.sums.count)),
+            None => Ok(table::rank_sums(&kept(self.rank_table())?)),
+        }
+    }
+
+    fn distinct(&self) -> Result<[u64; 2]> {
+        let Some(ranks) = self.slot_mid_ranks() else {
+            return Ok(table::occupied(&kept(self.rank_table())?));
+        };
+        Ok([true, false].map(|of_truth| {
+            let pick = move |(truth, prediction)| if of_truth { truth } else { prediction };
+            mid_ranks::distinct(ranks.clone().map(pick), self.header.sums.count)
+        }))
+    }
+
+    #[inline(never)]
+    fn cut(&self, at: &PrecisionAt) -> Result<Cut> {
+        let truths = self.window_samples().map(|(truth, _)| truth);
+        match self.slot_mid_ranks() {
+            Some(ranks) => widest(
+                #[inline(always)]
+                || mid_ranks::cut(ranks, truths, self.header.sums.count, at),
+            ),
+            None => table::cut(&kept(self.rank_table())?, self.scale(), at),
+        }
+    }
+
+    #[inline(never)]
+    fn confusion(&self, truth: Range<u32>, predicted: Range<u32>) -> u64 {
+        match self.rank_table() {
+            Some(table) => table::confusion(&table, truth, predicted),
+            None => self.window_confusion(truth, predicted).unwrap_or(0),
+        }
+    }
+
+    #[inline(never)]
+    fn level_counts(&self, level: u32) -> [u64; 3] {
+        let Some(ranks) = self.window_ranks() else {
+            return level_counts(self, level);
+        };
+        let class = ranks.classes.get(level as usize);
+        class.map_or([0; 3], |of| [of.errors.tally as u64, of.predicted as u64, of.hits as u64])
+    }
+
+    #[inline]
+    fn for_each_level_pair(&self, mut visit: impl FnMut(u32, u32, u64)) {
+        match self.rank_table() {
+            Some(table) => table::for_each_level_pair(&table, visit),
+            None => self.visit_window_levels(|truth, predicted| visit(truth, predicted, 1)),
+        }
+    }
+
+    fn raw_median(&self) -> Option<(f64, f64)> {
+        let ((median, distance), step) = (self.window_median()?, self.step());
+        let value = f64::from(self.scale().min()) + f64::from(median) * step;
+        Some((value, distance as i64 as f64 * step / f64::from(self.header.sums.count)))
+    }
+}

@@ -1,0 +1,167 @@
+//! Chooses the method behind an evaluator's interval, from the measure and the config.
+//!
+//! A series is cut into blocks, and the jackknife leaves out one at a time. Independent samples use
+//! the textbook formulas, or each sample's influence on a rank measure.
+//!
+//! The steps are kept out of line, so that a microcontroller's stack holds one at a time.
+
+use core::ops::Range;
+
+use super::binned::hidden_by_bins;
+use super::jackknife::{Dependence, Jackknife, Recipe};
+use super::ranks::{PairInfluence, Standing, from_table, pairs_from_ranks};
+use super::selection::Ring;
+use super::spearman::{RhoInfluence, spearman_from_ranks};
+use super::{Block, Estimate};
+use crate::measure::reading;
+use crate::measure::statistics::{Statistics, kept};
+use crate::{Config, Measure, Result, Status};
+
+/// A window has as many blocks as a whole stream has finished.
+const BLOCKS: u32 = 15;
+
+/// Samples that came in an order. Where a method takes `tau`, that is the tau-b of them all.
+pub(crate) trait Series: Statistics {
+    fn config(&self) -> &Config;
+
+    /// All the samples.
+    fn whole(&self, tau: f64) -> Block;
+
+    /// One of a whole stream's blocks. The last is unfinished, and any after it are empty.
+    fn stream_block(&self, index: u32, tau: f64) -> Block;
+
+    /// The samples at some places in a window, counted from the oldest.
+    fn window_block(&self, places: Range<u32>, tau: f64) -> Block;
+
+    /// A window's samples, as keys that order as their values do.
+    fn window_keys(&self) -> Option<Ring<'_>>;
+
+    /// A window's mid-ranks, doubled and centred on zero, if it is ranked exactly.
+    fn window_mid_ranks(&self) -> Option<Ring<'_>>;
+}
+
+/// Given a constant, this links only that measure's formulas.
+#[inline(always)]
+pub(crate) fn estimate(series: &(impl Series + ?Sized), measure: Measure) -> Result<Estimate> {
+    use Measure::*;
+    let config = series.config();
+    match measure {
+        _ if !config.has_intervals() => Err(Status::NotKept),
+        Mse | Rmse | Mae | Bias | Pearson | Ccc => from_sums(series, Recipe::of(measure)?, None),
+        Nrmse => from_sums(series, Recipe::of(Rmse)?, Some(reading::named(series, Nrmse)?)),
+        KendallTauB if !config.is_independent() => serial_tau(series),
+        KendallTauA | KendallTauB | KendallTauC | Gamma | SomersDPrediction | SomersDTruth
+        | Spearman | Kappa | KappaLinear | KappaQuadratic | BandKappa | BandKappaLinear
+        | BandKappaQuadratic => {
+            if !config.is_independent() {
+                Err(Status::NotKept)
+            } else if measure.is_class() || series.window_mid_ranks().is_none() {
+                from_table(series, measure)
+            } else if measure == Spearman {
+                window_spearman(series, reading::named(series, measure)?)
+            } else {
+                let value = reading::named(series, measure)?;
+                window_pairs(series, value, &PairInfluence::new(series, measure)?)
+            }
+        }
+        _ => Err(Status::InvalidArgument),
+    }
+}
+
+/// The measure of the `recipe`, or the `multiple` of it that has this value.
+#[inline(never)]
+fn from_sums(
+    series: &(impl Series + ?Sized),
+    recipe: Recipe,
+    multiple: Option<f64>,
+) -> Result<Estimate> {
+    let all = series.whole(0.0);
+    let mut jackknife = Jackknife::with(recipe, &all)?;
+    let independent = series.config().is_independent();
+    if !independent || recipe.always_needs_blocks() {
+        add_blocks(series, &mut jackknife, 0.0, None);
+    }
+    let mut estimate =
+        jackknife.estimate(if independent { Dependence::Independent } else { Dependence::Serial });
+    if let (Ok(estimate), Some(value)) = (&mut estimate, multiple) {
+        *estimate = estimate.rescaled(value);
+    }
+    estimate
+}
+
+#[inline(never)]
+fn serial_tau(series: &(impl Series + ?Sized)) -> Result<Estimate> {
+    const TAU: Measure = Measure::KendallTauB;
+    let (tau, hidden) = (reading::named(series, TAU)?, hidden_by_bins(series, TAU)?);
+    // A stream's pseudo-values for tau are in its checkpoints. A window's are its influences.
+    let influence =
+        series.config().has_window().then(|| PairInfluence::new(series, TAU)).transpose()?;
+    tau_from_blocks(series, tau, &hidden, influence.as_ref())
+}
+
+#[inline(never)]
+fn tau_from_blocks(
+    series: &(impl Series + ?Sized),
+    tau: f64,
+    hidden: &[f64; 2],
+    influence: Option<&PairInfluence>,
+) -> Result<Estimate> {
+    let all = series.whole(tau);
+    let mut jackknife = Jackknife::of_tau(tau, &all);
+    add_blocks(series, &mut jackknife, tau, influence);
+    let mut estimate = jackknife.estimate(Dependence::Serial);
+    Estimate::widen(&mut estimate, *hidden);
+    estimate
+}
+
+#[inline(always)]
+fn add_blocks(
+    series: &(impl Series + ?Sized),
+    jackknife: &mut Jackknife<'_>,
+    tau: f64,
+    influence: Option<&PairInfluence>,
+) {
+    let window_length = series.window_keys().map(|keys| keys.count);
+    for index in 0..BLOCKS + 1 {
+        let places = window_length.map(|length| {
+            let start = |block: u32| block.min(BLOCKS) * length / BLOCKS;
+            start(index)..start(index + 1)
+        });
+        let mut block = match places.clone() {
+            Some(places) => series.window_block(places, tau),
+            None => series.stream_block(index, tau),
+        };
+        if let (Some(influence), Some(places)) = (influence, places) {
+            block.tau_total += total_influence(series, places, influence);
+        }
+        jackknife.add(&block);
+    }
+}
+
+#[inline(never)]
+fn total_influence(
+    series: &(impl Series + ?Sized),
+    places: Range<u32>,
+    influence: &PairInfluence,
+) -> f64 {
+    let Some(keys) = series.window_keys() else { return 0.0 };
+    let others = keys.selection();
+    let samples = keys.oldest_first().take(places.end as usize).skip(places.start as usize);
+    samples.fold(0.0, |total, sample| total + influence.of(&Standing::among(sample, others.iter())))
+}
+
+#[inline(never)]
+fn window_spearman(series: &(impl Series + ?Sized), value: f64) -> Result<Estimate> {
+    let (influence, ranks) = (RhoInfluence::new(series)?, kept(series.window_mid_ranks())?);
+    spearman_from_ranks(value, &influence, ranks.oldest_first(), ranks.selection().iter())
+}
+
+#[inline(never)]
+fn window_pairs(
+    series: &(impl Series + ?Sized),
+    value: f64,
+    influence: &PairInfluence,
+) -> Result<Estimate> {
+    let keys = kept(series.window_keys())?;
+    pairs_from_ranks(value, influence, keys.oldest_first(), keys.selection().iter())
+}
