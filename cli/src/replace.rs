@@ -4,13 +4,28 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+/// Who may read a file that did not exist before.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Access {
+    /// Whoever the umask allows.
+    Usual,
+    Owner,
+}
+
 /// Writes a draft named `path` plus `suffix`, and renames it. A failure leaves `path` as it was,
 /// and no draft. A link is followed, and permissions are kept.
-pub(crate) fn replace(path: &Path, suffix: &str, content: &[u8]) -> io::Result<()> {
+pub(crate) fn replace(path: &Path, suffix: &str, access: Access, content: &[u8]) -> io::Result<()> {
     let path = &path.canonicalize().unwrap_or(path.into());
     let draft = beside(path, suffix);
     let write = || {
-        let mut file = File::create(&draft)?;
+        // A draft that a kill has left may be open to others.
+        fs::remove_file(&draft).ok();
+        let mut options = File::options();
+        #[cfg(unix)]
+        if access == Access::Owner {
+            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        }
+        let mut file = options.write(true).create_new(true).open(&draft)?;
         // Not every file system has permissions.
         path.metadata().and_then(|old| file.set_permissions(old.permissions())).ok();
         file.write_all(content)?;

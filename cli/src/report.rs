@@ -9,7 +9,7 @@ use ordeval_analysis::report::{Section, render};
 use same_file::{Handle, is_same_file};
 
 use crate::progress::BARS;
-use crate::replace::{folder_of, replace};
+use crate::replace::{Access, folder_of, replace};
 
 /// `--report`.
 #[derive(clap::Args)]
@@ -59,7 +59,8 @@ fn save(report: &Path, page: &[u8]) -> io::Result<()> {
     let is_plain = report.metadata().map_or(!report.is_symlink(), |earlier| {
         earlier.is_file() && !earlier.permissions().readonly()
     });
-    let outcome = is_plain.then(|| replace(report, &format!(".{}.tmp", process::id()), page));
+    let outcome =
+        is_plain.then(|| replace(report, &format!(".{}.tmp", process::id()), Access::Usual, page));
     // The folder may be closed to us, or the file may be mounted into a container.
     let is_fixed = |error: &io::Error| {
         matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem | ResourceBusy)

@@ -42,7 +42,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let uploads = Uploads::read(&arguments.common.paths)?;
     let current = uploads.current();
     if arguments.common.json {
-        let describe = |upload: &Upload, content: &Evaluator| result_json(json(upload, content));
+        let describe = |upload: &Upload, content: &Evaluator| {
+            result_json(json(upload, content, &uploads.doubts(&[upload])))
+        };
         let results = current
             .chunks(RESULTS_AT_ONCE)
             .flat_map(|uploads| each(uploads, describe).unwrap_or_else(|error| vec![Err(error)]));
@@ -54,16 +56,17 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn text(uploads: &Uploads, current: &[&Upload], all: bool) -> Result<String> {
+    let notes = output::notes(&[uploads.doubts(current), uploads.notes()].concat());
     Ok(if current.is_empty() {
-        if uploads.bad.len() > 1 { output::notes(&uploads.notes()) } else { String::new() }
+        if uploads.bad.len() > 1 { notes } else { String::new() }
     } else if all || current.len() == 1 {
         let cards = each(current, |upload, content| card(upload, content, all))?;
-        cards.join("\n") + &output::notes(&uploads.notes())
+        cards.join("\n") + &notes
     } else {
         let heading = ["file", "device", "model", "sequence", "samples"].map(String::from);
         let mut rows = vec![heading.into_iter().chain(LISTED.map(label)).collect()];
         rows.extend(each(current, row)?);
-        aligned(&rows) + &output::notes(&uploads.notes())
+        aligned(&rows) + &notes
     })
 }
 
@@ -87,7 +90,7 @@ fn each<T: Send>(
     }))
 }
 
-fn json(upload: &Upload, content: &Evaluator) -> Value {
+fn json(upload: &Upload, content: &Evaluator, remarks: &[String]) -> Value {
     let (tag, config) = (upload.tag, upload.config);
     json!({
         "file": upload.name,
@@ -104,6 +107,7 @@ fn json(upload: &Upload, content: &Evaluator) -> Value {
         "n": content.count(),
         "measures": measures_json(config.scale(), |measure| content.measure(measure)),
         "counts": counters_json(content.counters()),
+        "remarks": remarks,
     })
 }
 

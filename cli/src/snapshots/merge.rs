@@ -33,6 +33,9 @@ pub struct Arguments {
     /// Take each different snapshot that has no tag for a device of its own
     #[arg(long)]
     untagged_are_devices: bool,
+    /// Pool windows with whole streams, though a window holds only its latest samples
+    #[arg(long)]
+    mix_windows: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
@@ -53,6 +56,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (mut results, mut tables) = (Vec::new(), Vec::new());
     for devices in current.chunk_by(|a, b| a.tag.model_version == b.tag.model_version) {
         let (config, mut notes) = shared_config(devices)?;
+        notes.extend(window_note(devices, arguments.mix_windows)?);
+        notes.extend(uploads.doubts(devices));
         let mut words = vec![0; config.totals_words()];
         let totals = Totals::init(&mut words, &config)?;
         for device in devices {
@@ -97,6 +102,37 @@ fn shared_config(devices: &[&Upload]) -> Result<(Config, Vec<String>)> {
         config = config.without_ranks();
     }
     Ok((config, notes))
+}
+
+/// Says which devices sent only their latest samples. Beside whole streams those would weigh too
+/// little, and cover another time, so that needs `may_mix`.
+fn window_note(devices: &[&Upload], may_mix: bool) -> Result<Option<String>> {
+    let (windows, others): (Vec<&Upload>, Vec<_>) =
+        devices.iter().partition(|device| device.config.has_window());
+    let Some(longest) = windows.iter().max_by_key(|device| device.config.window()) else {
+        return Ok(None);
+    };
+    let length = longest.config.window();
+    // Sums alone do not say whether they are a window's.
+    let is_whole = |device: &&&Upload| {
+        device.config.has_ranks()
+            || device.config.has_intervals()
+            || device.snapshot().count() > length.into()
+    };
+    if let Some(whole) = others.iter().find(is_whole).filter(|_| !may_mix) {
+        bail!(
+            "{} is a window of {}, but {}, of the same model, is a whole stream; merge them apart, or give --mix-windows",
+            longest.name,
+            counted(length as usize, "sample"),
+            whole.name
+        );
+    }
+    Ok(Some(format!(
+        "For {} of {}, only a window of at most {} counts.",
+        windows.len(),
+        counted(devices.len(), "device"),
+        counted(length as usize, "sample")
+    )))
 }
 
 fn json(totals: &Totals, devices: &[&Upload], notes: &[String]) -> Value {

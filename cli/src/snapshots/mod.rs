@@ -1,5 +1,6 @@
 //! `merge` and `inspect`: the snapshots that devices upload.
 
+mod history;
 pub mod inspect;
 pub mod merge;
 mod upload;
@@ -11,6 +12,9 @@ use ordeval::{Counters, Measure, Scale, Status};
 use serde_json::{Value, json};
 
 use crate::output::{count_notes, figure, json_value};
+
+/// How a state file of `watch` starts. It holds snapshots, but is not one.
+pub(crate) const STATE_MARK: &str = "ordeval watch state ";
 
 // The arguments that both subcommands take.
 #[derive(clap::Args)]

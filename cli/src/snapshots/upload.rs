@@ -5,9 +5,9 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use ordeval::{Config, Evaluator, Snapshot, SnapshotTag};
+use ordeval::{Config, Evaluator, Snapshot, SnapshotForm, SnapshotTag};
 
-use crate::watch::STATE_MARK;
+use super::STATE_MARK;
 
 /// How every snapshot starts.
 const MAGIC: &[u8] = b"ORDV";
@@ -40,7 +40,7 @@ impl Upload {
         file.by_ref().take(FIRST_READ as u64).read_to_end(&mut bytes)?;
         ensure!(!bytes.is_empty(), "it is empty");
         ensure!(
-            !bytes.starts_with(STATE_MARK),
+            !bytes.starts_with(STATE_MARK.as_bytes()),
             "it is not a snapshot, but a state file for watch --state"
         );
         ensure!(
@@ -74,17 +74,19 @@ impl Upload {
         self.tag == SnapshotTag::default()
     }
 
+    /// Its sums-only form.
+    pub fn sums(&self) -> ordeval::Result<Vec<u8>> {
+        let config = Config::new(*self.config.scale()).without_ranks();
+        let (mut words, mut bytes) = (vec![0; config.words()], vec![0; Snapshot::SUMS_SIZE]);
+        let sums = Evaluator::init(&mut words, &config)?;
+        sums.merge_snapshot(self.snapshot())?;
+        sums.save_as(SnapshotForm::SumsOnly, &self.tag, &mut bytes).map(|_| bytes)
+    }
+
     /// Whether this is `other` again, whole or in the sums-only form.
     pub fn repeats(&self, other: &Self) -> bool {
-        let sums_of_other = || {
-            let config = Config::new(*other.config.scale()).without_ranks();
-            let (mut words, mut bytes) = (vec![0; config.words()], [0; Snapshot::SUMS_SIZE]);
-            let sums = Evaluator::init(&mut words, &config)?;
-            sums.merge_snapshot(other.snapshot())?;
-            sums.save_as(ordeval::SnapshotForm::SumsOnly, &other.tag, &mut bytes).map(|_| bytes)
-        };
         self.bytes() == other.bytes()
             || (self.bytes().len() == Snapshot::SUMS_SIZE
-                && sums_of_other().is_ok_and(|sums| sums == self.bytes()))
+                && self.sums().is_ok_and(|own| other.sums().is_ok_and(|sums| sums == own)))
     }
 }

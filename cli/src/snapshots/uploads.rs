@@ -9,6 +9,7 @@ use ordeval::SnapshotTag;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::history::{self, Entry};
 use super::upload::Upload;
 use crate::output;
 use crate::progress::Progress;
@@ -22,6 +23,10 @@ pub(super) struct Uploads {
     /// By model and device, the different snapshots that share the highest sequence. More than
     /// one is a conflict.
     latest: BTreeMap<(u64, u64), Vec<Upload>>,
+    /// By model and device, the snapshots that a higher sequence replaces.
+    earlier: BTreeMap<(u64, u64), Vec<Entry>>,
+    /// By a file's name, a sentence on why it may not be its device's latest.
+    doubts: BTreeMap<String, String>,
     /// The different snapshots that have no tag, by their CRC.
     untagged: BTreeMap<Option<[u8; 4]>, Vec<Upload>>,
     /// Files that a higher sequence replaces.
@@ -54,6 +59,7 @@ impl Uploads {
             progress.advance(paths.len() as u64);
         }
         uploads.set_conflicts_aside();
+        uploads.look_for_restarts();
         Ok(uploads)
     }
 
@@ -65,11 +71,15 @@ impl Uploads {
             self.latest.entry((model_version, device)).or_default()
         };
         let highest = rivals.first().map_or(sequence, |rival| rival.tag.sequence);
+        let mut supersede = |upload: Upload| {
+            self.earlier.entry((model_version, device)).or_default().push(Entry::of(&upload));
+            self.superseded.push(upload.name);
+        };
         if sequence < highest {
-            return self.superseded.push(upload.name);
+            return supersede(upload);
         }
         if sequence > highest {
-            self.superseded.extend(rivals.drain(..).map(|rival| rival.name));
+            rivals.drain(..).for_each(supersede);
         }
         if rivals.iter().any(|rival| upload.repeats(rival)) {
             return self.repeated.push(upload.name);
@@ -92,6 +102,40 @@ impl Uploads {
             }
             rivals.clear();
         }
+    }
+
+    /// After a restart nothing says which upload is the latest, so none counts.
+    fn look_for_restarts(&mut self) {
+        for ((model, device), mut entries) in mem::take(&mut self.earlier) {
+            let highest = self.latest.entry((model, device)).or_default();
+            let [upload] = &highest[..] else { continue };
+            entries.push(Entry::of(upload));
+            entries.sort();
+            if let Some([one, other]) = history::restart(&entries) {
+                let reason = format!(
+                    "it may be stale, since device {device} restarted its sequence: {} and {} differ, but both are sequence {}; remove the uploads from before the restart",
+                    one.name, other.name, one.sequence
+                );
+                self.bad.push((upload.name.clone(), reason));
+                highest.clear();
+            } else if let Some([lower, higher]) = history::fall(&entries) {
+                let doubt = format!(
+                    "Device {device} was reset or restarted its sequence: {} has more samples than {}, but a lower sequence. Only {} counts, and it may be stale.",
+                    lower.name, higher.name, upload.name
+                );
+                self.doubts.insert(upload.name.clone(), doubt);
+            }
+        }
+    }
+
+    /// Sentences on the first few of `uploads` that may not be their device's latest.
+    pub fn doubts(&self, uploads: &[&Upload]) -> Vec<String> {
+        let mut doubts = uploads.iter().filter_map(|upload| self.doubts.get(&upload.name));
+        let mut notes: Vec<_> = doubts.by_ref().take(3).cloned().collect();
+        if let more @ 1.. = doubts.count() {
+            notes.push(format!("The same holds for {}.", output::counted(more, "more device")));
+        }
+        notes
     }
 
     /// The snapshots that count, by model and then by device.

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use ordeval::monitor::{MAX_RULES, Rule, Signal, Subject, Trigger};
 use ordeval::{Better, Measure};
 
-use super::options::{Arguments, Span};
+use super::span::{Span, span};
 use crate::input::finite;
 use crate::score::is_from_moments;
 
@@ -20,6 +20,19 @@ const SIGNALS: [(&str, Signal); 8] = [
 ];
 /// A user's alarm clears once its reading is back by this share of the threshold.
 const HYSTERESIS: f64 = 0.05;
+
+#[derive(clap::Args, Clone)]
+pub(super) struct AlarmOptions {
+    /// Raise an alarm on a test such as 'ccc<0.5', in place of the default for that measure
+    #[arg(long = "alarm", value_name = "TEST", value_parser = parse, help_heading = "Alarms")]
+    pub alarms: Vec<Rule>,
+    /// How long such a test must hold before its alarm is raised
+    #[arg(long, value_name = "SPAN", value_parser = span, requires = "alarms", help_heading = "Alarms")]
+    pub hold: Option<Span>,
+    /// Leave out the alarms for stuck or missing output, RMSE, CCC and skill
+    #[arg(long, help_heading = "Alarms")]
+    pub no_default_alarms: bool,
+}
 
 fn subjects() -> impl Iterator<Item = (&'static str, Subject)> {
     let measures = Measure::ALL.map(|measure| (measure.key(), measure.into()));
@@ -73,7 +86,7 @@ pub(super) fn text(rule: &Rule) -> String {
 }
 
 /// The user's rules, and the defaults that they do not replace.
-pub(super) fn rules(defaults: &[Rule], arguments: &Arguments) -> Result<Vec<Rule>> {
+pub(super) fn rules(defaults: &[Rule], arguments: &AlarmOptions) -> Result<Vec<Rule>> {
     let is_kept = |default: &&Rule| {
         !arguments.no_default_alarms
             && arguments.alarms.iter().all(|own| own.subject != default.subject)

@@ -2,17 +2,18 @@
 
 use std::fmt::Write;
 use std::net::SocketAddr;
-use std::thread;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use ordeval::prometheus::{self, Instance};
-use tiny_http::{Header, Method, Response, Server};
+use ordeval::{Config, Evaluator, Scale};
 
-use super::session::{Session, Shared};
+use super::server;
+use super::session::Session;
+use super::state::Saver;
 use super::stream::Stream;
 
 const OWN_LABELS: [&str; 5] = ["truth", "prediction", "scale", "scope", "rule"];
-const CONTENT_TYPE: &str = "text/plain; version=0.0.4; charset=utf-8";
 
 type Labels<'a> = Vec<(&'a str, &'a str)>;
 
@@ -20,39 +21,26 @@ type Labels<'a> = Vec<(&'a str, &'a str)>;
 pub(super) fn serve(
     address: SocketAddr,
     labels: Vec<(String, String)>,
-    session: Shared,
+    saver: Saver,
 ) -> Result<SocketAddr> {
-    check(&labels, &session.lock())?;
-    let server =
-        Server::http(address).map_err(|error| anyhow!("cannot listen on {address}: {error}"))?;
-    let address = server.server_addr().to_ip().unwrap_or(address);
-    let header = Header::from_bytes("Content-Type", CONTENT_TYPE).ok().context(CONTENT_TYPE)?;
-    thread::spawn(move || {
-        for request in server.incoming_requests() {
-            let (status, text) = match (request.method(), request.url().split('?').next()) {
-                (Method::Get | Method::Head, Some("/metrics")) => {
-                    let text = session.scored().and_then(|session| exposition(&session, &labels));
-                    text.map_or_else(|error| (500, format!("{error}\n")), |text| (200, text))
-                }
-                (Method::Get | Method::Head, _) => (404, "See /metrics.\n".into()),
-                _ => (405, "Only GET is served.\n".into()),
-            };
-            let response = Response::from_data(text).with_status_code(status);
-            // A client that has left is no fault of the watcher's.
-            request.respond(response.with_header(header.clone())).ok();
-        }
-    });
-    Ok(address)
+    check(&labels)?;
+    // Prometheus takes a counter that falls for one that began again from zero. So it sees only
+    // what has been saved, which no kill takes back. A failed save shows in a metric of its own.
+    let page = move || saver.read_and_save(|session| exposition(session, &labels))?.0;
+    server::start(address, Arc::new(page)).with_context(|| format!("cannot listen on {address}"))
 }
 
 fn borrowed(labels: &[(String, String)]) -> Labels<'_> {
     labels.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect()
 }
 
-fn check(labels: &[(String, String)], session: &Session) -> Result<()> {
+fn check(labels: &[(String, String)]) -> Result<()> {
+    let config = Config::new(Scale::PHQ8).without_ranks();
+    let mut memory = vec![0; config.words()];
     let labels = [borrowed(labels), OWN_LABELS.map(|name| (name, "")).into()].concat();
     ensure!(
-        prometheus::length(&[Instance::new(session.blank.evaluator()?, &labels)]).is_ok(),
+        prometheus::length(&[Instance::new(&*Evaluator::init(&mut memory, &config)?, &labels)])
+            .is_ok(),
         "--label takes up to 11 different names of letters, digits and underscores, other than {}, le and quantile",
         OWN_LABELS.join(", ")
     );
@@ -61,7 +49,7 @@ fn check(labels: &[(String, String)], session: &Session) -> Result<()> {
 
 fn exposition(session: &Session, labels: &[(String, String)]) -> Result<String> {
     // The sums are counted from the scale's minimum, so only like scales may be pooled.
-    let scale = format!("{}..{}", session.scale.min(), session.scale.max());
+    let scale = format!("{}..{}", session.scales[0].min(), session.scales[0].max());
     let common = borrowed(labels);
     let of_stream = |stream| stream_labels(stream, &scale, &common);
     let mut scopes = Vec::new();

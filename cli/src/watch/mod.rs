@@ -1,19 +1,27 @@
 //! `watch`: scores rows as they arrive.
 //!
-//! One thread reads and scores. This one keeps the time, prints and saves. A third serves metrics.
+//! One thread reads and scores. This one keeps the time and saves. A third prints, and a fourth
+//! serves metrics.
 
 mod alarms;
 mod dashboard;
 mod follow;
+mod message;
 mod metrics;
 mod options;
+mod position;
 mod reader;
 mod report;
+mod resolution;
+mod rotation;
+mod screen;
+mod server;
 mod session;
+mod span;
 mod state;
 mod stream;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -21,21 +29,22 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use dashboard::Dashboard;
+use message::Message;
 pub use options::Arguments;
-use options::Span;
 use ratatui::style::Color;
 use reader::Reader;
+use same_file::Handle;
+use screen::{Screen, TICK};
 use serde_json::json;
-use session::{Message, Session, Shared};
+use session::{Session, Shared};
 use signal_hook::{consts, flag};
-pub(crate) use state::MARK as STATE_MARK;
-use state::StateFile;
+use span::Span;
+use state::{Saver, StateFile};
 
 use crate::output::{self, figure};
 
-const TICK: Duration = Duration::from_millis(50);
 /// When so many messages wait for a slow output, the reader waits too.
 const QUEUE: usize = 512;
 /// Messages gather for so long, since waking this thread for each would slow the reader. The end
@@ -51,7 +60,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut session = Session::new(arguments)?;
     let state = arguments.state.as_ref().map(|path| StateFile::open(path, arguments, &mut session));
     let (state, rows, session) = (state.transpose()?, session.rows, Shared::new(session));
-    let serve = |address| metrics::serve(address, arguments.labels.clone(), session.clone());
+    let saver = Saver::new(state, session.clone());
+    let serve = |address| metrics::serve(address, arguments.labels.clone(), saver.clone());
     let address = arguments.listen.map(serve).transpose()?;
     let stop = stop_on_signals()?;
     let is_live = !arguments.json && io::stdout().is_terminal();
@@ -61,15 +71,16 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         arguments.input.display().to_string()
     };
     let dashboard = is_live.then(|| Dashboard::open(&title)).transpose()?;
-    let mut watcher = Watcher { session: session.clone(), state, saved_rows: rows, dashboard };
+    let mut screen = Screen::open(dashboard, !arguments.once, session.clone(), stop.clone());
     if let Some(address) = address {
         let url = format!("http://{address}/metrics");
-        watcher.say("listening", &format!("serving {url}"), Color::Reset, json!({"url": url}))?;
+        screen.event("listening", &format!("serving {url}"), Color::Reset, json!({"url": url}));
     }
     if rows > 0 {
         let text = format!("resuming after {}", output::counted(rows as usize, "row"));
-        watcher.say("resumed", &text, Color::Reset, json!({"rows": rows}))?;
+        screen.event("resumed", &text, Color::Reset, json!({"rows": rows}));
     }
+    let mut watcher = Watcher { session: session.clone(), saver, screen, is_save_failing: false };
 
     let (sender, receiver) = mpsc::sync_channel(QUEUE);
     let reader = Reader { arguments: arguments.clone(), session, sender, complaints: 0 };
@@ -79,10 +90,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         waiting.unpark();
     });
     let outcome = watcher.attend(&receiver, arguments, &stop);
-    watcher.finish(outcome, &receiver).map(|()| ExitCode::SUCCESS)
+    watcher.finish(outcome, &receiver, &stop)
 }
 
-/// The first signal asks for an orderly end. A second ends the process, as when output is stuck.
+/// The first signal asks for an orderly end. A second ends the process at once.
 fn stop_on_signals() -> io::Result<Arc<AtomicBool>> {
     let stop = Arc::new(AtomicBool::new(false));
     for signal in [consts::SIGINT, consts::SIGTERM] {
@@ -92,16 +103,12 @@ fn stop_on_signals() -> io::Result<Arc<AtomicBool>> {
     Ok(stop)
 }
 
-/// Unlike [`output::print`], this fails on a closed pipe, which must end the watch.
-fn print(line: &str) -> Result<()> {
-    io::stdout().write_all(line.as_bytes()).context("cannot write the output")
-}
-
 struct Watcher {
     session: Shared,
-    state: Option<StateFile>,
-    saved_rows: u64,
-    dashboard: Option<Dashboard>,
+    saver: Saver,
+    screen: Screen,
+    /// As far as the user has been told.
+    is_save_failing: bool,
 }
 
 impl Watcher {
@@ -114,12 +121,18 @@ impl Watcher {
     ) -> Result<()> {
         let start = Instant::now();
         let (mut ticked, mut saved, mut reported) = (start, start, start);
-        let mut rows = self.saved_rows;
+        let mut rows = self.session.lock().rows;
         while !stop.load(Ordering::Relaxed) {
-            let message = messages.try_recv().or_else(|_| {
-                thread::park_timeout(GATHER);
-                messages.recv_timeout(TICK.saturating_sub(ticked.elapsed()))
-            });
+            let is_ready = self.screen.is_ready();
+            let message = if is_ready {
+                messages.try_recv().or_else(|_| {
+                    thread::park_timeout(GATHER);
+                    messages.recv_timeout(TICK.saturating_sub(ticked.elapsed()))
+                })
+            } else {
+                thread::sleep(GATHER);
+                Err(RecvTimeoutError::Timeout)
+            };
             match message {
                 Ok(Message::End(outcome)) => return outcome,
                 Ok(message) => self.tell(message)?,
@@ -130,12 +143,15 @@ impl Watcher {
                 continue;
             }
             ticked = Instant::now();
+            self.screen.check()?;
             let mut session = self.session.scored()?;
             session.now = start.elapsed().as_millis() as u64;
             // While rows flow, they move the clock and prompt the checks.
             let is_idle = std::mem::replace(&mut rows, session.rows) == session.rows;
             let mut due = if is_idle { session.tick()? } else { Vec::new() };
-            if self.dashboard.is_none()
+            due.extend(session.cautions());
+            if is_ready
+                && !self.screen.is_dashboard
                 && matches!(arguments.every, Span::Time(every) if reported.elapsed() >= every)
             {
                 reported = ticked;
@@ -144,63 +160,53 @@ impl Watcher {
             drop(session);
             due.into_iter().try_for_each(|message| self.tell(message))?;
             if saved.elapsed() >= arguments.save_every {
-                self.save_and_tell()?;
+                self.save_and_tell();
                 saved = Instant::now();
-            }
-            if let Some(dashboard) = &mut self.dashboard {
-                if dashboard.wants_to_quit()? {
-                    break;
-                }
-                if dashboard.is_due() {
-                    let view = dashboard.observe(&*self.session.scored()?)?;
-                    dashboard.draw(view)?;
-                }
             }
         }
         Ok(())
     }
 
     /// Saves, whatever ended the watch, and gives the last scores.
-    fn finish(mut self, outcome: Result<()>, messages: &Receiver<Message>) -> Result<()> {
-        // The lock stops the reader, so the state and the last scores cover the same rows.
-        let shared = self.session.clone();
-        let mut session = shared.scored()?;
-        let content = self.unsaved(&session)?;
-        let saved = content.zip(self.state.as_ref()).map(|(content, state)| state.save(&content));
-        let told = outcome.and_then(|()| {
-            let last = messages.try_iter().chain(session.tick()?);
-            last.into_iter().try_for_each(|message| self.tell(message))?;
-            let last = match self.dashboard.take() {
-                Some(_) => report::summary(&session)?,
-                None => report::scores(&session, "end")?,
-            };
-            print(&last)
-        });
-        saved.unwrap_or(Ok(())).and(told)
+    fn finish(
+        mut self,
+        outcome: Result<()>,
+        messages: &Receiver<Message>,
+        stop: &AtomicBool,
+    ) -> Result<ExitCode> {
+        // The reader stops, so the state and the last scores cover the same rows.
+        self.session.lock().is_closed = true;
+        let saved = self.saver.save();
+        let mut last = outcome.and_then(|()| self.last_words(messages));
+        let closed = self.screen.close(last.as_mut().map(std::mem::take).unwrap_or_default(), stop);
+        let is_written = saved.and(last).and(closed)?;
+        // An error would wait for ever where both streams go to the reader that has stalled.
+        ensure!(
+            is_written || Handle::stdout()? == Handle::stderr()?,
+            "stopped before all of the output was read"
+        );
+        Ok(if is_written { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    /// The state's content, if there is a state file and it is out of date.
-    fn unsaved(&self, session: &Session) -> Result<Option<Vec<u8>>> {
-        let state = self.state.as_ref().filter(|_| session.rows != self.saved_rows);
-        state.map(|state| state.encode(session)).transpose()
+    fn last_words(&mut self, messages: &Receiver<Message>) -> Result<String> {
+        let shared = self.session.clone();
+        let mut session = shared.scored()?;
+        let due = messages.try_iter().chain(session.tick()?).chain(session.cautions());
+        due.into_iter().try_for_each(|message| self.tell(message))?;
+        if self.screen.is_dashboard {
+            report::summary(&session)
+        } else {
+            report::scores(&session, "end")
+        }
     }
 
     /// A failed save does not end the watch. It is told once, and tried again.
-    fn save_and_tell(&mut self) -> Result<()> {
-        let session = self.session.scored()?;
-        let (rows, content) = (session.rows, self.unsaved(&session)?);
-        drop(session);
-        let (Some(state), Some(content)) = (&self.state, content) else { return Ok(()) };
-        let outcome = state.save(&content);
-        if outcome.is_ok() {
-            self.saved_rows = rows;
-        }
-        let was_failing =
-            std::mem::replace(&mut self.session.lock().is_save_failing, outcome.is_err());
-        match (outcome, was_failing) {
-            (Err(error), false) => self.tell(Message::Notice(error.to_string())),
-            (Ok(()), true) => self.tell(Message::Notice("the state is being saved again".into())),
-            _ => Ok(()),
+    fn save_and_tell(&mut self) {
+        let outcome = self.saver.save();
+        match (std::mem::replace(&mut self.is_save_failing, outcome.is_err()), outcome) {
+            (false, Err(error)) => self.screen.notice(&error.to_string()),
+            (true, Ok(())) => self.screen.notice("the state is being saved again"),
+            _ => {}
         }
     }
 
@@ -215,28 +221,12 @@ impl Watcher {
                     "row": row, "truth": truth, "prediction": prediction,
                     "rule": rule, "raised": raised, "value": value,
                 });
-                self.say("alarm", &text, color, fields)
+                self.screen.event("alarm", &text, color, fields);
             }
-            Message::Notice(text) => {
-                self.say("notice", &text, Color::Yellow, json!({"message": text}))
-            }
-            Message::Report(line) if self.dashboard.is_none() => print(&line),
-            Message::Report(_) => Ok(()),
-            Message::End(outcome) => outcome,
+            Message::Notice(text) => self.screen.notice(&text),
+            Message::Report(line) => self.screen.scores(line),
+            Message::End(outcome) => return outcome,
         }
-    }
-
-    fn say(
-        &mut self,
-        event: &str,
-        text: &str,
-        color: Color,
-        fields: serde_json::Value,
-    ) -> Result<()> {
-        let Some(dashboard) = &mut self.dashboard else {
-            return print(&report::line(event, fields));
-        };
-        dashboard.log(&format!("  {text}"), color);
         Ok(())
     }
 }

@@ -7,7 +7,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use ordeval::Scale;
 
-use super::alarms;
+use super::alarms::AlarmOptions;
+use super::span::{Span, span, time};
 use crate::input::{ColumnOptions, finite};
 use crate::scale::{Named, ScaleOptions};
 
@@ -20,47 +21,6 @@ Examples:
   ordeval watch live.csv --scale phq8 --window 200 --alarm 'mae>4' --alarm 'silence>600'
   ordeval watch live.csv --scale -1..1 --window 10m --state live.state --listen 9464
   ordeval watch old.csv --scale -1..1 --once --every 1000 > history.jsonl";
-
-/// The truth is not known in advance, so a range is cut finely enough for ranks.
-const BINS: u32 = 64;
-
-/// A number of rows, or a time.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Span {
-    Rows(u32),
-    Time(Duration),
-}
-
-impl std::fmt::Display for Span {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match *self {
-            Self::Rows(rows) => formatter.write_str(&crate::output::counted(rows as usize, "row")),
-            Self::Time(time) => write!(formatter, "{} s", time.as_secs_f64()),
-        }
-    }
-}
-
-fn span(text: &str) -> Result<Span, &'static str> {
-    let digits = text.find(|character: char| !character.is_ascii_digit()).unwrap_or(text.len());
-    let count = text[..digits].parse::<u32>().ok().filter(|&count| count > 0);
-    let (count, millis) = match (count, text[digits..].trim()) {
-        (Some(count), "") => return Ok(Span::Rows(count)),
-        (Some(count), "ms") => (count, 1),
-        (Some(count), "s") => (count, 1000),
-        (Some(count), "m" | "min") => (count, 60_000),
-        (Some(count), "h") => (count, 3_600_000),
-        (Some(count), "d") => (count, 86_400_000),
-        _ => return Err("expected a number of rows, or a time such as 500ms, 30s, 10m, 2h or 7d"),
-    };
-    Ok(Span::Time(Duration::from_millis(u64::from(count) * millis)))
-}
-
-fn time(text: &str) -> Result<Duration, &'static str> {
-    match span(text) {
-        Ok(Span::Time(time)) => Ok(time),
-        _ => Err("expected a time such as 500ms, 30s or 10m"),
-    }
-}
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
     let port = text.strip_prefix("localhost:").or(text.strip_prefix(':')).unwrap_or(text);
@@ -96,10 +56,10 @@ pub struct Arguments {
     /// The truth's scale: phq8, phq9, bdi, bdi2 or MIN..MAX
     #[arg(long, value_parser = crate::scale::parse, allow_hyphen_values = true, help_heading = "Scale")]
     scale: Named,
-    /// The truth in MIN..MAX is whole numbers
+    /// Refuse truth in MIN..MAX that is not a whole number
     #[arg(long, conflicts_with = "levels", help_heading = "Scale")]
     ordinal: bool,
-    /// Cut MIN..MAX into this many bins, for ranks and classes [default: 64]
+    /// Cut MIN..MAX into this many equal classes [default: 10, unless the truth is whole numbers]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=4096), help_heading = "Scale")]
     levels: Option<u32>,
     /// Where each severity band starts, such as 0,10
@@ -115,15 +75,8 @@ pub struct Arguments {
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true, value_parser = finite, help_heading = "Scale")]
     pub(super) missing: Vec<f64>,
 
-    /// Raise an alarm on a test such as 'ccc<0.5', in place of the default for that measure
-    #[arg(long = "alarm", value_name = "TEST", value_parser = alarms::parse, help_heading = "Alarms")]
-    pub(super) alarms: Vec<ordeval::monitor::Rule>,
-    /// How long such a test must hold before its alarm is raised
-    #[arg(long, value_name = "SPAN", value_parser = span, requires = "alarms", help_heading = "Alarms")]
-    pub(super) hold: Option<Span>,
-    /// Leave out the alarms for stuck or missing output, RMSE, CCC and skill
-    #[arg(long, help_heading = "Alarms")]
-    pub(super) no_default_alarms: bool,
+    #[command(flatten)]
+    pub(super) alarms: AlarmOptions,
 
     /// Print JSON lines, even on a terminal
     #[arg(long, help_heading = "Output")]
@@ -143,14 +96,33 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub(super) fn scale(&self) -> Result<Scale> {
-        let is_binned = matches!(self.scale, Named::Range(..)) && !self.ordinal;
-        let levels = self.levels.or(is_binned.then_some(BINS));
+    fn resolve(&self, levels: Option<u32>, is_whole: bool) -> Result<Scale> {
         let options = ScaleOptions { scale: Some(self.scale), bands: self.bands.clone(), levels };
-        let scale = options.resolve(|| self.ordinal)?;
-        scale
-            .filter(|scale| is_binned || scale.is_ordinal())
-            .context("--ordinal needs whole bounds")
+        options.resolve(|| is_whole)?.context("no scale was given")
+    }
+
+    /// What `--scale` means, as for `score`: while the truth is whole numbers, and then, if that is
+    /// another scale, once it has had a fraction.
+    pub(super) fn scales(&self) -> Result<Vec<Scale>> {
+        let whole = self.resolve(self.levels, true);
+        if self.ordinal {
+            let scale = Some(whole?).filter(Scale::is_ordinal);
+            return Ok(vec![scale.context("--ordinal needs whole bounds")?]);
+        }
+        // The bands, or the number of levels, may rule one of them out.
+        Ok(match (whole, self.resolve(self.levels, false)) {
+            (Ok(whole), Ok(other)) if whole != other => vec![whole, other],
+            (Ok(only), _) | (_, Ok(only)) => vec![only],
+            (Err(error), Err(_)) => return Err(error),
+        })
+    }
+
+    /// The scale to carry on with, if the options allow a saved one. Without `--levels`, they allow
+    /// any number of them.
+    pub(super) fn scale_like(&self, saved: &Scale) -> Option<Scale> {
+        let is_open = self.levels.is_none() && !self.ordinal;
+        let finer = self.resolve(Some(saved.levels()), false).ok().filter(|_| is_open);
+        self.scales().into_iter().flatten().chain(finer).find(|scale| scale.is_like(saved))
     }
 
     /// The input, if it can be read again: that is, unless it is a pipe.

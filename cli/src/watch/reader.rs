@@ -1,18 +1,18 @@
 //! Feeds rows to the session, from a pipe or from one file after another.
 
-use std::fs::File;
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::SyncSender;
 
 use anyhow::{Context, Result, ensure};
 use ordeval::Status;
 
-use super::follow::{AtEnd, Ending, Follower, Position, Trail};
-use super::options::{Arguments, Span};
+use super::follow::{AtEnd, Cause, Follower, Trail};
+use super::message::{Message, notify};
+use super::options::Arguments;
 use super::report;
-use super::session::{Message, Shared};
+use super::rotation::Files;
+use super::session::Shared;
+use super::span::Span;
 use crate::input::{BadRow, Cell, Hints, Source, Table, pairs_within, quoted, remarks_within};
 
 /// Later bad rows are only counted, so that a broken feed cannot flood the output.
@@ -39,7 +39,7 @@ impl Reader {
     }
 
     fn notice(&self, text: String) {
-        self.sender.send(Message::Notice(text)).ok();
+        notify(&self.sender, text);
     }
 
     fn read_pipe(&mut self) -> Result<()> {
@@ -74,17 +74,17 @@ impl Reader {
             (true, Some(_)) => AtEnd::Pause,
             (true, None) => AtEnd::Stop,
         };
-        let (mut position, mut ending) = (self.session.lock().position, None);
-        loop {
-            let (name, file, counted) = self.open(path, position, ending)?;
-            let trail = Arc::new(Trail::default());
-            let source = Source::new(&name, Follower::new(file, path, at_end, trail.clone()));
-            let table = self.table(source);
-            position = Position::default();
-            match table {
+        let mut files = Files::new(path, at_end == AtEnd::Wait, self.sender.clone());
+        let (mut position, mut previous) = (self.session.lock().position.clone(), None);
+        while let Some(part) = files.next(&position, previous.take())? {
+            let (name, counted) = (part.name.clone(), part.counted.line);
+            position = part.counted.clone();
+            let follower = Follower::new(part, at_end, self.sender.clone());
+            let trail = follower.trail.clone();
+            match self.table(Source::new(&name, follower)) {
                 Ok(table) => {
                     self.read(table, &trail, counted)?;
-                    position = self.session.lock().position;
+                    position = self.session.lock().position.clone();
                 }
                 // A file may be rotated away before it has a row.
                 Err(error) if at_end != AtEnd::Stop && trail.ending.get().is_some() => {
@@ -92,44 +92,15 @@ impl Reader {
                 }
                 Err(error) => return Err(error),
             }
-            if trail.left_half_a_line.load(Relaxed) {
-                self.notice(format!("{name}: the last line has no ending, so it is not counted"));
-            }
-            ending = trail.ending.get().copied();
-            if matches!(ending, None | Some(Ending::Reached)) {
-                return Ok(());
-            }
-        }
-    }
-
-    /// The file to read next, with its name and the last of its lines that has been counted.
-    fn open(
-        &self,
-        path: &Path,
-        position: Position,
-        ending: Option<Ending>,
-    ) -> Result<(String, File, u64)> {
-        let name = path.display().to_string();
-        if position.line > 0 {
-            if let Some(file) = position.open_in(path) {
-                return Ok((name, file, position.line));
-            }
-            if ending != Some(Ending::Replaced)
-                && let Some((rotated, file)) = position.open_rotated(path)
-            {
-                let rotated = rotated.display().to_string();
-                self.notice(format!("{name} was rotated; reading the rest of {rotated} first"));
-                return Ok((rotated, file, position.line));
+            match trail.ending.get() {
+                Some(ending) if ending.cause != Cause::Reached => previous = Some(ending.clone()),
+                ending => {
+                    ending.inspect(|ending| ending.tell_of_half_line(&self.sender));
+                    break;
+                }
             }
         }
-        let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
-        let cause = match ending {
-            Some(Ending::Truncated) => Some("was truncated"),
-            Some(_) => Some("is a new file"),
-            None => (position.line > 0).then_some("no longer starts with the rows that were read"),
-        };
-        cause.inspect(|cause| self.notice(format!("{name} {cause}; reading it from the start")));
-        Ok((name, file, 0))
+        Ok(())
     }
 
     /// Each stream's columns in this table. The first table decides what the streams are.
@@ -181,14 +152,20 @@ impl Reader {
                 continue;
             }
             let mut session = self.session.lock();
+            if session.is_closed {
+                return Ok(());
+            }
             session.rows += 1;
-            session.position = trail.position(table.line());
+            trail.advance(&mut session.position, table.line());
             if fault.is_some() {
                 session.unreadable += 1;
             } else if let Some((stream, status)) = session.push(&samples, &mut messages)?
                 && self.complaints < MOST_COMPLAINTS
             {
-                fault = Some(refusal(&table, columns[stream], status));
+                let is_fraction = samples[stream].0.is_some_and(|truth| {
+                    (session.scales[0].min()..=session.scales[0].max()).contains(&truth)
+                });
+                fault = Some(refusal(&table, columns[stream], status, is_fraction));
             }
             if let Span::Rows(every) = self.arguments.every
                 && session.rows.is_multiple_of(every.into())
@@ -235,8 +212,17 @@ impl Reader {
 }
 
 #[cold]
-fn refusal(table: &Table, [truth, prediction]: [usize; 2], status: Status) -> anyhow::Error {
+fn refusal(
+    table: &Table,
+    [truth, prediction]: [usize; 2],
+    status: Status,
+    is_fraction: bool,
+) -> anyhow::Error {
     let (column, cause) = match status {
+        Status::TruthOffScale if is_fraction => (
+            truth,
+            "is finer than the scale's whole numbers; for such truth give --scale MIN..MAX alone",
+        ),
         Status::TruthOffScale => (truth, "is off the scale; if it marks no label, give --missing"),
         Status::TruthNan | Status::TruthInfinite => (truth, "is not a usable number"),
         Status::PredictionNan | Status::PredictionInfinite => {

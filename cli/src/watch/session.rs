@@ -7,8 +7,10 @@ use ordeval::monitor::{Monitor, MonitorOptions, Rule};
 use ordeval::{Config, Scale, Status};
 
 use super::alarms;
-use super::follow::Position;
-use super::options::{Arguments, Span};
+use super::message::Message;
+use super::options::Arguments;
+use super::position::Position;
+use super::span::Span;
 use super::stream::Stream;
 use crate::memory::ensure_room;
 use crate::output::counted;
@@ -20,32 +22,18 @@ const MAX_EXACT_WINDOW: u32 = 2000;
 const LONGEST_WINDOW: &str = "a window is at most 16,777,216 rows and 2 GiB";
 const BUCKETS: u32 = 10;
 
-/// What the reader has to tell, besides the scores.
-pub(super) enum Message {
-    Alarm {
-        names: [String; 2],
-        rule: String,
-        raised: bool,
-        value: f64,
-        row: u64,
-    },
-    Notice(String),
-    /// A line of JSON.
-    Report(String),
-    End(Result<()>),
-}
-
 pub(super) struct Session {
-    pub scale: Scale,
+    arguments: Arguments,
+    /// The scale of a new stream, and of its standby if it has one.
+    pub scales: Vec<Scale>,
     pub window: Span,
-    /// An empty monitor with its rules, for each stream to copy.
-    pub blank: Monitor<Vec<u64>>,
-    /// The bytes that each stream takes.
-    stream_size: usize,
-    /// The window that each stream keeps beside its monitor, if the alarms need no ranks.
-    ranked_window: Option<Config>,
     /// Empty until the input has shown its columns.
     pub streams: Vec<Stream>,
+    /// For each stream whose truth has been whole numbers so far, its samples on the continuous
+    /// scale. That takes over at the first fraction.
+    pub standbys: Vec<Option<Stream>>,
+    /// Notices that wait to be told.
+    pub notices: Vec<String>,
     /// How many columns the input has.
     pub width: usize,
     /// Rows read, unreadable ones included.
@@ -55,13 +43,22 @@ pub(super) struct Session {
     /// Milliseconds since the start.
     pub now: u64,
     pub is_save_failing: bool,
+    /// The watch is ending, and takes no more rows.
+    pub is_closed: bool,
 }
 
-impl Session {
-    pub fn new(arguments: &Arguments) -> Result<Self> {
-        let (scale, window) = (arguments.scale()?, arguments.window);
+/// The parts of a stream on one scale.
+struct Plan {
+    config: Config,
+    options: MonitorOptions,
+    /// The window that it keeps beside its monitor, if the alarms need no ranks.
+    ranked_window: Option<Config>,
+}
+
+impl Plan {
+    fn new(arguments: &Arguments, scale: Scale) -> Result<Self> {
         let (whole, plain) = (Config::new(scale), MonitorOptions::DEFAULT);
-        let (config, options) = match window {
+        let (config, options) = match arguments.window {
             Span::Rows(rows @ ..=MAX_EXACT_WINDOW) => (whole.with_window(rows), plain),
             Span::Rows(rows) => (whole.with_window(rows).with_window_table(), plain),
             Span::Time(time) => {
@@ -70,50 +67,90 @@ impl Session {
             }
         };
         config.check().ok().context(LONGEST_WINDOW)?;
-        let is_unranked = config.has_window() && !arguments.alarms.iter().any(alarms::needs_ranks);
+        let needs_ranks = arguments.alarms.alarms.iter().any(alarms::needs_ranks);
+        let is_unranked = config.has_window() && !needs_ranks;
         let ranked_window = is_unranked.then_some(config);
         let config =
             if is_unranked { whole.with_window(config.window()).without_ranks() } else { config };
-        let monitor_size = size_of::<u64>() * options.cells(&config);
-        ensure_room(monitor_size, "this --window and --levels")?;
-        let mut blank = Monitor::new(vec![0; options.cells(&config)]);
-        blank.init(&config, &options).ok().context(LONGEST_WINDOW)?;
-        let defaults: Vec<Rule> = blank.rules().copied().collect();
-        let rules = alarms::rules(&defaults, arguments)?;
-        blank.set_rules(&rules).context("an --alarm cannot be judged on this scale")?;
+        Ok(Self { config, options, ranked_window })
+    }
+
+    /// In bytes.
+    fn size(&self) -> usize {
+        size_of::<u64>() * self.options.cells(&self.config)
+            + Config::new(*self.config.scale()).size()
+            + self.ranked_window.map_or(0, |own| own.size())
+    }
+
+    /// An empty monitor with its rules.
+    fn monitor(&self, arguments: &Arguments) -> Result<Monitor<Vec<u64>>> {
+        ensure_room(self.size(), "this --window and --levels")?;
+        let mut monitor = Monitor::new(vec![0; self.options.cells(&self.config)]);
+        monitor.init(&self.config, &self.options).ok().context(LONGEST_WINDOW)?;
+        let defaults: Vec<Rule> = monitor.rules().copied().collect();
+        let rules = alarms::rules(&defaults, &arguments.alarms)?;
+        monitor.set_rules(&rules).context("an --alarm cannot be judged on this scale")?;
+        Ok(monitor)
+    }
+}
+
+impl Session {
+    pub fn new(arguments: &Arguments) -> Result<Self> {
+        let scales = arguments.scales()?;
+        // Options that cannot be met are refused now, not when the first row comes.
+        for &scale in &scales {
+            Plan::new(arguments, scale)?.monitor(arguments)?;
+        }
         Ok(Self {
-            scale,
-            window,
-            blank,
-            stream_size: monitor_size + whole.size() + ranked_window.map_or(0, |own| own.size()),
-            ranked_window,
+            arguments: arguments.clone(),
+            scales,
+            window: arguments.window,
             streams: Vec::new(),
+            standbys: Vec::new(),
+            notices: Vec::new(),
             width: 0,
             rows: 0,
             unreadable: 0,
             position: Position::default(),
             now: 0,
             is_save_failing: false,
+            is_closed: false,
         })
     }
 
     /// Call it before adding so many streams.
     pub fn check_room_for(&self, streams: usize) -> Result<()> {
         ensure!(streams <= MAX_STREAMS, "the limit is {MAX_STREAMS} pairs of columns");
+        let sizes = self.scales.iter().map(|&scale| Ok(Plan::new(&self.arguments, scale)?.size()));
         let purpose = format!("{} of this --window and --levels", counted(streams, "stream"));
-        ensure_room(streams.saturating_mul(self.stream_size), purpose)
+        ensure_room(streams.saturating_mul(sizes.sum::<Result<usize>>()?), purpose)
     }
 
-    pub fn add_stream(&mut self, names: [String; 2], columns: [usize; 2]) -> Result<&mut Stream> {
+    pub fn new_stream(
+        &self,
+        names: &[String; 2],
+        columns: [usize; 2],
+        scale: Scale,
+    ) -> Result<Stream> {
+        let plan = Plan::new(&self.arguments, scale)?;
+        Stream::new(names.clone(), columns, plan.monitor(&self.arguments)?, plan.ranked_window)
+    }
+
+    /// Adds an empty stream.
+    pub fn add_stream(&mut self, names: [String; 2], columns: [usize; 2]) -> Result<()> {
+        let new = |&scale: &Scale| self.new_stream(&names, columns, scale);
+        self.add(new(&self.scales[0])?, self.scales.get(1).map(new).transpose()?)
+    }
+
+    pub fn add(&mut self, stream: Stream, standby: Option<Stream>) -> Result<()> {
+        let [truth, prediction] = &stream.names;
         ensure!(
-            self.streams.iter().all(|stream| stream.names != names),
-            "two pairs of columns are both named '{}' and '{}'",
-            names[0],
-            names[1]
+            self.streams.iter().all(|other| other.names != stream.names),
+            "two pairs of columns are both named '{truth}' and '{prediction}'"
         );
-        let place = self.streams.len();
-        self.streams.push(Stream::new(names, columns, self.blank.clone(), self.ranked_window)?);
-        Ok(&mut self.streams[place])
+        self.streams.push(stream);
+        self.standbys.push(standby);
+        Ok(())
     }
 
     /// Scores a row: for each stream, its truth if it has one, and its prediction. Gives the first
@@ -125,7 +162,11 @@ impl Session {
         messages: &mut Vec<Message>,
     ) -> Result<Option<(usize, Status)>> {
         let mut refusal = None;
-        for (place, (stream, &sample)) in self.streams.iter_mut().zip(samples).enumerate() {
+        for (place, &sample) in samples.iter().enumerate() {
+            if self.standbys[place].is_some() {
+                self.push_to_standby(place, sample, messages)?;
+            }
+            let stream = &mut self.streams[place];
             refusal =
                 refusal.or(stream.push(self.now, sample, messages)?.map(|status| (place, status)));
             stream.collect_alarms(self.rows, messages);
@@ -133,9 +174,36 @@ impl Session {
         Ok(refusal)
     }
 
+    /// Scores a sample on the standby, or lets that take over if the truth has a fraction.
+    fn push_to_standby(
+        &mut self,
+        place: usize,
+        sample: (Option<f32>, f32),
+        messages: &mut Vec<Message>,
+    ) -> Result<()> {
+        let range = self.scales[0].min()..=self.scales[0].max();
+        let has_fraction =
+            sample.0.is_some_and(|truth| truth != truth as i32 as f32 && range.contains(&truth));
+        let (stream, standby) = (&mut self.streams[place], &mut self.standbys[place]);
+        if let Some(standby) = standby.take_if(|_| has_fraction) {
+            stream.give_way_to(standby, self.rows, messages)?;
+        } else if let Some(standby) = standby {
+            standby.push(self.now, sample, &mut Vec::new())?;
+            standby.collect_alarms(self.rows, &mut Vec::new());
+        }
+        Ok(())
+    }
+
     /// Brings every score up to the last row.
     pub fn catch_up(&mut self) -> Result<()> {
-        self.streams.iter_mut().try_for_each(Stream::catch_up)
+        let standbys = self.standbys.iter_mut().flatten();
+        self.streams.iter_mut().chain(standbys).try_for_each(Stream::catch_up)
+    }
+
+    /// The notices about the scale that have not been given yet.
+    pub fn cautions(&mut self) -> Vec<Message> {
+        self.notices.extend(self.streams.iter_mut().filter_map(Stream::caution));
+        self.notices.drain(..).map(Message::Notice).collect()
     }
 
     /// Lets old buckets expire, and checks the rules.
@@ -144,6 +212,10 @@ impl Session {
         for stream in &mut self.streams {
             stream.monitor.tick(self.now)?;
             stream.collect_alarms(self.rows, &mut messages);
+        }
+        for standby in self.standbys.iter_mut().flatten() {
+            standby.monitor.tick(self.now)?;
+            standby.collect_alarms(self.rows, &mut Vec::new());
         }
         Ok(messages)
     }

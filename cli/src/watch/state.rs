@@ -1,26 +1,64 @@
-//! The state file: a mark, a line of JSON, two snapshots for each stream, and a CRC-32 of it all.
+//! The state file: a line with its version, a line of JSON, two snapshots for each stream and two
+//! for its standby, and a CRC-32 of it all. Version 1 has no standbys, milestones or cut first line.
 
 use std::fs::{File, TryLockError};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use ordeval::{Snapshot, SnapshotForm};
 use serde_json::{Value, from_value, json};
 
-use super::follow::Position;
-use super::options::{Arguments, Span};
+use super::options::Arguments;
+use super::position::Position;
 use super::report::unix_time;
-use super::session::Session;
-use crate::replace::{beside, replace};
-use crate::snapshots::scale_text;
+use super::session::{Session, Shared};
+use super::span::Span;
+use super::stream::Stream;
+use crate::replace::{Access, beside, replace};
+use crate::snapshots::{STATE_MARK, scale_text};
 
-pub(crate) const MARK: &[u8] = b"ordeval watch state 1\n";
+const VERSION: u8 = 2;
+
+/// Saves the session from any thread, if there is a state file.
+#[derive(Clone)]
+pub(super) struct Saver {
+    file: Arc<Mutex<Option<StateFile>>>,
+    session: Shared,
+}
+
+impl Saver {
+    pub fn new(file: Option<StateFile>, session: Shared) -> Self {
+        Self { file: Arc::new(Mutex::new(file)), session }
+    }
+
+    pub fn save(&self) -> Result<()> {
+        self.read_and_save(|_| ())?.1
+    }
+
+    /// Reads the session, and saves just what was read. Gives the reading and how the save went.
+    pub fn read_and_save<T>(&self, read: impl FnOnce(&Session) -> T) -> Result<(T, Result<()>)> {
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let session = self.session.scored()?;
+        let (reading, rows) = (read(&session), session.rows);
+        let Some(file) = file.as_mut().filter(|file| file.saved_rows != rows) else {
+            return Ok((reading, Ok(())));
+        };
+        let content = file.encode(&session)?;
+        // Rows never wait for a disk.
+        drop(session);
+        let outcome = file.write(&content).inspect(|()| file.saved_rows = rows);
+        self.session.lock().is_save_failing = outcome.is_err();
+        Ok((reading, outcome))
+    }
+}
 
 pub(super) struct StateFile {
     path: PathBuf,
     /// The options that decide what the saved figures mean.
     settings: Value,
+    saved_rows: u64,
     /// Held so that two watchers never share the file.
     _lock: File,
 }
@@ -38,31 +76,31 @@ impl StateFile {
         }
         let settings = json!({
             "input": arguments.file().and_then(Path::file_name).map_or("a pipe".into(), |name| name.to_string_lossy()),
-            "--scale": scale_text(&session.scale),
             "--window": session.window.to_string(),
             "--missing": format!("{:?}", arguments.missing),
             "--truth": arguments.columns.truth,
             "--prediction": arguments.columns.prediction,
         });
-        let state = Self { path: path.into(), settings, _lock: lock };
+        let state = Self { path: path.into(), settings, saved_rows: 0, _lock: lock };
         match File::open(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => {}
-            file => file.map_err(Into::into).and_then(|file| state.load(file, session)).with_context(
+            file => file.map_err(Into::into).and_then(|file| state.load(file, arguments, session)).with_context(
                 || format!("cannot resume from {name}, which is left as it is (remove it to start afresh)"),
             )?,
         }
-        Ok(state)
+        Ok(Self { saved_rows: session.rows, ..state })
     }
 
-    fn load(&self, mut file: File, session: &mut Session) -> Result<()> {
+    fn load(&self, mut file: File, arguments: &Arguments, session: &mut Session) -> Result<()> {
         let mut bytes = Vec::new();
-        (&file).take(MARK.len() as u64).read_to_end(&mut bytes)?;
-        ensure!(bytes == MARK, "it is not a state file of this release");
+        (&file).take(mark(VERSION).len() as u64).read_to_end(&mut bytes)?;
+        let version = (1..=VERSION).find(|&version| bytes == mark(version));
+        let version = version.context("it is not a state file, or is of a later release")?;
         file.read_to_end(&mut bytes)?;
         let intact = bytes.split_last_chunk().and_then(|(content, crc)| {
             let content =
                 (crc32fast::hash(content) == u32::from_le_bytes(*crc)).then_some(content)?;
-            let content = content.get(MARK.len()..)?;
+            let content = content.get(mark(version).len()..)?;
             content.split_at_checked(memchr::memchr(b'\n', content)? + 1)
         });
         let (head, mut rest) = intact.context("it is damaged")?;
@@ -72,7 +110,15 @@ impl StateFile {
             ensure!(then == now, "its {key} is {then}, not {now}");
         }
         let (line, bytes, crc) = from_value(head["position"].take())?;
-        session.position = Position { line, bytes, crc };
+        let (milestones, starts_mid_line, has_standby): (_, _, Vec<bool>) = match version {
+            1 => Default::default(),
+            _ => (
+                from_value(head["milestones"].take())?,
+                from_value(head["starts_mid_line"].take())?,
+                from_value(head["standbys"].take())?,
+            ),
+        };
+        session.position = Position { line, bytes, crc, milestones, starts_mid_line };
         (session.rows, session.unreadable, session.width) = from_value(head["counts"].take())?;
         // A count that no stream reaches would overflow.
         ensure!(session.unreadable <= session.rows && session.rows < 1 << 63, "it is damaged");
@@ -82,23 +128,43 @@ impl StateFile {
             let bytes = rest.split_off(..Snapshot::stated_length(rest)?);
             Ok(Snapshot::open(bytes.context("it is damaged")?)?)
         };
-        let streams: Vec<_> = from_value(head["streams"].take())?;
+        let streams: Vec<([String; 2], [usize; 2], u64)> = from_value(head["streams"].take())?;
         session.check_room_for(streams.len())?;
-        for (names, columns, missing_truth) in streams {
-            let width = session.width;
+        for (place, (names, columns, missing_truth)) in streams.into_iter().enumerate() {
             ensure!(missing_truth <= session.rows, "it is damaged");
-            let stream = session.add_stream(names, columns)?;
-            ensure!(columns.iter().all(|&column| column < width), "it is damaged");
-            stream.missing_truth = missing_truth;
-            let window = next_snapshot()?;
-            stream.load((!has_expired).then_some(&window), &next_snapshot()?)?;
+            ensure!(columns.iter().all(|&column| column < session.width), "it is damaged");
+            let restore = |[window, total]: [Snapshot; 2], scale| -> Result<Stream> {
+                let mut stream = session.new_stream(&names, columns, scale)?;
+                stream.missing_truth = missing_truth;
+                stream.load((!has_expired).then_some(&window), &total)?;
+                Ok(stream)
+            };
+            // Options such as --ordinal may now rule out the stream, or its standby.
+            let mut restored = Vec::new();
+            let mut saved = session.scales[0];
+            for _ in 0..=u8::from(has_standby.get(place) == Some(&true)) {
+                let snapshots = [next_snapshot()?, next_snapshot()?];
+                saved = *snapshots[1].config().scale();
+                if let Some(scale) = arguments.scale_like(&saved) {
+                    restored.push(restore(snapshots, scale)?);
+                }
+            }
+            let (then, now) = (scale_text(&saved), scale_text(&session.scales[0]));
+            let mut restored = restored.into_iter();
+            let stream =
+                restored.next().with_context(|| format!("its --scale is {then}, not {now}"))?;
+            let scale = *stream.scopes()?[1].config().scale();
+            if place == 0 && !session.scales.contains(&scale) {
+                let text = "as the state has it; a new state would take it as score does";
+                session.notices.push(format!("the scale stays {then}, {text}"));
+            }
+            session.add(stream, restored.next())?;
         }
         Ok(())
     }
 
-    /// The file's content. It is made apart from [`Self::save`], so that rows never wait for a disk.
-    pub fn encode(&self, session: &Session) -> Result<Vec<u8>> {
-        let Position { line, bytes, crc } = session.position;
+    fn encode(&self, session: &Session) -> Result<Vec<u8>> {
+        let Position { line, bytes, crc, milestones, starts_mid_line } = &session.position;
         let streams = session.streams.iter();
         let streams =
             streams.map(|stream| json!([stream.names, stream.columns, stream.missing_truth]));
@@ -108,9 +174,13 @@ impl StateFile {
             "position": [line, bytes, crc],
             "counts": [session.rows, session.unreadable, session.width],
             "streams": streams.collect::<Value>(),
+            "standbys": session.standbys.iter().map(Option::is_some).collect::<Value>(),
+            "milestones": milestones,
+            "starts_mid_line": starts_mid_line,
         });
-        let mut content = [MARK, format!("{head}\n").as_bytes()].concat();
-        for stream in &session.streams {
+        let mut content = [mark(VERSION), format!("{head}\n").into()].concat();
+        let pairs = session.streams.iter().zip(&session.standbys);
+        for stream in pairs.flat_map(|(stream, standby)| [stream].into_iter().chain(standby)) {
             for scope in stream.scopes()? {
                 let start = content.len();
                 content.resize(start + scope.snapshot_size(SnapshotForm::Full), 0);
@@ -122,10 +192,14 @@ impl StateFile {
     }
 
     /// Replaces the file in one step, or leaves it as it was.
-    pub fn save(&self, content: &[u8]) -> Result<()> {
+    fn write(&self, content: &[u8]) -> Result<()> {
         // The lock makes one name safe for every draft, so kills leave no more than one.
-        replace(&self.path, ".tmp", content).map_err(|error| {
+        replace(&self.path, ".tmp", Access::Owner, content).map_err(|error| {
             anyhow!("cannot save {}: {error}; the last good state is kept", self.path.display())
         })
     }
+}
+
+fn mark(version: u8) -> Vec<u8> {
+    format!("{STATE_MARK}{version}\n").into()
 }

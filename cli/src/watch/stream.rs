@@ -5,7 +5,9 @@ use ordeval::monitor::Monitor;
 use ordeval::{Config, Evaluator, Snapshot, SnapshotForm, Status};
 
 use super::alarms;
-use super::session::Message;
+use super::message::Message;
+use super::resolution::Resolution;
+use crate::output::amount;
 
 /// The most samples that wait to be scored together.
 const BATCH: usize = 4096;
@@ -24,6 +26,7 @@ pub(super) struct Stream {
     waiting: [Vec<f32>; 2],
     /// How many may wait before the total could be full.
     room: usize,
+    resolution: Resolution,
 }
 
 fn memory_of(config: &Config) -> Result<Vec<u64>> {
@@ -41,7 +44,8 @@ impl Stream {
     ) -> Result<Self> {
         let total = memory_of(&Config::new(*monitor.evaluator()?.config().scale()))?;
         let ranked_window = ranked_window.as_ref().map(memory_of).transpose()?;
-        let waiting = Default::default();
+        let (waiting, resolution) =
+            (Default::default(), Resolution::new(monitor.evaluator()?.step()));
         Ok(Self {
             names,
             columns,
@@ -51,6 +55,7 @@ impl Stream {
             total,
             waiting,
             room: 0,
+            resolution,
         })
     }
 
@@ -102,8 +107,44 @@ impl Stream {
         for memory in self.ranked_window.iter_mut().chain([&mut self.total]) {
             Evaluator::attach_mut(memory)?.push_many(truth, prediction)?;
         }
+        self.resolution.add(truth, prediction);
         self.waiting.iter_mut().for_each(Vec::clear);
         self.room = 0;
+        Ok(())
+    }
+
+    /// A warning, given once, that the scale is too coarse for the samples.
+    pub fn caution(&mut self) -> Option<String> {
+        let [error, step] = self.resolution.take_fault()?.map(amount);
+        Some(format!(
+            "the errors of {} average {error}, which the scale's step of {step} blurs; give a narrower --scale, near zero",
+            self.title()
+        ))
+    }
+
+    /// Becomes `standby`, which has the same samples on another scale, and tells what that changes.
+    #[cold]
+    pub fn give_way_to(
+        &mut self,
+        standby: Self,
+        row: u64,
+        messages: &mut Vec<Message>,
+    ) -> Result<()> {
+        let mut old = std::mem::replace(self, Self { columns: self.columns, ..standby });
+        old.catch_up()?;
+        if old.scopes()?[1].count() > 0 {
+            let levels = self.scopes()?[1].config().scale().levels();
+            messages.push(Message::Notice(format!(
+                "row {row}: '{}' has a fraction, so its classes are now {levels} equal parts of the scale",
+                self.names[0]
+            )));
+        }
+        for (rule, raised, reading) in self.verdicts() {
+            if raised != old.verdicts().any(|(other, raised, _)| raised && other == rule) {
+                let (names, value) = (self.names.clone(), reading.unwrap_or(f64::NAN));
+                messages.push(Message::Alarm { names, rule, raised, value, row });
+            }
+        }
         Ok(())
     }
 

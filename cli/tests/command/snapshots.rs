@@ -72,7 +72,51 @@ fn a_sequence_with_two_contents_counts_for_neither() {
     ]);
     folder.refuses("merge a b c", "a: it differs from b, but both are sequence 5 of device 1");
     assert_eq!(folder.result("merge a b c --skip-bad")["files"], json!(["c"]));
-    assert_eq!(folder.result("merge .")["files"], json!(["./later", "./c"]));
+    assert_eq!(folder.result("merge b c later")["files"], json!(["later", "c"]));
+}
+
+#[test]
+fn a_restarted_sequence_stops_a_merge_or_is_told() {
+    let folder = Folder::with(&[
+        ("old-1", full([1, 0, 1], &LOW[..1])),
+        ("old-1-sums", sums([1, 0, 1], &LOW[..1])),
+        ("old-9", full([1, 0, 9], &LOW)),
+        ("new-1", full([1, 0, 1], &HIGH[..1])),
+        ("new-2", full([1, 0, 2], &[LOW, HIGH].concat())),
+        ("other", full([2, 0, 1], &HIGH)),
+    ]);
+    assert_eq!(folder.result("merge old-1 old-1-sums old-9")["remarks"], json!([]));
+    let restart = "old-9: it may be stale, since device 1 restarted its sequence: new-1 and old-1";
+    folder.refuses("merge old-1 old-9 new-1 other", restart);
+    folder.refuses("inspect old-1 old-9 new-1", restart);
+    assert_eq!(folder.result("merge . --skip-bad")["files"], json!(["./other"]));
+
+    let doubt = "Device 1 was reset or restarted its sequence: new-2 has more samples than old-9";
+    for command in ["merge old-9 new-2", "inspect old-9 new-2"] {
+        assert!(folder.text(command).contains(doubt));
+        assert!(folder.result(command)["remarks"][0].as_str().unwrap().starts_with(doubt));
+    }
+}
+
+#[test]
+fn windows_pool_with_whole_streams_only_on_request() {
+    let window = Config::new(Scale::PHQ8).with_window(2);
+    let both = [LOW, HIGH].concat();
+    let folder = Folder::with(&[
+        ("window", saved(window, SnapshotForm::Full, [1, 0, 1], &both)),
+        ("window-sums", saved(window, SnapshotForm::SumsOnly, [2, 0, 1], &both)),
+        ("whole", full([3, 0, 1], &LOW)),
+        ("whole-sums", sums([4, 0, 1], &both)),
+    ]);
+    for whole in ["whole", "whole-sums"] {
+        let expected = format!("window is a window of 2 samples, but {whole}, of the same model");
+        folder.refuses(&format!("merge window {whole}"), &expected);
+    }
+    assert_measure(&folder.result("merge window window-sums"), "mae", 3.0);
+    let mixed = folder.result("merge window whole --mix-windows");
+    assert_measure(&mixed, "mae", 2.0);
+    let remark = "For 1 of 2 devices, only a window of at most 2 samples counts.";
+    assert_eq!(mixed["remarks"], json!([remark]));
 }
 
 #[test]

@@ -1,12 +1,11 @@
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-use std::{fs, io, thread};
+use std::{fs, io};
 
 use serde_json::{Value, json};
 
-use super::{HEADER, PATIENCE, Process, Watcher, append, rows};
+use super::{HEADER, PATIENCE, Process, Watcher, append, rows, wait_until};
 use crate::common::{Folder, assert_measure};
 
 const RULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../prometheus");
@@ -15,6 +14,7 @@ const ODD_NAMES: &str = "\"a\"\"} 1\nb\\\",p\n0.5,0.25\n";
 /// The body of a reply.
 fn get(address: &str, path: &str) -> io::Result<String> {
     let (mut socket, mut reply) = (TcpStream::connect(address)?, String::new());
+    socket.set_read_timeout(Some(PATIENCE))?;
     socket.write_all(format!("GET {path} HTTP/1.0\r\n\r\n").as_bytes())?;
     socket.read_to_string(&mut reply)?;
     Ok(reply.split_once("\r\n\r\n").map_or("", |(_, body)| body).into())
@@ -47,6 +47,42 @@ fn metrics_are_on_loopback_and_names_stay_text() {
     assert_eq!(get(&address, "/other").unwrap(), "See /metrics.\n");
     folder.refuses(&format!("watch a.csv --scale -1..1 --listen {address}"), "cannot listen");
     folder.refuses("watch a.csv --scale -1..1 --listen 0 --label scope=x", "--label takes");
+}
+
+#[test]
+fn idle_and_unfinished_requests_hold_up_no_scrape() {
+    let folder = Folder::with(&[("a.csv", format!("{HEADER}0.5,0.25\n"))]);
+    let (_watcher, address) = listening(&folder, "a.csv", 1);
+    let connect = |request: &str| {
+        let mut socket = TcpStream::connect(&address).unwrap();
+        socket.write_all(request.as_bytes()).unwrap();
+        socket.set_read_timeout(Some(PATIENCE)).unwrap();
+        socket
+    };
+    let mut idle: Vec<_> = (0..600).map(|_| connect("")).collect();
+    let mut unfinished = connect("GET /metrics HTTP/1.1\r\nHost: a");
+    let _no_body = connect("POST /metrics HTTP/1.1\r\nHost: a\r\nContent-Length: 9999\r\n\r\n");
+    assert!(get(&address, "/metrics").unwrap().contains("ordeval_rows_total{model=\"v3\"} 1\n"));
+    // The oldest has made room, and the unfinished one runs out of time.
+    assert_eq!(idle[0].read(&mut [0]).unwrap(), 0);
+    assert_eq!(unfinished.read(&mut [0]).unwrap(), 0);
+}
+
+#[test]
+fn no_counter_falls_after_a_kill_on_a_pipe() {
+    let folder = Folder::with(&[("unused", "")]);
+    let counters = |text: &str, rows: u64| {
+        let mut watcher = Watcher::start(&folder, "--state s --save-every 1h --listen 0");
+        let url = watcher.until(|line| line["event"] == "listening")["url"].take();
+        write!(watcher.process.0.stdin.as_mut().unwrap(), "{text}").unwrap();
+        watcher.after(rows);
+        let text = get(url.as_str().unwrap().split('/').nth(2).unwrap(), "/metrics").unwrap();
+        let lines = text.lines().filter(|line| !line.starts_with('#') && line.contains("_total"));
+        lines.map(String::from).collect::<Vec<_>>()
+    };
+    let before = counters(&format!("{HEADER}{}7,0\n,0\n0,x\noops\n", rows(1, 96, 0.0)), 100);
+    assert!(before.contains(&"ordeval_rows_total 100".into()), "{before:?}");
+    assert_eq!(counters("", 0), before);
 }
 
 #[test]
@@ -105,14 +141,5 @@ fn prometheus_pools_three_watchers_as_score_does() {
     let scored = folder.result("score all.csv --all");
     for key in ["ccc", "rmse", "mae"] {
         assert_measure(&scored, key, query(&format!("{key}:pooled")).unwrap());
-    }
-}
-
-#[track_caller]
-fn wait_until(is_done: impl Fn() -> bool) {
-    let deadline = Instant::now() + PATIENCE;
-    while !is_done() {
-        assert!(Instant::now() < deadline, "Prometheus never got there");
-        thread::sleep(Duration::from_millis(100));
     }
 }

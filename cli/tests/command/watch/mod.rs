@@ -4,7 +4,10 @@ mod crashes;
 mod dashboard;
 mod following;
 mod metrics;
+mod released;
+mod scales;
 mod scoring;
+mod stalls;
 mod state;
 
 use std::fs::File;
@@ -63,6 +66,29 @@ fn assert_covers(report: &Value, rows: &str) {
 /// A process that is killed when the test is done with it.
 struct Process(Child);
 
+impl Process {
+    fn terminate(&mut self) -> Option<i32> {
+        let kill = format!("kill -TERM {}", self.0.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        wait_until(|| self.0.try_wait().unwrap().is_some());
+        self.0.wait().unwrap().code()
+    }
+}
+
+#[track_caller]
+fn wait_until(mut is_done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !is_done() {
+        assert!(Instant::now() < deadline, "it never got there");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// The notices among some lines, run together.
+fn notices(lines: &[Value]) -> String {
+    lines.iter().filter_map(|line| line["message"].as_str()).collect::<Vec<_>>().join("\n")
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
         self.0.kill().ok();
@@ -116,8 +142,6 @@ impl Watcher {
 
     /// Asks it to stop, and gives its exit status.
     fn terminate(&mut self) -> Option<i32> {
-        let kill = format!("kill -TERM {}", self.process.0.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        self.process.0.wait().unwrap().code()
+        self.process.terminate()
     }
 }

@@ -1,3 +1,4 @@
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 use std::time::Duration;
 use std::{fs, thread};
@@ -169,4 +170,13 @@ fn saving_resumes_when_it_can() {
     fs::remove_dir_all(folder.path().join("s.tmp")).unwrap();
     watcher.notice("being saved again");
     assert!(folder.path().join("s").is_file());
+}
+
+#[test]
+fn a_new_state_is_private_even_after_a_draft_that_was_not() {
+    let folder = Folder::with(&[("a.csv", "0.5,0.25\n0.25,0.5\n"), ("s.tmp", "")]);
+    let path = |name| folder.path().join(name);
+    fs::set_permissions(path("s.tmp"), fs::Permissions::from_mode(0o666)).unwrap();
+    last(&folder, ONCE);
+    assert_eq!(path("s").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }

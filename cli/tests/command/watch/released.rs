@@ -1,0 +1,49 @@
+//! States that 0.1.0 saved. `readings.json` has each one's command, and the scores that it printed.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::{append, last};
+use crate::common::{Folder, assert_measure};
+
+#[test]
+fn version_1_states_open_whole_and_carry_on() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/watch-v1");
+    let read = |name: &str| fs::read(fixtures.join(name)).unwrap();
+    let cases: Vec<Value> = serde_json::from_slice(&read("readings.json")).unwrap();
+    assert_eq!(cases.len(), 5);
+    for case in cases {
+        let [state, arguments] = ["state", "arguments"].map(|key| case[key].as_str().unwrap());
+        let input = arguments.split(' ').next().unwrap();
+        // With the input empty, only the state can know the scores.
+        let folder = Folder::with(&[("s", read(state)), (input, Vec::new())]);
+        let resume = || last(&folder, &format!("{arguments} --once --state s"));
+        let end = resume();
+        for key in ["rows", "unreadable_rows"] {
+            assert_eq!(end[key], case[key], "{state}");
+        }
+        for (place, expected) in case["results"].as_array().unwrap().iter().enumerate() {
+            let found = &end["results"][place];
+            for key in ["truth", "prediction", "counts"] {
+                assert_eq!(found[key], expected[key], "{state}");
+            }
+            for scope in ["window", "total"] {
+                assert_eq!(found[scope]["n"], expected[scope]["n"], "{state}");
+                for (key, value) in expected[scope].as_object().unwrap() {
+                    if key != "n" {
+                        assert_measure(&found[scope], key, value.as_f64().unwrap());
+                    }
+                }
+            }
+        }
+
+        let text = String::from_utf8(read(input)).unwrap();
+        append(&folder, input, &format!("{text}{}\n", text.lines().last().unwrap()));
+        let (end, again) = (resume(), resume());
+        let total = |report: &Value| report["results"][0]["total"].clone();
+        assert_eq!(total(&end)["n"], total(&case)["n"].as_u64().unwrap() + 1, "{state}");
+        assert_eq!((&again["rows"], total(&again)), (&61.into(), total(&end)), "{state}");
+    }
+}
