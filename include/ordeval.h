@@ -264,11 +264,14 @@ enum ordeval_ccc_variant
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    /** None: Lin's definition. */
+    /**
+     * None: Lin's definition, as in AVEC 2018's gold-standard task, AVEC 2019's depression task
+     * and MuSe 2023.
+     */
     ORDEVAL_CCC_VARIANT_LIN = 0,
-    /** The two variances, as in the AVEC 2019 challenge. */
+    /** The two variances, as in the cross-cultural tasks of AVEC 2018 and 2019, and in MuSe 2020. */
     ORDEVAL_CCC_VARIANT_AVEC = 1,
-    /** The variances and the covariance, as in the MuSe challenges. */
+    /** The variances and the covariance, as in MuSe 2021 and 2022. */
     ORDEVAL_CCC_VARIANT_MUSE = 2,
 };
 #ifndef __cplusplus
@@ -474,7 +477,7 @@ typedef struct ordeval_bands {
 
 /** The chance level of a measure. */
 typedef struct ordeval_chance {
-    /** A best constant prediction, in the scale's units. On an ordinal scale it is a level. */
+    /** A best constant prediction, in the scale's units. For an error it may lie between levels. */
     double constant;
     /** What that constant scores. */
     double score;

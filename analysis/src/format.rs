@@ -6,6 +6,9 @@ use ordeval::{Better, Measure};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
+/// Shown wherever class measures are read on an ordinal scale.
+pub(crate) const ROUNDING_NOTE: &str = "Class measures round each prediction to the nearest level.";
+
 /// A wider cell sticks out of its column, so that one long name does not pad every other row.
 const WIDEST: usize = 200;
 
@@ -28,6 +31,16 @@ pub fn printable(text: &str) -> String {
 pub fn csv_name(name: &str) -> String {
     let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{guard}{}", printable(name))
+}
+
+/// A number as a CSV cell, with all its digits.
+pub(crate) fn csv_number(number: Option<f64>) -> String {
+    number.map(|number| format!("{number:?}")).unwrap_or_default()
+}
+
+/// Why a value is undefined, as a CSV cell.
+pub(crate) fn csv_reason(status: Option<ordeval::Status>) -> String {
+    status.map(|status| status.to_string()).unwrap_or_default()
 }
 
 /// Rows as CSV. Names must have been through [`csv_name`].
@@ -65,7 +78,25 @@ pub fn counted(count: usize, noun: &str) -> String {
     for place in (1..digits.len()).rev().skip(2).step_by(3) {
         digits.insert(place, ',');
     }
-    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
+    match noun {
+        _ if count == 1 => format!("{digits} {noun}"),
+        "person" => format!("{digits} people"),
+        "stretch" => format!("{digits} stretches"),
+        _ => format!("{digits} {noun}s"),
+    }
+}
+
+/// Names in a sentence, such as `a, b and c`. A long list ends with a count of the rest.
+pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
+    const MOST: usize = 8;
+    let mut shown: Vec<_> = names.iter().take(MOST).map(|name| name.as_ref().to_string()).collect();
+    if names.len() > MOST {
+        shown[MOST - 1] = counted(names.len() - (MOST - 1), "other");
+    }
+    match shown.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => shown.concat(),
+    }
 }
 
 /// Aligns rows under the first, their heading: the first column to the left and the rest to the

@@ -27,6 +27,7 @@ pub mod format;
 mod jackknife;
 pub mod measures;
 mod memory;
+mod origin;
 mod parallel;
 mod progress;
 mod readings;
@@ -35,7 +36,7 @@ pub mod score;
 mod shuffle;
 mod unit;
 
-pub use dataset::{Dataset, Group, System};
+pub use dataset::{Dataset, Group, Origin, People, Subset, System};
 pub use memory::ensure_room;
 pub use parallel::in_order;
 pub use progress::{Progress, Stage};

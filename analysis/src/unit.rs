@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 
 use crate::dataset::Dataset;
+use crate::format::counted;
 
 /// With fewer groups than this, an interval over them says next to nothing.
 const FEWEST_GROUPS: usize = 4;
@@ -10,12 +11,12 @@ const FEWEST_GROUPS: usize = 4;
 /// The caller's choice of [`Unit`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Intervals {
-    /// Groups if there are four or more, rows if each is a person's, and otherwise stretches.
+    /// People if there are two or more, or else groups if there are four, or else stretches.
     #[default]
     Auto,
     /// Long stretches of rows.
     Serial,
-    /// Groups.
+    /// Groups, or people if there are no groups.
     Groups,
     /// Rows.
     Independent,
@@ -30,6 +31,8 @@ pub enum Unit {
     Stretch,
     /// One of the dataset's groups.
     Group,
+    /// All the rows of one person.
+    Person,
     /// A single row.
     Row,
 }
@@ -37,14 +40,17 @@ pub enum Unit {
 impl Intervals {
     /// The unit for this data, or none with intervals off.
     pub(crate) fn unit(self, data: &Dataset) -> Result<Option<Unit>> {
+        let has_people = data.people.is_some_and(|people| people.count() > 1);
+        let person = if data.is_one_row_a_person() { Unit::Row } else { Unit::Person };
         ensure!(
-            self != Self::Groups || !data.groups.is_empty(),
+            self != Self::Groups || has_people || !data.groups.is_empty(),
             "--intervals groups needs two or more groups; name them with --group"
         );
         Ok(match self {
+            Self::Auto if has_people => Some(person),
             Self::Auto if data.groups.len() >= FEWEST_GROUPS => Some(Unit::Group),
-            Self::Auto if data.is_one_row_a_person => Some(Unit::Row),
             Self::Auto | Self::Serial => Some(Unit::Stretch),
+            Self::Groups if data.groups.is_empty() || data.are_groups_people() => Some(person),
             Self::Groups => Some(Unit::Group),
             Self::Independent => Some(Unit::Row),
             Self::Off => None,
@@ -52,11 +58,38 @@ impl Intervals {
     }
 }
 
+impl Unit {
+    /// What one is called, and how many the rows hold when cut into so many `blocks`.
+    pub(crate) fn noun_and_count(self, data: &Dataset, blocks: usize) -> (&'static str, usize) {
+        match self {
+            Self::Stretch => ("stretch", blocks),
+            Self::Group => ("group", data.groups.len()),
+            Self::Row if !data.is_one_row_a_person() => ("row", data.truth.len()),
+            Self::Row | Self::Person => ("person", data.people.map_or(0, |people| people.count())),
+        }
+    }
+
+    /// What a jackknife leaves out, such as `300 people (speaker) in 200 sets`.
+    pub(crate) fn describe(self, data: &Dataset, blocks: usize) -> String {
+        let (noun, count) = self.noun_and_count(data, blocks);
+        let mut text = counted(count, noun);
+        if self == Self::Stretch {
+            text += " of the rows, as a time series";
+        } else if let Some(people) = data.people.filter(|_| noun == "person") {
+            text += &format!(" ({})", people.column());
+        }
+        if blocks < count {
+            text += &format!(" in {}", counted(blocks, "set"));
+        }
+        text
+    }
+}
+
 /// The value of `intervals` in JSON.
 pub(crate) fn intervals_key(unit: Option<Unit>) -> &'static str {
     match unit {
         Some(Unit::Stretch) => "serial",
-        Some(Unit::Group) => "groups",
+        Some(Unit::Group | Unit::Person) => "groups",
         Some(Unit::Row) => "independent",
         None => "off",
     }

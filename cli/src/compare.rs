@@ -9,7 +9,7 @@ use ordeval::{Better, Measure};
 use ordeval_analysis::compare::{self, Board, Rules};
 use ordeval_analysis::report::Section;
 
-use crate::dataset::datasets;
+use crate::dataset::{datasets, in_subset};
 use crate::input::{self, InputOptions};
 use crate::method::MethodOptions;
 use crate::output::{self, Format, printable};
@@ -84,7 +84,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (ccc, intervals) = (arguments.method.ccc(), arguments.method.intervals());
     let rules = Rules { tested, ccc, intervals, seed: arguments.seed, progress: BARS };
     let (datasets, names) = (datasets(&series), names(&arguments.systems));
-    let boards = datasets.iter().map(|data| Board::new(data, &names, &rules));
+    let boards = datasets.iter().map(|data| in_subset(data, Board::new(data, &names, &rules)));
     let boards = boards.collect::<Result<Vec<_>>>()?;
 
     arguments.report.write("compare", boards.iter().map(Section::of_board))?;
@@ -95,7 +95,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     }?;
     for board in boards.iter().filter(|_| arguments.format.csv) {
         for note in compare::notes(board) {
-            writeln!(io::stderr(), "{}", printable(&format!("{}: {note}", board.data.name))).ok();
+            writeln!(
+                io::stderr(),
+                "{}",
+                printable(&format!("{}: {note}", board.data.title(board.data.name)))
+            )
+            .ok();
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -1,12 +1,19 @@
 //! Lends what was read to the analysis.
 
-use ordeval_analysis::{Dataset, System};
+use anyhow::{Context, Result};
+use ordeval_analysis::{Dataset, Origin, People, Subset, System};
 
 use crate::input::Series;
 
 /// A dataset for each series.
 pub(crate) fn datasets(series: &[Series]) -> Vec<Dataset<'_>> {
     series.iter().map(dataset).collect()
+}
+
+/// Says in an error which value of `--by` it is about.
+pub(crate) fn in_subset<T>(data: &Dataset, outcome: Result<T>) -> Result<T> {
+    let Some(Subset { column, value }) = data.subset else { return outcome };
+    outcome.with_context(|| format!("where {column} is '{value}'"))
 }
 
 fn dataset(series: &Series) -> Dataset<'_> {
@@ -23,7 +30,14 @@ fn dataset(series: &Series) -> Dataset<'_> {
         truth: &series.truth,
         systems: systems.collect(),
         groups: &series.groups,
-        is_one_row_a_person: series.is_one_row_a_person,
+        people: series.people.as_ref().map(|people| People::new(&people.column, &people.of_row)),
+        subset: series.by.as_ref().map(|by| Subset { column: &by.column, value: &by.value }),
+        origin: Origin {
+            key: &series.key_columns,
+            is_paired_in_order: series.is_paired_in_order,
+            groups: &series.group_columns,
+            unused: &series.unused_columns,
+        },
         time_step: series.time_step,
         gaps: &series.gaps,
         scale: series.scale,

@@ -7,7 +7,7 @@ use ordeval_analysis::Intervals;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Measures")]
 pub(crate) struct MethodOptions {
-    /// Whose CCC: Lin's, or that of a challenge's scoring script
+    /// Whose CCC. avec and muse match only some years and tasks, which --help lists
     #[arg(long, default_value = "lin")]
     ccc: CccName,
     /// What 95% intervals and tests take to be independent
@@ -17,18 +17,21 @@ pub(crate) struct MethodOptions {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum CccName {
+    /// Lin's, as in AVEC 2018's gold-standard task, AVEC 2019's depression task and MuSe 2023
     Lin,
+    /// Variances over n - 1: the cross-cultural tasks of AVEC 2018 and 2019, and MuSe 2020
     Avec,
+    /// The covariance over n - 1 too: MuSe 2021 and 2022
     Muse,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum IntervalsName {
-    /// Groups if there are four or more, rows if each is a person's, otherwise serial
+    /// People if a column names them, or else groups if there are four or more, or else serial
     Auto,
     /// Long stretches of rows, as in a trace
     Serial,
-    /// Recordings or people, each with several rows
+    /// The groups, such as recordings; with none, people
     Groups,
     /// Rows, as with one score for each subject
     Independent,

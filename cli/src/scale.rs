@@ -55,7 +55,7 @@ pub(crate) fn parse(text: &str) -> Result<Named, String> {
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Scale")]
 pub struct ScaleOptions {
-    /// The truth's scale, which adds class measures: phq8, phq9, bdi, bdi2 or MIN..MAX
+    /// The truth's scale, which adds class measures (they round to the nearest level): phq8, phq9, bdi, bdi2 or MIN..MAX
     #[arg(long, value_parser = parse, allow_hyphen_values = true)]
     pub scale: Option<Named>,
     /// Where each severity band starts, such as 0,10

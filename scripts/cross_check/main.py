@@ -143,7 +143,7 @@ class Checker:
         if scale.kind == ORDINAL:
             constants = np.arange(scale.low, scale.high + 1)[:, np.newaxis]
             best = {
-                "rmse": np.sqrt(np.mean((constants - truth) ** 2, axis=1)).min(),
+                "rmse": np.std(truth, dtype=np.float64),
                 "mae": np.mean(np.abs(constants - truth), axis=1).min(),
                 "accuracy": np.mean(constants == truth, axis=1).max(),
             }

@@ -8,12 +8,13 @@ use crate::{Result, Status};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, zerocopy::TryFromBytes)]
 #[repr(u32)]
 pub enum CccVariant {
-    /// None: Lin's definition.
+    /// None: Lin's definition, as in AVEC 2018's gold-standard task, AVEC 2019's depression task
+    /// and MuSe 2023.
     #[default]
     Lin = 0,
-    /// The two variances, as in the AVEC 2019 challenge.
+    /// The two variances, as in the cross-cultural tasks of AVEC 2018 and 2019, and in MuSe 2020.
     Avec = 1,
-    /// The variances and the covariance, as in the MuSe challenges.
+    /// The variances and the covariance, as in MuSe 2021 and 2022.
     Muse = 2,
 }
 

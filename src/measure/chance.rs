@@ -24,7 +24,7 @@ use crate::{Better, Measure, Result, Scale, Status};
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Chance {
-    /// A best constant prediction, in the scale's units. On an ordinal scale it is a level.
+    /// A best constant prediction, in the scale's units. For an error it may lie between levels.
     pub constant: f64,
     /// What that constant scores.
     pub score: f64,
@@ -129,12 +129,12 @@ fn best_value(source: &(impl Statistics + ?Sized), measure: Measure) -> Result<B
 fn best_by_moments(source: &(impl Statistics + ?Sized), measure: Measure) -> Result<Best> {
     use Measure::*;
     let (scale, spread, mean) = (source.scale(), source.spread(), source.truth_mean());
-    let squared = least_squared(scale, mean, spread.truth_variance);
+    let squared = Best::exact(mean, spread.truth_variance);
     match measure {
         Mse => Ok(squared),
         Rmse => Ok(squared.map(crate::arch::sqrt)),
         Nrmse => Ok(squared.map(|mse| crate::arch::sqrt(mse) / scale.span())),
-        Bias => Ok(squared.map(|_| squared.constant - mean)),
+        Bias => Ok(squared.map(|_| 0.0)),
         Ccc if spread.truth_variance == 0.0 => Err(Status::ConstantTruth),
         Ccc => Ok(squared.map(|_| 0.0)),
         _ => Err(Status::ConstantPrediction),
@@ -148,26 +148,15 @@ fn base_rate(source: &(impl Statistics + ?Sized), end: End) -> Result<Best> {
         source,
         &PrecisionAt { end, k: K::Share(1.0), threshold: Threshold::Median },
     )?;
-    let any = least_squared(source.scale(), source.truth_mean(), 0.0);
-    Ok(Best { score, binned: source.binning()? == Binning::Both, ..any })
+    Ok(Best { constant: source.truth_mean(), score, binned: source.binning()? == Binning::Both })
 }
 
-/// The skill of an RMSE, for a caller that has the truth's mean and variance already.
-pub(crate) fn rmse_skill(scale: &Scale, mean: f64, variance: f64, rmse: f64) -> Result<f64> {
-    least_squared(scale, mean, variance)
-        .map(crate::arch::sqrt)
-        .against(Ok(rmse), Better::Lower)
-        .skill()
+/// The skill of an RMSE, for a caller that has the truth's variance already.
+pub(crate) fn rmse_skill(variance: f64, rmse: f64) -> Result<f64> {
+    Best::exact(0.0, crate::arch::sqrt(variance)).against(Ok(rmse), Better::Lower).skill()
 }
 
-/// The mean, or on an ordinal scale the level nearest to it.
-fn least_squared(scale: &Scale, mean: f64, variance: f64) -> Best {
-    let nearest = (mean - f64::from(scale.min()) + 0.5) as u32;
-    let constant = if scale.is_ordinal() { scale.level_value(nearest) } else { mean };
-    Best::exact(constant, variance + (constant - mean) * (constant - mean))
-}
-
-/// The same where each level that occurs counts once.
+/// The mean and the variance of the true levels, where each that occurs counts once.
 #[inline(never)]
 fn least_macro_squared<S: Statistics + ?Sized>(scale: &Scale, levels: &Classes<'_, S>) -> Best {
     let (mut count, mut sum, mut squares) = (0, 0, 0);
@@ -178,7 +167,7 @@ fn least_macro_squared<S: Statistics + ?Sized>(scale: &Scale, levels: &Classes<'
     let unit = scale.level_width() / count as f64;
     let mean = scale.level_value(0) + sum as f64 * unit;
     let variance = (count * squares - sum * sum) as f64 * (unit * unit);
-    Best { binned: !scale.is_ordinal(), ..least_squared(scale, mean, variance) }
+    Best { constant: mean, score: variance, binned: !scale.is_ordinal() }
 }
 
 /// The lower median of the true levels, where each counts for at `most` so many samples.

@@ -5,7 +5,6 @@ use super::rule::{FEWEST_SAMPLES, USUAL_SAMPLES};
 use super::{Event, Head, Monitor, Rule, Signal, Storage, Subject, Verdict};
 use crate::measure::agreement::ccc;
 use crate::measure::chance::rmse_skill;
-use crate::measure::statistics::Statistics;
 use crate::measure::summary::Spread;
 use crate::{Evaluator, Measure, Result, Status};
 
@@ -34,7 +33,7 @@ impl<'a> Scores<'a> {
 
     fn skill(&mut self) -> Result<f64> {
         let (rmse, variance) = (self.rmse()?, self.spread().truth_variance);
-        rmse_skill(self.evaluator.scale(), self.evaluator.truth_mean(), variance, rmse)
+        rmse_skill(variance, rmse)
     }
 }
 

@@ -59,7 +59,7 @@ struct Unscaled {
 }
 
 impl Statistics for Unscaled {
-    /// These chance levels ask only whether the scale is ordinal.
+    /// Any continuous scale serves: it makes MAE take the median of the raw values.
     fn scale(&self) -> &Scale {
         &Scale::AFFECT
     }

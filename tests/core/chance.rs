@@ -43,15 +43,25 @@ proptest! {
             };
             // The oracle rounds the constant to a float.
             prop_assert!((score(chance.constant) - chance.score).abs() < 1e-5, "{}", measure);
-            prop_assert!(!scale.is_ordinal() || chance.constant.fract() == 0.0);
+            prop_assert!(!(scale.is_ordinal() && measure.is_class()) || chance.constant.fract() == 0.0);
             let least = shortfall(measure, chance.score);
             let levels = (0..scale.levels()).map(|level| scale.level_value(level));
-            for constant in levels.chain(seen.iter().map(|sample| sample.0.into())) {
+            let beside = [-0.125, 0.125].map(|step| chance.constant + step);
+            for constant in levels.chain(seen.iter().map(|sample| sample.0.into())).chain(beside) {
                 prop_assert!(shortfall(measure, score(constant)) >= least - 1e-9, "{}", measure);
             }
             let skill = 1.0 - shortfall(measure, evaluator.measure(measure)?) / least;
             assert_matches(measure, chance.skill(), if least == 0.0 { f64::NAN } else { skill });
         }
+    }
+}
+
+#[test]
+fn a_constant_between_two_levels_has_no_skill() {
+    let evaluator = Owned::of(Scale::ordinal(1, 6), &[3., 4., 3., 4.], &[3.5; 4]);
+    for measure in [Measure::Mse, Measure::Rmse, Measure::Nrmse, Measure::MacroRmse] {
+        let chance = evaluator.chance(measure).unwrap();
+        assert_eq!((chance.constant, chance.skill()), (3.5, Ok(0.0)), "{measure}");
     }
 }
 
@@ -90,7 +100,10 @@ fn avec_2017_has_its_published_chance_levels() {
     let samples: Samples = histogram.lines().skip(1).flat_map(speakers).collect();
     let evaluator = Owned::fed(Config::new(Scale::PHQ8), &samples);
     let score = |measure| evaluator.chance(measure).map(|chance| chance.score);
-    assert_near(score(Measure::Rmse), 6.51, 0.005);
+    // The published RMSE is that of the best whole number. The mean does a little better.
+    let best = evaluator.chance(Measure::Rmse).unwrap();
+    assert_near(Ok(best.score.hypot(best.constant - best.constant.round())), 6.51, 0.005);
+    assert!(best.score < 6.505);
     assert_near(score(Measure::BandAccuracy), 0.49, 0.005);
 }
 

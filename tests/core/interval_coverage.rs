@@ -280,9 +280,48 @@ fn independent_errors_that_are_not_normal() {
         outcomes.extend(subjects("skewed errors", count, &measures, |u, _| -u.ln() - 1.0));
         outcomes.extend(subjects("uniform errors", count, &measures, |u, _| 3.4 * (u - 0.5)));
     }
-    // Lin's and Fisher's formulas assume normal data. Their columns show what that costs.
     for (outcome, measure) in outcomes.iter().zip(measures.iter().cycle()) {
-        let least = if matches!(measure, Ccc | Pearson) { 0.8 } else { 0.9 };
-        assert!(outcome.covered >= least, "{measure} covers {}", outcome.covered);
+        assert!(outcome.covered >= 0.9, "{measure} covers {}", outcome.covered);
+    }
+}
+
+/// PHQ-8 totals with many zeros, and errors that are even, grow with the score, or are gross.
+#[test]
+fn correlations_on_skewed_scores() {
+    type Model = fn(f64, f64, &mut Random) -> f64;
+    /// A gamma variate of shape 1.5.
+    fn skewed(random: &mut Random) -> f64 {
+        0.5 * random.normals()[0].powi(2) - random.uniform().ln()
+    }
+    let models: [(&str, Model); 3] =
+        [
+            ("even", |truth, noise, _| 3.0 + 0.5 * truth + 2.5 * noise),
+            ("growing", |truth, noise, _| 2.0 + 0.6 * truth + (1.0 + 0.3 * truth) * noise),
+            ("gross", |truth, noise, random| {
+                if random.uniform() < 0.1 { 3.0 * skewed(random) } else { truth + 1.5 * noise }
+            }),
+        ];
+    let config = Config::new(Scale::PHQ8).without_ranks().with_independent_intervals();
+    heading(&[Ccc, Pearson]);
+    for (name, model) in models {
+        let mut random = Random::new();
+        let mut draw = |count: usize| {
+            let subject = |_| {
+                let score = (5.0 * skewed(&mut random)).round().min(24.0);
+                let truth = if random.uniform() < 0.3 { 0.0 } else { score };
+                (truth as f32, model(truth, random.normals()[0], &mut random) as f32)
+            };
+            batch(config, &(0..count).map(subject).collect::<Samples>())
+        };
+        let population = draw(500_000);
+        let targets = [Ccc, Pearson].map(|measure| (measure, population.measure(measure).unwrap()));
+        for count in [56, 275] {
+            for outcome in
+                simulate(&format!("{name} errors, n {count}"), 2000, &targets, || draw(count))
+            {
+                assert!(outcome.covered >= 0.9 && outcome.refused == 0.0, "{}", outcome.covered);
+                assert!(outcome.width <= 1.6, "is {} times too wide", outcome.width);
+            }
+        }
     }
 }

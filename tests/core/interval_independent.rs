@@ -2,7 +2,7 @@
 
 use crate::common::oracle::{bin, mean, widened};
 use crate::common::{Owned, Samples, assert_near, count_pairs};
-use crate::intervals::{KAPPAS, RANKS, block_of, independent, noise, subjects};
+use crate::intervals::{KAPPAS, RANKS, block_of, independent, noise, normal_theory, subjects};
 use ordeval::Measure::*;
 use ordeval::measure::interval::{Dependence, Estimate, from_blocks, student_quantile};
 use ordeval::{Bounds, Config, Measure, Result, Scale};
@@ -42,7 +42,7 @@ fn quantiles_past_the_exact_sum_match_scipy() {
 
 /// Lin (1989), with the correction of 2000, on Fisher's z.
 #[test]
-fn the_ccc_interval_is_lins() {
+fn the_floor_under_the_cccs_variance_is_lins() {
     let close = subjects(17).iter().map(|&(x, y)| (x, x + (y / 8.0).round())).collect();
     let shifted = subjects(30).iter().map(|&(x, y)| (x, y + 5.0)).collect();
     for samples in [subjects(60), close, shifted] {
@@ -56,10 +56,35 @@ fn the_ccc_interval_is_lins() {
         let variance = (1.0 - r * r) * c * c / ((1.0 - c * c) * r * r)
             + 2.0 * c.powi(3) * (1.0 - c) * u * u / (r * (1.0 - c * c).powi(2))
             - c.powi(4) * u.powi(4) / (2.0 * r * r * (1.0 - c * c).powi(2));
-        let margin = 1.959963984540054 * (variance / (n - 2.0)).sqrt();
-        let found = Owned::fed(independent(Scale::PHQ8), &samples).ccc_interval(0.95);
-        assert_ends(found, [-margin, margin].map(|by| (c.atanh() + by).tanh()), 1e-10);
+        assert_near(Ok(normal_theory(Ccc, &samples).1), (variance / (n - 2.0)).sqrt(), 1e-10);
     }
+}
+
+#[test]
+fn ccc_and_pearson_take_the_wider_of_normal_theory_and_the_jackknife() {
+    let mut wider = Vec::new();
+    for miss in [0.0, 20.0] {
+        let mut samples = subjects(45);
+        samples[7].1 += miss;
+        let window = Owned::fed(independent(Scale::PHQ8).with_window(45), &samples);
+        for measure in [Ccc, Pearson] {
+            let without = |at: usize| {
+                let rest = [&samples[..3 * at], &samples[3 * at + 3..]].concat();
+                Owned::fed(Config::new(Scale::PHQ8), &rest).measure(measure).unwrap().atanh()
+            };
+            let centre = mean((0..15).map(without));
+            let jackknife = (14.0 * mean((0..15).map(|at| (without(at) - centre).powi(2)))).sqrt();
+            let (value, floor) = normal_theory(measure, &samples);
+            wider.push(jackknife > floor);
+
+            let estimate = window.estimate(measure).unwrap();
+            let error = jackknife.max(floor) * (1.0 - value * value);
+            assert_near(Ok(estimate.standard_error()), error, 1e-9);
+            let ends = with_room_for_the_unseen(&estimate, 14, 45);
+            assert_ends(estimate.interval(0.95), ends, 1e-7);
+        }
+    }
+    assert!(wider.contains(&true) && wider.contains(&false), "{wider:?}");
 }
 
 #[test]

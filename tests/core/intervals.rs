@@ -89,21 +89,33 @@ fn published_values_are_matched() {
 
     let flow = &published["bland_altman_peak_flow"];
     let column = |key: &str| serde_json::from_value::<Vec<f32>>(flow[key].clone()).unwrap();
-    let mut evaluator = Owned::new(independent(Scale::ordinal(0, 700)).without_ranks());
-    evaluator.push_many(&column("truth"), &column("prediction")).unwrap();
+    let samples: Samples = column("truth").into_iter().zip(column("prediction")).collect();
+    // The published interval is Lin's, which is the floor under ours.
+    let published = ["low", "high"].map(|end| flow["expected"]["ccc"][end].as_f64().unwrap());
+    let (ccc, error) = normal_theory(Ccc, &samples);
+    for (end, side) in published.into_iter().zip([-1.0, 1.0]) {
+        assert_near(Ok((ccc.atanh() + side * 1.959963984540054 * error).tanh()), end, 1e-10);
+    }
+    let evaluator = Owned::fed(independent(Scale::ordinal(0, 700)).without_ranks(), &samples);
     let Bounds { low, high } = evaluator.ccc_interval(0.95).unwrap();
-    assert_near(Ok(low), flow["expected"]["ccc"]["low"].as_f64().unwrap(), 1e-12);
-    assert_near(Ok(high), flow["expected"]["ccc"]["high"].as_f64().unwrap(), 1e-12);
+    assert!(low <= published[0] && published[1] <= high);
+}
+
+/// Pearson or CCC, and normal theory's standard error on Fisher's z. Two copies of the samples
+/// give the jackknife nothing to see, which bares that floor.
+pub fn normal_theory(measure: Measure, samples: &[(f32, f32)]) -> (f64, f64) {
+    let (all, copies) = (block_of(&samples.repeat(2)), [block_of(samples); 2]);
+    let estimate = from_blocks(measure, Dependence::Independent, &all, copies).unwrap();
+    let (count, lost) = (samples.len() as f64, if measure == Ccc { 2.0 } else { 3.0 });
+    let error = estimate.standard_error() * ((2.0 * count - lost) / (count - lost)).sqrt();
+    (estimate.value(), error / (1.0 - estimate.value().powi(2)))
 }
 
 #[test]
-fn independent_pearson_and_bias_are_fishers_and_students() {
+fn independent_pearson_has_fishers_floor_and_bias_is_students() {
     let samples = subjects(17);
     let evaluator = Owned::fed(independent(Scale::PHQ8), &samples);
-    let (z, margin) = (evaluator.pearson().unwrap().atanh(), 1.959963984540054 / 14f64.sqrt());
-    let Bounds { low, high } = evaluator.pearson_interval(0.95).unwrap();
-    assert_near(Ok(low), (z - margin).tanh(), 1e-12);
-    assert_near(Ok(high), (z + margin).tanh(), 1e-12);
+    assert_near(Ok(normal_theory(Pearson, &samples).1), 14f64.sqrt().recip(), 1e-12);
 
     let bias = evaluator.bias().unwrap();
     let scatter: f64 = samples.iter().map(|&(x, y)| (f64::from(y - x) - bias).powi(2)).sum();

@@ -6,6 +6,7 @@ use super::classes;
 use super::matrix::{MEASURES, Matrix, MeasureValues};
 use super::study::Study;
 use crate::format::{self, aligned, amount, counted, figure, label, printable};
+use crate::origin;
 
 /// Both tables, and their notes.
 pub fn text(study: &Study) -> String {
@@ -17,14 +18,15 @@ pub fn text(study: &Study) -> String {
     } else {
         format!("{taken} of {} of {among}, drawn with seed {}", subsets.size, subsets.seed)
     };
-    let name = format!("{} against {}", printable(study.system.name), printable(data.name));
+    let name = printable(&data.title(&format!("{} against {}", study.system.name, data.name)));
     let mut text = format!("{name}: Pearson's r between measures, over {which}\n\n");
     text += &table("values", &study.regression);
     if let Some((scale, matrix)) = &study.classification {
         let kind = if scale.bands().is_none() { "levels" } else { "bands" };
         text += &format!("\n{}", table(&format!("{} {kind}", classes::count(scale)), matrix));
     }
-    text + &format::notes(&remarks(study))
+    let notes: Vec<_> = origin::note(data).into_iter().chain(remarks(study)).collect();
+    text + &format::notes(&notes)
 }
 
 fn table(title: &str, matrix: &Matrix) -> String {
@@ -73,6 +75,7 @@ fn remarks(study: &Study) -> Vec<String> {
             classes::MOST
         )),
     }
+    remarks.extend(study.classification.as_ref().map(|_| format::ROUNDING_NOTE.into()));
     if !study.subsets.is_exhaustive() {
         remarks.push(format!(
             "Drawing adds a standard error of roughly {:.3} to an r near 0; --max-subsets draws more.",
@@ -86,7 +89,7 @@ fn remarks(study: &Study) -> Vec<String> {
 pub fn json(studies: &[Study]) -> Value {
     let result = |study: &Study| {
         let Study { data, subsets, classification, .. } = study;
-        json!({
+        let mut result = json!({
             "truth": data.name,
             "prediction": study.system.name,
             "n": data.truth.len(),
@@ -100,7 +103,9 @@ pub fn json(studies: &[Study]) -> Value {
             "regression": table_json(&study.regression),
             "classification": classification.as_ref().map(|(_, matrix)| table_json(matrix)),
             "remarks": remarks(study),
-        })
+        });
+        origin::add_to_json(data, &mut result);
+        result
     };
     json!({"schema": 1, "results": studies.iter().map(result).collect::<Value>()})
 }

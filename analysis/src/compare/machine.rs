@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::board::{Board, Entrant, Pair};
-use crate::format::{csv_name, csv_text, json_value};
+use crate::format::{csv_name, csv_number, csv_reason, csv_text, json_value};
+use crate::origin;
 use crate::unit::intervals_key;
 
 /// The comparisons as JSON.
@@ -23,7 +24,7 @@ fn board(board: &Board) -> Value {
         let [closer, ranker] = board.names(places);
         json!({"lower_rmse": closer, "higher_kendall_tau_b": ranker})
     };
-    json!({
+    let mut result = json!({
         "truth": board.data.name,
         "n": board.data.truth.len(),
         "ranked_by": board.rules.tested[0].key(),
@@ -33,7 +34,13 @@ fn board(board: &Board) -> Value {
         "systems": board.entrants.iter().map(system).collect::<Value>(),
         "pairs": board.pairs.iter().map(|own| pair(board, own)).collect::<Value>(),
         "reversals": board.reversals.iter().map(reversal).collect::<Value>(),
-    })
+    });
+    if let Some(unit) = board.unit() {
+        let (noun, count) = unit.noun_and_count(board.data, board.blocks);
+        (result["interval_unit"], result["interval_units"]) = (noun.into(), count.into());
+    }
+    origin::add_to_json(board.data, &mut result);
+    result
 }
 
 fn pair(board: &Board, pair: &Pair) -> Value {
@@ -57,11 +64,11 @@ fn pair(board: &Board, pair: &Pair) -> Value {
 
 /// A row for each system and measure, and then for each pair and tested measure.
 pub fn csv(boards: &[Board]) -> anyhow::Result<Vec<u8>> {
-    let heading = "truth,system,against,rank,n,measure,value,low,high,p,p_holm,reversed,reason";
+    let heading = "truth,system,against,rank,n,measure,value,low,high,p,p_holm,reversed,reason,by";
     let mut rows = vec![heading.split(',').map(String::from).collect()];
-    let number = |number: Option<f64>| number.map(|value| format!("{value:?}")).unwrap_or_default();
     for board in boards {
         let (truth, count) = (csv_name(board.data.name), board.data.truth.len().to_string());
+        let by = csv_name(board.data.subset.map_or("", |by| by.value));
         for Entrant { name, rank, card } in &board.entrants {
             let rank = rank.map(|rank| rank.to_string()).unwrap_or_default();
             for entry in &card.entries {
@@ -69,8 +76,8 @@ pub fn csv(boards: &[Board]) -> anyhow::Result<Vec<u8>> {
                 let mut row = vec![truth.clone(), csv_name(name), String::new(), rank.clone()];
                 row.extend([count.clone(), entry.measure.key().into()]);
                 let (low, high) = bounds.map(|bounds| (bounds.low, bounds.high)).unzip();
-                row.extend([entry.value.ok(), low, high, None, None].map(number));
-                row.extend([String::new(), reason(entry.value.err())]);
+                row.extend([entry.value.ok(), low, high, None, None].map(csv_number));
+                row.extend([String::new(), csv_reason(entry.value.err()), by.clone()]);
                 rows.push(row);
             }
         }
@@ -78,20 +85,19 @@ pub fn csv(boards: &[Board]) -> anyhow::Result<Vec<u8>> {
             let mut row = vec![truth.clone()];
             row.extend(board.names([a, b]).map(csv_name));
             row.extend([String::new(), count.clone(), measure.key().into()]);
-            row.push(number(difference.ok()));
+            row.push(csv_number(difference.ok()));
             let figures = test.and_then(Result::ok).map_or([None; 4], |test| {
                 [test.interval.low, test.interval.high, test.p, test.p_holm].map(Some)
             });
-            row.extend(figures.map(number));
+            row.extend(figures.map(csv_number));
             let is_reversed = [[a, b], [b, a]].iter().any(|way| board.reversals.contains(way));
             let status = difference.err().or(test.and_then(Result::err));
-            row.extend([is_reversed.to_string(), reason(status)]);
+            row.extend([is_reversed.to_string(), csv_reason(status), by.clone()]);
             rows.push(row);
         }
     }
+    if boards.iter().all(|board| board.data.subset.is_none()) {
+        rows.iter_mut().for_each(|row| drop(row.pop()));
+    }
     csv_text(rows)
-}
-
-fn reason(status: Option<ordeval::Status>) -> String {
-    status.map(|status| status.to_string()).unwrap_or_default()
 }

@@ -1,10 +1,10 @@
 //! The comparison for people.
 
-use ordeval::{Bounds, CccVariant, Measure};
+use ordeval::{Bounds, Measure};
 
 use super::board::{Board, Entrant, Pair};
 use crate::format::{self, aligned, cell, counted, label, number};
-use crate::score::text as score;
+use crate::score;
 use crate::unit::Unit;
 
 /// Besides the tested measures. The rest would make the table too wide.
@@ -25,7 +25,11 @@ pub fn text(board: &Board) -> String {
 }
 
 pub(crate) fn title(board: &Board) -> String {
-    format!("{}, {} systems", score::title(board.data.name, board.data), board.entrants.len())
+    format!(
+        "{}, {} systems",
+        score::text::title(&board.data.title(board.data.name), board.data),
+        board.entrants.len()
+    )
 }
 
 /// The leaderboard, and the pairs by each tested measure.
@@ -103,11 +107,6 @@ pub fn notes(board: &Board) -> Vec<String> {
         notes.push(format!("They disagree on {}; --json has all.", counted(more, "more pair")));
     }
     notes.extend(method(board));
-    match board.rules.ccc {
-        CccVariant::Avec => notes.push("CCC is AVEC's.".into()),
-        CccVariant::Muse => notes.push("CCC is MuSe's.".into()),
-        _ => {}
-    }
     for pair in &board.pairs {
         if let Some(Err(status)) = pair.test {
             let note = format!("Pairs with no test of {}: {status}.", label(pair.measure));
@@ -130,18 +129,11 @@ pub fn notes(board: &Board) -> Vec<String> {
 
 fn method(board: &Board) -> Option<String> {
     let tests = board.pairs.iter().filter(|pair| matches!(pair.test, Some(Ok(_)))).count();
-    let (blocks, groups) = (board.blocks, board.data.groups.len());
-    let dealt = |units: usize, noun: &str| {
-        if units == blocks { counted(units, noun) } else { format!("{blocks} sets of {noun}s") }
-    };
-    let left_out = match board.unit()? {
-        _ if tests == 0 => return None,
-        Unit::Group => dealt(groups, "group"),
-        Unit::Row => dealt(board.data.truth.len(), "row"),
-        Unit::Stretch => format!("{blocks} stretches, and so say nothing of other recordings"),
-    };
+    let unit = board.unit().filter(|_| tests > 0)?;
+    let limit = if unit == Unit::Stretch { "; they say nothing of other recordings" } else { "" };
     Some(format!(
-        "Tests leave out each of {left_out}. Holm p allows for {}.",
+        "Tests: paired jackknife over {}{limit}. Holm p allows for {}.",
+        unit.describe(board.data, board.blocks),
         counted(tests, "test")
     ))
 }

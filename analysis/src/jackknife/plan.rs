@@ -75,7 +75,13 @@ impl Plan {
                     dealt.flat_map(|(group, block)| iter::repeat_n(block, group.rows.len()));
                 Self::from_rows(of_row.collect())
             }
-            (Unit::Row, _) => Self::from_rows(purpose.deal(rows, most)),
+            (Unit::Person | Unit::Row, _) => match data.people.filter(|_| unit == Unit::Person) {
+                Some(people) => {
+                    let dealt = purpose.deal(people.count(), most);
+                    Self::from_rows(people.of_each_row().map(|person| dealt[person]).collect())
+                }
+                None => Self::from_rows(purpose.deal(rows, most)),
+            },
         }
     }
 

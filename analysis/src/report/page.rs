@@ -48,7 +48,7 @@ pub fn render<'a>(
 
 fn plots(section: &Section) -> Result<Vec<Plot>> {
     let (data, mut plots) = (section.data(), Vec::new());
-    let is_trace = !data.is_one_row_a_person && section.systems[0].1.unit != Some(Unit::Row);
+    let is_trace = !data.is_one_row_a_person() && section.systems[0].1.unit != Some(Unit::Row);
     if is_trace {
         plots.extend(traces::traces(section));
     }

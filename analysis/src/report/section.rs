@@ -29,7 +29,7 @@ impl<'a> Section<'a> {
         Self {
             title: score::text::title(&card.title(), card.data),
             tables: vec![score::text::table(card)],
-            notes: score::text::notes(card),
+            notes: score::notes(card),
             systems: vec![(card.system.name, card)],
             measure: Measure::Ccc,
             reversals: &[],

@@ -9,7 +9,6 @@ use super::intervals::Evidence;
 use super::lag::{self, Lag};
 use crate::dataset::{Dataset, Group, System};
 use crate::format::counted;
-use crate::jackknife::{Plan, Purpose};
 use crate::memory::ensure_room;
 use crate::parallel::in_order;
 use crate::progress::Progress;
@@ -67,6 +66,8 @@ pub struct Card<'a> {
     pub ccc: CccVariant,
     /// What the intervals take to be independent, unless they are off.
     pub unit: Option<Unit>,
+    /// How many blocks of those units were left out in turn.
+    pub blocks: usize,
     /// Each group's own values, if they were asked for.
     pub groups: Vec<Readings>,
     /// Predictions more than four spans off the scale.
@@ -87,7 +88,7 @@ impl<'a> Card<'a> {
         let (unit, progress) = (settings.intervals.unit(data)?, settings.progress);
         let (bytes_a_row, job) = match unit {
             None => (20, "scoring"),
-            Some(Unit::Row) => (84, "intervals on"),
+            Some(Unit::Row | Unit::Person) => (84, "intervals on"),
             Some(_) => (68, "intervals on"),
         };
         ensure_room(bytes_a_row * truth.len(), format!("{job} {}", counted(truth.len(), "row")))?;
@@ -111,10 +112,8 @@ impl<'a> Card<'a> {
         let (pooled, (over_groups, groups)) =
             (pooled.with_context(context)?, by_group.with_context(context)?);
         ensure!(pooled.moments.count() == truth.len() as u64, "a value is not a finite number");
-        let evidence = unit.map(|unit| {
-            let plan = Plan::new(data, unit, Purpose::Interval);
-            Evidence::gather((unit, &plan), measures, [truth, prediction], progress)
-        });
+        let evidence =
+            unit.map(|unit| Evidence::gather(data, prediction, unit, measures, progress));
         let evidence = evidence.transpose().with_context(context)?;
 
         let mut entries = Vec::new();
@@ -135,16 +134,26 @@ impl<'a> Card<'a> {
         }
         let wild_predictions =
             scorer.evaluator().map_or(0, |evaluator| evaluator.counters().wild_predictions);
-        Ok(Self { data, system, entries, ccc: settings.ccc, unit, groups, wild_predictions, lag })
+        Ok(Self {
+            data,
+            system,
+            entries,
+            ccc: settings.ccc,
+            unit,
+            blocks: evidence.map_or(0, |evidence| evidence.blocks()),
+            groups,
+            wild_predictions,
+            lag,
+        })
     }
 
-    /// The columns' name, or both names if they differ.
+    /// The columns' name, or both names if they differ, and the subset.
     pub fn title(&self) -> String {
         let (truth, prediction) = (self.data.name, self.system.name);
         if truth.to_lowercase() == prediction.to_lowercase() {
-            truth.into()
+            self.data.title(truth)
         } else {
-            format!("{prediction} against {truth}")
+            self.data.title(&format!("{prediction} against {truth}"))
         }
     }
 
@@ -162,24 +171,6 @@ impl<'a> Card<'a> {
         };
         self.entries.iter().filter(is_beaten).map(|entry| entry.measure).collect()
     }
-}
-
-/// Each measure's mean over several columns of truth, such as arousal and valence.
-pub(super) fn mean_of_columns(cards: &[Card]) -> Vec<(Measure, Result<f64>)> {
-    let are_distinct = cards.windows(2).all(|pair| pair[0].data.name != pair[1].data.name);
-    let [first, _, ..] = cards else { return Vec::new() };
-    let mean = |measure| {
-        let values = cards
-            .iter()
-            .map(|card| card.entry(measure).map_or(Err(Status::NotKept), |entry| entry.value));
-        values.sum::<Result<f64>>().map(|sum| sum / cards.len() as f64)
-    };
-    first
-        .entries
-        .iter()
-        .filter(|_| are_distinct)
-        .map(|entry| (entry.measure, mean(entry.measure)))
-        .collect()
 }
 
 fn read_groups(

@@ -24,11 +24,9 @@ pub(super) fn chance(
             None,
         );
     }
-    // On an ordinal scale the constant must be a level, which only the evaluator knows.
-    let is_ordinal = data.scale.is_some_and(|scale| scale.is_ordinal());
-    let chance = if is_from_moments(measure) && !is_ordinal {
+    let chance = if is_from_moments(measure) {
         slice::chance(measure, &pooled.moments, truth, scorer.scratch(truth.len()))
-    } else if is_from_moments(measure) || !applies(measure, None) {
+    } else if !applies(measure, None) {
         scorer.evaluator().and_then(|evaluator| evaluator.chance(measure))
     } else {
         return (None, None);

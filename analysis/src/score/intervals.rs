@@ -3,13 +3,18 @@
 use ordeval::measure::interval::{Block, Dependence, Estimate, from_blocks};
 use ordeval::{Bounds, CccVariant, Measure, Result, Status};
 
-use crate::jackknife::{Plan, WithoutBlock, leave_out};
+use crate::dataset::Dataset;
+use crate::jackknife::{Plan, Purpose, WithoutBlock, leave_out};
 use crate::measures::{is_from_moments, is_rank_correlation};
 use crate::progress::Progress;
 use crate::readings::{Readings, Scorer};
 use crate::unit::Unit;
 
 const LEVEL: f64 = 0.95;
+/// In allowing for kinds of person that were missed, up to this many people with several rows count
+/// as two samples. That spares small studies needless width, and still covers in simulations where
+/// a model fails on one person in ten.
+const COUNTED_TWICE: usize = 20;
 
 /// Where a measure's interval comes from.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,28 +40,69 @@ impl Source {
     }
 }
 
+/// How an interval was found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Method {
+    Jackknife,
+    /// For a mean over independent rows.
+    StudentT,
+    /// The large-sample standard error of a kappa.
+    Asymptotic,
+}
+
+impl Method {
+    /// The method of a measure's interval, if it has one.
+    pub fn of(measure: Measure, unit: Unit) -> Option<Self> {
+        Some(match (Source::of(measure, unit)?, measure, unit) {
+            (Source::Table, ..) => Self::Asymptotic,
+            (_, Measure::Mae | Measure::Bias, Unit::Row) => Self::StudentT,
+            _ => Self::Jackknife,
+        })
+    }
+
+    /// Its name in JSON, and in a sentence.
+    pub fn names(self) -> [&'static str; 2] {
+        match self {
+            Self::Jackknife => ["jackknife", "jackknife"],
+            Self::StudentT => ["student_t", "Student's t"],
+            Self::Asymptotic => ["asymptotic", "asymptotic"],
+        }
+    }
+}
+
 /// What the intervals of one system are worked out from.
 pub(super) struct Evidence {
     unit: Unit,
     blocks: Vec<WithoutBlock>,
+    /// How many independent samples the people count as, if they are the unit.
+    samples_seen: Option<usize>,
 }
 
 impl Evidence {
-    /// Leaves each block of the `plan` out of the truth and the predictions.
+    /// Leaves each block out of the truth and the `prediction` in turn.
     pub fn gather(
-        (unit, plan): (Unit, &Plan),
+        data: &Dataset,
+        prediction: &[f64],
+        unit: Unit,
         measures: &[Measure],
-        columns: [&[f64]; 2],
         progress: Progress,
     ) -> Result<Self> {
         let is_needed =
             |&measure: &Measure| Source::of(measure, unit) == Some(Source::PseudoValues);
         let needed: Vec<_> = measures.iter().copied().filter(is_needed).collect();
+        let plan = Plan::new(data, unit, Purpose::Interval);
         let stage = progress.start("Intervals", plan.blocks.len());
-        let [truth, prediction] = columns.map(|column| plan.arrange(column));
+        let [truth, prediction] = [data.truth, prediction].map(|column| plan.arrange(column));
         let scoring = (None, CccVariant::Lin);
         let blocks = leave_out(scoring, &needed, [&truth, &prediction], &plan.blocks, &stage)?;
-        Ok(Self { unit, blocks })
+        let people = data.people.filter(|_| unit == Unit::Person);
+        let samples_seen = people
+            .map(|people| (people.count() + people.count().min(COUNTED_TWICE)).min(truth.len()));
+        Ok(Self { unit, blocks, samples_seen })
+    }
+
+    pub fn blocks(&self) -> usize {
+        self.blocks.len()
     }
 
     /// A measure's interval, if it has a value and a method. `scorer` has just read `pooled`.
@@ -74,7 +120,10 @@ impl Evidence {
             Source::BlockMoments => self.estimate_from_moments(measure, pooled),
             Source::PseudoValues => self.estimate_from_pseudo_values(measure, pooled),
         };
-        Some(estimate.and_then(|estimate| {
+        Some(estimate.and_then(|mut estimate| {
+            if let Some(samples) = self.samples_seen {
+                estimate = estimate.with_room_for_unseen(samples as f64);
+            }
             // The estimate is of Lin's CCC. A challenge's variant differs by about one part in n,
             // so its interval is Lin's, shifted by that difference.
             let (Bounds { low, high }, shift) =
@@ -87,7 +136,7 @@ impl Evidence {
     fn dependence(&self) -> Dependence {
         match self.unit {
             Unit::Stretch => Dependence::Serial,
-            Unit::Group => Dependence::WithinBlocks,
+            Unit::Group | Unit::Person => Dependence::WithinBlocks,
             Unit::Row => Dependence::Independent,
         }
     }

@@ -3,9 +3,13 @@
 use ordeval::Measure;
 use serde_json::{Value, json};
 
-use super::card::{Card, Entry, mean_of_columns};
-use crate::format::{csv_name, csv_text, json_value};
-use crate::unit::intervals_key;
+use super::card::{Card, Entry};
+use super::intervals::Method;
+use super::mean::Mean;
+use crate::dataset::Group;
+use crate::format::{csv_name, csv_number, csv_reason, csv_text, json_value};
+use crate::origin;
+use crate::unit::{Unit, intervals_key};
 
 fn keyed(values: impl IntoIterator<Item = (Measure, ordeval::Result<f64>)>) -> Value {
     values.into_iter().map(|(measure, value)| (measure.key(), json_value(value))).collect()
@@ -14,15 +18,14 @@ fn keyed(values: impl IntoIterator<Item = (Measure, ordeval::Result<f64>)>) -> V
 /// The results as JSON.
 pub fn json(cards: &[Card]) -> Value {
     let mut all = json!({"schema": 1, "results": cards.iter().map(Card::json).collect::<Value>()});
-    let mean = mean_of_columns(cards);
-    if !mean.is_empty() {
-        all["mean"] = keyed(mean);
+    if let Some(mean) = Mean::of(cards) {
+        all["mean"] = keyed(mean.values);
     }
     all
 }
 
 impl Entry {
-    fn json(&self) -> Value {
+    fn json(&self, unit: Option<Unit>) -> Value {
         let mut entry = json_value(self.value);
         match self.interval {
             Some(Ok(bounds)) => {
@@ -33,6 +36,11 @@ impl Entry {
                 entry["interval_reason"] = status.to_string().into();
             }
             None => {}
+        }
+        if let Some(method) =
+            self.interval.and(unit).and_then(|unit| Method::of(self.measure, unit))
+        {
+            entry["interval_method"] = method.names()[0].into();
         }
         for (key, value) in [("chance", self.chance), ("skill", self.skill)] {
             value.inspect(|&value| entry[key] = value.into());
@@ -49,7 +57,7 @@ impl Card<'_> {
             "truth": data.name,
             "prediction": system.name,
             "n": data.truth.len(),
-            "measures": self.entries.iter().map(|entry| (entry.measure.key(), entry.json())).collect::<Value>(),
+            "measures": self.entries.iter().map(|entry| (entry.measure.key(), entry.json(self.unit))).collect::<Value>(),
             "ccc_variant": format!("{:?}", self.ccc).to_lowercase(),
             "intervals": intervals_key(self.unit),
             "no_better_than_constant": self.no_better_than_constant().into_iter().map(Measure::key).collect::<Value>(),
@@ -64,6 +72,11 @@ impl Card<'_> {
                 "wild_predictions": self.wild_predictions,
             },
         });
+        if let Some(unit) = self.unit {
+            let (noun, count) = unit.noun_and_count(data, self.blocks);
+            (result["interval_unit"], result["interval_units"]) = (noun.into(), count.into());
+        }
+        origin::add_to_json(data, &mut result);
         if !data.groups.is_empty() {
             result["groups"] = self.groups_json();
         }
@@ -101,28 +114,10 @@ impl Card<'_> {
 
 /// A row for each measure, pooled and in each group that was kept.
 pub fn csv(cards: &[Card]) -> anyhow::Result<Vec<u8>> {
-    let heading = "truth,prediction,group,n,measure,value,low,high,chance,mean,within,reason";
+    let heading = "truth,prediction,group,n,measure,value,low,high,chance,mean,within,reason,by";
     let mut rows = vec![heading.split(',').map(String::from).collect()];
-    let mut add = |names: [&str; 3],
-                   count: Option<usize>,
-                   measure: Measure,
-                   value: ordeval::Result<f64>,
-                   rest: [Option<f64>; 5]| {
-        let mut row = names.map(csv_name).to_vec();
-        row.extend([
-            count.map(|count| count.to_string()).unwrap_or_default(),
-            measure.key().into(),
-        ]);
-        row.extend(
-            [value.ok()]
-                .into_iter()
-                .chain(rest)
-                .map(|number| number.map(|number| format!("{number:?}")).unwrap_or_default()),
-        );
-        row.push(value.err().map(|status| status.to_string()).unwrap_or_default());
-        rows.push(row);
-    };
     for Card { data, system, entries, groups, .. } in cards {
+        let names = |group| [data.name, system.name, group, data.subset.map_or("", |by| by.value)];
         for entry in entries {
             let bounds = entry.interval.and_then(Result::ok);
             let rest = [
@@ -132,28 +127,31 @@ pub fn csv(cards: &[Card]) -> anyhow::Result<Vec<u8>> {
                 entry.mean.and_then(Result::ok).map(|mean| mean.value),
                 entry.within.and_then(Result::ok),
             ];
-            add(
-                [data.name, system.name, ""],
-                Some(data.truth.len()),
-                entry.measure,
-                entry.value,
-                rest,
-            );
+            rows.push(row(names(""), Some(data.truth.len()), (entry.measure, entry.value), rest));
         }
-        for (group, readings) in data.groups.iter().zip(groups) {
-            for &Entry { measure, .. } in entries {
-                add(
-                    [data.name, system.name, &group.name],
-                    Some(group.rows.len()),
-                    measure,
-                    readings.get(measure),
-                    [None; 5],
-                );
-            }
+        for (Group { name, rows: own }, readings) in data.groups.iter().zip(groups) {
+            let values = entries.iter().map(|entry| (entry.measure, readings.get(entry.measure)));
+            rows.extend(values.map(|value| row(names(name), Some(own.len()), value, [None; 5])));
         }
     }
-    for (measure, value) in mean_of_columns(cards) {
-        add(["(mean)", "(mean)", ""], None, measure, value, [None; 5]);
+    let means = Mean::of(cards).into_iter().flat_map(|mean| mean.values);
+    rows.extend(means.map(|mean| row(["(mean)", "(mean)", "", ""], None, mean, [None; 5])));
+    if cards.iter().all(|card| card.data.subset.is_none()) {
+        rows.iter_mut().for_each(|row| drop(row.pop()));
     }
     csv_text(rows)
+}
+
+/// `rest` holds the columns from `low` to `within`.
+fn row(
+    [truth, prediction, group, by]: [&str; 4],
+    count: Option<usize>,
+    (measure, value): (Measure, ordeval::Result<f64>),
+    rest: [Option<f64>; 5],
+) -> Vec<String> {
+    let mut row = [truth, prediction, group].map(csv_name).to_vec();
+    row.extend([count.map(|count| count.to_string()).unwrap_or_default(), measure.key().into()]);
+    row.extend([value.ok()].into_iter().chain(rest).map(csv_number));
+    row.extend([csv_reason(value.err()), csv_name(by)]);
+    row
 }

@@ -4,10 +4,13 @@ mod card;
 mod chance;
 mod intervals;
 mod lag;
-pub(crate) mod machine;
+mod machine;
+mod mean;
+mod notes;
 pub(crate) mod text;
 
 pub use card::{Card, Entry, Settings};
 pub use lag::Lag;
 pub use machine::{csv, json};
-pub use text::{notes, text};
+pub use notes::notes;
+pub use text::text;

@@ -1,31 +1,25 @@
 //! Results for people.
 
-use ordeval::{CccVariant, Measure, Result, Status};
+use ordeval::{CccVariant, Measure, Result};
 
-use super::card::{Card, Entry, mean_of_columns};
-use super::lag::Lag;
+use super::card::{Card, Entry};
+use super::mean::Mean;
+use super::notes::notes;
 use crate::dataset::Dataset;
-use crate::format::{self, aligned, cell, counted, figure, label, number, printable};
+use crate::format::{self, aligned, cell, counted, label, number, printable};
 use crate::measures::main_measures;
-use crate::unit::Unit;
-
-fn labels(measures: &[Measure]) -> String {
-    measures.iter().map(|&measure| label(measure)).collect::<Vec<_>>().join(", ")
-}
 
 /// A table for each card, and then their mean.
 pub fn text(cards: &[Card]) -> String {
     let mut parts: Vec<_> = cards.iter().map(card).collect();
-    let means = mean_of_columns(cards);
-    if !means.is_empty() {
+    if let Some(Mean { over, values }) = Mean::of(cards) {
         let mut rows = vec![vec![String::new(), "value".into()]];
         rows.extend(
-            means.into_iter().map(|(measure, mean)| vec![label(measure), cell(measure, mean)]),
+            values.into_iter().map(|(measure, mean)| vec![label(measure), cell(measure, mean)]),
         );
-        let names: Vec<_> = cards.iter().map(|card| printable(card.data.name)).collect();
         let table = aligned(&rows);
         let body = table.split_once('\n').map_or("", |(_, body)| body);
-        parts.push(format!("mean of {}\n\n{body}", names.join(" and ")));
+        parts.push(format!("mean of {}\n\n{body}", printable(&over)));
     }
     parts.join("\n")
 }
@@ -99,94 +93,4 @@ fn each_group(card: &Card) -> String {
         );
     }
     format!("\n{}", aligned(&rows))
-}
-
-/// The measures for which `find` gives something, gathered by what it gives.
-fn gathered<T: PartialEq>(
-    card: &Card,
-    find: impl Fn(&Entry) -> Option<T>,
-) -> Vec<(T, Vec<Measure>)> {
-    let mut kinds: Vec<(T, Vec<_>)> = Vec::new();
-    for entry in &card.entries {
-        let Some(found) = find(entry) else { continue };
-        match kinds.iter_mut().find(|(kind, _)| *kind == found) {
-            Some((_, measures)) => measures.push(entry.measure),
-            None => kinds.push((found, vec![entry.measure])),
-        }
-    }
-    kinds
-}
-
-/// What the table does not say.
-pub fn notes(card: &Card) -> Vec<String> {
-    let (data, system, mut notes) = (card.data, card.system, Vec::new());
-    let beaten = card.no_better_than_constant();
-    if !beaten.is_empty() {
-        notes.push(format!("No better than a constant prediction, by {}.", labels(&beaten)));
-    }
-    for (status, measures) in gathered(card, |entry| entry.value.err()) {
-        notes.push(format!("No {}: {status}.", labels(&measures)));
-    }
-    let has_intervals = card.entries.iter().any(|entry| matches!(entry.interval, Some(Ok(_))));
-    for (status, measures) in gathered(card, |entry| entry.interval?.err()) {
-        let which =
-            if has_intervals { format!(" for {}", labels(&measures)) } else { String::new() };
-        notes.push(format!("No intervals{which}: {status}."));
-        if card.unit == Some(Unit::Stretch)
-            && status == Status::TooFewEffectiveSamples
-            && data.time_step.is_none()
-        {
-            notes.push("If the rows are separate subjects, give --intervals independent.".into());
-        }
-    }
-    let partial = |entry: &Entry| {
-        Some(entry.mean?.ok()?.groups).filter(|&groups| groups < data.groups.len() as u64)
-    };
-    for (groups, measures) in gathered(card, partial) {
-        notes.push(format!(
-            "The group mean of {} is over the {} with a value.",
-            labels(&measures),
-            counted(groups as usize, "group")
-        ));
-    }
-    if let Some(scale) = data.scale.filter(|scale| !scale.is_ordinal()) {
-        notes.push(format!(
-            "Classes are {} equal parts of {}..{}.",
-            scale.levels(),
-            scale.min(),
-            scale.max()
-        ));
-    }
-    notes.extend(card.lag.map(lag));
-    notes.extend(data.remarks.iter().cloned());
-    notes.extend(format::count_notes(&[
-        (data.missing_truth, "Left out", "row", "with missing truth"),
-        (data.bad_truth, "Skipped", "row", "with bad truth"),
-        (system.skipped, "Skipped", "row", "with no usable prediction"),
-        (system.filled, "Filled", "row", "with no usable prediction"),
-        (data.duplicates + system.duplicates, "Skipped", "row", "with a repeated key"),
-        (system.without_truth, "Ignored", "prediction", "with no truth"),
-        (
-            card.wild_predictions as usize,
-            "Scored",
-            "prediction",
-            "more than four spans off the scale",
-        ),
-    ]));
-    notes
-}
-
-fn lag(lag: Lag) -> String {
-    if lag.rows == 0 {
-        return "No shift in time improves CCC.".into();
-    }
-    let time = lag.time.map(|time| format!(" (time {})", time.abs())).unwrap_or_default();
-    format!(
-        "Truth {} by {}{time}{}: CCC {} there, {} unshifted.",
-        if lag.rows > 0 { "lags" } else { "leads" },
-        counted(lag.rows.unsigned_abs(), "row"),
-        if lag.is_at_limit { ", the most that was tried" } else { "" },
-        figure(lag.ccc),
-        cell(Measure::Ccc, lag.unshifted)
-    )
 }

@@ -19,7 +19,12 @@ fn simulated(seed: u64, rows: usize, memory: f64, groups: usize) -> Rows {
         name: String::new(),
         rows: index * rows / groups..(index + 1) * rows / groups,
     };
-    Rows { truth, systems: vec![values], groups: (0..groups).map(group).collect() }
+    Rows {
+        truth,
+        systems: vec![values],
+        groups: (0..groups).map(group).collect(),
+        people: Vec::new(),
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use ordeval::Measure;
 use ordeval_analysis::score::{Card, Settings};
-use ordeval_analysis::{Dataset, Group, System};
+use ordeval_analysis::{Dataset, Group, People, System};
 
 #[test]
 fn an_unfit_dataset_is_refused() {
@@ -12,9 +12,10 @@ fn an_unfit_dataset_is_refused() {
     let settings = Settings { measures: vec![Measure::Mae], ..Settings::default() };
     for (data, expected) in [
         (Dataset { truth: &[], systems: system(&[]), ..whole.clone() }, "no rows"),
-        (Dataset { truth: &[1.0], ..whole.clone() }, "1 truths but 2 predictions"),
+        (Dataset { truth: &[1.0], ..whole.clone() }, "length 1, but the predictions 2"),
         (Dataset { truth: &[1.0, f64::NAN], ..whole.clone() }, "not a finite number"),
         (Dataset { groups: &short_group, ..whole.clone() }, "cover the rows"),
+        (Dataset { people: Some(People::new("id", &[0])), ..whole.clone() }, "needs a person"),
         (Dataset { gaps: &[2], ..whole.clone() }, "past the last row"),
     ] {
         let error = Card::new(&data, &data.systems[0], &settings).err().expect(expected);

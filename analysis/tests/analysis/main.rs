@@ -3,4 +3,5 @@
 mod coverage;
 mod datasets;
 mod differences;
+mod people;
 mod random;

@@ -10,7 +10,7 @@ use super::clocks::check_clocks;
 use super::join::{ABSENT, Matches, Ordered};
 use super::plan::{Clock, Plan};
 use super::sheet::{Sheet, TICKS};
-use super::{Group, InputOptions, Series, System};
+use super::{Group, InputOptions, People, Series, System};
 use crate::output::counted;
 
 /// What Aff-Wild2 writes for a frame that nobody could rate.
@@ -236,7 +236,8 @@ impl Joined<'_> {
         let groups = sheet.groups.as_ref().unwrap_or(&sheet.labels);
         let runs = || rows.chunk_by(|&a, &b| groups.of(a) == groups.of(b));
         let is_all_single = runs().all(|run| run.len() == 1);
-        series.is_one_row_a_person = self.plan.names_people && is_all_single;
+        let of_row = || rows.iter().map(|&row| groups.of(row)).collect();
+        series.people = self.plan.person.clone().map(|column| People { column, of_row: of_row() });
         if is_all_single {
             return;
         }

@@ -39,7 +39,7 @@ use plan::Plan;
 use rayon::prelude::*;
 pub use records::BadRow;
 pub use row_lines::RowLines;
-pub use series::{Group, Series, System};
+pub use series::{By, Group, People, Series, System};
 use side::Side;
 pub use sniff::Hints;
 pub use source::Source;

@@ -53,8 +53,8 @@ pub(super) struct Plan {
     pub is_unnamed: bool,
     /// An unscored column that could be the predictions.
     pub spare: Option<String>,
-    /// Whether the first identifier is that of a person.
-    pub names_people: bool,
+    /// The first identifier, if it names people.
+    pub person: Option<String>,
     /// What was assumed, where the user may have meant something else.
     pub remarks: Vec<String>,
 }
@@ -208,9 +208,13 @@ impl Plan {
             None if survey.time.or(survey.text_time).is_some() => identifiers.collect(),
             None => identifiers.take(1).collect(),
         };
-        let names_people =
-            matches!(group[..], [Part::Column(column)] if is_person(survey.name(column)));
-        Ok(Self { group, values, names_people, ..Self::default() })
+        let person = match group[..] {
+            [Part::Column(column)] if is_person(survey.name(column)) => {
+                Some(survey.name(column).into())
+            }
+            _ => None,
+        };
+        Ok(Self { group, values, person, ..Self::default() })
     }
 }
 

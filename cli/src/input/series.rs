@@ -14,8 +14,18 @@ pub struct Series {
     pub systems: Vec<System>,
     /// The recordings or people. Empty unless there are at least two, and one has several rows.
     pub groups: Vec<Group>,
-    /// Whether each row is a different person's.
-    pub is_one_row_a_person: bool,
+    /// Each row's person, if a column names people.
+    pub people: Option<People>,
+    /// The value of `--by` that these rows have.
+    pub by: Option<By>,
+    /// The columns that name the groups.
+    pub group_columns: Vec<String>,
+    /// The columns on which the files were joined.
+    pub key_columns: Vec<String>,
+    /// Whether two files were paired by position.
+    pub is_paired_in_order: bool,
+    /// The columns that were given no role.
+    pub unused_columns: Vec<String>,
     /// The usual time from one row to the next, if there are times.
     pub time_step: Option<f64>,
     /// The rows that do not follow on from the one before, in a group: some were left out there.
@@ -47,4 +57,22 @@ pub struct System {
     pub without_truth: usize,
     /// Predictions skipped for a repeated key.
     pub duplicates: usize,
+}
+
+/// The people behind the rows.
+#[derive(Clone, Debug)]
+pub struct People {
+    /// The column that names them.
+    pub column: String,
+    /// A number for each row's person.
+    pub of_row: Vec<u32>,
+}
+
+/// A column, and one of its values.
+#[derive(Clone, Debug)]
+pub struct By {
+    /// The column.
+    pub column: String,
+    /// The value.
+    pub value: String,
 }

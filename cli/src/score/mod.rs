@@ -16,7 +16,7 @@ use ordeval_analysis::score::{self, Card, Settings};
 use rayon::prelude::*;
 use require::Requirement;
 
-use crate::dataset::datasets;
+use crate::dataset::{datasets, in_subset};
 use crate::input::{self, InputOptions};
 use crate::memory::ensure_room;
 use crate::method::MethodOptions;
@@ -35,7 +35,8 @@ to 1 MiB and 16,384 columns.
 Examples:
   ordeval score results.csv
   ordeval score truth.csv predictions.csv --missing -5 --json
-  ordeval score labels/ outputs/ --ccc avec --search-lag 4
+  ordeval score labels/ outputs/ --search-lag 4
+  ordeval score results.csv --by language --require 'de:ccc>0.5'
   ordeval score dev.csv --truth PHQ8_Score --prediction model --scale phq8
   predict | ordeval score truth.csv - --require 'ccc>=0.6'
 
@@ -102,10 +103,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     arguments.report.check(&arguments.truth, arguments.predictions.as_slice())?;
     let series = input::load(&arguments.truth, arguments.predictions.as_slice(), &arguments.input)?;
     let datasets = datasets(&series);
-    let cards =
-        in_order(datasets.par_iter().map(|data| {
-            Card::new(data, &data.systems[0], &arguments.settings(data.scale.as_ref())?)
-        }))?;
+    let cards = in_order(datasets.par_iter().map(|data| {
+        let settings = arguments.settings(data.scale.as_ref())?;
+        in_subset(data, Card::new(data, &data.systems[0], &settings))
+    }))?;
     let mut failures = Vec::new();
     for requirement in &arguments.require {
         failures.extend(requirement.failures(&cards)?);

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use anyhow::{Result, ensure};
 use ordeval::Measure;
+use ordeval_analysis::Subset;
 use ordeval_analysis::score::{Card, Entry};
 
 use crate::input::finite;
@@ -19,11 +20,11 @@ const PARTS: [(&str, Part); 6] = [
     ("skill", |entry| entry.skill.map(Ok)),
 ];
 
-/// `[COLUMN:]MEASURE[.PART]`, a comparison and a number.
+/// `[NAME:]MEASURE[.PART]`, a comparison and a number.
 #[derive(Clone)]
 pub(super) struct Requirement {
     text: String,
-    column: Option<String>,
+    name: Option<String>,
     pub measure: Measure,
     part: Part,
     holds: fn(&f64, &f64) -> bool,
@@ -34,9 +35,9 @@ impl FromStr for Requirement {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (column, test) = text
+        let (name, test) = text
             .rsplit_once(':')
-            .map_or((None, text), |(column, test)| (Some(column.trim().to_lowercase()), test));
+            .map_or((None, text), |(name, test)| (Some(name.trim().to_lowercase()), test));
         let sign = test.find(['<', '>']).ok_or("expected a test such as 'ccc>=0.6', in quotes")?;
         let (subject, limit) = (test[..sign].trim().to_lowercase(), &test[sign + 1..]);
         let holds = match (test[sign..].starts_with('>'), limit.starts_with('=')) {
@@ -54,20 +55,18 @@ impl FromStr for Requirement {
             format!("a measure's parts are {}", PARTS.map(|(name, _)| name).join(", "))
         })?;
         let limit = finite(limit.strip_prefix('=').unwrap_or(limit))?;
-        Ok(Self { text: text.into(), column, measure, part, holds, limit })
+        Ok(Self { text: text.into(), name, measure, part, holds, limit })
     }
 }
 
 impl Requirement {
     /// A sentence for each result that fails. One with no value fails too.
     pub fn failures(&self, cards: &[Card]) -> Result<Vec<String>> {
-        let is_meant = |card: &&Card| {
-            let names = [card.data.name, card.system.name].map(|name| name.to_lowercase());
-            self.column.as_ref().is_none_or(|column| names.contains(column))
-        };
+        let is_meant =
+            |card: &&Card| self.name.as_ref().is_none_or(|name| names(card).contains(name));
         ensure!(
             cards.iter().any(|card| is_meant(&card)),
-            "--require '{}' names no column that was scored",
+            "--require '{}' names no column or --by value that was scored",
             self.text
         );
         let failure = |card: &Card| {
@@ -81,4 +80,15 @@ impl Requirement {
         };
         Ok(cards.iter().filter(is_meant).filter_map(failure).collect())
     }
+}
+
+/// What a requirement may call a result: either column, its value of `--by`, or `COLUMN:VALUE`.
+fn names(card: &Card) -> Vec<String> {
+    let columns = [card.data.name, card.system.name];
+    let mut names = columns.map(String::from).to_vec();
+    if let Some(Subset { column: by, value }) = card.data.subset {
+        names.push(value.into());
+        names.extend(columns.into_iter().chain([by]).map(|column| format!("{column}:{value}")));
+    }
+    names.iter().map(|name| name.to_lowercase()).collect()
 }

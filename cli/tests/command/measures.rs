@@ -10,7 +10,8 @@ fn chance_is_the_best_constant() {
     assert_near(&free["measures"]["mae"]["chance"], 4.0);
     assert_near(&free["measures"]["mae"]["skill"], -1.0);
     assert_near(&free["measures"]["mse"]["chance"], 224.0 / 9.0);
-    assert_near(&on_levels["measures"]["mse"]["chance"], 25.0);
+    assert_near(&on_levels["measures"]["mse"]["chance"], 224.0 / 9.0);
+    assert_near(&on_levels["measures"]["nrmse"]["chance"], (224f64 / 9.0).sqrt() / 24.0);
     assert_measure(&on_levels, "band_accuracy", 1.0 / 3.0);
     assert!(
         folder
@@ -18,6 +19,29 @@ fn chance_is_the_best_constant() {
             .contains("No better than a constant prediction, by CCC, RMSE, MAE.")
     );
     assert!(!columns(&[0., 4., 12.], &[1., 4., 11.]).text("score a.csv").contains("No better"));
+}
+
+#[test]
+fn noise_about_the_mean_has_no_skill_on_a_scale_either() {
+    let folder = columns(&[3., 4., 3., 4.], &[3.6, 3.4, 3.6, 3.4]);
+    for scale in ["", "--scale 1..6"] {
+        let output = folder.run(&format!("score a.csv {scale} --require rmse.skill>0"));
+        assert_eq!(output.status.code(), Some(3));
+    }
+    let text = folder.text("score a.csv --scale 1..6");
+    assert!(text.contains("Class measures round each prediction to the nearest level."), "{text}");
+}
+
+#[test]
+fn a_variant_of_ccc_says_which_challenges_used_it() {
+    let folder = columns(&[1., 2., 3.], &[2., 3., 4.]);
+    for (name, uses) in
+        [("avec", "AVEC 2018 and 2019, and MuSe 2020"), ("muse", "MuSe 2021 and 2022")]
+    {
+        for arguments in [&format!("score a.csv --ccc {name}"), "score --help", "compare --help"] {
+            assert!(folder.text(arguments).contains(uses), "{arguments}");
+        }
+    }
 }
 
 #[test]

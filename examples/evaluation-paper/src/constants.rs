@@ -35,9 +35,10 @@ pub struct Constants {
     pub rmse: Vec<f64>,
     /// Each severity band's name, and the accuracy of always predicting it.
     pub accuracy: Vec<(String, f64)>,
-    /// The library's chance level for RMSE.
-    pub best_rmse: Chance,
-    /// Its chance level for accuracy over bands.
+    /// The whole number with the lowest RMSE, which the paper takes as chance. The library's
+    /// chance level is that of the mean, which can be lower.
+    pub best_score: usize,
+    /// The library's chance level for accuracy over bands.
     pub best_accuracy: Chance,
 }
 
@@ -49,17 +50,17 @@ impl Constants {
         let always = |level: u32, measure| {
             evaluate(scale, truth, &vec![level.into(); truth.len()], |all| all.measure(measure))
         };
-        let best = |measure| evaluate(scale, truth, truth, |all| all.chance(measure));
         let bands = scale.bands().ranges(scale.levels()).into_iter().map(|band| {
             let name = format!("{}–{}", band.start, band.end - 1);
             always(band.start, Measure::BandAccuracy).map(|accuracy| (name, accuracy))
         });
         let levels = (0..scale.levels()).map(|level| always(level, Measure::Rmse));
+        let rmse: Vec<f64> = levels.collect::<Result<_, _>>()?;
         Ok(Self {
-            rmse: levels.collect::<Result<_, _>>()?,
+            best_score: (0..rmse.len()).min_by(|&a, &b| rmse[a].total_cmp(&rmse[b])).unwrap_or(0),
+            rmse,
             accuracy: bands.collect::<Result<_, _>>()?,
-            best_rmse: best(Measure::Rmse)?,
-            best_accuracy: best(Measure::BandAccuracy)?,
+            best_accuracy: evaluate(scale, truth, truth, |all| all.chance(Measure::BandAccuracy))?,
         })
     }
 }

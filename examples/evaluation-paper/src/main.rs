@@ -41,8 +41,11 @@ fn main() -> Result<()> {
 
     let constants = Constants::new(&truth)?;
     write("paper-1.svg", draw::constants(&constants)?)?;
-    let (rmse, accuracy) = (constants.best_rmse.score, 100.0 * constants.best_accuracy.score);
-    println!("1  the best constants have RMSE {rmse:.2} and accuracy {accuracy:.0}%");
+    let (rmse, accuracy) =
+        (constants.rmse[constants.best_score], 100.0 * constants.best_accuracy.score);
+    println!(
+        "1  the best whole number has RMSE {rmse:.2}, and the best band accuracy {accuracy:.0}%"
+    );
 
     let pairs = signals::constant_rmse(seed)?;
     write("paper-2.svg", draw::constant_rmse(&pairs)?)?;

@@ -25,7 +25,8 @@ fn figure_1_scores_every_constant() {
     }
     let accuracy: Vec<_> = found.accuracy.iter().map(|band| band.1).collect();
     assert_eq!(accuracy, [0.75, 0.25, 0.0, 0.0, 0.0]);
-    assert_eq!((found.best_rmse.constant, found.best_accuracy.score), (2.0, 0.75));
+    assert_eq!((found.best_score, found.best_accuracy.score), (2, 0.75));
+    assert_eq!(constants("0,3\n9,1").best_score, 2);
     assert_eq!(constants("27,1").rmse[0], 27.0);
 }
 
@@ -35,7 +36,7 @@ fn figure_1_matches_the_paper_on_avec_2017() {
     let data = env::var("ORDEVAL_REFERENCE_DATA").expect("ORDEVAL_REFERENCE_DATA is set");
     let path = Path::new(&data).join("tables/avec2017-dev-phq8-histogram.csv");
     let found = constants(&fs::read_to_string(path).unwrap());
-    let rmse = extremes(found.rmse).0;
+    let rmse = found.rmse[found.best_score];
     let accuracy = extremes(found.accuracy.iter().map(|band| band.1)).1;
     assert_eq!(format!("{rmse:.2} {accuracy:.2}"), "6.51 0.49");
 }

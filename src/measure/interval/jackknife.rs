@@ -25,7 +25,8 @@ pub enum Dependence {
     Serial,
     /// Those in the same block, such as one recording. Two blocks are enough.
     WithinBlocks,
-    /// None. The textbook formulas apply; only MSE, RMSE and tau-b still need the blocks.
+    /// None. MAE and bias take Student's t and need no blocks. For MSE, RMSE, Pearson and CCC the
+    /// jackknife's variance is raised to that of normal theory if it is lower.
     Independent,
 }
 
@@ -86,10 +87,11 @@ impl Recipe {
         }
     }
 
-    /// Whether even independent samples need their blocks, since the textbook's is only a floor.
+    /// Whether even independent samples need their blocks, since the textbook's variance holds
+    /// only for normal data.
     #[inline(always)]
     pub fn always_needs_blocks(&self) -> bool {
-        matches!(self.measure, Measure::Mse | Measure::Rmse)
+        !matches!(self.measure, Measure::Mae | Measure::Bias)
     }
 }
 
@@ -197,14 +199,16 @@ impl<'a> Jackknife<'a> {
         let (variance, degrees) = match (dependence, self.recipe) {
             (Dependence::Independent, Some(recipe)) => {
                 need_four(self.all.count())?;
-                let (variance, degrees) = (recipe.textbook)(self.all, self.value);
-                if recipe.always_needs_blocks() {
-                    // A few squares more often miss the large errors than hold too many. For normal
-                    // errors this is about Bonett's correction.
+                let variance = (recipe.textbook)(self.all, self.value);
+                if matches!(recipe.measure, Measure::Mse | Measure::Rmse) {
+                    // A small sample more often lacks the large errors than holds too many, so the
+                    // interval leans upward. For normal errors this is about Bonett's correction.
                     lean = crate::arch::sqrt(0.5 / self.all.count()) as f32;
+                }
+                if recipe.always_needs_blocks() {
                     self.variance().map(|(seen, degrees)| (larger(seen, variance), degrees))?
                 } else {
-                    (variance, degrees)
+                    (variance, (self.all.count() - 1.0) as u32)
                 }
             }
             (Dependence::Serial, _) => {
@@ -222,7 +226,7 @@ impl<'a> Jackknife<'a> {
         let mut estimate =
             Estimate { lean, ..Estimate::new(self.value, variance, self.shape, degrees)? };
         if dependence == Dependence::Independent {
-            estimate = estimate.doubting_certainty(self.all.count())?;
+            estimate = estimate.of_independent(self.all.count())?;
         }
         Ok(match self.recipe.map(|recipe| recipe.measure) {
             Some(Measure::Rmse) => estimate.of_power(error::rmse(&self.all.errors)?, 0.5),

@@ -27,9 +27,6 @@ pub(crate) use stream::{Series, estimate};
 
 use crate::{Bounds, Result, Status};
 
-/// The degrees of freedom that stand for the normal distribution.
-const NORMAL: u32 = u32::MAX;
-
 /// A measure's range, and so the scale on which its error is close to normal.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Shape {
@@ -127,20 +124,22 @@ impl Estimate {
         }
     }
 
-    /// The same estimate from `count` independent samples, unless they show no variation at all.
-    /// Then a correlation gets room for samples unseen; an error has no limit to take that from.
-    fn doubting_certainty(self, count: f64) -> Result<Self> {
+    /// The same estimate, with room in a correlation's interval for rare kinds of sample that
+    /// `count` independent ones may have missed. Other measures have no limit to take that from.
+    pub fn with_room_for_unseen(self, count: f64) -> Self {
+        let samples_seen = if self.shape == Shape::Correlation { count as f32 } else { 0.0 };
+        Self { samples_seen, ..self }
+    }
+
+    /// The same estimate from `count` independent samples. An error that does not vary among them
+    /// is refused, since its interval would be a single point.
+    fn of_independent(self, count: f64) -> Result<Self> {
         // Rounding alone leaves a deviation of up to about 10^-8 of the value.
         let deviation = self.standard_error * crate::arch::sqrt(count);
-        match self.shape {
-            Shape::Correlation if deviation <= 1e-10 => {
-                Ok(Self { samples_seen: count as f32, ..self })
-            }
-            Shape::Positive | Shape::Unbounded if deviation <= 1e-7 * self.value.abs() => {
-                Err(Status::TooFewEffectiveSamples)
-            }
-            _ => Ok(self),
+        if self.shape != Shape::Correlation && deviation <= 1e-7 * self.value.abs() {
+            return Err(Status::TooFewEffectiveSamples);
         }
+        Ok(self.with_room_for_unseen(count))
     }
 
     /// The measure's value.
@@ -166,9 +165,9 @@ impl Estimate {
                 .map(|side| shape.shift(value, (side + f64::from(self.lean)) * margin / unit));
         }
         if self.samples_seen > 0.0 {
-            // A standard error knows only the kinds of sample that turned up. A share too small to
-            // be sure of doing so may all agree, all disagree, or follow no order; and a pair keeps
-            // its order only if neither of its two samples is one of those.
+            // A standard error knows only the kinds of sample that turned up. Up to a share of
+            // 1 - `seen` may be of another kind, and may all agree, all disagree or follow no
+            // order. In the last case a pair keeps its order only if neither sample is of that kind.
             let seen = libm::exp(libm::log(0.5 - 0.5 * level) / f64::from(self.samples_seen));
             let (room, diluted) = ((1.0 - seen) * (1.0 - value.abs()), value * seen * seen);
             low = smaller(low, smaller(value - room, diluted));

@@ -70,7 +70,6 @@ pub fn student_quantile(level: f64, degrees_of_freedom: u32) -> Result<f64> {
     match degrees_of_freedom {
         0 => Err(Status::InvalidArgument),
         degrees @ 1..=MOST_SUMMED => Ok(solve(level, expansion(z, degrees), degrees)),
-        super::NORMAL => Ok(z),
         degrees => Ok(expansion(z, degrees)),
     }
 }

@@ -1,7 +1,7 @@
 //! Chooses the method behind an evaluator's interval, from the measure and the config.
 //!
-//! A series is cut into blocks, and the jackknife leaves out one at a time. Independent samples use
-//! the textbook formulas, or each sample's influence on a rank measure.
+//! A series is cut into blocks, and the jackknife leaves out one at a time. For independent
+//! samples, means take Student's t instead, and rank measures and kappas each sample's influence.
 //!
 //! The steps are kept out of line, so that a microcontroller's stack holds one at a time.
 

@@ -37,17 +37,16 @@ fn padded(values: impl IntoIterator<Item = f64>) -> Range<f64> {
 
 /// Figure 1.
 pub fn constants(constants: &Constants) -> Result<String> {
-    let Constants { rmse, accuracy, best_rmse, best_accuracy } = constants;
+    let Constants { rmse, accuracy, best_score, best_accuracy } = constants;
     svg(320, |area| {
         let (left, right) = area.split_horizontally(480);
         let x = Axis("the constant prediction", -0.9..rmse.len() as f64 - 0.1, 7, &plain);
         let y = Axis("RMSE", 0.0..1.1 * extremes(rmse.iter().copied()).1, 6, &plain);
-        let title =
-            format!("(a) Always predicting {} has RMSE {:.2}", best_rmse.constant, best_rmse.score);
+        let title = format!("(a) Always predicting {best_score} has RMSE {:.2}", rmse[*best_score]);
         let panel = Panel::new(&left, &title, x, y)?;
         for (level, &rmse) in rmse.iter().enumerate() {
             let x = level as f64;
-            let colour = if x == best_rmse.constant { ACCENT } else { MAIN };
+            let colour = if x == *best_score as f64 { ACCENT } else { MAIN };
             panel.block([(x - 0.4, 0.0), (x + 0.4, rmse)], colour)?;
         }
 

@@ -1,0 +1,37 @@
+//! Says where a dataset came from: which columns were used, and for what.
+
+use serde_json::{Value, json};
+
+use crate::dataset::{Dataset, Origin, Subset};
+use crate::format::listed;
+
+/// One line of sentences, unless there is nothing to say.
+pub(crate) fn note(data: &Dataset) -> Option<String> {
+    let Origin { key, is_paired_in_order, groups, unused } = data.origin;
+    let sentence = |start: &str, columns: &[String]| {
+        (!columns.is_empty()).then(|| format!("{start} {}.", listed(columns)))
+    };
+    let sentences = [
+        sentence("Joined on", key),
+        is_paired_in_order.then(|| "Rows are paired in order.".into()),
+        sentence("Grouped by", groups).filter(|_| !data.groups.is_empty()),
+        sentence("Not used:", unused),
+    ];
+    let sentences: Vec<_> = sentences.into_iter().flatten().collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+/// Adds `by` and `used` to a result.
+pub(crate) fn add_to_json(data: &Dataset, result: &mut Value) {
+    if let Some(Subset { column, value }) = data.subset {
+        result["by"] = json!({"column": column, "value": value});
+    }
+    let Origin { key, is_paired_in_order, groups, unused } = data.origin;
+    result["used"] = json!({
+        "key": key,
+        "paired_in_order": is_paired_in_order,
+        "groups": if data.groups.is_empty() { &[] } else { groups },
+        "people": data.people.map(|people| people.column()),
+        "left_over": unused,
+    });
+}
