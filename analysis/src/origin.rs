@@ -1,9 +1,9 @@
-//! Says where a dataset came from: which columns were used, and for what.
+//! Says where a dataset came from: which subset it is, and which columns were used for what.
 
 use serde_json::{Value, json};
 
 use crate::dataset::{Dataset, Origin, Subset};
-use crate::format::listed;
+use crate::format::{csv_text, listed};
 
 /// One line of sentences, unless there is nothing to say.
 pub(crate) fn note(data: &Dataset) -> Option<String> {
@@ -19,6 +19,17 @@ pub(crate) fn note(data: &Dataset) -> Option<String> {
     ];
     let sentences: Vec<_> = sentences.into_iter().flatten().collect();
     (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+/// Rows as CSV. Their last column is `by`, which is left out unless some dataset is a subset.
+pub(crate) fn csv_with_by<'a>(
+    mut rows: Vec<Vec<String>>,
+    mut datasets: impl Iterator<Item = &'a Dataset<'a>>,
+) -> anyhow::Result<Vec<u8>> {
+    if datasets.all(|data| data.subset.is_none()) {
+        rows.iter_mut().for_each(|row| row.truncate(row.len() - 1));
+    }
+    csv_text(rows)
 }
 
 /// Adds `by` and `used` to a result.

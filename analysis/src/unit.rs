@@ -1,6 +1,7 @@
 //! What intervals and tests take to be independent.
 
 use anyhow::{Result, ensure};
+use serde_json::Value;
 
 use crate::dataset::Dataset;
 use crate::format::counted;
@@ -60,13 +61,19 @@ impl Intervals {
 
 impl Unit {
     /// What one is called, and how many the rows hold when cut into so many `blocks`.
-    pub(crate) fn noun_and_count(self, data: &Dataset, blocks: usize) -> (&'static str, usize) {
+    fn noun_and_count(self, data: &Dataset, blocks: usize) -> (&'static str, usize) {
         match self {
             Self::Stretch => ("stretch", blocks),
             Self::Group => ("group", data.groups.len()),
             Self::Row if !data.is_one_row_a_person() => ("row", data.truth.len()),
             Self::Row | Self::Person => ("person", data.people.map_or(0, |people| people.count())),
         }
+    }
+
+    /// Adds the unit's name and number to a result.
+    pub(crate) fn add_to_json(self, data: &Dataset, blocks: usize, result: &mut Value) {
+        let (noun, count) = self.noun_and_count(data, blocks);
+        (result["interval_unit"], result["interval_units"]) = (noun.into(), count.into());
     }
 
     /// What a jackknife leaves out, such as `300 people (speaker) in 200 sets`.

@@ -19,7 +19,7 @@ pub(crate) struct Destination {
     report: Option<PathBuf>,
 }
 
-/// With the name forgotten, the option would take the first input for it.
+/// Needs the extension, so that `--report truth.csv` with the name forgotten spoils no input.
 fn html_path(text: &str) -> Result<PathBuf, &'static str> {
     let is_html = [".html", ".htm"].iter().any(|end| text.to_lowercase().ends_with(end));
     if is_html { Ok(text.into()) } else { Err("expected a name that ends in .html") }

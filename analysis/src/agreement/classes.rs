@@ -26,7 +26,7 @@ pub struct Confusion {
 }
 
 impl Confusion {
-    /// Has the library put each row in its classes, by scoring it alone.
+    /// Finds each row's two classes by scoring it alone, so that the library does the rounding.
     pub fn new(scale: Scale, truth: &[f64], prediction: &[f64]) -> Result<Self> {
         let (classes, config) = (count(&scale) as usize, Config::new(scale).with_window(1));
         let mut memory = vec![0; config.words()];

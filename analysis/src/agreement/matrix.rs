@@ -6,7 +6,7 @@ use ordeval::{Measure, Moments, Result, Status};
 pub const MEASURES: usize = 6;
 /// Subsets wait until there are this many, since batches are quicker.
 const BATCH: usize = 1024;
-/// A range this small, beside the values, is taken for rounding error.
+/// A range below this share of the values is taken for rounding error.
 const ROUNDING: f64 = 1e-10;
 
 /// One measure over the subsets.

@@ -19,7 +19,8 @@ pub struct Subsets {
 impl Subsets {
     /// All of them if there are at most `most`, or else that many. `size` is below `subjects`.
     pub fn new(subjects: usize, size: usize, most: u64, seed: u64) -> Self {
-        // Each step is itself a binomial coefficient, and larger than the last.
+        // Each partial product is a binomial coefficient, so the division is exact. They only
+        // grow, so if one overflows, so does the last.
         let possible = (0..size.min(subjects - size)).try_fold(1u64, |ways, step| {
             (u128::from(ways) * (subjects - step) as u128 / (step as u128 + 1)).try_into().ok()
         });

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::board::{Board, Entrant, Pair};
-use crate::format::{csv_name, csv_number, csv_reason, csv_text, json_value};
+use crate::format::{csv_name, csv_number, csv_reason, json_value};
 use crate::origin;
 use crate::unit::intervals_key;
 
@@ -36,8 +36,7 @@ fn board(board: &Board) -> Value {
         "reversals": board.reversals.iter().map(reversal).collect::<Value>(),
     });
     if let Some(unit) = board.unit() {
-        let (noun, count) = unit.noun_and_count(board.data, board.blocks);
-        (result["interval_unit"], result["interval_units"]) = (noun.into(), count.into());
+        unit.add_to_json(board.data, board.blocks, &mut result);
     }
     origin::add_to_json(board.data, &mut result);
     result
@@ -96,8 +95,5 @@ pub fn csv(boards: &[Board]) -> anyhow::Result<Vec<u8>> {
             rows.push(row);
         }
     }
-    if boards.iter().all(|board| board.data.subset.is_none()) {
-        rows.iter_mut().for_each(|row| drop(row.pop()));
-    }
-    csv_text(rows)
+    origin::csv_with_by(rows, boards.iter().map(|board| board.data))
 }

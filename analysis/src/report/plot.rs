@@ -139,7 +139,7 @@ impl Plot {
         self.shape(class, path);
     }
 
-    /// Lines of no length, which round caps turn into dots.
+    /// Dots, drawn as lines of no length with round caps.
     pub fn dots(&mut self, class: &str, points: impl IntoIterator<Item = [f64; 2]>) {
         self.shape(class, points.into_iter().map(|at| self.point('M', at) + "h0").collect());
     }

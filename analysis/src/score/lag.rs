@@ -69,7 +69,7 @@ pub(super) fn search(
         }
     }
     let Some((rows, ccc)) = best else { bail!("'{}' has no CCC at any lag", data.name) };
-    // Times are kept to a millionth, and the product should show no more.
+    // Times are read to a millionth, so further digits of the product are rounding error.
     let time = data.time_step.map(|step| (rows as f64 * step * 1e6).round() / 1e6);
     Ok(Lag { rows, time, ccc, unshifted, is_at_limit: rows.unsigned_abs() == reach })
 }

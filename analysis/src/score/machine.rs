@@ -7,7 +7,7 @@ use super::card::{Card, Entry};
 use super::intervals::Method;
 use super::mean::Mean;
 use crate::dataset::Group;
-use crate::format::{csv_name, csv_number, csv_reason, csv_text, json_value};
+use crate::format::{csv_name, csv_number, csv_reason, json_value};
 use crate::origin;
 use crate::unit::{Unit, intervals_key};
 
@@ -73,8 +73,7 @@ impl Card<'_> {
             },
         });
         if let Some(unit) = self.unit {
-            let (noun, count) = unit.noun_and_count(data, self.blocks);
-            (result["interval_unit"], result["interval_units"]) = (noun.into(), count.into());
+            unit.add_to_json(data, self.blocks, &mut result);
         }
         origin::add_to_json(data, &mut result);
         if !data.groups.is_empty() {
@@ -136,10 +135,7 @@ pub fn csv(cards: &[Card]) -> anyhow::Result<Vec<u8>> {
     }
     let means = Mean::of(cards).into_iter().flat_map(|mean| mean.values);
     rows.extend(means.map(|mean| row(["(mean)", "(mean)", "", ""], None, mean, [None; 5])));
-    if cards.iter().all(|card| card.data.subset.is_none()) {
-        rows.iter_mut().for_each(|row| drop(row.pop()));
-    }
-    csv_text(rows)
+    origin::csv_with_by(rows, cards.iter().map(|card| card.data))
 }
 
 /// `rest` holds the columns from `low` to `within`.
