@@ -9,10 +9,6 @@
 /* The element types, by numpy's names. */
 typedef float float32;
 typedef double float64;
-typedef uint8_t uint8;
-typedef uint16_t uint16;
-typedef uint32_t uint32;
-typedef int32_t int32;
 
 #ifdef __cplusplus
 #define LINKAGE extern "C"

@@ -1,5 +1,5 @@
 /* Xiao's online Kendall's tau: a push adds to a table of counts, and a read scans the table, here
- * in one pass. Ties are counted as samples arrive. The parameter is the number of levels. */
+ * in one pass. Ties are counted as samples arrive. The parameter is the number of rows. */
 #include <string.h>
 
 #include "contestant.h"
@@ -7,12 +7,12 @@
 enum { MOST_LEVELS = 64 };
 
 /* Concordant less discordant pairs. */
-static int64_t scan(const uint32_t *table, const uint32_t *rows, size_t levels) {
+static int64_t scan(const uint32_t *table, const uint32_t *rows, size_t height, size_t levels) {
     /* For each column: the samples in earlier rows that lie to its left, less those to its right. */
     int32_t balance[MOST_LEVELS];
     int64_t score = 0;
     memset(balance, 0, levels * sizeof *balance);
-    for (size_t i = 0; i < levels; i++) {
+    for (size_t i = 0; i < height; i++) {
         const uint32_t *row = table + i * levels;
         int32_t total = (int32_t)rows[i], left = 0;
         if (total == 0) continue;
@@ -26,21 +26,32 @@ static int64_t scan(const uint32_t *table, const uint32_t *rows, size_t levels) 
     return score;
 }
 
-/* The mean of tau-b as read after each push, with 0 where it is undefined. */
-CONTESTANT(rescanned_table, float32) {
-    size_t levels = parameter;
-    if (levels > MOST_LEVELS) return NAN;
+/* The mean of tau-b as read after each push, with 0 where it is undefined; and its last value. */
+static inline double run(const float *truth, const float *prediction, size_t n, size_t height,
+                         size_t levels, double *last) {
+    if (height > MOST_LEVELS || levels > MOST_LEVELS) return NAN;
     uint32_t table[MOST_LEVELS * MOST_LEVELS], rows[MOST_LEVELS] = {0}, columns[MOST_LEVELS] = {0};
     int64_t truth_differs = 0, prediction_differs = 0;
     double sum = 0;
-    memset(table, 0, levels * levels * sizeof *table);
+    memset(table, 0, height * levels * sizeof *table);
     for (size_t i = 0; i < n; i++) {
         int x = (int)truth[i], y = (int)prediction[i];
         table[x * levels + y]++;
         truth_differs += i - rows[x]++;
         prediction_differs += i - columns[y]++;
         double pairs = (double)truth_differs * (double)prediction_differs;
-        if (pairs > 0) sum += (double)scan(table, rows, levels) / sqrt(pairs);
+        if (pairs > 0) sum += *last = (double)scan(table, rows, height, levels) / sqrt(pairs);
     }
     return sum / n;
+}
+
+CONTESTANT(rescanned_table, float32) {
+    double last;
+    return run(truth, prediction, n, parameter, parameter, &last);
+}
+
+/* Predictions are in 64 bins. Testing the mean makes the compiler work out every reading. */
+CONTESTANT(rescanned_bins, float32) {
+    double last = NAN;
+    return isnan(run(truth, prediction, n, parameter, MOST_LEVELS, &last)) ? NAN : last;
 }

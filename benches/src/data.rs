@@ -19,7 +19,7 @@ macro_rules! elements {
         $(impl Element for $type { const NAME: &str = $name; })*
     };
 }
-elements!(f32: "float32", f64: "float64", u8: "uint8", u16: "uint16", u32: "uint32", i32: "int32");
+elements!(f32: "float32", f64: "float64", u8: "uint8");
 
 /// How each sample relates to the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,8 +57,8 @@ impl Data<f64> {
     /// More samples than a branch predictor can learn by heart.
     const UNLEARNABLE: usize = 100_000;
 
-    /// Values within -1..=1 that correlate at about 0.8. Short data comes in many pieces.
-    pub fn continuous(shape: Shape, length: usize) -> Self {
+    /// Standard normal values that correlate at 0.8. Short data comes in many pieces.
+    fn normal(shape: Shape, length: usize) -> Self {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(length as u64);
         let mut uniform = move || ((random.next_u64() >> 11) + 1) as f64 / (1u64 << 53) as f64;
         let memory: f64 = if shape == Shape::Smooth { 0.99 } else { 0.0 };
@@ -69,11 +69,19 @@ impl Data<f64> {
             let (sine, cosine) = (TAU * uniform()).sin_cos();
             signal = memory * signal + radius * sine;
             noise = memory * noise + radius * cosine;
-            ((0.6 * signal).tanh(), (0.45 * signal + 0.33 * noise + 0.05).tanh())
+            (signal, 0.8 * signal + 0.6 * noise)
         };
         let (truth, prediction) =
             (0..Self::UNLEARNABLE.next_multiple_of(length)).map(sample).unzip();
         Self { truth, prediction, length }
+    }
+
+    /// The same, squeezed into -1..=1.
+    pub fn continuous(shape: Shape, length: usize) -> Self {
+        let mut data = Self::normal(shape, length);
+        data.truth.iter_mut().for_each(|z| *z = (0.6 * *z).tanh());
+        data.prediction.iter_mut().for_each(|z| *z = (0.56 * *z + 0.05).tanh());
+        data
     }
 
     /// The same, cut into the levels `0..levels`.
@@ -98,35 +106,31 @@ impl Data<f64> {
 }
 
 impl Data<f32> {
-    /// The kinds of data that every feature is timed on.
-    pub const KINDS: [&str; 4] = ["shuffled", "smooth", "sorted", "tied"];
-
-    /// Samples for a [`Job`](crate::Job)'s scale. On an ordinal one the predictions are levels.
-    pub fn of_kind(kind: &str, scale: &Scale, length: usize) -> Self {
-        let shape = if kind == "smooth" { Shape::Smooth } else { Shape::Shuffled };
-        let mut data = match scale.is_ordinal() {
+    /// Samples on a scale that starts at 0 if it is ordinal, and is -1..1 if not. On an ordinal one
+    /// the predictions are levels.
+    pub fn on(scale: &Scale, shape: Shape, length: usize) -> Self {
+        let data = match scale.is_ordinal() {
             true => Data::ordinal(shape, length, scale.levels()),
             false => Data::continuous(shape, length),
         };
-        if kind == "sorted" {
-            let mut pairs: Vec<_> = data.truth.into_iter().zip(data.prediction).collect();
-            pairs.chunks_mut(length).for_each(|piece| piece.sort_by(|a, b| a.0.total_cmp(&b.0)));
-            (data.truth, data.prediction) = pairs.into_iter().unzip();
-        } else if kind == "tied" {
-            // Nine values in ten are at the bottom of the scale, as in a screening of healthy people.
-            for values in [&mut data.truth, &mut data.prediction] {
-                let mut ordered = values.clone();
-                let cut = *ordered.select_nth_unstable_by(values.len() * 9 / 10, f64::total_cmp).1;
-                let low = values.iter_mut().filter(|value| **value < cut);
-                low.for_each(|value| *value = scale.min().into());
-            }
-        }
         data.map(|value| value as f32)
     }
 
-    /// Each of [`Self::KINDS`], with its name.
-    pub fn every_kind(scale: &Scale, length: usize) -> [(&'static str, Self); 4] {
-        Self::KINDS.map(|kind| (kind, Self::of_kind(kind, scale, length)))
+    /// PHQ-8 totals, mostly low, and a regressor whose output has `spread` times their deviation.
+    pub fn phq8(shape: Shape, length: usize, spread: f64) -> Self {
+        let Data { truth, prediction, .. } = Data::normal(shape, length);
+        let total = |z: f64| (8.5 * (0.55 * z).exp() - 3.0).floor().clamp(0.0, 24.0) as f32;
+        let truth = truth.into_iter().map(total).collect();
+        let prediction = prediction.into_iter().map(|z| (6.5 + spread * 5.5 * z) as f32).collect();
+        Self { truth, prediction, length }
+    }
+
+    /// The same for ratings of affect, which use only the middle of -1..1.
+    pub fn affect(shape: Shape, length: usize, spread: f64) -> Self {
+        let mut data = Data::normal(shape, length).map(|z| (0.3 * z) as f32);
+        data.truth.iter_mut().for_each(|truth| *truth = truth.clamp(-1.0, 1.0));
+        data.prediction.iter_mut().for_each(|prediction| *prediction *= spread as f32);
+        data
     }
 }
 

@@ -22,3 +22,8 @@ pub fn ccc<T: Copy + Into<f64>>(truth: &[T], prediction: &[T]) -> f64 {
     let [truth, prediction, covariance, bias] = moments(truth, prediction);
     2.0 * covariance / (truth + prediction + bias * bias)
 }
+
+/// Exact tau-b, from the `kendalls` crate. It is a peer as well.
+pub fn kendalls<T: PartialOrd + Clone + Default>(truth: &[T], prediction: &[T]) -> f64 {
+    kendalls::tau_b_with_comparator(truth, prediction, |a, b| a.partial_cmp(b).unwrap()).unwrap().0
+}

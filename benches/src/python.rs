@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{LazyLock, Mutex};
@@ -9,11 +10,16 @@ use std::time::Duration;
 
 use zerocopy::IntoBytes;
 
-use crate::{Data, Element, path_from, work_file};
+use crate::data::{Data, Element};
+use crate::settings;
+
+fn work_file(name: &str) -> PathBuf {
+    settings::work_file(name).expect("Python peers have a directory")
+}
 
 static WORKER: LazyLock<Mutex<(ChildStdin, BufReader<ChildStdout>)>> = LazyLock::new(|| {
     #[expect(clippy::zombie_processes, reason = "it serves until this process ends")]
-    let child = Command::new(path_from("ORDEVAL_BENCH_PYTHON"))
+    let child = Command::new(settings::python().expect("Python peers have an interpreter"))
         .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/python/worker.py"))
         .current_dir(work_file(""))
         // Let OpenBLAS choose its best kernels, on one core like everyone else.
@@ -30,24 +36,30 @@ static WORKER: LazyLock<Mutex<(ChildStdin, BufReader<ChildStdout>)>> = LazyLock:
     Mutex::new((child.stdin.expect("piped"), BufReader::new(child.stdout.expect("piped"))))
 });
 
-/// Data in a file, for the worker to read.
-pub(crate) struct Job {
-    file: String,
+/// A peer and its data, which goes to the worker in a file when it is first needed.
+pub struct Job<'a> {
+    function: &'a str,
+    arrays: [&'a [u8]; 2],
     element: &'static str,
     length: usize,
+    file: Option<String>,
 }
 
-impl Job {
-    pub(crate) fn new<T: Element>(data: &Data<T>) -> Self {
-        static JOBS: AtomicU64 = AtomicU64::new(0);
-        let file = format!("data-{}", JOBS.fetch_add(1, Ordering::Relaxed));
-        let bytes = [data.truth.as_bytes(), data.prediction.as_bytes()].concat();
-        fs::write(work_file(&file), bytes).expect("the build directory is writable");
-        Self { file, element: T::NAME, length: data.length }
+impl<'a> Job<'a> {
+    pub fn new<T: Element>(data: &'a Data<T>, function: &'a str) -> Self {
+        let arrays = [data.truth.as_bytes(), data.prediction.as_bytes()];
+        Self { function, arrays, element: T::NAME, length: data.length, file: None }
     }
 
-    pub(crate) fn run(&self, function: &str, times: u64) -> (f64, Duration) {
-        let Self { file, element, length } = self;
+    /// Scores the data so many times, and gives the answer and the time for all.
+    pub fn run(&mut self, times: u64) -> (f64, Duration) {
+        static JOBS: AtomicU64 = AtomicU64::new(0);
+        let Self { function, arrays, element, length, file } = self;
+        let file = file.get_or_insert_with(|| {
+            let file = format!("data-{}", JOBS.fetch_add(1, Ordering::Relaxed));
+            fs::write(work_file(&file), arrays.concat()).expect("the build directory is writable");
+            file
+        });
         let (requests, replies) = &mut *WORKER.lock().expect("no earlier request failed");
         writeln!(requests, "{function} {file} {element} {length} {times}").expect("Python listens");
         let mut reply = String::new();
@@ -58,9 +70,9 @@ impl Job {
     }
 }
 
-impl Drop for Job {
+impl Drop for Job<'_> {
     fn drop(&mut self) {
         // A file left behind costs only space.
-        fs::remove_file(work_file(&self.file)).ok();
+        self.file.take().map(|file| fs::remove_file(work_file(&file)));
     }
 }

@@ -1,7 +1,8 @@
 //! `ordeval score` on 10^7 rows with intervals off, from the files to CCC, Pearson, Spearman,
 //! tau-b, RMSE and MAE. Keyed files are also joined, and scored for each recording.
 
-use ordeval_benches::{CommandRow, Data, Inputs, Shape};
+use super::runner::{CommandRow, Inputs};
+use crate::data::{Data, Shape};
 
 /// Five minutes at 25 Hz.
 const RECORDING: usize = 7_500;
@@ -31,8 +32,8 @@ fn keyed_files(inputs: &Inputs, rows: usize, stride: usize) {
     file("prediction", &data.prediction, stride);
 }
 
-fn main() {
-    let mut row = CommandRow::against("polars, numpy and scipy");
+pub fn run() {
+    let row = CommandRow { group: "h7_score", peer: "polars, numpy and scipy" };
     let one = "score both.csv --intervals off";
     row.growing_case("one file, shuffled, all digits", one, |inputs, rows| {
         one_file(inputs, Shape::Shuffled, rows, |x, y| format!("{x},{y}"));
@@ -45,5 +46,4 @@ fn main() {
         let write = |inputs: &Inputs, rows| keyed_files(inputs, rows, stride);
         row.growing_case(&format!("two keyed files, {order}"), two, write);
     }
-    row.finish("H7 score, 10^7 rows", 3.0);
 }

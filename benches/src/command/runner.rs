@@ -1,26 +1,25 @@
 //! Times the `ordeval` command as a whole process, beside a Python script with the same arguments.
 
-use std::env;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::contestant::Side;
-use crate::table::{self, Case, Timing};
-use crate::{Interface, path_from, work_file};
+use crate::settings;
 
 /// The growth of the cost is measured from the first to the second.
 const SIZES: [usize; 2] = [1_000_000, 10_000_000];
 /// Each side runs again until it has had this many seconds for each of its samples, within limits.
 const PATIENCE: f64 = 1e-6;
 
+const SCRIPT: &str = "scripts/bench has set this";
+
 /// The folder that a case runs in. It lasts as long as the case.
 pub struct Inputs(PathBuf);
 
 impl Inputs {
     fn new() -> Self {
-        let path = work_file("inputs");
+        let path = settings::work_file("inputs").expect(SCRIPT);
         // An interrupted run may have left one.
         drop(Self(path.clone()));
         Self(path)
@@ -64,10 +63,10 @@ impl Costs {
     fn of(arguments: &str, samples: usize, write: impl FnOnce(&Inputs)) -> Self {
         let inputs = Inputs::new();
         write(&inputs);
-        let output = Command::new(path_from("ORDEVAL_BENCH_PYTHON"))
+        let output = Command::new(settings::python().expect(SCRIPT))
             .current_dir(&inputs.0)
             .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/python/command.py"))
-            .arg(path_from("ORDEVAL_BENCH_COMMAND"))
+            .arg(settings::command().expect(SCRIPT))
             .arg((PATIENCE * samples as f64).max(0.5).to_string())
             .args(arguments.split_whitespace())
             .output()
@@ -82,69 +81,46 @@ impl Costs {
 }
 
 /// Cases of the command against a script in `python/plain/`.
-pub struct CommandRow {
-    peer: &'static str,
-    time: Vec<Case>,
-    memory: Vec<Case>,
-    growth: Vec<Case>,
+pub struct CommandRow<'a> {
+    pub group: &'a str,
+    /// What the script uses.
+    pub peer: &'a str,
 }
 
-impl CommandRow {
-    /// `peer` says what the script uses.
-    pub fn against(peer: &'static str) -> Self {
-        Self { peer, time: Vec::new(), memory: Vec::new(), growth: Vec::new() }
-    }
-
+impl CommandRow<'_> {
     /// Runs `arguments` on the files that `write` makes. The peer's time leaves out its imports.
-    pub fn case(&mut self, name: &str, samples: usize, arguments: &str, write: impl Fn(&Inputs)) {
-        if is_wanted(name) {
-            self.time.push(case(name, self.peer, Costs::of(arguments, samples, write).nanoseconds));
+    pub fn case(&self, name: &str, samples: usize, arguments: &str, write: impl Fn(&Inputs)) {
+        if settings::wants_case(name) {
+            self.record("", name, self.peer, Costs::of(arguments, samples, write).nanoseconds);
         }
     }
 
     /// A run so short that starting is most of it. It is one sample, and the peer's imports count.
-    pub fn short_case(&mut self, name: &str, arguments: &str, write: impl Fn(&Inputs)) {
-        if is_wanted(name) {
+    pub fn short_case(&self, name: &str, arguments: &str, write: impl Fn(&Inputs)) {
+        if settings::wants_case(name) {
             let Costs { nanoseconds: [ours, peer], imports, .. } = Costs::of(arguments, 1, write);
-            self.time.push(case(name, self.peer, [ours, peer + imports]));
+            self.record("", name, self.peer, [ours, peer + imports]);
         }
     }
 
     /// A case of 10^7 rows, with its memory and its growth from 10^6.
-    pub fn growing_case(&mut self, name: &str, arguments: &str, write: impl Fn(&Inputs, usize)) {
-        if is_wanted(name) {
+    pub fn growing_case(&self, name: &str, arguments: &str, write: impl Fn(&Inputs, usize)) {
+        if settings::wants_case(name) {
             let [small, large] =
                 SIZES.map(|rows| Costs::of(arguments, rows, |inputs| write(inputs, rows)));
             let allowed = small.nanoseconds[0] * (SIZES[1] as f64).log(SIZES[0] as f64);
-            self.time.push(case(name, self.peer, large.nanoseconds));
-            self.memory.push(case(name, self.peer, large.peak_bytes));
-            self.growth.push(case(name, "n log n from 10^6 rows", [large.nanoseconds[0], allowed]));
+            self.record("_time", name, self.peer, large.nanoseconds);
+            self.record("_peak_bytes", name, self.peer, large.peak_bytes);
+            self.record("_growth", name, "n log n from 10^6 rows", [large.nanoseconds[0], allowed]);
         }
     }
 
-    /// Adds the results to the tables that `scripts/bench` prints. `target` is for time. Growing
-    /// cases should also take half the peer's memory, and grow no faster than n log n.
-    pub fn finish(self, title: &str, target: f64) {
-        let (memory, growth) =
-            (format!("{title}, peak bytes a row (not ns)"), format!("{title}, growth"));
-        for (title, cases, target) in [
-            (title, &self.time, target),
-            (&memory, &self.memory, 2.0),
-            (&growth, &self.growth, 1.0),
-        ] {
-            table::add_summary(title, cases, Interface::Command, Side::Peer, target);
-        }
-        table::add_cases(title, &self.time);
-        table::add_cases(&growth, &self.growth);
+    /// Adds two figures to those that `python/leads.py` reads.
+    fn record(&self, suffix: &str, case: &str, rival: &str, [ours, theirs]: [f64; 2]) {
+        let start = format!("{}{suffix}\t{case}", self.group);
+        let text = format!("{start}\tordeval in a process\t{ours}\n{start}\t{rival}\t{theirs}\n");
+        let file =
+            File::options().append(true).open(settings::work_file("command.tsv").expect(SCRIPT));
+        file.and_then(|mut file| file.write_all(text.as_bytes())).expect("the disk has room");
     }
-}
-
-fn is_wanted(name: &str) -> bool {
-    env::var("ORDEVAL_BENCH_CASE").ok().is_none_or(|wanted| name.contains(&wanted))
-}
-
-fn case(name: &str, rival: &str, [ours, theirs]: [f64; 2]) -> Case {
-    let timing = |name: &str, side, nanoseconds| Timing { name: name.into(), side, nanoseconds };
-    let ours = timing("ordeval", Side::Ours(Interface::Command), ours);
-    Case { name: name.into(), timings: vec![ours, timing(rival, Side::Peer, theirs)] }
 }

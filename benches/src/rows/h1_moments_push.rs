@@ -2,8 +2,11 @@
 
 use nexus_stats::statistics::CovarianceF64;
 use ordeval::{Moments, Result};
-use ordeval_benches::oracle::pearson;
-use ordeval_benches::{Contestant, Data, Element, Row, Shape};
+
+use crate::contestant::{C, CPP, Contestant, RUST};
+use crate::data::{Data, Element, Shape};
+use crate::oracle::pearson;
+use crate::suite::Suite;
 
 fn nexus<T: Element>(truth: &[T], prediction: &[T]) -> f64 {
     let mut sums = CovarianceF64::new();
@@ -22,7 +25,7 @@ fn average<T: Element>(truth: &[T], prediction: &[T]) -> f64 {
 }
 
 fn case<T: Element>(
-    row: &mut Row,
+    suite: &mut Suite,
     shape: Shape,
     data: &Data<T>,
     push: impl Fn(&mut Moments, T, T) -> Result<()>,
@@ -35,25 +38,28 @@ fn case<T: Element>(
         moments.pearson().unwrap()
     };
     let contestants = [
-        Contestant::ours_in_rust(data, ours),
-        Contestant::ours_in_c(data, "moments_push", 0),
-        Contestant::ours_in_cpp(data, "moments_push"),
+        Contestant::rust(RUST, data, ours),
+        Contestant::c(C, data, "moments_push", 0),
+        Contestant::c(CPP, data, "moments_push_cpp", 0),
         Contestant::rust("nexus-stats", data, nexus),
         Contestant::rust("average", data, average),
         Contestant::c("Boost.Accumulators", data, "boost_pearson", 0),
         Contestant::python("river", data, "moments.river_pearson"),
     ];
-    row.case(&format!("{} {shape} {}", T::NAME, data.length), data.mean_of(pearson), contestants);
+    suite.case(
+        "h1_moments_push",
+        &format!("{} {shape} {}", T::NAME, data.length),
+        || data.mean_of(pearson),
+        contestants,
+    );
 }
 
-fn main() {
-    let mut row = Row::new("H1 `Moments` push", 2.0).through_c(1.0);
+pub fn run(suite: &mut Suite) {
     for length in [1_000, 100_000] {
         for shape in Shape::ALL {
             let data = Data::continuous(shape, length);
-            case(&mut row, shape, &data.map(|value| value as f32), Moments::push);
-            case(&mut row, shape, &data, Moments::push_f64);
+            case(suite, shape, &data.map(|value| value as f32), Moments::push);
+            case(suite, shape, &data, Moments::push_f64);
         }
     }
-    row.finish();
 }

@@ -1,9 +1,10 @@
 //! Each subcommand as a process, beside what one would plainly write in Python.
 
 use ordeval::{Config, Evaluator, Scale, SnapshotForm, SnapshotTag};
-use ordeval_benches::{CommandRow, Data, Inputs, Shape};
 
-const TARGET: f64 = 2.0;
+use super::runner::{CommandRow, Inputs};
+use crate::data::{Data, Shape};
+
 const ARRAYS: &str = "polars, numpy and scipy";
 /// Shares no factor with a power of ten, so stepping by it visits every row, far out of order.
 const STRIDE: usize = 3_819_661;
@@ -65,8 +66,8 @@ fn uploads(inputs: &Inputs, devices: usize, levels: u32) {
 
 fn score() {
     const ROWS: usize = 100_000;
-    let (mut row, of) = (CommandRow::against(ARRAYS), Data::continuous);
-    let mut case = |name, rows, options, write: &dyn Fn(&Inputs)| {
+    let (row, of) = (CommandRow { group: "f9_score", peer: ARRAYS }, Data::continuous);
+    let case = |name, rows, options, write: &dyn Fn(&Inputs)| {
         row.case(name, rows, &format!("score {options}"), write);
     };
     case("10^6 smooth", 10 * ROWS, "both.csv", &|to| both(to, &of(Shape::Smooth, 10 * ROWS)));
@@ -113,11 +114,10 @@ fn score() {
             }
         }
     });
-    row.finish("F9 score", TARGET);
 }
 
 fn compare() {
-    let mut row = CommandRow::against(ARRAYS);
+    let row = CommandRow { group: "f9_compare", peer: ARRAYS };
     for (name, rows, count, options) in [
         ("2 systems, 10^5 rows", 100_000, 2, ""),
         ("2 systems, 10^5 rows, by tau-b", 100_000, 2, "--measure kendall_tau_b"),
@@ -127,12 +127,11 @@ fn compare() {
         let arguments = format!("compare truth.csv {files}{options}");
         row.case(name, rows * count, &arguments, |to| systems(to, rows, count));
     }
-    row.finish("F9 compare", TARGET);
 }
 
 fn watch() {
     const ROWS: usize = 1_000_000;
-    let mut row = CommandRow::against("a Python loop");
+    let row = CommandRow { group: "f9_watch", peer: "a Python loop" };
     for (name, shape, options) in [
         ("window of 16", Shape::Smooth, "16"),
         ("window of 1,000", Shape::Shuffled, "1000"),
@@ -143,20 +142,20 @@ fn watch() {
         let arguments = format!("watch both.csv --once --scale=-1..1 --window {options}");
         row.case(name, ROWS, &arguments, |to| both(to, &Data::continuous(shape, ROWS)));
     }
-    row.finish("F9 watch", TARGET);
 }
 
 const QUESTIONNAIRE: &str = "questionnaire truth.csv answers.csv --form phq8";
 
 fn questionnaire() {
-    let mut row = CommandRow::against("polars and numpy");
+    let row = CommandRow { group: "f9_questionnaire", peer: "polars and numpy" };
     row.case("10^5 subjects", 100_000, QUESTIONNAIRE, |to| answers(to, 100_000));
-    row.finish("F9 questionnaire", TARGET);
 }
 
 fn snapshots() {
     for subcommand in ["merge", "inspect"] {
-        let (mut row, arguments) = (CommandRow::against("numpy"), format!("{subcommand} uploads"));
+        let group = format!("f9_{subcommand}");
+        let (row, arguments) =
+            (CommandRow { group: &group, peer: "numpy" }, format!("{subcommand} uploads"));
         for (name, devices, levels) in [
             ("10^4 devices on 2 levels", 10_000, 2),
             ("10^4 devices on 25 levels", 10_000, 25),
@@ -164,12 +163,11 @@ fn snapshots() {
         ] {
             row.case(name, devices, &arguments, |to| uploads(to, devices, levels));
         }
-        row.finish(&format!("F9 {subcommand} (a snapshot is a sample)"), TARGET);
     }
 }
 
 fn short_runs() {
-    let mut row = CommandRow::against("Python, with its imports");
+    let row = CommandRow { group: "f9_short_runs", peer: "Python, with its imports" };
     let trace = |to: &Inputs| both(to, &Data::continuous(Shape::Shuffled, 100));
     row.short_case("score, 100 rows", "score both.csv", trace);
     let arguments = "compare truth.csv 0.csv 1.csv";
@@ -178,10 +176,9 @@ fn short_runs() {
     row.short_case("questionnaire, 100 rows", QUESTIONNAIRE, |to| answers(to, 100));
     row.short_case("merge, 100 files", "merge uploads", |to| uploads(to, 100, 25));
     row.short_case("inspect, 100 files", "inspect uploads", |to| uploads(to, 100, 25));
-    row.finish("F9 small inputs (a run is a sample)", TARGET);
 }
 
-fn main() {
+pub fn run() {
     score();
     compare();
     watch();
