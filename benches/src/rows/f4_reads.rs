@@ -50,10 +50,10 @@ fn spearman(table: &Table) -> f64 {
     products.sum::<f64>() / (xx * yy).sqrt()
 }
 
-/// The RMSE of the best constant level.
+/// The RMSE of the best constant.
 fn chance_rmse(Table { sums, .. }: &Table) -> f64 {
     let mean = sums.x / sums.n;
-    (sums.xx / sums.n - mean * mean + (mean.round() - mean).powi(2)).sqrt()
+    (sums.xx / sums.n - mean * mean).sqrt()
 }
 
 fn reads(suite: &mut Suite, levels: usize) {
