@@ -1,12 +1,12 @@
 //! Puts rows in order, and finds each truth's prediction.
 
 use anyhow::{Result, bail, ensure};
-
 use rayon::prelude::*;
 
-use super::plan::{Clock, Plan};
-use super::position::{check_columns, check_gaps};
-use super::sheet::{Sheet, TICKS};
+use super::plan::Clock;
+use super::record::listed;
+use super::sheet::Sheet;
+use super::time::TICKS;
 use crate::output::counted;
 
 /// In place of a row, where a truth has no prediction.
@@ -18,58 +18,66 @@ const SPLIT_BITS: u32 = 11;
 /// From about here, neighbouring whole numbers are one time.
 const LARGEST_EXACT_TIME: f64 = 4e15;
 
-/// A sheet's rows in the order of their keys.
-pub(super) struct Ordered {
-    pub rows: Vec<u32>,
-    /// The rows left out for repeating an earlier one's key.
-    pub duplicates: usize,
-}
-
 /// A row's label, time and number in one integer, which sorts faster than a tuple.
 fn packed(sheet: &Sheet, rank: impl Fn(u32) -> u32, row: u32) -> u128 {
-    let (label, time) = (rank(sheet.labels.of(row)), sheet.time(row));
+    let (label, time) = (rank(sheet.labels().of(row)), sheet.time(row));
     let time = if time < 0.0 { !time.to_bits() } else { time.to_bits() | 1 << 63 };
     u128::from(label) << 96 | u128::from(time) << 32 | u128::from(row)
 }
 
-/// Sorts by label and then time.
-pub(super) fn order(sheet: &Sheet, plan: &Plan, skip_bad: bool) -> Result<Ordered> {
-    let rows: Vec<_> = match sorted_keys(sheet, plan, |label| label, skip_bad)? {
+/// The truth's rows by label and then time, less those that repeat a key. `others` are the sheets
+/// of predictions.
+pub(super) fn order(sheet: &Sheet, others: &[Sheet], skip_bad: bool) -> Result<Vec<u32>> {
+    let has_same_keys = |other: &Sheet| {
+        other.times == sheet.times
+            && (0..sheet.rows.max(other.rows))
+                .all(|row| other.labels().raw(row) == sheet.labels().raw(row))
+    };
+    let is_in_step = || others.iter().all(has_same_keys);
+    Ok(match sorted_keys(sheet, |label| label, skip_bad, is_in_step)? {
         Some(keys) => keys.iter().map(|&key| key as u32).collect(),
         None => (0..sheet.rows).collect(),
-    };
-    Ok(Ordered { duplicates: sheet.rows as usize - rows.len(), rows })
+    })
 }
 
 /// The [`packed`] rows in order, less repeats; or `None` if the sheet is in order already. `rank`
-/// gives each label's place.
+/// gives each label's place, and `is_in_step` whether rows could pair by position instead.
 fn sorted_keys(
     sheet: &Sheet,
-    plan: &Plan,
     rank: impl Fn(u32) -> u32,
     skip_bad: bool,
+    is_in_step: impl Fn() -> bool,
 ) -> Result<Option<Vec<u128>>> {
     let keys = (0..sheet.rows).map(|row| packed(sheet, &rank, row));
-    if !plan.is_keyed() || keys.clone().is_sorted_by(|a, b| a >> 32 < b >> 32) {
+    if !sheet.plan.is_keyed() || keys.clone().is_sorted_by(|a, b| a >> 32 < b >> 32) {
         return Ok(None);
     }
     let mut keys = sorted(keys, sheet.rows as usize);
     let repeats = keys.windows(2).filter(|pair| pair[0] >> 32 == pair[1] >> 32);
-    if !skip_bad
-        && let Some((again, first)) = repeats.map(|pair| (pair[1] as u32, pair[0] as u32)).min()
-    {
+    let repeats = repeats.map(|pair| (pair[1] as u32, pair[0] as u32));
+    if !skip_bad && let Some((again, first)) = repeats.clone().min() {
+        let (place, first_place, time) =
+            (sheet.place(again), sheet.place(first), sheet.time(again));
         ensure!(
-            sheet.time(again).abs() < LARGEST_EXACT_TIME * TICKS,
-            "{}: the time is too large to tell from that at {}, since only 15 digits are kept. Count from the recording's start, or give --by-position",
-            sheet.place(again),
-            sheet.place(first)
+            !time.is_finite() || time.abs() < LARGEST_EXACT_TIME * TICKS,
+            "{place}: the time is too large to tell from that at {first_place}, since only 15 digits are kept. Count from the recording's start"
         );
-        bail!(
-            "{}: duplicate key {}, first seen at {}. Name the whole key with --key, keep the first with --skip-bad, or give --by-position",
-            sheet.place(again),
-            sheet.key(again),
-            sheet.place(first)
-        );
+        let is_copy = |(a, b): (u32, u32)| {
+            sheet.values.iter().all(|of| of[a as usize].to_bits() == of[b as usize].to_bits())
+        };
+        let unused = sheet.plan.unused.iter().map(|&column| &sheet.names[column]);
+        let advice = if repeats.clone().all(is_copy)
+            || repeats.take(sheet.rows as usize / 4 + 1).count() <= sheet.rows as usize / 4
+        {
+            "If such rows are only repeats, keep the first of each with --skip-bad".into()
+        } else if !sheet.plan.unused.is_empty() {
+            format!("Name the whole key with --key; the other columns are {}", listed(unused))
+        } else if is_in_step() {
+            "To take the rows in the order that they have, give --by-position".into()
+        } else {
+            "Add a column that tells such rows apart".to_owned()
+        };
+        bail!("{place}: duplicate key {}, first seen at {first_place}. {advice}", sheet.key(again));
     }
     keys.dedup_by_key(|key| *key >> 32);
     Ok(Some(keys))
@@ -101,73 +109,38 @@ pub(super) struct Matches {
     pub rows: Vec<u32>,
     pub duplicates: usize,
     pub without_truth: usize,
-    /// For each column, whether it was paired by its name or place alone, and repeats the truth.
-    pub copies: Vec<bool>,
 }
 
-impl Matches {
-    /// The first row of the truth's column `own` whose partner in `other` has another value.
-    pub fn first_difference(&self, own: &[f64], other: &[f64]) -> Option<usize> {
-        own.iter().zip(&self.rows).position(|(own, &row)| {
-            other
-                .get(row as usize)
-                .is_some_and(|other| own != other && !(own.is_nan() && other.is_nan()))
-        })
-    }
-}
-
+/// `order` is the truth's.
 pub(super) fn join(
     truth: &Sheet,
-    truth_order: &[u32],
+    order: &[u32],
     predicted: &Sheet,
-    plan: &Plan,
     skip_bad: bool,
 ) -> Result<Matches> {
-    let mut matches = if plan.is_keyed() {
-        by_key(truth, truth_order, predicted, plan, skip_bad)?
-    } else {
-        by_position(truth, predicted, plan)?
-    };
-    if plan.checks_position {
-        check_columns(truth, predicted, plan, &matches)?;
+    if !predicted.plan.is_keyed() {
+        same_length([truth, predicted].map(|sheet| (sheet.name().into(), sheet.rows)))?;
+        return Ok(Matches { rows: (0..truth.rows).collect(), duplicates: 0, without_truth: 0 });
     }
-    let is_copy = |column: usize| {
-        plan.is_guessed
-            && truth.has_namesake(predicted, column)
-            && matches.rows.iter().any(|&row| row != ABSENT)
-            && matches.first_difference(&truth.values[column], &predicted.values[column]).is_none()
-    };
-    matches.copies = (0..plan.values.len()).map(is_copy).collect();
-    if let (Some(spare), false) = (&plan.spare, matches.copies.contains(&false)) {
-        bail!(
-            "{}: '{}' only repeats the column in {}, so the prediction may be '{spare}'; choose with --truth and --prediction",
-            predicted.files[0],
-            predicted.names[0],
-            truth.files[0]
-        );
-    }
-    Ok(matches)
-}
-
-fn by_key(
-    truth: &Sheet,
-    truth_order: &[u32],
-    predicted: &Sheet,
-    plan: &Plan,
-    skip_bad: bool,
-) -> Result<Matches> {
     // Labels that the truth lacks sort after all that it has.
-    let ranks = truth.labels.names.numbers_of(&predicted.labels.names);
+    let ranks = truth.labels().names.numbers_of(&predicted.labels().names);
     let rank = |label: u32| ranks.get(label as usize).copied().unwrap_or(0);
-    if plan.clock == Clock::Position {
-        check_lengths(truth, predicted, plan, &ranks)?;
+    if [truth, predicted].iter().all(|sheet| sheet.plan.clock == Clock::Position) {
+        for (label, (&count, &rank)) in predicted.counts().iter().zip(&ranks).enumerate() {
+            let Some(&own) = truth.counts().get(rank as usize) else { continue };
+            let name = String::from_utf8_lossy(predicted.labels().names.name(label as u32));
+            let side = |sheet: &Sheet, count| (format!("'{name}' in {}", sheet.name()), count);
+            if own != count {
+                same_length([side(truth, own), side(predicted, count)])?;
+            }
+        }
     }
     // Merging the sorted keys themselves spares a cache miss for each row of a scrambled file.
-    Ok(match sorted_keys(predicted, plan, rank, skip_bad)? {
-        Some(keys) => merge(truth, truth_order, predicted, keys.into_iter()),
+    Ok(match sorted_keys(predicted, rank, skip_bad, || false)? {
+        Some(keys) => merge(truth, order, predicted, keys.into_iter()),
         None => merge(
             truth,
-            truth_order,
+            order,
             predicted,
             (0..predicted.rows).map(|row| packed(predicted, rank, row)),
         ),
@@ -195,43 +168,10 @@ fn merge(
         rows,
         duplicates: predicted.rows as usize - distinct,
         without_truth: distinct - matched,
-        copies: Vec::new(),
     }
 }
 
-fn by_position(truth: &Sheet, predicted: &Sheet, plan: &Plan) -> Result<Matches> {
-    check_gaps([(truth, 0), (predicted, 0)], plan)?;
-    same_length([truth, predicted].map(|sheet| (&*sheet.files[0], sheet.rows)))?;
-    if let Some(row) = truth.times.iter().zip(&predicted.times).position(|(a, b)| a != b) {
-        bail!(
-            "{}: the row's index differs from that at {}. Join on it with --key 1, or give --by-position",
-            predicted.place(row as u32),
-            truth.place(row as u32)
-        );
-    }
-    Ok(Matches {
-        rows: (0..truth.rows).collect(),
-        duplicates: 0,
-        without_truth: 0,
-        copies: Vec::new(),
-    })
-}
-
-/// For folders with no times, whose labels are their files.
-fn check_lengths(truth: &Sheet, predicted: &Sheet, plan: &Plan, ranks: &[u32]) -> Result<()> {
-    for (file, &rank) in ranks.iter().enumerate() {
-        if (rank as usize) < truth.extents.len() {
-            let files = [(truth, rank as usize), (predicted, file)];
-            check_gaps(files, plan)?;
-            same_length(
-                files.map(|(sheet, file)| (&*sheet.files[file], sheet.extents[file].rows)),
-            )?;
-        }
-    }
-    Ok(())
-}
-
-fn same_length([truth, predicted]: [(&str, u32); 2]) -> Result<()> {
+fn same_length([truth, predicted]: [(String, u32); 2]) -> Result<()> {
     ensure!(
         truth.1 == predicted.1,
         "{} has {} but {} has {}, and there is no key to join them by",

@@ -1,279 +1,184 @@
-//! Keeps the rows that can be scored, and counts or refuses the others.
+//! Brings each system's predictions to the truth's rows, and puts the rows in order.
 
 use std::mem;
 
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
-use super::absent::explain;
-use super::clocks::check_clocks;
-use super::join::{ABSENT, Matches, Ordered};
-use super::plan::{Clock, Plan};
-use super::sheet::{Sheet, TICKS};
-use super::{Group, InputOptions, People, Series, System};
+use super::doubts::{absent, long, pairing, totals};
+use super::join::{self, ABSENT, Matches};
+use super::options::InputOptions;
+use super::plan::{Clock, Part};
+use super::sheet::Sheet;
+use super::time::TICKS;
 use crate::output::counted;
+use crate::parallel::in_order;
 
-/// What Aff-Wild2 writes for a frame that nobody could rate.
-const USUAL_MARKER: f64 = -5.0;
+/// One system's predictions.
+pub(super) struct Predicted {
+    /// For each scored column, a value for each of the truth's rows. An absent one is NaN.
+    pub values: Vec<Vec<f64>>,
+    /// `None` where the truth's sheet held them too.
+    pub source: Option<(Sheet, Matches)>,
+}
 
 /// Everything that was read and matched.
-pub(super) struct Joined<'a> {
+pub(super) struct Joined {
+    /// Its values are now the truth's alone, one for each scored column.
     pub truth: Sheet,
-    pub plan: Plan,
-    pub order: Ordered,
-    /// Empty where the truth's sheet holds the predictions too.
-    pub systems: Vec<(Sheet, Matches)>,
-    pub options: &'a InputOptions,
+    pub systems: Vec<Predicted>,
+    /// The truth's rows to score, group by group and in order of time.
+    pub rows: Vec<u32>,
+    pub duplicates: usize,
+    pub remarks: Vec<String>,
 }
 
-impl Joined<'_> {
-    pub fn into_series(mut self) -> Result<Vec<Series>> {
-        self.leave_out_summaries()?;
-        if let Some(groups) = &self.truth.groups
-            && !self.order.rows.iter().map(|&row| groups.of(row)).is_sorted()
-        {
-            self.order.rows.sort_by_key(|&row| groups.of(row));
-        }
-        self.scored_columns()?.into_iter().map(|column| self.series(column)).collect()
-    }
-
-    /// The truth's columns, without metadata that the files of predictions merely repeat.
-    fn scored_columns(&mut self) -> Result<Vec<usize>> {
-        let columns = 0..self.truth.values.len();
-        if self.systems.is_empty() {
-            return Ok(columns.step_by(2).collect());
-        }
-        let is_copy =
-            |&column: &usize| self.systems.iter().all(|(_, matches)| matches.copies[column]);
-        let (mut copies, mut others): (Vec<_>, Vec<_>) = columns.clone().partition(is_copy);
-        // Perfect predictions are copies too.
-        if others.is_empty() && self.may_start_with_clock() {
-            others = copies.split_off(1);
-        }
-        if others.is_empty() || !self.options.columns.truth.is_empty() {
-            return Ok(columns.collect());
-        }
-        self.plan.remarks.extend(copies.into_iter().map(|column| {
-            let name = &self.truth.names[column];
-            format!("Left out '{name}', which is the same on both sides; score it with --truth.")
-        }));
-        if self.options.columns.prediction.is_empty() {
-            let is_timed = matches!(self.plan.clock, Clock::Time(_));
-            for system in &self.systems {
-                check_clocks(&self.truth, system, &others, is_timed)?;
-            }
-        }
-        Ok(others)
-    }
-
-    /// Whether the first column of values may be a clock that was too short or uneven to tell.
-    fn may_start_with_clock(&self) -> bool {
-        !self.truth.has_header
-            && !matches!(self.plan.clock, Clock::Time(_))
-            && self.truth.values[0].is_sorted_by(|a, b| a < b)
-    }
-
-    /// Refuses or skips totals, and rows with an empty key.
-    fn leave_out_summaries(&mut self) -> Result<()> {
-        let mut rows = mem::take(&mut self.truth.summaries);
-        if !self.options.columns.by_position {
-            for labels in self.truth.groups.iter().chain([&self.truth.labels]) {
-                rows.extend(labels.unnamed());
-            }
-        }
-        rows.sort_unstable();
-        rows.dedup();
-        let Some(&first) = rows.first() else { return Ok(()) };
-        ensure!(
-            self.options.rows.skip_bad,
-            "{}: this row's identifier is empty or names a summary, such as a total. Leave such rows out with --skip-bad, or give it an identifier",
-            self.truth.place(first)
-        );
-        self.order.rows.retain(|row| rows.binary_search(row).is_err());
-        let count = counted(rows.len(), "row");
-        self.plan.remarks.push(format!("Skipped {count} with a summary or an empty identifier."));
-        Ok(())
-    }
-
-    fn series(&mut self, column: usize) -> Result<Series> {
-        let name = self.truth.names[column].clone();
-        let mut series = Series { name, duplicates: self.order.duplicates, ..Series::default() };
-        series.remarks = mem::take(&mut self.plan.remarks);
-        self.check_for_marker(column)?;
-        let mut kept = self.usable_truth(column, &mut series)?;
-        let candidates = kept.as_deref().unwrap_or(&self.order.rows);
-        let mut columns = Vec::new();
-        for system in 0..self.systems.len().max(1) {
-            columns.push(self.predictions(system, column, candidates)?);
-        }
-        let is_predicted = |row: &u32| {
-            columns
-                .iter()
-                .all(|(_, copy)| copy.as_ref().is_none_or(|copy| copy[*row as usize].is_finite()))
-        };
-        if columns.iter().any(|(system, _)| system.skipped > 0) {
-            kept = Some(candidates.iter().copied().filter(is_predicted).collect());
-        }
-        let rows = kept.as_deref().unwrap_or(&self.order.rows);
-        ensure!(
-            !rows.is_empty(),
-            "{}: '{}' has no rows left to score",
-            self.truth.files[0],
-            series.name
-        );
-        self.describe_rows(rows, &mut series);
-
-        for (place, (system, copy)) in columns.into_iter().enumerate() {
-            let own = mem::take(match self.systems.get_mut(place) {
-                Some((sheet, _)) => &mut sheet.values[column],
-                None => &mut self.truth.values[column + 1],
-            });
-            series.systems.push(System { values: gather(copy.unwrap_or(own), rows), ..system });
-        }
-        series.truth = gather(mem::take(&mut self.truth.values[column]), rows);
-        series.scale =
-            self.options.scale.resolve(|| series.truth.iter().all(|truth| truth.fract() == 0.0))?;
-        Ok(series)
-    }
-
-    fn check_for_marker(&self, column: usize) -> Result<()> {
-        let (values, missing) = (&self.truth.values[column], &self.options.rows.missing);
-        let is_declared = missing.contains(&USUAL_MARKER) || self.options.scale.scale.is_some();
-        let mut others = values.iter().filter(|&value| {
-            value.is_finite() && *value != USUAL_MARKER && !missing.contains(value)
-        });
-        if !is_declared
-            && let Some(row) = values.iter().position(|&value| value == USUAL_MARKER)
-            && others.all(|value| value.abs() <= 1.0)
-        {
+impl Joined {
+    /// With no `sheets`, the truth's holds the predictions too.
+    pub fn new(mut truth: Sheet, mut sheets: Vec<Sheet>, options: &InputOptions) -> Result<Self> {
+        let (skip_bad, as_is) = (options.rows.skip_bad, options.rows.as_is);
+        let mut left_out = if options.columns.by_position { Vec::new() } else { keyless(&truth) };
+        if let Some(&row) = left_out.iter().min().filter(|_| !skip_bad) {
             bail!(
-                "{}: '{}' is -5, but otherwise lies in -1..1. If that marks unusable rows, give --missing -5; if it is real, give --scale MIN..MAX",
-                self.truth.place(row as u32),
-                self.truth.names[column]
+                "{}: this row's identifier or time is missing, as in a total or a comment. Leave such rows out with --skip-bad, or give it one",
+                truth.place(row)
             );
+        } else if !as_is {
+            long::check(&truth)?;
         }
-        Ok(())
-    }
-
-    /// The rows whose truth can be scored, unless that is all of them.
-    fn usable_truth(&self, column: usize, series: &mut Series) -> Result<Option<Vec<u32>>> {
-        let (values, scale) = (&self.truth.values[column], self.options.scale.scale);
-        let is_missing = |value: f64| value.is_nan() || self.options.rows.missing.contains(&value);
-        let is_usable = |value: f64| {
-            value.is_finite() && !is_missing(value) && scale.is_none_or(|scale| scale.holds(value))
-        };
-        if values.iter().all(|&value| is_usable(value)) {
-            return Ok(None);
+        if sheets.iter().any(|sheet| sheet.plan.clock == Clock::Position) {
+            count_from_one(&mut truth);
+        } else if truth.plan.clock == Clock::Position {
+            sheets.iter_mut().for_each(count_from_one);
         }
-        let mut rows = Vec::new();
-        for &row in &self.order.rows {
-            match (values[row as usize], scale) {
-                (value, _) if is_usable(value) => rows.push(row),
-                (value, _) if is_missing(value) => series.missing_truth += 1,
-                _ if self.options.rows.skip_bad => series.bad_truth += 1,
-                (value, Some(scale)) if value.is_finite() => bail!(
-                    "{}: {value} in '{}' is off the scale ({scale}). Leave such rows out with --missing {value} or --skip-bad",
-                    self.truth.place(row),
-                    series.name
-                ),
-                _ => bail!(
-                    "{}. Leave such rows out with --skip-bad",
-                    self.truth.not_a_number(row, column)
-                ),
+        let rows = join::order(&truth, &sheets, skip_bad)?;
+        let mut systems =
+            in_order(sheets.into_par_iter().map(|sheet| matched(&truth, &rows, sheet, options)))?;
+        if systems.is_empty() {
+            let (mut own, mut values) = (Vec::new(), Vec::new());
+            for (place, column) in mem::take(&mut truth.values).into_iter().enumerate() {
+                if place % 2 == 0 { own.push(column) } else { values.push(column) }
             }
+            (truth.values, systems) = (own, vec![Predicted { values, source: None }]);
         }
-        Ok(Some(rows))
-    }
-
-    /// A system's counts, and its predictions by the truth's rows unless its own column is that.
-    fn predictions(
-        &self,
-        place: usize,
-        column: usize,
-        rows: &[u32],
-    ) -> Result<(System, Option<Vec<f64>>)> {
-        let (sheet, column, matches) = match self.systems.get(place) {
-            Some((sheet, matches)) => (sheet, column, Some(matches)),
-            None => (&self.truth, column + 1, None),
-        };
-        let (duplicates, without_truth) =
-            matches.map_or((0, 0), |matches| (matches.duplicates, matches.without_truth));
-        let mut system = System {
-            name: sheet.names[column].clone(),
-            duplicates,
-            without_truth,
-            ..System::default()
-        };
-        let values = &sheet.values[column];
-        if matches.is_none_or(|matches| is_identity(&matches.rows))
-            && values.iter().all(|value| value.is_finite())
+        let columns: Vec<_> =
+            truth.values.iter().chain(&systems[0].values).map(|column| &column[..]).collect();
+        for rows in
+            truth.files.iter().filter(|_| !as_is).map(|file| totals::closing_rows(file, &columns))
         {
-            return Ok((system, None));
+            ensure!(
+                rows.is_empty() || skip_bad,
+                "{}: this row seems to sum up the others. Leave it out with --skip-bad; if it is a sample like them, give --as-is",
+                truth.place(rows.start)
+            );
+            left_out.extend(rows);
         }
-        let found = |row: u32| matches.map_or(row, |matches| matches.rows[row as usize]);
-        // In a loop of its own, the cache misses of a scrambled file overlap.
-        let value = |row| values.get(found(row) as usize).copied().unwrap_or(f64::NAN);
-        let mut copy: Vec<_> = (0..self.truth.rows).into_par_iter().map(value).collect();
-        let advice = "Leave such rows out with --skip-bad, or give --fill VALUE";
-        for &row in rows {
-            match self.options.rows.fill {
-                _ if copy[row as usize].is_finite() => {}
-                Some(fill) => (copy[row as usize], system.filled) = (fill, system.filled + 1),
-                None if self.options.rows.skip_bad => system.skipped += 1,
-                None if found(row) == ABSENT => {
-                    let (sheet, matches) = &self.systems[place];
-                    bail!(explain((&self.truth, &self.plan, row), (sheet, matches), advice))
-                }
-                None => bail!("{}. {advice}", sheet.not_a_number(found(row), column)),
-            }
-        }
-        Ok((system, Some(copy)))
+        let duplicates = truth.rows as usize - rows.len();
+        let mut joined = Self { truth, systems, rows, duplicates, remarks: Vec::new() };
+        joined.leave_out(left_out);
+        joined.sort();
+        Ok(joined)
     }
 
-    /// Finds the groups, the time step and the gaps.
-    fn describe_rows(&self, rows: &[u32], series: &mut Series) {
-        let sheet = &self.truth;
-        let groups = sheet.groups.as_ref().unwrap_or(&sheet.labels);
-        let runs = || rows.chunk_by(|&a, &b| groups.of(a) == groups.of(b));
-        let is_all_single = runs().all(|run| run.len() == 1);
-        let of_row = || rows.iter().map(|&row| groups.of(row)).collect();
-        series.people = self.plan.person.clone().map(|column| People { column, of_row: of_row() });
-        if is_all_single {
-            return;
+    fn leave_out(&mut self, mut rows: Vec<u32>) {
+        let (before, sheets) =
+            (self.rows.len(), self.systems.iter().flat_map(|system| &system.source));
+        if !rows.is_empty() {
+            rows.sort_unstable();
+            self.rows.retain(|row| rows.binary_search(row).is_err());
+            let count = counted(before - self.rows.len(), "row");
+            self.remarks.push(format!("Skipped {count} with a summary or an empty identifier."));
         }
-        let has_clock = matches!(self.plan.clock, Clock::Time(_) | Clock::Position);
-        let clock = |row: u32| if has_clock { sheet.time(row) } else { f64::from(row) };
-        let step = |pair: &[u32]| clock(pair[1]) - clock(pair[0]);
-        let mut steps: Vec<_> =
-            runs().flat_map(|run| run.windows(2).map(step)).take(1001).collect();
-        steps.sort_unstable_by(f64::total_cmp);
-        let usual = steps[(steps.len() - 1) / 2];
-        series.time_step =
-            (matches!(self.plan.clock, Clock::Time(_)) && usual > 0.0).then_some(usual / TICKS);
-        let mut start = 0;
-        for run in runs() {
-            let jumps = run
-                .windows(2)
-                .zip(start + 1..)
-                .filter(|(pair, _)| (step(pair) - usual).abs() > 0.5 * usual);
-            series.gaps.extend(jumps.map(|(_, row)| row));
-            if run.len() < rows.len() {
-                let name = groups.name(run[0]).unwrap_or_default();
-                series.groups.push(Group { name, rows: start..start + run.len() });
-            }
-            start += run.len();
+        for sheet in [&self.truth]
+            .into_iter()
+            .chain(sheets.map(|(sheet, _)| sheet))
+            .filter(|sheet| sheet.skipped_lines > 0)
+        {
+            let count = counted(sheet.skipped_lines as usize, "line");
+            self.remarks.push(format!("Skipped {count} of other text in {}.", sheet.name()));
+        }
+    }
+
+    /// The rows are in the order of their keys, which may cut across groups and recordings.
+    fn sort(&mut self) {
+        let (sheet, plan) = (&self.truth, &self.truth.plan);
+        let (groups, recordings) = (sheet.named_by(&plan.group), sheet.named_by(&plan.recording));
+        if matches!(plan.clock, Clock::Time(_)) && plan.recording != plan.label {
+            let key = |row: u32| (recordings.of(row), sheet.time(row));
+            self.rows.sort_by(|&a, &b| key(a).0.cmp(&key(b).0).then(key(a).1.total_cmp(&key(b).1)));
+        }
+        if plan.group != plan.label && !self.rows.iter().map(|&row| groups.of(row)).is_sorted() {
+            self.rows.sort_by_key(|&row| groups.of(row));
+        }
+    }
+
+    /// The name of a scored column: the truth's, or a system's.
+    pub fn name(&self, system: Option<usize>, column: usize) -> &str {
+        let (sheet, place) = self.origin(system, column);
+        sheet.value_name(place)
+    }
+
+    /// The sheet that such a column came from, and its place among that one's values.
+    pub fn origin(&self, system: Option<usize>, column: usize) -> (&Sheet, usize) {
+        match (system, &self.systems[system.unwrap_or(0)].source) {
+            (_, None) => (&self.truth, 2 * column + usize::from(system.is_some())),
+            (None, _) => (&self.truth, column),
+            (_, Some((sheet, _))) => (sheet, column),
         }
     }
 }
 
-fn is_identity(rows: &[u32]) -> bool {
-    rows.iter().zip(0..).all(|(&row, place)| row == place)
+fn matched(
+    truth: &Sheet,
+    order: &[u32],
+    mut sheet: Sheet,
+    options: &InputOptions,
+) -> Result<Predicted> {
+    let matches = join::join(truth, order, &sheet, options.rows.skip_bad)?;
+    if matches.rows.iter().all(|&row| row == ABSENT) {
+        bail!(absent::explain(truth, 0, (&sheet, &matches), ""));
+    } else if sheet.plan.checks_position {
+        pairing::check_position(truth, &sheet, &matches)?;
+    } else if !options.rows.as_is {
+        pairing::check_clocks(truth, &sheet, &matches)?;
+    }
+    // The keys are only needed to say why a prediction is absent.
+    if !matches.rows.contains(&ABSENT) {
+        sheet.times = Vec::new();
+        sheet.namings.retain(|labels| labels.parts == sheet.plan.person);
+    }
+    let is_in_step = matches.rows.iter().zip(0..).all(|(&row, place)| row == place);
+    let values: Vec<_> = mem::take(&mut sheet.values)
+        .into_iter()
+        .map(|mut values| {
+            if !is_in_step {
+                // In a loop of its own, the cache misses of a scrambled file overlap.
+                let value = |&row: &u32| values.get(row as usize).copied().unwrap_or(f64::NAN);
+                values = matches.rows.par_iter().map(value).collect();
+            }
+            values.truncate(truth.rows as usize);
+            values
+        })
+        .collect();
+    if sheet.plan.may_copy && !options.rows.as_is {
+        pairing::check_copies(truth, &sheet, &values, !options.columns.truth.is_empty())?;
+    }
+    Ok(Predicted { values, source: Some((sheet, matches)) })
 }
 
-fn gather(mut values: Vec<f64>, rows: &[u32]) -> Vec<f64> {
-    if !is_identity(rows) {
-        return rows.iter().map(|&row| values[row as usize]).collect();
+/// The rows with no identifier or no time.
+fn keyless(sheet: &Sheet) -> Vec<u32> {
+    let mut rows = sheet.labels().unnamed();
+    if sheet.plan.group != sheet.plan.label && sheet.plan.group != [Part::File] {
+        rows.extend(sheet.named_by(&sheet.plan.group).unnamed());
     }
-    values.truncate(rows.len());
-    values
+    rows.extend((0..).zip(&sheet.times).filter(|(_, time)| time.is_infinite()).map(|(row, _)| row));
+    rows
+}
+
+/// Makes the frames in paths match rows' positions, if they start at 0.
+fn count_from_one(sheet: &mut Sheet) {
+    if matches!(sheet.plan.clock, Clock::Frame(_)) && sheet.times.contains(&0.0) {
+        sheet.times.iter_mut().for_each(|time| *time += TICKS);
+    }
 }

@@ -1,46 +1,40 @@
 //! The names that key or group a sheet's rows.
 
-use std::ops::Range;
-
-use super::names::is_summary;
+use super::dictionary::Dictionary;
 use super::plan::Part;
-use super::{Dictionary, Table};
+use super::table::Table;
+use super::time::{TICKS, instant};
 
 /// Sets the parts of a name apart. Text holds no such byte.
 pub(super) const SEPARATOR: u8 = 0;
-/// How many of a file's last rows may sum up the others.
-pub(super) const MOST_SUMMARIES: usize = 8;
 /// Among more names than this, looking one up misses the cache.
 const MOST_CACHED: u32 = 1 << 15;
 
 /// A name for each row, numbered as the names first appear. With no parts, there are no rows.
 #[derive(Default)]
 pub(super) struct Labels {
+    pub parts: Vec<Part>,
     pub rows: Vec<u32>,
     pub names: Dictionary,
     /// Whether the names are only to be found among the truth's, so that one may have two numbers.
-    may_repeat: bool,
+    pub may_repeat: bool,
     joined: Vec<u8>,
 }
 
 impl Labels {
-    pub fn new(may_repeat: bool) -> Self {
-        Self { may_repeat, ..Self::default() }
+    pub fn new(parts: &[Part]) -> Self {
+        Self { parts: parts.into(), ..Self::default() }
     }
 
     #[inline]
-    pub fn push(&mut self, parts: &[Part], table: &Table, file: &[u8]) {
-        let text = |part: &Part| match *part {
-            Part::Column(column) => table.text(column),
-            Part::File => file,
-        };
-        let name = match parts {
+    pub fn push(&mut self, table: &Table, file: &[u8]) {
+        let name = match self.parts[..] {
             [] => return,
-            [part] => text(part),
+            [Part::Column(column)] => table.text(column),
             _ => {
                 self.joined.clear();
-                for part in parts {
-                    self.joined.extend_from_slice(text(part));
+                for &part in &self.parts {
+                    append(part, table, file, &mut self.joined);
                     self.joined.push(SEPARATOR);
                 }
                 &self.joined[..self.joined.len() - 1]
@@ -64,14 +58,19 @@ impl Labels {
         self.rows.get(row as usize).map(|&number| self.names.name(number))
     }
 
-    /// Whether some part of a row's name passes `test`.
-    fn has_part(&self, row: u32, test: fn(&[u8]) -> bool) -> bool {
-        self.raw(row).is_some_and(|name| name.split(|&byte| byte == SEPARATOR).any(test))
+    /// A row's name, to show.
+    pub fn name(&self, row: u32) -> Option<String> {
+        let name = String::from_utf8_lossy(self.raw(row)?);
+        Some(name.replace(char::from(SEPARATOR), " "))
     }
 
-    /// The rows whose name lacks a part, unless all do.
+    /// The rows whose name has a part that is empty or made into a comment, unless all do.
     pub fn unnamed(&self) -> Vec<u32> {
-        let lacks = |name: &[u8]| name.split(|&byte| byte == SEPARATOR).any(<[u8]>::is_empty);
+        let is_gone = |(text, part): (&[u8], &Part)| {
+            matches!(part, Part::Column(_)) && matches!(text, [] | [b'#' | b'%', b' ', ..])
+        };
+        let lacks =
+            |name: &[u8]| name.split(|&byte| byte == SEPARATOR).zip(&self.parts).any(is_gone);
         let lacks: Vec<_> = self.names.names().map(lacks).collect();
         if !(lacks.contains(&true) && lacks.contains(&false)) {
             return Vec::new();
@@ -79,19 +78,37 @@ impl Labels {
         (0..self.rows.len() as u32).filter(|&row| lacks[self.of(row) as usize]).collect()
     }
 
-    /// Those of the last of `rows` that alone have a name such as `total`.
-    pub fn summaries(&self, rows: Range<u32>) -> impl Iterator<Item = u32> {
-        let others = rows.start + 1..rows.end;
-        others.rev().take(MOST_SUMMARIES).filter(move |&row| {
-            self.has_part(row, is_summary)
-                && !self.has_part(row - 1, <[u8]>::is_empty)
-                && rows.clone().filter(|&other| self.of(other) == self.of(row)).count() == 1
-        })
+    /// About how many bytes it holds.
+    pub fn size(&self) -> usize {
+        size_of_val(&*self.rows) + self.names.size()
     }
+}
 
-    /// A row's name, to show.
-    pub fn name(&self, row: u32) -> Option<String> {
-        let name = String::from_utf8_lossy(self.raw(row)?);
-        Some(name.replace(char::from(SEPARATOR), " "))
+#[inline]
+fn append(part: Part, table: &Table, file: &[u8], name: &mut Vec<u8>) {
+    let text = part.column().map_or(file, |column| table.text(column));
+    let step =
+        |back: usize| text.rsplit(|byte| b"/\\".contains(byte)).nth(back).unwrap_or_default();
+    match part {
+        Part::Column(_) | Part::File => name.extend_from_slice(text),
+        Part::FileIn(_) => name.extend_from_slice(without_extension(step(0))),
+        Part::FolderIn(_) => name.extend_from_slice(step(1)),
+        // Long whole numbers would lose digits.
+        Part::Instant(_) if text.iter().all(u8::is_ascii_digit) => name.extend_from_slice(text),
+        Part::Instant(_) => match instant(text) {
+            Some(ticks) => name.extend_from_slice((ticks / TICKS).to_string().as_bytes()),
+            None => name.extend_from_slice(text),
+        },
     }
+}
+
+/// A file's name without an ending such as `.csv` or `.mp4`.
+pub(super) fn without_extension(name: &[u8]) -> &[u8] {
+    let dot = memchr::memrchr(b'.', name).filter(|&dot| {
+        let end = &name[dot + 1..];
+        end.len() <= 7
+            && end.first().is_some_and(u8::is_ascii_alphabetic)
+            && end.iter().all(u8::is_ascii_alphanumeric)
+    });
+    &name[..dot.unwrap_or(name.len())]
 }

@@ -1,174 +1,185 @@
-//! What a column's name says about its job.
+//! What a column's name says about its job. Nothing else does, but an option.
 
-const TRUTH: &[&str] = &[
-    "truth",
-    "true",
-    "gold",
-    "goldstandard",
-    "groundtruth",
-    "gt",
-    "label",
-    "labels",
-    "target",
-    "actual",
-    "reference",
-    "observed",
-    "ytrue",
-];
-const PREDICTION: &[&str] = &[
-    "prediction",
-    "predictions",
-    "predicted",
-    "pred",
-    "preds",
-    "output",
-    "estimate",
-    "ypred",
-    "yhat",
-    "hat",
-];
+const TRUTH: &str = "truth true gold goldstandard groundtruth gt label labels target targets \
+    actual reference observed ytrue";
+const PREDICTION: &str = "prediction predictions predicted predict pred preds output outputs \
+    estimate estimated ypred yhat hat";
 /// Words that go with either of the above, and add nothing.
-const FILLER: &[&str] = &["y", "ground", "standard"];
-const TIME: &[&str] = &[
-    "time",
-    "timestamp",
-    "frametime",
-    "frame",
-    "frameid",
-    "frameindex",
-    "framenumber",
-    "t",
-    "second",
-    "seconds",
-    "ms",
-    "times",
-    "timesec",
-    "timeseconds",
-    "timems",
-    "timestampms",
-    "step",
-    "date",
-    "datetime",
-];
-const PERSON: &[&str] = &["subject", "subj", "participant", "patient", "person", "user"];
-const IDENTIFIER: &[&str] = &[
-    "id",
-    "pid",
-    "sid",
-    "uid",
-    "key",
-    "name",
-    "instance",
-    "recording",
-    "file",
-    "video",
-    "clip",
-    "session",
-    "speaker",
-    "utterance",
-    "segment",
-    "sequence",
-    "device",
-    "group",
-    "image",
-];
+const FILLER: &str = "y ground standard";
 
-/// What the field rates, which never identifies a row.
-const SCORE: &[&str] =
-    &["arousal", "valence", "dominance", "liking", "sentiment", "phq", "bdi", "score", "rating"];
+const SECONDS: &str = "time timestamp frametime t second seconds times timesec timeseconds date \
+    datetime start starttime onset";
+const MILLISECONDS: &str = "ms timems timestampms";
+const FRAMES: &str = "frame frameid frameindex frameidx framenumber step";
+const END: &str = "end endtime";
 
-const SUMMARY: &[&str] = &[
-    "total",
-    "totals",
-    "grand total",
-    "sum",
-    "mean",
-    "average",
-    "avg",
-    "overall",
-    "median",
-    "std",
-    "stdev",
-    "sd",
-];
+/// Those that are surest to be who was rated come first.
+const PERSON: &str = "participant subject subj patient person respondent speaker spk user actor";
+const THING: &str = "id pid sid uid key name instance recording file path wav audio video clip \
+    session utterance utt segment sequence device group image";
+/// As in `video_id` and `filename`.
+const ENDING: &str = "id name no nr num number code path location";
 
-/// A column's job.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
+/// What the field rates.
+const DIMENSION: &str = "arousal valence dominance liking sentiment anger disgust fear happiness \
+    joy sadness surprise anxiety phq bdi";
+const SCORE: &str = "score rating total";
+/// A column that says what each row of a long table measures.
+const MEASURE: &str = "dimension affectdimension dim variable measure trait";
+/// A column that says when a person was measured again.
+const OCCASION: &str = "visit wave timepoint week day trial";
+const SUMMARY: &str = "total totals grandtotal sum mean average avg overall median std stdev sd";
+
+/// Which of a pair a column holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Side {
     Truth,
     Prediction,
-    Time,
+}
+
+/// What a column of times counts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Unit {
+    Seconds,
+    Milliseconds,
+    Frames,
+}
+
+/// A column's job.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Role {
     Identifier,
+    Time(Unit),
+    /// The end of a segment.
+    End,
     /// The row numbers that pandas and R write.
     Index,
+    /// The name has a word for one side. It counts if it is all the name, or has a partner.
+    Value(Side),
     Unknown,
 }
 
+fn is_in(list: &str, word: &str) -> bool {
+    list.split(' ').any(|other| other == word)
+}
+
+/// A name's words in lower case, split at punctuation, capitals and digits.
 fn words(name: &str) -> Vec<String> {
-    let words = name.split(|character: char| !character.is_alphanumeric());
-    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    let (mut words, mut last) = (Vec::<String>::new(), ' ');
+    for character in name.chars() {
+        let goes_on = last.is_alphanumeric()
+            && last.is_numeric() == character.is_numeric()
+            && !(last.is_lowercase() && character.is_uppercase());
+        match words.last_mut() {
+            _ if !character.is_alphanumeric() => {}
+            Some(word) if goes_on => word.extend(character.to_lowercase()),
+            _ => words.push(character.to_lowercase().collect()),
+        }
+        last = character;
+    }
+    words
 }
 
 /// A name without case, spaces or punctuation.
-pub(super) fn folded(name: &str) -> String {
-    words(name).concat()
+pub fn folded(name: &str) -> String {
+    name.chars().filter(|at| at.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// What a column measures: `arousal` for `Arousal`, `arousal_true` and `predicted arousal`.
-pub(super) fn stem(name: &str) -> String {
-    let is_role = |word: &str| [TRUTH, PREDICTION, FILLER].iter().any(|list| list.contains(&word));
+pub fn stem(name: &str) -> String {
+    let is_role = |word: &str| [TRUTH, PREDICTION, FILLER].iter().any(|list| is_in(list, word));
     words(name).into_iter().filter(|word| !is_role(word)).collect()
 }
 
-/// Whether a name is one of `nouns`, alone or as in `video_id` and `filename`.
-fn is_one_of(name: &str, nouns: &[&str]) -> bool {
+/// The place in `nouns` of the one that a name is, alone or with an [`ENDING`].
+fn place_among(nouns: &str, name: &str) -> Option<usize> {
     let name = folded(name);
-    let mut endings = nouns.iter().filter_map(|noun| name.strip_prefix(noun));
-    endings.any(|ending| matches!(ending, "" | "id" | "name" | "no" | "nr" | "num" | "number"))
+    let is_ending = |ending: &str| ending.is_empty() || is_in(ENDING, ending);
+    nouns.split(' ').position(|noun| name.strip_prefix(noun).is_some_and(is_ending))
 }
 
-/// Whether a row with this label sums up the others. A spreadsheet's may have no label.
-#[inline]
-pub(super) fn is_summary(label: &[u8]) -> bool {
-    let label = label.strip_suffix(b":").unwrap_or(label);
-    label.first().is_none_or(|first| {
-        first.is_ascii_alphabetic()
-            && SUMMARY.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(label))
+/// If a column names people, how surely: the lowest is the surest.
+pub fn person_rank(name: &str) -> Option<usize> {
+    place_among(PERSON, name)
+}
+
+/// Whether two identifiers name one thing, as `Participant_ID` and `participant` do.
+pub(super) fn name_one_thing(first: &str, second: &str) -> bool {
+    [PERSON, THING].iter().any(|nouns| {
+        place_among(nouns, first).is_some_and(|noun| place_among(nouns, second) == Some(noun))
     })
-}
-
-/// Whether a column of times counts frames.
-pub(super) fn counts_frames(name: &str) -> bool {
-    let name = folded(name);
-    name == "step" || (name.starts_with("frame") && name != "frametime")
-}
-
-pub(super) fn is_score(name: &str) -> bool {
-    words(name).iter().any(|word| SCORE.contains(&word.trim_end_matches(char::is_numeric)))
-}
-
-pub(super) fn is_person(name: &str) -> bool {
-    is_one_of(name, PERSON)
 }
 
 pub(super) fn role(name: &str) -> Role {
     let (words, whole) = (words(name), folded(name));
-    let has =
-        |list: &[&str]| list.contains(&&*whole) || words.iter().any(|word| list.contains(&&**word));
-    if name.is_empty() || matches!(&*whole, "unnamed0" | "index") {
+    let has = |list: &str| words.iter().any(|word| is_in(list, word));
+    let units =
+        [(SECONDS, Unit::Seconds), (MILLISECONDS, Unit::Milliseconds), (FRAMES, Unit::Frames)];
+    if name.is_empty() || matches!(whole.trim_end_matches(char::is_numeric), "index" | "unnamed") {
         Role::Index
-    } else if TIME.contains(&&*whole) {
-        Role::Time
-    } else if is_person(name)
-        || is_one_of(name, IDENTIFIER)
+    } else if let Some(&(_, unit)) = units.iter().find(|(list, _)| is_in(list, &whole)) {
+        Role::Time(unit)
+    } else if is_in(END, &whole) {
+        Role::End
+    } else if person_rank(name).or(place_among(THING, name)).is_some()
         || words.last().is_some_and(|word| word == "id")
     {
         Role::Identifier
     } else if has(PREDICTION) {
-        Role::Prediction
+        Role::Value(Side::Prediction)
     } else if has(TRUTH) {
-        Role::Truth
+        Role::Value(Side::Truth)
     } else {
         Role::Unknown
     }
+}
+
+/// Whether a column's name marks it as one that tells rows apart.
+pub fn is_identifier(name: &str) -> bool {
+    role(name) == Role::Identifier
+}
+
+/// The side that a name hints at. That is enough to stop a run, but not to choose.
+pub(super) fn hinted_side(name: &str) -> Option<Side> {
+    let name = folded(name);
+    let starts = |list: &str| list.split(' ').any(|start| name.starts_with(start));
+    let ends = |list: &str| list.split(' ').any(|end| name.ends_with(end));
+    if starts("pred model system llm output estimate") || ends("pred prediction predictions") {
+        return Some(Side::Prediction);
+    }
+    let list = "true truth gold gt human";
+    (starts(list) || ends(list)).then_some(Side::Truth)
+}
+
+/// What the field rates, if the name has a word for it.
+pub(super) fn dimension(name: &str) -> Option<String> {
+    words(name).into_iter().find(|word| is_in(DIMENSION, word))
+}
+
+/// Whether a name says that its column is a score, and so is no key.
+pub(super) fn is_score(name: &str) -> bool {
+    words(name).iter().any(|word| is_in(DIMENSION, word) || is_in(SCORE, word))
+}
+
+pub(super) fn names_measures(name: &str) -> bool {
+    place_among(MEASURE, name).is_some()
+}
+
+pub(super) fn names_occasions(name: &str) -> bool {
+    place_among(OCCASION, name).is_some()
+}
+
+/// Whether a row with this caption sums up the others.
+pub(super) fn is_summary(caption: &[u8]) -> bool {
+    let letters =
+        || caption.iter().filter(|byte| !b" :".contains(byte)).map(u8::to_ascii_lowercase);
+    caption.len() < 16 && SUMMARY.split(' ').any(|word| letters().eq(word.bytes()))
+}
+
+/// A file's name without a word for its side at either end: `anger` for `anger-gold`.
+pub(super) fn without_side(name: &str) -> &str {
+    let is_side = |word: &str| matches!(role(word), Role::Value(_)) && stem(word).is_empty();
+    let marks = ['-', '_', '.', ' '];
+    let name = name.rsplit_once(marks).filter(|(_, end)| is_side(end)).map_or(name, |at| at.0);
+    name.split_once(marks).filter(|(start, _)| is_side(start)).map_or(name, |at| at.1)
 }

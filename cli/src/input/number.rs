@@ -1,6 +1,9 @@
 //! Fields to numbers.
 
-use super::records::bare;
+use std::str::FromStr;
+
+use super::names::folded;
+use super::record::{bare, quoted};
 
 /// Spellings of "no value" in R, pandas, Weka, SQL and spreadsheets.
 const BLANKS: [&str; 10] = ["", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", "?"];
@@ -18,27 +21,10 @@ pub enum Cell {
 
 impl Cell {
     /// Reads a field. A comma in it is a decimal mark.
-    #[inline]
     pub fn parse(field: &[u8]) -> Self {
-        match fast_float2::parse::<f64, _>(field) {
-            Ok(number) if number.is_finite() => Self::Number(number),
-            _ => Self::parse_unusual(bare(field)),
-        }
-    }
-
-    #[cold]
-    fn parse_unusual(field: &[u8]) -> Self {
-        let mut plain = [0; 64];
-        let (sign, digits) = match field.strip_prefix("\u{2212}".as_bytes()) {
-            Some(digits) => (-1.0, digits),
-            None => (1.0, field),
-        };
-        let Some(plain) = plain.get_mut(..digits.len()) else { return Self::Text };
-        for (plain, &byte) in plain.iter_mut().zip(digits) {
-            *plain = if byte == b',' { b'.' } else { byte };
-        }
-        match fast_float2::parse::<f64, _>(plain) {
-            Ok(number) if number.is_finite() => Self::Number(sign * number),
+        let field = bare(field);
+        match plain(field).or_else(|| plain(digits(field)?.replace(',', ".").as_bytes())) {
+            Some(number) => Self::Number(number),
             _ if BLANKS.iter().any(|blank| blank.as_bytes().eq_ignore_ascii_case(field)) => {
                 Self::Blank
             }
@@ -46,12 +32,211 @@ impl Cell {
         }
     }
 
-    pub(super) fn of(text: &str) -> Self {
-        Self::parse(text.as_bytes())
-    }
-
     /// The number, if it is one.
     pub fn number(self) -> Option<f64> {
         if let Self::Number(number) = self { Some(number) } else { None }
     }
+}
+
+#[inline]
+fn plain(field: &[u8]) -> Option<f64> {
+    fast_float2::parse(field).ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The part of a field that would be its number: `6.1` in `[6.1]` and `tensor(6.1, grad_fn=..)`,
+/// as Python prints them, and `3` in `3: severe`.
+fn digits(field: &[u8]) -> Option<String> {
+    let text = str::from_utf8(field).ok()?;
+    let call = ["tensor(", "array(", "np."].iter().any(|start| text.starts_with(start));
+    let text = if call || text.starts_with('[') {
+        let inner = if call { text.split_once('(')?.1.strip_suffix(')')? } else { text };
+        // What follows may only be named arguments. In a list, a comma is no decimal mark.
+        let (first, rest) = inner.split_once(',').unwrap_or((inner, "="));
+        let is_whole = first.matches('[').count() == first.matches(']').count();
+        (is_whole && rest.contains('=')).then_some(first.trim_matches(['[', ']', ' ']))?
+    } else {
+        let caption = [": ", " - ", " = ", " ("].iter().filter_map(|mark| text.split_once(mark));
+        let caption = caption.filter(|(_, words)| words.starts_with(char::is_alphabetic));
+        caption.map(|(number, _)| number).min_by_key(|number| number.len()).unwrap_or(text)
+    };
+    (text.len() <= 64).then(|| text.trim().replace('\u{2212}', "-"))
+}
+
+/// Words that stand for numbers.
+#[derive(Clone, Debug)]
+pub struct Classes {
+    words: Vec<(String, f64)>,
+    /// Whether the user gave each word's number, so that numbers may stand beside the words.
+    pub(super) are_numbered: bool,
+}
+
+impl Classes {
+    /// The names of a questionnaire's bands.
+    pub(super) fn of_bands(is_phq: bool) -> Self {
+        let list = "minimal,mild,moderate,moderately severe,severe";
+        let words = list.split(',').filter(|word| is_phq || !word.contains(' '));
+        let words = words.map(folded).zip((0..).map(f64::from));
+        Self { words: words.chain([("none".into(), 0.0)]).collect(), are_numbered: false }
+    }
+
+    pub(super) fn value(&self, field: &[u8]) -> Option<f64> {
+        let word = Self::spelling(str::from_utf8(field).ok()?);
+        self.words.iter().find(|(other, _)| *other == word).map(|&(_, value)| value)
+    }
+
+    /// The lowest value and the highest.
+    pub(super) fn range(&self) -> (f64, f64) {
+        let values = self.words.iter().map(|&(_, value)| value);
+        (values.clone().fold(f64::MAX, f64::min), values.fold(f64::MIN, f64::max))
+    }
+
+    /// Signs tell classes apart, as in `B+` and `-1`, but the marks between words do not.
+    fn spelling(word: &str) -> String {
+        let is_words = word.chars().all(|at| at.is_alphabetic() || " _-".contains(at));
+        let is_plain = is_words && !word.starts_with('-') && !word.ends_with('-');
+        if is_plain { folded(word) } else { word.trim().to_lowercase() }
+    }
+}
+
+impl FromStr for Classes {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        if let name @ ("phq8" | "phq9" | "bdi" | "bdi2") = &*folded(text) {
+            return Ok(Self::of_bands(name.starts_with("phq")));
+        }
+        let (are_numbered, mut words) = (text.contains('='), Vec::<(String, f64)>::new());
+        for (class, place) in text.split(',').zip(0..) {
+            let (word, value) = match class.rsplit_once('=') {
+                Some((word, value)) => (word, plain(value.trim().as_bytes())),
+                None => (class, (!are_numbered).then_some(f64::from(place))),
+            };
+            let word = Self::spelling(word);
+            if word.is_empty() || words.iter().any(|(other, _)| *other == word) {
+                return Err("expected different words, set apart by commas");
+            }
+            words.push((word, value.ok_or("expected a number for every word, or for none")?));
+        }
+        if words.len() < 2 {
+            Err("expected two words or more")
+        } else {
+            Ok(Self { words, are_numbered })
+        }
+    }
+}
+
+/// What sets thousands apart.
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Thousands {
+    Comma,
+    Point,
+    None,
+}
+
+/// What a column's numbers have shown so far.
+#[derive(Clone, Default)]
+struct Seen {
+    /// Its point or comma, or zero.
+    mark: u8,
+    /// Whether that has stood where it cannot set thousands apart.
+    is_decimal: bool,
+    has_hundreds: bool,
+    /// The first number in which it could, with its line.
+    doubt: Option<(u64, String)>,
+}
+
+/// Reads a table's numbers, and keeps `1,100` from passing for 1.1.
+pub(super) struct Numbers {
+    thousands: Option<Thousands>,
+    /// The mark that is decimal by custom beside the file's delimiter.
+    custom: u8,
+    columns: Vec<Seen>,
+}
+
+impl Numbers {
+    pub fn new(width: usize, delimiter: Option<u8>, thousands: Option<Thousands>) -> Self {
+        let custom = if delimiter == Some(b';') { b',' } else { b'.' };
+        Self { thousands, custom, columns: vec![Seen::default(); width] }
+    }
+
+    /// Fails if the column now has both marks.
+    #[inline]
+    pub fn read(&mut self, column: usize, field: &[u8], line: u64) -> Result<Cell, String> {
+        let (seen, field) = (&mut self.columns[column], bare(field));
+        if let Some(number) = plain(field) {
+            let has_three_places = || matches!(field, [.., b'.', _, _, _]);
+            if seen.mark == b'.' && seen.is_decimal {
+                return Ok(Cell::Number(number));
+            } else if !field.contains(&b'.') {
+                seen.has_hundreds |= number.abs() >= 100.0;
+                return Ok(Cell::Number(number));
+            } else if seen.mark == b'.' && has_three_places() && number.abs() >= 1.0 {
+                return Ok(Cell::Number(number));
+            }
+        }
+        self.read_unusual(column, field, line)
+    }
+
+    #[inline(never)]
+    fn read_unusual(&mut self, column: usize, field: &[u8], line: u64) -> Result<Cell, String> {
+        let Some(mut digits) = digits(field) else { return Ok(Cell::parse(field)) };
+        let separator = match self.thousands {
+            Some(Thousands::Comma) => Some(','),
+            Some(Thousands::Point) => Some('.'),
+            _ => None,
+        };
+        if let Some(separator) = separator.filter(|&separator| digits.contains(separator)) {
+            if !is_grouped(&digits, separator) {
+                return Ok(Cell::Text);
+            }
+            digits = digits.replace(separator, "");
+        }
+        let Some(number) = plain(digits.replace(',', ".").as_bytes()) else {
+            return Ok(Cell::parse(field));
+        };
+        let seen = &mut self.columns[column];
+        match digits.bytes().find(|byte| b".,".contains(byte)) {
+            None => seen.has_hundreds |= number.abs() >= 100.0,
+            Some(mark) if seen.mark != 0 && seen.mark != mark => {
+                return Err(format!(
+                    "has both points and commas in its numbers, as in {}; if one sets thousands apart, say which with --thousands",
+                    quoted(field)
+                ));
+            }
+            Some(mark) => {
+                seen.mark = mark;
+                seen.is_decimal |= self.thousands.is_some() || !is_grouped(&digits, mark.into());
+                seen.doubt.get_or_insert_with(|| (line, quoted(field)));
+            }
+        }
+        Ok(Cell::Number(number))
+    }
+
+    /// A line and a cause, if a column's mark may set thousands apart for all that has been read.
+    #[inline]
+    pub fn doubt(&self, column: usize) -> Option<(u64, String)> {
+        let seen = &self.columns[column];
+        let (line, field) = seen.doubt.as_ref().filter(|_| !seen.is_decimal)?;
+        let is_decimal = |mark| self.columns.iter().any(|at| at.is_decimal && at.mark == mark);
+        let (name, is_doubtful) = match (seen.mark, self.custom) {
+            (b',', custom) => ("comma", custom == b'.' || seen.has_hundreds || is_decimal(b'.')),
+            (_, custom) => ("point", (custom == b',' && seen.has_hundreds) || is_decimal(b',')),
+        };
+        (is_doubtful && !is_decimal(seen.mark)).then(|| {
+            let cause = format!(
+                "the {name} in {field} may set thousands apart. If it does, give --thousands {name}; if it is a decimal mark, --thousands none"
+            );
+            (*line, cause)
+        })
+    }
+}
+
+/// Whether `mark` could set thousands apart in a number.
+fn is_grouped(digits: &str, mark: char) -> bool {
+    let whole = digits.split(if mark == ',' { '.' } else { ',' }).next().unwrap_or_default();
+    let mut groups = whole.trim_start_matches(['-', '+']).split(mark);
+    let is_first = |group: &str| (1..=3).contains(&group.len()) && !group.starts_with('0');
+    whole.contains(mark)
+        && groups.next().is_some_and(is_first)
+        && groups.all(|group| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit()))
 }

@@ -1,50 +1,56 @@
 //! One side's columns in memory.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hasher};
 
 use anyhow::Result;
 
-use super::labels::{Labels, MOST_SUMMARIES};
-use super::names::{folded, is_summary};
-use super::plan::{Clock, Plan};
-use super::records::Gap;
-use super::{Cell, RowLines, Table, quoted};
+use super::labels::{Labels, without_extension};
+use super::number::Cell;
+use super::plan::{Clock, Part, Plan};
+use super::record::quoted;
+use super::row_lines::RowLines;
+use super::table::Table;
+use super::time::{self, TICKS, ticks};
 use crate::memory::Headroom;
 
-/// Times within a microsecond are one, so that 0.3 matches 0.30000000000000004.
-pub(super) const TICKS: f64 = 1e6;
 /// How many fields that are not numbers keep their text, for messages.
 const MOST_TEXTS: usize = 1000;
+/// A column with more values than this does not say what each row measures.
+const MOST_MEASURES: u32 = 64;
+/// How many of a file's last rows may sum up the others.
+pub(super) const MOST_SUMMARIES: usize = 8;
 
 /// What one file gave.
 pub(super) struct Extent {
-    pub rows: u32,
-    /// Each with the row after it, counted from the file's first.
-    pub gaps: Vec<(u32, Gap)>,
-    pub below: Gap,
+    pub name: String,
+    pub rows: std::ops::Range<u32>,
+    /// The margins of its last rows, and of one more.
+    pub captions: Vec<Vec<u8>>,
 }
 
 #[derive(Default)]
 pub(super) struct Sheet {
-    pub rows: u32,
+    pub plan: Plan,
+    /// Those of all the columns.
     pub names: Vec<String>,
-    pub has_header: bool,
-    /// A blank is NaN, and text is infinity.
+    pub rows: u32,
+    /// For each of the plan's. A blank is NaN, and text is infinity.
     pub values: Vec<Vec<f64>>,
-    pub labels: Labels,
-    /// In [`TICKS`]. Empty if there is no clock.
+    /// In [`TICKS`], or infinity for what is no time. Empty if there is no clock.
     pub times: Vec<f64>,
-    /// `None` where the labels are the groups.
-    pub groups: Option<Labels>,
-    pub files: Vec<String>,
-    /// One for each file.
-    pub extents: Vec<Extent>,
+    /// Whether any date has no time zone, and whether any has one.
+    pub zones: [bool; 2],
+    /// One for each naming that the plan has, the label first.
+    pub namings: Vec<Labels>,
+    /// The plan's, with no parts if it had too many values.
+    pub suspects: Vec<Labels>,
+    pub files: Vec<Extent>,
     pub folder: Option<String>,
-    /// The plan's witnesses, by name. Text is hashed to a whole number.
-    pub witnesses: Vec<(String, Vec<f64>)>,
-    /// The rows that seem to sum up the others.
-    pub summaries: Vec<u32>,
+    /// The rows that have empty lines above them, and how many.
+    pub gaps: Vec<(u32, u64)>,
+    pub skipped_lines: u64,
+    /// How many rows each label has had, for [`Clock::Position`].
+    counts: Vec<u32>,
     headroom: Headroom,
     lines: RowLines,
     texts: HashMap<(u32, usize), String>,
@@ -52,92 +58,149 @@ pub(super) struct Sheet {
 
 impl Sheet {
     /// An empty sheet, for files whose columns have these `names`.
-    pub fn new(names: &[String], plan: &Plan) -> Self {
-        let witnesses = plan.witnesses.iter().map(|&column| (names[column].clone(), Vec::new()));
-        Self {
-            names: plan.values.iter().map(|&column| names[column].clone()).collect(),
-            values: vec![Vec::new(); plan.values.len()],
-            labels: Labels::new(plan.is_joined),
-            groups: (plan.group != plan.label).then(Labels::default),
-            witnesses: witnesses.collect(),
-            ..Self::default()
+    pub fn new(names: &[String], plan: Plan) -> Self {
+        let mut namings = vec![Labels::new(&plan.label)];
+        namings[0].may_repeat =
+            plan.is_joined && plan.clock != Clock::Position && plan.person != plan.label;
+        for parts in [&plan.recording, &plan.group, &plan.person, &plan.by, &plan.subject] {
+            if namings.iter().all(|labels| labels.parts != *parts) {
+                namings.push(Labels::new(parts));
+            }
         }
+        let suspects =
+            plan.suspects.iter().map(|&column| Labels::new(&[Part::Column(column)])).collect();
+        let values = vec![Vec::new(); plan.values.len()];
+        Self { names: names.into(), values, namings, suspects, plan, ..Self::default() }
     }
 
-    /// Reads the rest of a table. `file` is its name without the extension.
-    pub fn append(&mut self, table: &mut Table, file: &[u8], plan: &Plan) -> Result<()> {
-        let first_row = self.rows;
-        self.files.push(table.name().into());
-        self.has_header = table.has_header();
-        let (margin, mut captioned, mut gaps) = (plan.margin(table), Vec::new(), Vec::new());
-        table.read_only(plan.columns().chain(plan.witnesses.iter().copied()).chain(margin));
+    /// Reads the rest of a table. `file` is the name of its recording.
+    pub fn append(&mut self, table: &mut Table, file: &[u8]) -> Result<()> {
+        let (first, first_gap) = (self.rows, self.gaps.len());
+        let mut captions = vec![Vec::new(); MOST_SUMMARIES + 1];
         while table.advance()? {
             if self.rows as usize == ordeval::slice::MAX_LENGTH {
                 return Err(table.fault(format_args!("more than the limit of {} rows", self.rows)));
             }
             let held = || {
-                let columns = self.values.len() + self.witnesses.len();
-                let labels = self.groups.iter().chain([&self.labels]);
-                self.rows as usize * columns * size_of::<f64>()
-                    + labels.map(|of| size_of_val(&*of.rows) + of.names.size()).sum::<usize>()
+                self.rows as usize * self.values.len() * size_of::<f64>()
+                    + self.namings.iter().chain(&self.suspects).map(Labels::size).sum::<usize>()
                     + size_of_val(&*self.times)
                     + self.lines.size()
-                    + size_of_val(&*gaps)
+                    + size_of_val(&*self.gaps)
             };
             self.headroom.keep(self.rows as usize, held).map_err(|cause| table.fault(cause))?;
             self.lines.push(self.rows, table.line());
-            if table.gap().rows > 0 {
-                gaps.push((self.rows - first_row, table.gap()));
+            // Above a first row, an empty line is only a missing value if there is one column.
+            if table.gap > 0 && (self.rows > first || self.names.len() == 1) {
+                self.gaps.push((self.rows, table.gap));
             }
-            self.labels.push(&plan.label, table, file);
-            if let Some(groups) = &mut self.groups {
-                groups.push(&plan.group, table, file);
+            if let Some(column) = self.plan.margin {
+                let caption = &mut captions[(self.rows - first) as usize % (MOST_SUMMARIES + 1)];
+                caption.clear();
+                caption.extend_from_slice(table.text(column));
             }
-            match plan.clock {
-                Clock::None => {}
-                Clock::Position => self.times.push(f64::from(self.rows - first_row + 1) * TICKS),
-                Clock::Time(column) | Clock::Index(column) => match table.cell(column)? {
-                    Cell::Number(time) => self.times.push(ticks(time)),
-                    _ => {
-                        return Err(table.fault(format_args!(
-                            "the time {} is not a number",
-                            quoted(table.text(column))
-                        )));
-                    }
-                },
-            }
-            for (place, (values, &column)) in self.values.iter_mut().zip(&plan.values).enumerate() {
-                let cell = table.cell(column)?;
-                values.push(cell.number().unwrap_or_else(|| {
-                    if self.texts.len() < MOST_TEXTS {
-                        self.texts.insert((self.rows, place), quoted(table.text(column)));
-                    }
-                    if cell == Cell::Blank { f64::NAN } else { f64::INFINITY }
-                }));
-            }
-            for ((_, values), &column) in self.witnesses.iter_mut().zip(&plan.witnesses) {
-                values.push(fingerprint(table.text(column)));
-            }
-            if let Some(column) = margin
-                && captioned.len() <= MOST_SUMMARIES
-                && is_summary(table.text(column))
-                && (column == 0 || !table.text(column).is_empty())
-            {
-                captioned.push(self.rows);
-            }
-            self.rows += 1;
+            self.push(table, file)?;
         }
-        let rows = first_row..self.rows;
-        let is_at_end =
-            |&first: &u32| first > first_row && (self.rows - first) as usize <= MOST_SUMMARIES;
-        if captioned.first().is_some_and(is_at_end) && captioned.last() == Some(&(self.rows - 1)) {
-            self.summaries.append(&mut captioned);
+        table.check_numbers()?;
+        let (count, gaps) = ((self.rows - first) as usize, &self.gaps[first_gap..]);
+        let is_double_spaced = gaps.len() >= 2.max(count - 1)
+            && gaps.iter().rev().take(count - 1).all(|gap| gap.1 == gaps[gaps.len() - 1].1);
+        if is_double_spaced {
+            self.gaps.truncate(first_gap);
         }
-        for labels in self.groups.iter().chain([&self.labels]) {
-            self.summaries.extend(labels.summaries(rows.clone()));
-        }
-        self.extents.push(Extent { rows: self.rows - first_row, gaps, below: table.gap() });
+        captions.rotate_left(count % (MOST_SUMMARIES + 1));
+        captions.drain(
+            ..captions.len().saturating_sub(if self.plan.margin.is_some() { count } else { 0 }),
+        );
+        self.files.push(Extent { name: table.name().into(), rows: first..self.rows, captions });
+        self.skipped_lines += table.skipped();
         Ok(())
+    }
+
+    #[inline]
+    fn push(&mut self, table: &mut Table, file: &[u8]) -> Result<()> {
+        for labels in &mut self.namings {
+            labels.push(table, file);
+        }
+        for labels in &mut self.suspects {
+            labels.push(table, file);
+            if labels.names.count() > MOST_MEASURES {
+                *labels = Labels::default();
+            }
+        }
+        if self.plan.clock != Clock::None {
+            let time = self.next_time(table)?;
+            self.times.push(time.unwrap_or(f64::INFINITY));
+        }
+        for (place, (values, &column)) in self.values.iter_mut().zip(&self.plan.values).enumerate()
+        {
+            let cell = table.score(column)?;
+            values.push(cell.number().unwrap_or_else(|| {
+                if self.texts.len() < MOST_TEXTS {
+                    self.texts.insert((self.rows, place), quoted(table.text(column)));
+                }
+                if cell == Cell::Blank { f64::NAN } else { f64::INFINITY }
+            }));
+        }
+        self.rows += 1;
+        Ok(())
+    }
+
+    #[inline]
+    fn next_time(&mut self, table: &mut Table) -> Result<Option<f64>> {
+        Ok(match self.plan.clock {
+            Clock::None => None,
+            Clock::Time(column) | Clock::Index(column) => {
+                table.number(column)?.number().map(ticks).or_else(|| {
+                    let (ticks, has_zone) = time::parse(table.text(column))?;
+                    has_zone.inspect(|&has_zone| self.zones[usize::from(has_zone)] = true);
+                    Some(ticks)
+                })
+            }
+            Clock::Frame(column) => {
+                let digits = without_extension(table.text(column))
+                    .rsplit(|byte| !byte.is_ascii_digit())
+                    .next();
+                Cell::parse(digits.unwrap_or_default()).number().map(ticks)
+            }
+            Clock::Position => {
+                let label = self.namings[0].of(self.rows) as usize;
+                self.counts.resize(self.counts.len().max(label + 1), 0);
+                self.counts[label] += 1;
+                Some(f64::from(self.counts[label]) * TICKS)
+            }
+        })
+    }
+
+    /// The names that key the rows.
+    #[inline]
+    pub fn labels(&self) -> &Labels {
+        &self.namings[0]
+    }
+
+    /// The names that one of the plan's lists of parts gives.
+    pub fn named_by(&self, parts: &[Part]) -> &Labels {
+        self.namings.iter().find(|labels| labels.parts == parts).expect("each naming was read")
+    }
+
+    /// The names of the columns of some parts.
+    pub fn columns_of(&self, parts: &[Part]) -> Vec<String> {
+        let name = |part: &Part| match part.column() {
+            Some(column) if self.names[column].is_empty() => format!("column {}", column + 1),
+            Some(column) => self.names[column].clone(),
+            None => "file name".into(),
+        };
+        parts.iter().map(name).collect()
+    }
+
+    /// The name of one of the columns of values.
+    pub fn value_name(&self, column: usize) -> &str {
+        &self.names[self.plan.values[column]]
+    }
+
+    /// How many rows have a label, if they are numbered by position.
+    pub fn counts(&self) -> &[u32] {
+        &self.counts
     }
 
     #[inline]
@@ -145,55 +208,44 @@ impl Sheet {
         self.times.get(row as usize).copied().unwrap_or(0.0)
     }
 
-    pub fn file_of(&self, row: u32) -> usize {
-        let ends = self.extents.iter().scan(0, |end, extent| {
-            *end += extent.rows;
-            Some(*end)
-        });
-        ends.take_while(|&end| end <= row).count()
+    /// The file, or the folder if there is one.
+    pub fn name(&self) -> &str {
+        self.folder.as_deref().unwrap_or(&self.files[0].name)
+    }
+
+    pub fn file_of(&self, row: u32) -> &str {
+        &self.files[self.files.partition_point(|file| file.rows.end <= row)].name
     }
 
     /// A row's file and line.
     pub fn place(&self, row: u32) -> String {
-        format!("{}:{}", self.files[self.file_of(row)], self.lines.of(row))
-    }
-
-    /// Whether a column of values has the same name in `other`, or none in either.
-    pub fn has_namesake(&self, other: &Self, column: usize) -> bool {
-        !(self.has_header || other.has_header)
-            || folded(&self.names[column]) == folded(&other.names[column])
+        format!("{}:{}", self.file_of(row), self.lines.of(row))
     }
 
     /// A row's key, for a message.
     pub fn key(&self, row: u32) -> String {
-        let label = self.labels.name(row).map(|name| quoted(name.as_bytes()));
-        let time = self.times.get(row as usize).map(|time| format!("time {}", time / TICKS));
-        label.into_iter().chain(time).collect::<Vec<_>>().join(" at ")
+        let time =
+            self.times.get(row as usize).map(|&time| {
+                match jiff::Timestamp::from_microsecond(time as i64) {
+                    Ok(date) if self.zones.contains(&true) => {
+                        format!("time {}", date.strftime("%F %T%.f"))
+                    }
+                    _ if matches!(self.plan.clock, Clock::Time(_)) => {
+                        format!("time {}", time / TICKS)
+                    }
+                    _ => format!("row {}", time / TICKS),
+                }
+            });
+        self.labels().name(row).map(quoted).into_iter().chain(time).collect::<Vec<_>>().join(" at ")
     }
 
     /// Says which field is not a number.
     pub fn not_a_number(&self, row: u32, column: usize) -> String {
         let text = self.texts.get(&(row, column)).map_or("the value", String::as_str);
-        format!("{}: {text} in '{}' is not a number", self.place(row), self.names[column])
+        format!(
+            "{}: {text} in {} is not a number",
+            self.place(row),
+            quoted(self.value_name(column))
+        )
     }
-}
-
-/// A number that is equal for equal fields.
-fn fingerprint(field: &[u8]) -> f64 {
-    match Cell::parse(field) {
-        Cell::Number(number) => number,
-        Cell::Blank => f64::NAN,
-        Cell::Text => {
-            let mut hasher = DefaultHasher::new();
-            hasher.write(field);
-            (hasher.finish() >> (u64::BITS - f64::MANTISSA_DIGITS)) as f64
-        }
-    }
-}
-
-#[inline]
-fn ticks(time: f64) -> f64 {
-    let ticks = time * TICKS;
-    // A cast, because `round` is a library call on plain x86-64.
-    if ticks.abs() < 1e15 { (ticks + 0.5f64.copysign(ticks)) as i64 as f64 } else { ticks }
 }

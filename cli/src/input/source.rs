@@ -8,12 +8,22 @@ use anyhow::{Context, Result};
 
 use crate::progress::Progress;
 
+/// How much of a source is there to be read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flow {
+    /// All of it.
+    Whole,
+    /// Rows must be handed on as they arrive, so the reader may not look far ahead.
+    Live,
+    /// The same, and it is a file that has no end yet, which only text can be.
+    Growing,
+}
+
 /// Bytes to read, with a name for messages.
 pub struct Source {
     pub(super) name: String,
     pub(super) bytes: Box<dyn Read + Send>,
-    /// Rows must be handed on as they arrive, so the reader may not look far ahead.
-    pub(super) live: bool,
+    pub(super) flow: Flow,
 }
 
 impl Source {
@@ -22,18 +32,19 @@ impl Source {
         if path == Path::new("-") {
             return Ok(Self::new("standard input", io::stdin()));
         }
-        Ok(Self::new(&path.display().to_string(), open_file(path)?))
+        let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+        Ok(Self::new(&path.display().to_string(), file))
     }
 
     /// Any reader.
     pub fn new(name: &str, bytes: impl Read + Send + 'static) -> Self {
-        Self { name: name.into(), bytes: Box::new(bytes), live: false }
+        Self { name: name.into(), bytes: Box::new(bytes), flow: Flow::Whole }
     }
 
-    /// Hands rows on as they arrive, once the first two lines have shown the layout.
+    /// Says how its bytes arrive.
     #[must_use]
-    pub fn live(self) -> Self {
-        Self { live: true, ..self }
+    pub fn with_flow(self, flow: Flow) -> Self {
+        Self { flow, ..self }
     }
 
     /// Counts the bytes read as steps.
@@ -41,10 +52,6 @@ impl Source {
     pub fn with_progress(self, progress: &Progress) -> Self {
         Self { bytes: Box::new(Counted(self.bytes, progress.clone())), ..self }
     }
-}
-
-fn open_file(path: &Path) -> Result<File> {
-    File::open(path).with_context(|| format!("cannot open {}", path.display()))
 }
 
 struct Counted(Box<dyn Read + Send>, Progress);

@@ -1,161 +1,101 @@
-//! Sorts one file's columns into keys and values.
+//! Sorts one file's columns by their names.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::names::{Role, role};
-use super::{Cell, ColumnOptions, Table};
+use super::names::{Role, Side, Unit, role};
+use super::record::listed;
+use super::table::Table;
 
-/// One file's columns, sorted by what they hold.
+/// One file's columns. Those that options name as keys or groups are not among its values.
 pub(super) struct Survey<'a> {
     pub table: &'a Table,
     pub identifiers: Vec<usize>,
-    pub time: Option<usize>,
-    /// Any further columns of times or frame numbers.
-    pub other_times: Vec<usize>,
-    /// A time that is not a number, such as a date. It is matched as text.
-    pub text_time: Option<usize>,
+    pub times: Vec<(usize, Unit)>,
+    pub end: Option<usize>,
     pub index: Option<usize>,
+    /// Those that could be scored.
     pub values: Vec<usize>,
+    /// Columns of words whose names say nothing.
+    pub texts: Vec<usize>,
+    /// Those that `--truth` and `--prediction` name, if this file holds that side.
+    pub named: [Vec<usize>; 2],
 }
 
 impl<'a> Survey<'a> {
-    /// `needed` is the fewest columns of values that the file can have.
-    pub fn new(table: &'a Table, options: &ColumnOptions, needed: usize) -> Result<Self> {
-        let mut survey = Self {
-            table,
-            identifiers: Vec::new(),
-            time: None,
-            other_times: Vec::new(),
-            text_time: None,
-            index: None,
-            values: Vec::new(),
+    /// `scored` holds the names given for the truth and for the predictions.
+    pub fn new(table: &'a Table, scored: [&[String]; 2], reserved: &[usize]) -> Result<Self> {
+        let find = |names: &[String]| {
+            names.iter().map(|name| table.column(name)).collect::<Result<Vec<_>>>()
         };
-        let keys = options.key.iter().map(|name| table.column(name)).collect::<Result<Vec<_>>>()?;
-        let group = options.group.as_ref().and_then(|name| table.column(name).ok());
-        // A column that the user wants scored is no key, whatever its name.
-        let scored = options
-            .truth
-            .iter()
-            .chain(&options.prediction)
-            .filter(|name| name.parse::<usize>().is_err());
-        let scored: Vec<_> = scored.flat_map(|name| table.column(name)).collect();
-        let mut texts = Vec::new();
+        let named = [find(scored[0])?, find(scored[1])?];
+        let (identifiers, times, values, texts) = Default::default();
+        let mut survey =
+            Self { table, identifiers, times, end: None, index: None, values, texts, named };
+        // pandas leaves each level of an index without a name.
+        let has_levels = table.names().iter().take_while(|name| name.is_empty()).count() > 1;
         for (column, name) in table.names().iter().enumerate() {
-            let count = |kind: fn(Cell) -> bool| {
-                survey.fields(column).filter(|field| kind(Cell::of(field))).count()
-            };
-            let is_text = count(|cell| cell == Cell::Text) > count(|cell| cell.number().is_some());
-            let (role, is_named_key) = (role(name), keys.contains(&column));
-            let may_be_key = keys.is_empty() && !scored.contains(&column);
-            match role {
-                Role::Index if survey.fields(column).all(str::is_empty) => {}
-                Role::Time
-                    if (is_named_key || may_be_key)
-                        && survey.time.or(survey.text_time).is_none() =>
-                {
-                    *(if is_text { &mut survey.text_time } else { &mut survey.time }) =
-                        Some(column);
+            let is_text = table.is_text(column);
+            match role(name) {
+                _ if survey.named.iter().any(|named| named.contains(&column)) => {
+                    survey.values.push(column)
                 }
-                Role::Time if may_be_key && !is_text => survey.other_times.push(column),
-                _ if is_named_key => survey.identifiers.push(column),
-                Role::Identifier if may_be_key => survey.identifiers.push(column),
-                _ if group == Some(column) && keys.is_empty() => survey.identifiers.push(column),
-                Role::Truth | Role::Prediction => survey.values.push(column),
-                _ if is_text => texts.push(column),
+                _ if name == "_"
+                    || (table.is_empty(column) && (table.has_header() || table.is_named())) => {}
+                Role::Time(unit) => survey.times.push((column, unit)),
+                Role::End => survey.end = survey.end.or(Some(column)),
+                Role::Identifier => survey.identifiers.push(column),
+                Role::Index if is_text || has_levels => survey.identifiers.push(column),
                 Role::Index => survey.index = survey.index.or(Some(column)),
-                Role::Unknown if group != Some(column) => survey.values.push(column),
-                _ => {}
+                _ if column == 0 && is_text && !table.is_named() => survey.identifiers.push(column),
+                _ if reserved.contains(&column) => {}
+                Role::Unknown if is_text && table.is_named() => survey.texts.push(column),
+                _ => survey.values.push(column),
             }
         }
-        if keys.is_empty() {
-            if survey.identifiers.is_empty()
-                && texts
-                    .first()
-                    .is_some_and(|&text| survey.values.iter().all(|&value| text < value))
-            {
-                survey.identifiers.push(texts[0]);
-            }
-            if !table.has_header()
-                && survey.values.len() > needed
-                && survey.rises_evenly(survey.values[0])
-            {
-                survey.time = Some(survey.values.remove(0));
-            }
-        }
+        let sides = if table.hints.is_one_side { 1 } else { 2 };
+        ensure!(
+            table.is_named()
+                || survey.values.len() <= sides
+                || survey.named.iter().filter(|named| !named.is_empty()).count() == sides,
+            "{} has no header, so the jobs of its {} columns are unknown; its first row is {}. Name each with --columns, in words such as id, time, truth and prediction",
+            table.name(),
+            table.names().len(),
+            listed(&table.sample[0])
+        );
         Ok(survey)
-    }
-
-    fn fields(&self, column: usize) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.table.sample.iter().map(move |row| row[column].as_str())
-    }
-
-    /// Whether a column with no name starts like a clock.
-    fn rises_evenly(&self, column: usize) -> bool {
-        let times: Vec<_> =
-            self.fields(column).take(5).filter_map(|field| Cell::of(field).number()).collect();
-        let steps: Vec<_> = times.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        steps.len() >= 2 && steps.iter().all(|step| (step - steps[0]).abs() < 0.05 * steps[0])
-    }
-
-    /// Whether the first rows differ in some identifier.
-    pub fn has_varying_identifier(&self) -> bool {
-        let varies = |&column: &usize| {
-            self.fields(column).zip(self.fields(column).skip(1)).any(|(a, b)| a != b)
-        };
-        self.identifiers.iter().any(varies)
-    }
-
-    /// Whether nothing but their order says which of two columns is the truth.
-    pub fn is_told_by_order(&self) -> bool {
-        self.values.len() == 2 && self.values_where(|role| role == Role::Unknown).len() == 2
-    }
-
-    /// The names of the columns of values that are not among `scored`.
-    pub fn unscored(&self, scored: &[usize]) -> Vec<&'a str> {
-        let others = self.values_where(|role| role != Role::Prediction);
-        others
-            .into_iter()
-            .filter(|column| !scored.contains(column))
-            .map(|column| self.name(column))
-            .collect()
-    }
-
-    /// The columns of values that are not among `scored`.
-    pub fn spare(&self, scored: &[usize]) -> impl Iterator<Item = usize> {
-        self.values.iter().copied().filter(|column| !scored.contains(column))
-    }
-
-    /// Whether a column's first rows have a point or a comma.
-    pub fn has_fractions(&self, column: usize) -> bool {
-        self.fields(column).any(|field| field.contains(['.', ',']))
     }
 
     pub fn name(&self, column: usize) -> &'a str {
         &self.table.names()[column]
     }
 
-    pub fn values_where(&self, holds: impl Fn(Role) -> bool) -> Vec<usize> {
-        self.values.iter().copied().filter(|&column| holds(role(self.name(column)))).collect()
+    /// The side that a column's name has a word for.
+    pub fn side(&self, column: usize) -> Option<Side> {
+        if let Role::Value(side) = role(self.name(column)) { Some(side) } else { None }
     }
 
-    /// The columns that the user named; or else those not named for the other side.
-    pub fn candidates(&self, named: &[String], other: Role) -> Result<Vec<usize>> {
-        if !named.is_empty() {
-            return named.iter().map(|name| self.table.column(name)).collect();
-        }
-        Ok(self.values_where(|role| role != other))
+    /// Whether a column is an identifier with no name of its own.
+    pub fn is_nameless(&self, column: usize) -> bool {
+        !self.table.is_named() || role(self.name(column)) == Role::Index
     }
 
-    /// Those among `columns` whose names claim a role, or all if none does.
-    pub fn prefer(&self, columns: &[usize], wanted: Role) -> Vec<usize> {
-        let claims = columns.iter().copied().filter(|&column| role(self.name(column)) == wanted);
-        Some(claims.collect::<Vec<_>>())
-            .filter(|claims| !claims.is_empty())
-            .unwrap_or(columns.into())
+    /// The columns that are not among `used`, besides an index and those that hold nothing.
+    pub fn others(&self, used: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        let mut is_used = vec![false; self.table.names().len()];
+        used.into_iter().for_each(|column| is_used[column] = true);
+        let is_index =
+            |column| role(self.name(column)) == Role::Index && !self.identifiers.contains(&column);
+        let is_other = |&column: &usize| {
+            !is_used[column]
+                && !is_index(column)
+                && self.name(column) != "_"
+                && !self.table.is_empty(column)
+        };
+        (0..is_used.len()).filter(is_other).collect()
     }
 
-    /// Whole numbers with no header may be identifiers, or halves of numbers with decimal commas.
-    pub fn is_plainly_values(&self) -> bool {
-        !self.table.has_header() && self.values.iter().all(|&column| self.has_fractions(column))
+    /// The file and its columns, for a message.
+    pub fn described(&self) -> String {
+        format!("{} has {}", self.table.name(), listed(self.table.names()))
     }
 }

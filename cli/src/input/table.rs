@@ -1,129 +1,158 @@
 //! A file as named columns, read one row at a time.
 
 use std::fmt;
-use std::ops::Range;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 
-use super::Source;
-use super::lines::Lines;
-use super::names::{folded, stem};
-use super::number::Cell;
-use super::records::{BadRow, Gap, Records, bare};
-use super::sniff::{Hints, sniff};
+use super::binary::as_text;
+use super::hints::Hints;
+use super::names::folded;
+use super::number::{Cell, Classes, Numbers};
+use super::record::{BadRow, MAX_COLUMNS, Record, bare, listed, quoted};
+use super::source::{Flow, Source};
+use super::text::{self, Layout, Line, Lines};
 
 /// How many rows are looked at to tell numbers from text.
 const SAMPLE: usize = 32;
 
-/// CSV, ARFF or text split at white space, with a cursor on one row. Memory stays constant.
+/// A file in any of the formats, with a cursor on one row. For text, memory stays constant.
 ///
 /// ```
 /// use ordeval_cli::input::{Cell, Hints, Source, Table};
 ///
 /// let source = Source::new("pipe", &b"Truth;Prediction\n0,5;0,25\n"[..]);
-/// let mut table = Table::new(source.live(), Hints::default())?;
+/// let mut table = Table::new(source, Hints::default())?;
 /// let prediction = table.column("prediction")?;
 /// while table.advance()? {
-///     assert_eq!((table.line(), table.cell(prediction)?), (2, Cell::Number(0.25)));
+///     assert_eq!((table.line(), table.score(prediction)?), (2, Cell::Number(0.25)));
 /// }
 /// # Ok::<(), anyhow::Error>(())
 /// ```
 pub struct Table {
-    records: Records,
+    lines: Lines,
+    layout: Layout,
     names: Vec<String>,
-    has_header: bool,
+    record: Record,
+    line: u64,
+    numbers: Numbers,
+    is_live: bool,
+    pub(super) hints: Hints,
     /// The first rows.
     pub(super) sample: Vec<Vec<String>>,
-    /// The decimal mark that each column has shown, or zero.
-    decimal_marks: Vec<u8>,
+    /// The empty lines before this row, or before the end.
+    pub(super) gap: u64,
+    skipped: u64,
 }
 
 impl Table {
     /// Reads far enough to know the layout. The cursor is then before the first row.
-    pub fn new(source: Source, hints: Hints) -> Result<Self> {
-        let live = source.live;
-        let mut records = Records::new(Lines::new(source));
-        let (width, header) = sniff(&mut records, hints, live)?;
-        let has_header = header.is_some();
-        let names = header
-            .unwrap_or_else(|| (1..=width).map(|number| format!("column {number}")).collect());
-        let mut table =
-            Self { records, names, has_header, sample: Vec::new(), decimal_marks: vec![0; width] };
-        table.look_ahead(if live { 1 } else { SAMPLE })?;
+    pub fn new(source: Source, mut hints: Hints) -> Result<Self> {
+        let (name, is_live) = (source.name.clone(), source.flow != Flow::Whole);
+        let mut lines = Lines::new(name, as_text(source, &mut hints)?);
+        let layout = text::layout(&mut lines, &hints, is_live)?;
+        let numbered = || (1..=layout.width).map(|number| format!("column {number}")).collect();
+        let mut table = Self {
+            names: layout.header.clone().unwrap_or_else(numbered),
+            numbers: Numbers::new(layout.width, layout.delimiter, hints.files.thousands),
+            record: Record::default(),
+            sample: Vec::new(),
+            line: 0,
+            gap: 0,
+            skipped: 0,
+            lines,
+            layout,
+            is_live,
+            hints,
+        };
+        table.take_sample(if is_live { 1 } else { SAMPLE })?;
+        if let Some(list) = table.hints.files.columns.first().filter(|_| !table.has_header()) {
+            let names = list.split(',').map(|name| name.trim().to_owned()).collect::<Vec<_>>();
+            let (given, width) = (names.len(), table.names.len());
+            ensure!(
+                given <= width && (given..width).all(|column| table.is_empty(column)),
+                "{} has {width} columns, but --columns names {given}; give it twice if the truth's differ from the predictions'",
+                table.name()
+            );
+            table.names = names;
+            table.names.resize(width, "_".into());
+        }
         Ok(table)
     }
 
-    /// Waits for so many rows, to tell the columns apart. Call it before [`Self::advance`].
-    pub fn look_ahead(&mut self, rows: usize) -> Result<()> {
-        let start = self.records.lines.mark;
-        self.records.lines.holding = true;
-        self.sample.clear();
-        let mut fault = None;
+    fn take_sample(&mut self, rows: usize) -> Result<()> {
+        let (start, mut fault) = (self.lines.mark, None);
         while self.sample.len() < rows {
             match self.advance() {
-                Ok(true) => self.sample.push(self.records.texts()),
+                Ok(true) => self.sample.push(self.record.texts()),
                 Ok(false) => break,
                 // It is reported when the cursor reaches it.
-                Err(error) if error.is::<BadRow>() => fault = fault.or(Some(error)),
+                Err(error) if self.is_live && error.is::<BadRow>() => fault = fault.or(Some(error)),
                 Err(error) => return Err(error),
             }
         }
-        (self.records.lines.mark, self.records.lines.holding) = (start, false);
+        (self.lines.mark, self.lines.holding, self.skipped) = (start, false, 0);
         // With no good row, the columns cannot be told apart, and that would hide the cause.
-        fault.filter(|_| self.sample.is_empty()).map_or(Ok(()), Err)
+        ensure!(
+            !self.sample.is_empty(),
+            fault.unwrap_or_else(|| anyhow!("{}: found no rows of numbers", self.name()))
+        );
+        Ok(())
     }
 
     /// Takes the first row as the header, if there is none and `is_header` says so. Call it before
     /// [`Self::advance`].
     pub fn promote_header(&mut self, is_header: impl Fn(&[String]) -> bool) -> Result<()> {
         let first = self.sample.first().map(|row| &row[..self.names.len()]);
-        if let Some(names) = first.filter(|row| !self.has_header && is_header(row)) {
-            (self.names, self.has_header) = (names.to_vec(), true);
+        if let Some(names) = first.filter(|row| !self.is_named() && is_header(row)) {
+            (self.names, self.layout.header) = (names.to_vec(), Some(names.to_vec()));
             self.sample.remove(0);
             self.advance()?;
         }
         Ok(())
     }
 
-    /// Forgets columns after the first `least` that separators at the ends of lines have made. A
-    /// later row with anything there is a [`BadRow`].
-    pub fn drop_empty_columns(&mut self, least: usize) {
-        let last = (least..self.names.len()).rfind(|&column| !self.is_empty(column));
-        self.names.truncate(last.map_or(least, |last| last + 1));
-    }
-
     /// Whether a column has no name, and nothing in the first rows.
-    fn is_empty(&self, column: usize) -> bool {
-        (!self.has_header || self.names[column].is_empty())
+    pub fn is_empty(&self, column: usize) -> bool {
+        (!self.has_header() || self.names[column].is_empty())
             && self.sample.iter().all(|row| row[column].is_empty())
     }
 
-    /// Promises that no other columns will be read, which makes a wide table quicker.
-    pub fn read_only(&mut self, columns: impl Iterator<Item = usize>) {
-        let mut columns: Vec<_> = columns.chain([0, self.names.len()]).collect();
-        columns.sort_unstable();
-        let between = columns.windows(2).map(|pair| pair[0] + 1..pair[1]);
-        self.records.unread = between.max_by_key(Range::len).unwrap_or_default();
+    /// Whether a column's first rows hold words, and no value.
+    pub(super) fn is_text(&self, column: usize) -> bool {
+        let cells = || self.sample.iter().map(|row| self.as_score(row[column].as_bytes()));
+        cells().any(|cell| cell == Cell::Text) && cells().all(|cell| cell.number().is_none())
     }
 
-    /// What each column measures: its name without case, punctuation or words such as `true`.
-    pub fn stems(&self) -> Vec<String> {
-        self.names.iter().map(|name| stem(name)).collect()
+    /// Whether the columns named for scoring, or else the last, hold class words and no numbers.
+    pub(super) fn scores_words(&self) -> bool {
+        let mut scored: Vec<_> =
+            (0..self.names.len()).filter(|&at| self.hints.is_scored(&self.names[at])).collect();
+        scored.extend(scored.is_empty().then_some(self.names.len() - 1));
+        let fields =
+            || self.sample.iter().flat_map(|row| scored.iter().map(|&at| row[at].as_bytes()));
+        fields().all(|field| Cell::parse(field).number().is_none())
+            && fields()
+                .any(|field| Cell::parse(field) == Cell::Text && self.as_score(field) != Cell::Text)
     }
 
     /// The file's name.
     pub fn name(&self) -> &str {
-        &self.records.lines.name
+        &self.lines.name
     }
 
-    /// The columns' names: `column 1` and so on if there is no header.
+    /// The columns' names: `column 1` and so on if they have none.
     pub fn names(&self) -> &[String] {
         &self.names
     }
 
     /// Whether the file names its columns.
     pub fn has_header(&self) -> bool {
-        self.has_header
+        self.layout.header.is_some()
+    }
+
+    /// Whether the file or `--columns` does.
+    pub fn is_named(&self) -> bool {
+        self.has_header() || !self.hints.files.columns.is_empty()
     }
 
     /// Finds a column by its name, in any case, or by its number from 1.
@@ -131,45 +160,41 @@ impl Table {
         let places = |matches: &dyn Fn(&str) -> bool| -> Vec<usize> {
             (0..self.names.len()).filter(|&place| matches(&self.names[place])).collect()
         };
-        let mut found = places(&|other| other == name);
+        let (mut found, wanted) = (places(&|other| other == name), folded(name));
         if found.is_empty() {
-            found = places(&|other| folded(other) == folded(name));
+            found = places(&|other| folded(other) == wanted);
         }
         match (&found[..], name.parse::<usize>()) {
             (&[place], _) => Ok(place),
             ([], Ok(number)) if (1..=self.names.len()).contains(&number) => Ok(number - 1),
             ([], _) => {
-                Err(anyhow!("{} has no column '{name}'; it has {}", self.name(), self.listed()))
+                bail!("{} has no column '{name}'; it has {}", self.name(), listed(&self.names))
             }
             _ => bail!("{} has several columns named '{name}'; give one's number", self.name()),
         }
-    }
-
-    /// The first names, for a message.
-    pub(super) fn listed(&self) -> String {
-        let listed = |(column, name): (usize, &String)| {
-            quoted(name.as_bytes()) + if self.is_empty(column) { " (empty)" } else { "" }
-        };
-        let names: Vec<_> = self.names.iter().enumerate().take(12).map(listed).collect();
-        names.join(", ") + if self.names.len() > names.len() { " and more" } else { "" }
     }
 
     /// Moves to the next row, waiting for it if need be. False at the end. After a [`BadRow`],
     /// reading may go on.
     #[inline]
     pub fn advance(&mut self) -> Result<bool> {
-        self.records.gap.rows = 0;
-        while self.records.advance()? {
-            let (found, width) = (self.records.len(), self.names.len());
-            let first = self.records.raw(0);
-            let is_comment = matches!(first, [b'#' | b'%'] | [b'#' | b'%', b' ', ..]);
-            if !is_comment
-                && (found == width || (found > width && self.records.is_empty_from(width)))
-            {
-                return Ok(true);
-            }
-            if !matches!(first, [b'#' | b'%', ..]) {
-                return Err(self.fault(format_args!("expected {width} fields, but found {found}")));
+        self.gap = 0;
+        while let Some(line) = self.lines.next()? {
+            self.line = self.lines.mark.line;
+            let kind = self.layout.syntax.parse(&mut self.lines, line, &mut self.record)?;
+            let is_narrow = self.record.fields.len() <= MAX_COLUMNS;
+            ensure!(
+                is_narrow,
+                "{}:{}: more than the limit of 16,384 columns",
+                self.name(),
+                self.line
+            );
+            match kind {
+                Line::Row => return Ok(true),
+                Line::Empty => self.gap += 1,
+                Line::Comment => {}
+                Line::Skipped => self.skipped += 1,
+                Line::Bad(cause) => return Err(self.fault(cause)),
             }
         }
         Ok(false)
@@ -178,13 +203,12 @@ impl Table {
     /// The line on which the row starts, from 1.
     #[inline]
     pub fn line(&self) -> u64 {
-        self.records.line
+        self.line
     }
 
-    /// The empty rows before this row, or before the end.
-    #[inline]
-    pub(super) fn gap(&self) -> Gap {
-        self.records.gap
+    /// How many lines so far were passed over: a log's other output, or rows made into comments.
+    pub fn skipped(&self) -> u64 {
+        self.skipped
     }
 
     /// A field of the row, without padding or quotes.
@@ -196,40 +220,65 @@ impl Table {
     /// A field of the row, with any padding.
     #[inline]
     pub fn field(&self, column: usize) -> &[u8] {
-        debug_assert!(!self.records.unread.contains(&column));
-        self.records.raw(column)
+        self.record.field(column)
     }
 
-    /// A field of the row as a number. In a column with both `1.5` and `1,5`, one of the marks
-    /// may set thousands apart, so that is a [`BadRow`].
+    /// A field of the row as a number. One whose point or comma is in doubt is a [`BadRow`]: at
+    /// once if the source is live, or else from [`Self::check_numbers`].
     #[inline]
-    pub fn cell(&mut self, column: usize) -> Result<Cell> {
-        let field = self.field(column);
-        let cell = Cell::parse(field);
-        if let Cell::Number(_) = cell
-            && let Some(&mark) = field.iter().find(|&&byte| matches!(byte, b'.' | b','))
-            && mark != self.decimal_marks[column]
-        {
-            if self.decimal_marks[column] != 0 {
-                let (name, field) = (&self.names[column], quoted(field));
-                return Err(self.fault(format_args!(
-                    "'{name}' has both points and commas in its numbers, as in {field}; use one decimal mark and no thousands separator"
-                )));
-            }
-            self.decimal_marks[column] = mark;
+    pub(super) fn number(&mut self, column: usize) -> Result<Cell> {
+        match self.numbers.read(column, self.record.field(column), self.line) {
+            Ok(cell) if !self.is_live => Ok(cell),
+            Ok(cell) => match self
+                .numbers
+                .doubt(column)
+                .filter(|_| self.field(column).iter().any(|byte| b".,".contains(byte)))
+            {
+                Some((_, cause)) => Err(self.fault(cause)),
+                None => Ok(cell),
+            },
+            Err(cause) => Err(self.fault(format_args!("{} {cause}", quoted(&self.names[column])))),
         }
-        Ok(cell)
+    }
+
+    /// The same, with class words and truth values as their numbers.
+    #[inline]
+    pub fn score(&mut self, column: usize) -> Result<Cell> {
+        match (self.number(column)?, &self.hints.classes) {
+            (cell @ (Cell::Number(_) | Cell::Blank), None) => Ok(cell),
+            (Cell::Number(_), Some(classes)) if !classes.are_numbered && classes.value(self.text(column)).is_none() => {
+                Err(self.fault(format_args!(
+                    "{} is a number among class words; give each word its number, as in --classes low=1,high=2",
+                    quoted(self.text(column))
+                )))
+            }
+            (cell, classes) => Ok(word(self.text(column), classes).map_or(cell, Cell::Number)),
+        }
+    }
+
+    pub(super) fn as_score(&self, field: &[u8]) -> Cell {
+        word(field, &self.hints.classes).map_or_else(|| Cell::parse(field), Cell::Number)
+    }
+
+    /// Refuses a column whose numbers, now that all are read, could be a thousand times larger.
+    pub(super) fn check_numbers(&self) -> Result<()> {
+        let doubt = (0..self.names.len()).find_map(|column| self.numbers.doubt(column));
+        doubt.map_or(Ok(()), |(line, cause)| bail!("{}:{line}: {cause}", self.name()))
     }
 
     /// A [`BadRow`] that names the file and the line.
+    #[cold]
     pub fn fault(&self, cause: impl fmt::Display) -> anyhow::Error {
-        self.records.fault(cause)
+        BadRow(format!("{}:{}: {cause}", self.name(), self.line)).into()
     }
 }
 
-/// The start of a field, for a message.
-pub fn quoted(field: &[u8]) -> String {
-    let text = String::from_utf8_lossy(field);
-    let start: String = text.chars().take(60).collect();
-    format!("'{start}{}'", if start.len() < text.len() { "..." } else { "" })
+fn word(field: &[u8], classes: &Option<Classes>) -> Option<f64> {
+    match classes {
+        Some(classes) => classes.value(field),
+        None => ["false", "true"]
+            .iter()
+            .position(|word| word.as_bytes().eq_ignore_ascii_case(field))
+            .map(|value| value as f64),
+    }
 }

@@ -8,13 +8,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
-use layout::Layout;
+use layout::Wanted;
 use ordeval::questionnaire::{Form, Questionnaire, Scores};
 use outcome::Outcome;
 use rayon::prelude::*;
 use subjects::Subjects;
 
-use crate::input::{check_one_standard_input, quoted};
+use crate::input::{FileOptions, check_one_standard_input, quoted};
 use crate::output::{self, Format};
 use crate::parallel::in_order;
 
@@ -38,9 +38,17 @@ pub struct Arguments {
     /// The questionnaire
     #[arg(long, default_value = "bdi")]
     form: FormName,
+    /// The columns of answers in the form's order, such as q1,q2,q3 or q1..q8, if there are others
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    items: Vec<String>,
+    /// The columns that identify a subject; subject=id if the predictions' name differs
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    key: Vec<String>,
     /// Skip and count subjects with no prediction, an unknown answer or a second line
     #[arg(long)]
     skip_bad: bool,
+    #[command(flatten)]
+    files: FileOptions,
     #[command(flatten)]
     format: Format,
 }
@@ -77,7 +85,7 @@ fn tally(
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Arguments { truth, predictions, form, skip_bad, format } = arguments;
+    let Arguments { truth, predictions, form, items, key, skip_bad, files, format } = arguments;
     check_one_standard_input(&[truth, predictions])?;
     let form = match form {
         FormName::Bdi => Form::BDI,
@@ -85,9 +93,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         FormName::Phq8 => Form::PHQ8,
         FormName::Phq9 => Form::PHQ9,
     };
-    let true_layout = Layout::open(truth, form.items().len())?;
-    let mut layout = Layout::open(predictions, form.items().len())?;
-    layout.follow(&true_layout)?;
+    let wanted = Wanted { count: form.items().len(), items, key };
+    let [true_layout, layout] = wanted.open([truth, predictions], files)?;
+    let mut unused = [true_layout.unused(), layout.unused()].concat();
+    unused.sort_unstable();
+    unused.dedup();
     let read = |layout, is_truth| Subjects::read(layout, &form, is_truth, *skip_bad);
     let (subjects, predicted) = rayon::join(|| read(true_layout, true), || read(layout, false));
     let (subjects, mut predicted) = (subjects?, predicted?);
@@ -116,6 +126,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         skipped: subjects.names.count() as usize - questionnaire.count() as usize,
         duplicates: subjects.duplicates + predicted.duplicates,
         without_truth: matches.without_truth,
+        skipped_lines: subjects.skipped_lines + predicted.skipped_lines,
+        unused,
     };
     match format {
         Format { json: true, .. } => output::print(outcome.json()),

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde_json::{Map, json};
 
+use crate::input::listed;
 use crate::output::{self, counted, printable};
 
 /// Each measure's key, and what it compares.
@@ -21,11 +22,23 @@ pub(super) struct Outcome {
     pub skipped: usize,
     pub duplicates: usize,
     pub without_truth: usize,
+    pub skipped_lines: usize,
+    /// The columns that were given no job.
+    pub unused: Vec<String>,
 }
 
 impl Outcome {
     fn rows(&self) -> impl Iterator<Item = ((&str, &str), [f64; 3])> {
         MEASURES.into_iter().zip(self.scores)
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        let mut remarks =
+            output::count_notes(&[(self.skipped_lines, "Skipped", "line", "of other text")]);
+        remarks.extend(
+            (!self.unused.is_empty()).then(|| format!("Not used: {}.", listed(&self.unused))),
+        );
+        remarks
     }
 
     pub fn json(&self) -> String {
@@ -38,6 +51,7 @@ impl Outcome {
             "n": self.subjects,
             "measures": measures.collect::<Map<_, _>>(),
             "counts": {"skipped": self.skipped, "duplicates": self.duplicates, "without_truth": self.without_truth},
+            "remarks": self.remarks(),
         });
         format!("{:#}\n", json!({"schema": 1, "results": [result]}))
     }
@@ -79,6 +93,7 @@ impl Outcome {
             (self.without_truth, "Ignored", "prediction", "with no truth"),
         ];
         let mut notes = output::count_notes(&counts);
+        notes.extend(self.remarks());
         if !beaten.is_empty() {
             notes.insert(
                 0,

@@ -15,6 +15,7 @@ pub(super) struct Subjects {
     pub names: Dictionary,
     /// How many lines repeated a subject.
     pub duplicates: usize,
+    pub skipped_lines: usize,
     file: String,
     items: usize,
     lines: RowLines,
@@ -33,18 +34,28 @@ pub(super) struct Matches {
 impl Subjects {
     /// In predictions, repeated subjects are left for [`Self::matched_to`] to find.
     pub fn read(layout: Layout, form: &Form, is_truth: bool, skip_bad: bool) -> Result<Self> {
-        let Layout { mut table, identifier, columns, .. } = layout;
+        let Layout { mut table, key, columns, .. } = layout;
         let (file, items) = (table.name().into(), columns.len());
         let (names, lines, answers) = Default::default();
         let short = |item| std::array::from_fn(|byte| answer(form, item, &[byte as u8]));
         let short: Vec<_> = columns.iter().copied().zip((0..items).map(short)).collect();
-        let mut subjects = Self { names, duplicates: 0, file, items, lines, answers };
-        let mut headroom = Headroom::default();
+        let mut subjects =
+            Self { names, duplicates: 0, skipped_lines: 0, file, items, lines, answers };
+        // Delimiters at the ends of lines made these.
+        let last = key.iter().chain(&columns).max().copied().unwrap_or(0);
+        let nameless: Vec<_> =
+            (last + 1..table.names().len()).filter(|&at| table.is_empty(at)).collect();
+        let (mut headroom, mut joined) = (Headroom::default(), Vec::new());
         while table.advance()? {
             let Self { names, duplicates, lines, answers, .. } = &subjects;
             let held = || names.size() + lines.size() + size_of_val(&**answers);
             let next = names.count();
             headroom.keep(next as usize + duplicates, held).map_err(|cause| table.fault(cause))?;
+            if !nameless.iter().all(|&column| table.text(column).is_empty()) {
+                return Err(
+                    table.fault(format_args!("expected {} fields, but found more", nameless[0]))
+                );
+            }
             let start = subjects.answers.len();
             subjects.answers.resize(start + items, UNKNOWN);
             if let Err(item) = read_row(&table, form, &short, &mut subjects.answers[start..]) {
@@ -55,7 +66,12 @@ impl Subjects {
                 }
                 subjects.answers[start] = UNKNOWN;
             }
-            let (name, names) = (table.text(identifier), &mut subjects.names);
+            if key.len() > 1 {
+                joined =
+                    key.iter().map(|&column| table.text(column)).collect::<Vec<_>>().join(&b'\t');
+            }
+            let name = if let [column] = key[..] { table.text(column) } else { &joined };
+            let names = &mut subjects.names;
             let subject = if is_truth { names.number(name) } else { names.append(name) };
             if subject == next {
                 subjects.lines.push(subject, table.line());
@@ -64,6 +80,7 @@ impl Subjects {
                 subjects.repeat(|| subject, table.line(), skip_bad)?;
             }
         }
+        subjects.skipped_lines = table.skipped() as usize;
         Ok(subjects)
     }
 

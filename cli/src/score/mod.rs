@@ -29,8 +29,8 @@ use crate::report;
 const UNMET: u8 = 3;
 
 const EXAMPLES: &str = "\
-Reads CSV with commas, semicolons or tabs, and ARFF, with or without a header. A line may have up
-to 1 MiB and 16,384 columns.
+Reads CSV and other delimited text, ARFF, JSON Lines, serial logs, Parquet, .npy, .xlsx and gzip.
+Options and the columns' names choose what is scored; whatever they leave open stops the run.
 
 Examples:
   ordeval score results.csv

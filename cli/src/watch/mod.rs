@@ -83,7 +83,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut watcher = Watcher { session: session.clone(), saver, screen, is_save_failing: false };
 
     let (sender, receiver) = mpsc::sync_channel(QUEUE);
-    let reader = Reader { arguments: arguments.clone(), session, sender, complaints: 0 };
+    let reader =
+        Reader { arguments: arguments.clone(), session, sender, complaints: 0, skipped_before: 0 };
     let waiting = thread::current();
     thread::spawn(move || {
         reader.run();

@@ -13,20 +13,22 @@ use super::report;
 use super::rotation::Files;
 use super::session::Shared;
 use super::span::Span;
-use crate::input::{BadRow, Cell, Hints, Source, Table, pairs_within, quoted, remarks_within};
+use crate::input::{
+    BadRow, Cell, Flow, Hints, Source, Table, check_columns_option, pairs_within, quoted,
+};
 
 /// Later bad rows are only counted, so that a broken feed cannot flood the output.
 const MOST_COMPLAINTS: u32 = 10;
 /// Names become labels, whose length has a limit.
 const LONGEST_NAME: usize = 200;
-/// How many rows show whether a column with no name is a clock.
-const CLOCK_ROWS: usize = 5;
 
 pub(super) struct Reader {
     pub arguments: Arguments,
     pub session: Shared,
     pub sender: SyncSender<Message>,
     pub complaints: u32,
+    /// The lines that were skipped in earlier files.
+    pub skipped_before: u64,
 }
 
 impl Reader {
@@ -43,28 +45,24 @@ impl Reader {
     }
 
     fn read_pipe(&mut self) -> Result<()> {
-        let source = Source::open(&self.arguments.input)?;
+        let source = Source::open(&self.arguments.input)?.with_flow(Flow::Live);
         self.read(self.table(source)?, &Trail::default(), 0)
     }
 
     /// Reads far enough to choose the columns.
     fn table(&self, source: Source) -> Result<Table> {
-        let options = &self.arguments.columns;
+        let mut hints = Hints::new(&self.arguments.columns);
         let known: Vec<_> =
             (self.session.lock().streams.iter()).flat_map(|stream| stream.names.clone()).collect();
-        if !known.is_empty() {
-            // A later file may have no header, whatever the first one had.
-            let hints = Hints { prefers_data: true, ..Hints::default() };
-            let mut table = Table::new(source.live(), hints)?;
-            table.promote_header(|row| known.iter().all(|name| row.contains(name)))?;
-            return Ok(table);
+        if known.is_empty() {
+            let table = Table::new(source, hints)?;
+            return check_columns_option([&table]).map(|()| table);
         }
-        let mut table = Table::new(source.live(), options.hints())?;
-        if !table.has_header() && table.names().len() > 2 && pairs_within(&table, options).is_err()
-        {
-            table.look_ahead(CLOCK_ROWS)?;
-        }
-        remarks_within(&table, options).into_iter().for_each(|remark| self.notice(remark));
+        // A later file may have no header, whatever the first one had.
+        (hints.files.header, hints.prefers_data, hints.is_continued) = (None, true, true);
+        hints.scored.extend(known.iter().cloned());
+        let mut table = Table::new(source, hints)?;
+        table.promote_header(|row| known.iter().all(|name| row.contains(name)))?;
         Ok(table)
     }
 
@@ -81,7 +79,8 @@ impl Reader {
             position = part.counted.clone();
             let follower = Follower::new(part, at_end, self.sender.clone());
             let trail = follower.trail.clone();
-            match self.table(Source::new(&name, follower)) {
+            let flow = if at_end == AtEnd::Stop { Flow::Live } else { Flow::Growing };
+            match self.table(Source::new(&name, follower).with_flow(flow)) {
                 Ok(table) => {
                     self.read(table, &trail, counted)?;
                     position = self.session.lock().position.clone();
@@ -110,10 +109,11 @@ impl Reader {
         if session.streams.is_empty() {
             session.width = table.names().len();
             let pairs = pairs_within(table, &self.arguments.columns)?;
-            session.check_room_for(pairs.len())?;
-            for (truth, prediction) in pairs {
-                session.add_stream([truth, prediction].map(name), [truth, prediction])?;
+            session.check_room_for(pairs.columns.len())?;
+            for columns in pairs.columns {
+                session.add_stream(columns.map(name), columns)?;
             }
+            pairs.remark.into_iter().for_each(|remark| self.notice(remark));
         } else if table.has_header() {
             for stream in &mut session.streams {
                 for (column, wanted) in stream.columns.iter_mut().zip(&stream.names) {
@@ -139,12 +139,17 @@ impl Reader {
     /// Counts the rows after line `counted`.
     fn read(&mut self, mut table: Table, trail: &Trail, counted: u64) -> Result<()> {
         let columns = self.columns(&table)?;
-        table.read_only(columns.iter().flatten().copied());
+        if counted == 0 {
+            self.skipped_before = self.session.lock().skipped_lines;
+        }
         let (mut samples, mut messages) = (Vec::new(), Vec::new());
         loop {
             let mut fault = match self.next_row(&mut table, &columns, &mut samples) {
                 Ok(true) => None,
-                Ok(false) => return Ok(()),
+                Ok(false) => {
+                    self.session.lock().skipped_lines = self.skipped_before + table.skipped();
+                    return Ok(());
+                }
                 Err(error) if error.is::<BadRow>() => Some(error),
                 Err(error) => return Err(error),
             };
@@ -156,6 +161,7 @@ impl Reader {
                 return Ok(());
             }
             session.rows += 1;
+            session.skipped_lines = self.skipped_before + table.skipped();
             trail.advance(&mut session.position, table.line());
             if fault.is_some() {
                 session.unreadable += 1;
@@ -198,14 +204,14 @@ impl Reader {
         }
         samples.clear();
         for &[truth, prediction] in columns {
-            let truth = match table.cell(truth)? {
+            let truth = match table.score(truth)? {
                 Cell::Number(truth) if !self.arguments.missing.contains(&truth) => {
                     Some(truth as f32)
                 }
                 Cell::Text => Some(f32::NAN),
                 _ => None,
             };
-            samples.push((truth, table.cell(prediction)?.number().unwrap_or(f64::NAN) as f32));
+            samples.push((truth, table.score(prediction)?.number().unwrap_or(f64::NAN) as f32));
         }
         Ok(true)
     }

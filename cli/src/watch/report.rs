@@ -30,7 +30,7 @@ pub(super) fn line(event: &str, fields: Value) -> String {
 pub(super) fn scores(session: &Session, event: &str) -> Result<String> {
     let results = session.streams.iter().map(stream_json).collect::<Result<Vec<_>>>()?;
     let (rows, unreadable) = (session.rows, session.unreadable);
-    let mut fields = json!({"rows": rows, "unreadable_rows": unreadable});
+    let mut fields = json!({"rows": rows, "unreadable_rows": unreadable, "skipped_lines": session.skipped_lines});
     // `json!` would copy the whole tree at each level.
     fields["results"] = results.into();
     Ok(line(event, fields))
@@ -87,6 +87,7 @@ pub(super) fn table(stream: &Stream) -> Result<Vec<Vec<String>>> {
 pub(super) fn notes(session: &Session, stream: &Stream) -> Result<Vec<String>> {
     let mut notes = count_notes(&[
         (session.unreadable as usize, "Skipped", "row", "that could not be read"),
+        (session.skipped_lines as usize, "Skipped", "line", "of other text"),
         (stream.missing_truth as usize, "Saw", "row", "with no truth"),
     ]);
     notes.extend(counter_notes(stream.scopes()?[1].counters()));

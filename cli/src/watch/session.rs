@@ -39,6 +39,8 @@ pub(super) struct Session {
     /// Rows read, unreadable ones included.
     pub rows: u64,
     pub unreadable: u64,
+    /// Lines of a log that were no rows.
+    pub skipped_lines: u64,
     pub position: Position,
     /// Milliseconds since the start.
     pub now: u64,
@@ -111,6 +113,7 @@ impl Session {
             width: 0,
             rows: 0,
             unreadable: 0,
+            skipped_lines: 0,
             position: Position::default(),
             now: 0,
             is_save_failing: false,

@@ -82,20 +82,48 @@ fn position_serves_only_without_a_key() {
     let files =
         [("t.csv", TRUTH), ("p.csv", "arousal\n1\n2\n3\n5\n"), ("short.csv", "arousal\n1\n2\n")];
     let folder = Folder::with(&files);
-    assert_measure(&folder.result("score t.csv p.csv"), "mae", 0.25);
-    let text = folder.text("score t.csv p.csv");
-    assert!(
-        text.contains("Paired the rows by position")
-            && text.contains("no predictions for 'valence'")
+    folder.refuses("score t.csv p.csv", "are in the same order, give --by-position");
+    assert_measure(&folder.result("score t.csv p.csv --by-position"), "mae", 0.25);
+    folder.refuses("score p.csv short.csv", "p.csv has 4 rows but short.csv has 2 rows");
+    // An index that only counts the rows is no other column.
+    assert_measure(
+        &two(",x\n0,1\n1,5\n", "\"\",\"x\"\n\"1\",2\n\"2\",6\n").result("score f g"),
+        "mae",
+        1.0,
     );
-    folder.refuses("score t.csv short.csv", "t.csv has 4 rows but short.csv has 2 rows");
+    two(",x\n1,5\n0,1\n", "x\n1\n5\n")
+        .refuses("score f g", "f:3: the rows' index does not count up");
 }
 
 #[test]
 fn doubtful_keys_need_an_option() {
     for (truth, predictions, cause, option) in [
-        (",x\n7,1\n3,2\n", ",x\n3,2\n7,1\n", "p.csv:2: the row's index differs", "--key 1"),
-        ("307,1\n300,2\n", "300,2\n307,1\n", "cannot tell which columns", "--key 1"),
+        (",x\n7,1\n3,2\n", ",x\n3,2\n7,1\n", "If it identifies the rows, give --key 1", "--key 1"),
+        (
+            "song_id,x\n1,1\n2,5\n",
+            "musicId,x\n2,5\n1,1\n",
+            "give --key song_id=musicId",
+            "--key song_id=musicId",
+        ),
+        (
+            "row_id,essay_id,x\n1,2,1\n2,1,5\n",
+            "1,5\n2,1\n",
+            "p.csv has no header",
+            "--columns essay_id,x",
+        ),
+        (
+            "row_id,essay_id,x\n1,2,1\n2,1,5\n",
+            "5,1\n1,2\n",
+            "p.csv has no header",
+            "--key essay_id=2",
+        ),
+        (
+            "a,0,1\na,1,5\n",
+            "5,a,1.0\n1,a,0.0\n",
+            "--columns",
+            "--columns name,time,x --columns x,name,time",
+        ),
+        ("307,1\n300,2\n", "300,2\n307,1\n", "Name each with --columns", "--key 1"),
         (
             "time,x\n0,1\n1,2\n",
             "frame,x\n0,1\n1,2\n",
@@ -112,13 +140,25 @@ fn doubtful_keys_need_an_option() {
 #[test]
 fn other_keys_are_found() {
     for (truth, predictions) in [
-        ("Participant_ID,label\n307,1\n300,2\n", "id,score\n300,2\n307,1\n"),
+        ("Participant_ID,label\n307,1\n300,2\n", "participant,score\n300,2\n307,1\n"),
+        ("subject,label\nann,1\nbo,2\n", "bo,2\nann,1\n"),
+        ("tweet,label\nso tired,1\nfine,2\n", "pred,tweet\n2,fine\n1,so tired\n"),
+        (",,x\ns1,0,1\ns1,1,2\n", ",,x\ns1,1,2\ns1,0,1\n"),
+        ("time,x\nbefore,1\nafter,2\n", "time,x\nafter,2\nbefore,1\n"),
+        (
+            "date,x\n2026-03-01,1\n2026-03-02,2\n",
+            "date,x\n2026/03/02 00:00:00,2\n2026-03-01T00:00,1\n",
+        ),
+        (
+            "time,x\n2026-03-01T08:00:00Z,1\n2026-03-01T09:00:00Z,2\n",
+            "time,x\n2026-03-01 10:00:00+01:00,2\n2026-03-01 08:00:00 UTC,1\n",
+        ),
+        (
+            "file,start,end,x\na,0 days 00:00:00.500000,0 days 00:00:02,1\na,0 days 00:00:00.500000,0 days 00:00:01,2\n",
+            "file,start,end,x\na,0.5,1.0,2\na,0.5,2.0,1\n",
+        ),
         ("frame,time,x\n1,0.5,1\n2,1,2\n", "time,x\n1,2\n0.5,1\n"),
         ("time,x\n12:00,1\n12:01,2\n", "time,x\n12:01,2\n12:00,1\n"),
-        (
-            "a;0;1\na;0.1;2\na;0.2;3\n",
-            "a;0.2;3\na;0.3;3\na;0.4;3\nb;0.5;3\nb;0.6;3\na;0;1\na;0.1;2\n",
-        ),
     ] {
         assert_measure(
             &Folder::with(&[("t", truth), ("p", predictions)]).result("score t p"),
@@ -158,7 +198,7 @@ fn folders_pair_files_by_name() {
 #[test]
 fn unmarked_minus_fives_stop_the_run() {
     let folder = Folder::with(&[("a.csv", "truth,prediction\n0.5,0.5\n-5,x\n-1,-1\nNA,0\n")]);
-    folder.refuses("score a.csv", "a.csv:3: 'truth' is -5, but otherwise lies in -1..1. If that marks unusable rows, give --missing -5");
+    folder.refuses("score a.csv", "a.csv:3: 'truth' is -5, but otherwise lies in -1..0.5. If that marks unusable rows, give --missing -5");
     let result = folder.result("score a.csv --missing -5");
     assert_eq!([&result["n"], &result["counts"]["missing_truth"]], [2, 2]);
     folder.refuses("score a.csv --scale -1..1", "a.csv:3: -5 in 'truth' is off the scale");
@@ -187,7 +227,7 @@ fn several_systems_keep_the_same_rows() {
     assert_eq!([series.systems[0].skipped, series.systems[1].skipped], [0, 1]);
 }
 
-fn two(truth: &str, predictions: &str) -> Folder {
+pub fn two(truth: &str, predictions: &str) -> Folder {
     Folder::with(&[("f", truth), ("g", predictions)])
 }
 
@@ -196,10 +236,9 @@ fn copies_of_the_truth_and_metadata_are_not_predictions() {
     let (plain, folds) = ("id,phq\n1,1\n2,5\n3,9\n", "id,fold,truth\n1,0,1\n2,1,5\n3,2,9\n");
     for (truth, predictions) in [
         (plain, "id,phq,prediction\n1,1,2\n2,5,3\n3,9,7\n"),
+        (plain, "id,phq,pred_std\n1,2,1\n2,3,1\n3,7,2\n"),
         (plain, "id,phq,y_pred\n3,9,7\n1,1,2\n2,5,3\n"),
         (folds, "id,fold,pred\n1,0,2\n2,1,3\n3,2,7\n"),
-        (folds, "id,fold,truth\n1,0,2\n2,1,3\n3,2,7\n"),
-        ("id,age,phq\n1,30,1\n2,NA,5\n3,50,9\n", "id,age,phq\n3,50,7\n1,30,2\n2,NA,3\n"),
     ] {
         let all = two(truth, predictions).json("score f g");
         assert_eq!(all["results"].as_array().unwrap().len(), 1, "{predictions}");
@@ -212,7 +251,17 @@ fn copies_of_the_truth_and_metadata_are_not_predictions() {
             "--truth phq",
         ),
         (plain, "id,phq,model\n1,1,2\n2,5,3\n3,9,7\n", "--prediction model"),
-        (plain, "id,phq,pred_std\n1,2,1\n2,3,1\n3,7,2\n", "--prediction phq"),
+        (folds, "id,fold,truth\n1,0,2\n2,1,3\n3,2,7\n", "--truth truth"),
+        (
+            "id,age,phq\n1,30,1\n2,NA,5\n3,50,9\n",
+            "id,age,phq\n3,50,7\n1,30,2\n2,NA,3\n",
+            "--truth phq",
+        ),
+        (
+            "id,flag,phq\n1,0,1\n2,0,5\n3,1,9\n",
+            "id,flag,phq8\n1,0,2\n2,1,3\n3,1,7\n",
+            "--truth phq --prediction phq8",
+        ),
     ] {
         let folder = two(truth, predictions);
         folder.refuses("score f g", option.split(' ').next().unwrap());
@@ -221,82 +270,20 @@ fn copies_of_the_truth_and_metadata_are_not_predictions() {
 }
 
 #[test]
-fn two_clocks_with_no_name_are_not_scored() {
-    type Time = fn(u32) -> u32;
-    let times: [(u32, Time); 7] = [
-        (2, |row| 7 * row),
-        (30, |row| row * row),
-        (30, |row| 100 - row),
-        (30, |row| row % 2),
-        (30, |row| row % 3),
-        (30, |row| (row % 10).pow(2) + 3 * (row / 10)),
-        (30, |row| row / 4),
-    ];
-    for (rows, time) in times {
-        for is_first in [true, false].into_iter().take(if rows > 2 { 2 } else { 1 }) {
-            let file = |late: f64, error: f64| -> String {
-                let line = |row| {
-                    let time = f64::from(time(row)) / 25.0 + late;
-                    let score = f64::from((row + 5) * (row + 5) % 11) / 8.0 + error;
-                    if is_first { format!("{time},{score}\n") } else { format!("{score},{time}\n") }
-                };
-                (0..rows).map(line).collect()
-            };
-            let sides = [("f", 0.01, 0.0), ("g", 0.03, 0.25), ("h", 0.01, 0.5)];
-            let files = Folder::with(&sides.map(|(name, late, error)| (name, file(late, error))));
-            let [time, score] = if is_first { [1, 2] } else { [2, 1] };
-            let cause = format!("g: 'column {time}' could be a time or a score");
-            files.refuses("score f g --by-position", &cause);
-            files.refuses("compare f g h --by-position", &cause);
-            let named = format!("score f g --by-position --truth {score} --prediction {score}");
-            assert_measure(&files.result(&named), "bias", 0.25);
-        }
+fn several_numbers_with_no_header_are_never_guessed_at() {
+    let files = two("0.5,0.1\n1.5,0.3\n2.5,0.2\n", "0.5,0.35\n1.5,0.55\n2.5,0.45\n");
+    for command in
+        ["score f g", "score f g --by-position", "compare f g g", "agreement f g --subset 2"]
+    {
+        files.refuses(command, "f has no header, so the jobs of its 2 columns are unknown");
     }
-    let scrambled = two("a,0.1,0.3\nb,0.5,-0.2\nc,1.7,0.5\n", "c,1.8,0.4\na,0.2,0.2\nb,0.6,-0.1\n");
-    scrambled.refuses("score f g", "'column 2' could be a time");
-}
-
-#[test]
-fn traces_with_no_name_are_not_taken_for_clocks() {
-    let file = |error: f64| -> String {
-        let line = |row| {
-            let [slow, noise] = [0.01, 7.0].map(|rate: f64| (rate * f64::from(row)).sin());
-            format!("{},{}\n", noise + error, slow + error * noise)
-        };
-        (0..600).map(line).collect()
-    };
-    // Truth that is sorted by its score rises, but its predictions do not.
-    let sorted = |file: String| file.split_inclusive('\n').take(150).collect::<String>();
-    // Nor does a trace start again because it stays below its first values.
-    let from_peak = |file: String| format!("2.5,0.5\n2.75,0.25\n{file}");
-    for shape in [std::convert::identity, sorted, from_peak] {
-        let files = two(&shape(file(0.0)), &shape(file(0.1)));
-        assert_eq!(files.json("score f g --by-position")["results"].as_array().unwrap().len(), 2);
+    for options in ["--columns time,x", "--columns _,x", "--truth 2 --prediction 2 --by-position"] {
+        let all = files.json(&format!("score f g {options}"));
+        assert_eq!(all["results"].as_array().unwrap().len(), 1);
+        assert_measure(&all["results"][0], "bias", 0.25);
     }
-}
-
-#[test]
-fn a_clock_with_no_name_is_not_scored_against_itself() {
-    // Too short, too uneven or too soon restarted to pass for a clock in one file alone.
-    for times in [&[0.0, 0.5][..], &[0.1, 0.2, 0.7, 0.8], &[0.0, 0.5, 0.0, 0.5]] {
-        let file = |start: &str, offset: f64| -> String {
-            times.iter().map(|time| format!("{start}{time},{}\n", 2.25 - time + offset)).collect()
-        };
-        // With no error the values are copies too, and only its rise marks the clock.
-        for error in [1.0].into_iter().chain(times.is_sorted().then_some(0.0)) {
-            for starts in [["", ""], ["clip,", "clip,"], ["clip,", ""]] {
-                let files = [("t/a", file(starts[0], 0.0)), ("p/a", file(starts[1], error))];
-                let all = Folder::with(&files).json("score t p");
-                assert_eq!(all["results"].as_array().unwrap().len(), 1, "{files:?}");
-                assert_measure(&all["results"][0], "bias", error);
-                assert!(all["results"][0]["remarks"].to_string().contains("Left out 'column"));
-            }
-        }
-    }
-    let traces = two("0.5,0.1\n0.25,0.3\n", "1.5,0.2\n1.25,0.4\n");
-    for arguments in ["score f g", "score f f"] {
-        assert_eq!(traces.json(arguments)["results"].as_array().unwrap().len(), 2);
-    }
+    files.refuses("score f g --columns x", "f has 2 columns, but --columns names 1");
+    two("a,b\n1,2\n", "").refuses("score f --columns pred,truth", "a file with no header");
 }
 
 #[test]
@@ -317,68 +304,95 @@ fn a_key_with_an_unknown_name_is_never_passed_over() {
         ("code", ["phq", "model"], "--truth phq --prediction model"),
     ] {
         let folder = shuffled(key, names);
-        folder.refuses(
-            &format!("score f g {options}"),
-            &format!("g:2: '{key}' differs from that at f:2"),
-        );
+        folder.refuses(&format!("score f g {options}"), "--key");
         assert_measure(&folder.result(&format!("score f g {options} --key {key}")), "rmse", 0.0);
     }
     two("truth,tag\n1,a\n5,b\n", "pred,tag\n5,b\n1,a\n").refuses("score f g", "--key");
     Folder::with(&[("t/a", "item,truth\n1,1\n2,5\n"), ("p/a", "item,pred\n2,5\n1,1\n")])
-        .refuses("score t p", "'item' differs");
-    two("onset,x\n0.5,1\n1.5,5\n", "onset,x\n1.5,6\n0.5,2\n")
-        .refuses("score f g", "'onset' differs");
+        .refuses("score t p", "give --key item");
+    let timed = two("when,x\n0.5,1\n1.5,5\n", "when,x\n1.50,6\n0.50,2\n");
+    timed.refuses("score f g", "'when' could be a score or a key");
+    assert_measure(&timed.result("score f g --key when"), "bias", 1.0);
     let measured = two("x,y\n1,0.5\n2,0.7\n", "x,y\n2,0.1\n3,0.2\n");
-    assert_measure(&measured.result("score f g --truth x"), "rmse", 1.0);
+    assert_measure(&measured.result("score f g --truth x --truth y"), "rmse", 1.0);
 }
 
 #[test]
-fn an_unknown_key_is_found_among_columns_of_one_name() {
-    let file = |keys: &[f64], offset: f64| {
-        let rows = keys.iter().map(|key| format!("{},{key}\n", (7.0 * key).sin() + offset));
-        format!("x,trial\n{}", rows.collect::<String>())
-    };
-    for (truth, predictions) in [
-        (&[1.0, 1.0, 2.0, 2.0][..], &[2.0, 1.0, 2.0, 1.0][..]),
-        (&[1.0, 2.0, 3.0], &[4.0, 2.0, 1.0]),
-        (&[1.0, 2.0, 3.0], &[7.0, 8.0, 9.0]),
-        (&[0.5, 0.5, 1.5, 1.5], &[1.5, 0.5, 1.5, 0.5]),
-        (&[2.5, 0.5, 1.5], &[1.5, 3.5, 0.5]),
-        (&[0.1, 0.3, 0.4, 0.7, 0.8, 0.9], &[0.2, 0.5, 0.6, 1.0, 1.1, 1.2]),
-    ] {
-        let (truth, predictions) = (file(truth, 0.0), file(predictions, 0.25));
-        let cause = "If 'trial' identifies the rows";
-        two(&truth, &predictions).refuses("score f g", cause);
-        Folder::with(&[("t/f", truth), ("p/f", predictions)]).refuses("score t p", cause);
+fn columns_of_one_name_pair_by_position_only_if_all_are_scores() {
+    let (truth, predictions) = ("x,trial\n1,1\n5,2\n", "x,trial\n6,2\n2,1\n");
+    let cause = "could be a score or a key";
+    two(truth, predictions).refuses("score f g", cause);
+    Folder::with(&[("t/f", truth), ("p/f", predictions)]).refuses("score t p", cause);
+    assert_measure(&two(truth, predictions).result("score f g --key trial"), "rmse", 1.0);
+    for names in ["arousal,valence", "joy,fear"] {
+        let files = two(&format!("{names}\n1,3\n2,1\n"), &format!("{names}\n2,3\n3,2\n"));
+        assert_measure(&files.result("score f g"), "bias", 1.0);
     }
-    let partly = two(&file(&[1.0, 2.0, 3.0], 0.0), &file(&[4.0, 2.0, 1.0], 0.25));
-    assert_measure(&partly.result("score f g --key trial --skip-bad"), "bias", 0.25);
+}
 
-    // Whole scores look like keys too, unless their name tells.
-    for (score, cause) in [("x", "If 'x' or 'trial' identifies"), ("PHQ8", "If 'trial' identifies")]
-    {
-        two(&format!("{score},trial\n1,1\n5,2\n9,3\n"), &format!("{score},trial\n9,4\n5,2\n1,1\n"))
-            .refuses("score f g", cause);
+#[test]
+fn a_folder_joins_one_file_and_files_named_for_their_side() {
+    let frames = |first: usize| {
+        let [one, two] = [first, first + 1];
+        format!(
+            "image_location,x\nb10/000{two}.jpg,8\nb10/000{one}.jpg,6\nb9/000{one}.jpg,2\nb9/000{two}.jpg,4\n"
+        )
+    };
+    let folder = Folder::with(&[
+        ("t/b9.txt", "x\n1\n3\n".into()),
+        ("t/b10.txt", "x\n5\n7\n".into()),
+        ("from0", frames(0)),
+        ("from1", frames(1)),
+        ("videos", "video,x\nb9.mp4,2\nb10.mp4,6\nb9.mp4,4\nb10.mp4,8\n".into()),
+        ("p/pred_b9.csv", "x\n2\n4\n".into()),
+        ("p/b10-pred.csv", "x\n6\n8\n".into()),
+    ]);
+    for other in ["from0", "from1", "videos", "p"] {
+        let result = folder.result(&format!("score t {other}"));
+        assert_eq!([&result["n"], &result["groups"]["count"]], [4, 2]);
+        assert_measure(&result, "rmse", 1.0);
     }
-    for (truth, predictions) in [
-        ("trial,x\n1,1\n1,5\n2,9\n", "trial,x\n1,2\n1,6\n2,10\n"),
-        ("arousal,valence\n1,3\n2,1\n", "arousal,valence\n2,3\n3,2\n"),
-        ("joy,fear\n0.5,0.1\n0.25,0.3\n", "joy,fear\n1.5,0.2\n1.25,0.4\n"),
-    ] {
-        let result = two(truth, predictions).result("score f g");
-        assert_measure(&result, "bias", 1.0);
-        assert!(result["remarks"].to_string().contains("Paired the rows by position"));
+    assert_measure(&folder.result("score from1 t"), "rmse", 1.0);
+}
+
+#[test]
+fn people_are_found_wherever_they_stand() {
+    let scores = "file,x\nc,3\na,1\nb,2\n";
+    let people = "file,speakerId,gender,x\na,7,f,2\nb,8,m,3\nc,7,f,5\n";
+    for (truth, predictions, group) in
+        [(people, scores, None), (people, scores, Some("gender")), (scores, people, None)]
+    {
+        let folder = two(truth, predictions);
+        let mut options = InputOptions::default();
+        options.columns.group = group.map(String::from);
+        let [truth, predictions] = ["f", "g"].map(|name| folder.path().join(name));
+        let series = load(&truth, &[predictions], &options).unwrap().remove(0);
+        let people = series.people.unwrap();
+        let of_second = series
+            .truth
+            .iter()
+            .zip(&series.systems[0].values)
+            .position(|(a, b)| a + b == 5.0)
+            .unwrap();
+        let alike = people.of_row.iter().filter(|&&person| person == people.of_row[of_second]);
+        assert_eq!((&*people.column, alike.count()), ("speakerId", 1));
+        assert_eq!(series.key_columns, ["file"]);
+        assert_eq!(series.unused_columns.contains(&"gender".into()), group.is_none());
     }
 }
 
 #[test]
 fn empty_rows_never_shift_a_join() {
     for (truth, predictions, place) in [
-        ("truth\n1\n\n3\n4\n9\n", "pred\n1\n2\n3\n\n9\n", "f:3: no row here"),
-        ("truth,a\n1,0\n2,0\n3,0\n,\n9,0\n", "pred,b\n1,0\n,\n3,0\n4,0\n9,0\n", "g:3: no row here"),
-        ("truth\n\n2\n3\n", "pred\n1\n2\n\n", "f:2: no row here"),
-        ("\n2\n3\n", "1\n2\n\n", "f:1: no row here"),
-        ("truth\n1\n\n# a note\n3\n9\n", "pred\n1\n# a note\n# more\n2\n9\n", "f:3: no row here"),
+        ("truth\n1\n\n3\n4\n9\n", "pred\n1\n2\n3\n\n9\n", "f:4: an empty row lies above"),
+        (
+            "joy,fear\n1,0\n2,0\n3,0\n,\n9,0\n",
+            "joy,fear\n1,1\n,\n3,0\n4,0\n9,0\n",
+            "g:4: an empty row",
+        ),
+        ("truth\n\n2\n3\n", "pred\n1\n2\n\n", "f:3: an empty row"),
+        ("\n2\n3\n", "1\n2\n\n", "f:2: an empty row"),
+        ("truth\n1\n\n# a note\n3\n9\n", "pred\n1\n# a note\n# more\n2\n9\n", "f:5: an empty row"),
     ] {
         two(truth, predictions).refuses("score f g", place);
         Folder::with(&[("t/f", truth), ("p/f", predictions)]).refuses("score t p", &place[1..]);
@@ -389,27 +403,10 @@ fn empty_rows_never_shift_a_join() {
         ("# made up\ntruth\n1\n3\n9\n", "pred\n1\n3\n9\n"),
         ("truth\n1\n# a note\n3\n9\n", "pred\n1\n3\n9\n"),
         ("# made up\ntruth\n1\n3\n9\n", "pred\n1\n3\n9\n\n"),
-        ("truth,note\n1,\"a\n\nb\"\n3,c\n9,d\n", "pred\n1\n3\n9\n"),
+        ("truth\n1\n\"\"\n9\n", "pred\n1\n3\n9\n"),
     ] {
         assert_measure(&two(truth, predictions).result("score f g"), "rmse", 0.0);
     }
-}
-
-#[test]
-fn totals_are_not_scored() {
-    for key in ["id", "trial", ""] {
-        for last in [",15,12", "mean,5,5", "Total:,15,12\nSD,4,2"] {
-            let text = format!("{key},truth,pred\n1,1,2\n2,5,3\n3,9,7\n{last}\n");
-            let folder = Folder::with(&[("f", text)]);
-            folder.refuses("score f", "f:5: this row's identifier is empty or names a summary");
-            assert_measure(&folder.result("score f --skip-bad"), "ccc", 40.0 / 49.0);
-        }
-    }
-    two("id,x\n1,1\n,2\n3,3\n", "id,x\n1,1\n,2\n3,4\n").refuses("score f g", "f:3: this row's");
-    Folder::with(&[("f", "truth,pred,note\n1,2,\n5,3,\n6,5,total\n")])
-        .refuses("score f", "f:4: this row's");
-    let groups = Folder::with(&[("f", "group,truth,pred\nlow,1,2\naverage,5,3\naverage,9,7\n")]);
-    assert_eq!(groups.result("score f")["n"], 3);
 }
 
 #[test]

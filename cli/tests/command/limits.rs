@@ -112,9 +112,7 @@ fn a_quote_cannot_stretch_a_row_for_ever() {
     refused(&folder, "cat open; yes text", "score -", "not closed within 1 MiB");
     // Each line closes the quote, adds empty fields, and opens another.
     let feed = format!("cat open; yes '\"{}\"'", ",".repeat(1000));
-    for reader in [READERS[0], READERS[4]] {
-        refused(&folder, &feed, reader, "limit of 16,384 columns");
-    }
+    refused(&folder, &feed, "score -", "limit of 16,384 columns");
 }
 
 #[test]
@@ -124,7 +122,7 @@ fn endless_rows_stop_when_memory_runs_short() {
     for (feed, reader) in [
         ("yes 1,2".into(), READERS[0]),
         ("yes 1,2".into(), READERS[2]),
-        ("echo truth; yes 1".into(), READERS[1]),
+        ("echo truth; yes 1".into(), "compare - a.csv a.csv --by-position"),
         ("yes '1,2\n# A comment'".into(), READERS[0]),
         ("cat wide; yes $(tail -1 wide)".into(), READERS[0]),
         (named(",1,2"), READERS[0]),

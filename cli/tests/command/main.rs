@@ -3,6 +3,8 @@
 mod agreement;
 mod common;
 mod compare;
+mod doubts;
+mod formats;
 mod joining;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -88,7 +88,7 @@ fn faults_name_the_line_unless_skipped() {
     against(&late.replace(' ', ",")).refuses("questionnaire t p", "p:41: expected 22 fields");
     against(&ann).refuses(
         "questionnaire t p --form phq8",
-        "t:1: expected an identifier and 8 answers, but found 21",
+        "t: expected an identifier and 8 answers, but found 21",
     );
 }
 
@@ -134,5 +134,26 @@ fn items_are_paired_by_their_names() {
         let predictions = headed(&[1, 2, 3, 4, 5, 6, 7, last], numbered);
         Folder::with(&[("t", headed(&phq, numbered)), ("p", predictions)])
             .refuses("questionnaire t p --form phq8", cause);
+    }
+}
+
+#[test]
+fn items_are_found_among_totals_by_their_names_or_an_option() {
+    let phq: Vec<_> = (1..=8).collect();
+    let with_total = |text: &str| text.replace('\n', ",3\n").replacen(",3\n", ",PHQ8_Score\n", 1);
+    let numbered = headed(&phq, |item| format!("PHQ8_{item}"));
+    let worded = headed(&phq, |item| format!("about_{}", char::from(b'a' + item as u8)));
+    for (truth, predictions, option) in [
+        (with_total(&numbered), with_total(&numbered), ""),
+        (with_total(&worded), worded.clone(), ""),
+        (with_total(&worded), with_total(&worded), "--items about_b..about_i"),
+    ] {
+        let folder = Folder::with(&[("t", truth), ("p", predictions)]);
+        let result = folder.result(&format!("questionnaire t p --form phq8 {option}"));
+        assert_eq!(result["remarks"], json!(["Not used: 'PHQ8_Score'."]));
+        assert_measure(&result, "ahr", 1.0);
+        if !option.is_empty() {
+            folder.refuses("questionnaire t p --form phq8", "Name the answers with --items");
+        }
     }
 }

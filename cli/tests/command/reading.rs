@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use ordeval_cli::input::{BadRow, Cell, Hints, Source, Table, pairs_within};
+use ordeval_cli::input::{BadRow, Cell, Flow, Hints, Source, Table, pairs_within};
 
 use crate::common::{Folder, assert_measure};
 
@@ -21,7 +21,7 @@ fn every_form_gives_the_clean_result() {
     let texts = [
         CLEAN.trim_end().into(),
         ARFF.into(),
-        body.into(),
+        body.lines().map(|line| line[2..].to_owned() + "\n").collect(),
         "id,truth,prediction\na,,\nb,0.5,0.25\nc,-0.5,0\nd,1,0.75\ne,0,1\n".into(),
         format!("\u{feff}{CLEAN}"),
         format!("# {CLEAN}"),
@@ -98,7 +98,7 @@ fn decimal_commas_are_not_taken_for_the_delimiter() {
     for text in [
         "0,5|3,25\n4,25|1,25\n1,75|5,75\n",
         "a|0,5|3,25\nb|4,25|1,25\nc|1,75|5,75\n",
-        "0,5 a 3,25\n4,25 b 1,25\n1,75 c 5,75\n",
+        "a 0,5 3,25\nb 4,25 1,25\nc 1,75 5,75\n",
         "run 1,3,0.25\nrun 2,4,1\nrun 3,1,5\n",
     ] {
         let result = Folder::with(&[("a.csv", text)]).result("score a.csv");
@@ -110,7 +110,8 @@ fn decimal_commas_are_not_taken_for_the_delimiter() {
     for truth in ["\"\" time truth\n0 0 7,5\n1 1 1,5\n", "\"truth\"\n\"a 1\",7.5\n\"b 1\",1.5\n"] {
         assert_measure(&beside(truth).result(line), "mae", 0.5);
     }
-    beside("\"truth\"\n\"a\" 7,5\n\"b\" 1,5\n").refuses(line, "2 fields, but line 1 has 1");
+    let spaced = beside("\"truth\"\n\"a\" 7,5\n\"b\" 1,5\n");
+    assert_measure(&spaced.result(line), "mae", 0.5);
 }
 
 #[test]
@@ -129,7 +130,7 @@ fn doubtful_files_are_refused_with_the_cause() {
         ("truth;prediction\n0,5;1\n1.234;2\n", "a.csv:3: 'truth' has both points and commas"),
         (
             "score\n0,5\n0,25\n",
-            "a.csv:2: 2 fields, but line 1 has 1; if this is one column with decimal commas",
+            "a.csv:2: 2 fields, but line 1 has 1. If the commas are decimal marks, give --delimiter",
         ),
         ("score\n4\n4,5\n3,5\n", "one column with decimal commas"),
         ("0,1\n10,11\n20,19\n", "a.csv:1: this line could be a header or data"),
@@ -139,21 +140,24 @@ fn doubtful_files_are_refused_with_the_cause() {
         ("name pred truth\n\"a 1 2\nb 5 4\nc 9 9\n", "a.csv:2: a quote is not closed"),
         ("x,y\n\"1,2\n5,4\n9,9\n", "a.csv:2: a quote is not closed"),
         ("\"a,1,2\n\nb,5,4\nc,9,9\n", "a.csv:1: a quote is not closed"),
-        ("pred truth\n\n1,2\n3,4\n", "a.csv:3: 2 fields, but line 1 has 1; if that is the header"),
-        ("time,pred,truth\nms,a,b\n0,1,2\n", "a.csv:2: this line or the one above"),
-        ("pred,truth\n\na,b\n1,2\n", "a.csv:3: this line or line 1"),
+        (
+            "pred truth\n\n1,2\n3,4\n",
+            "a.csv:3: 2 fields, but line 1 has 1. If line 1 is the header",
+        ),
+        ("time,pred,truth\nms,a,b\n0,1,2\n", "a.csv:2: this line or line 1"),
+        ("pred,truth\n\na,b\n1,2\n", "a.csv:3: 'b' in 'truth' is not a number"),
         ("truth,pred\n1\n2,3\n", "a.csv:2: expected 2 fields, but found 1"),
         ("truth,pred\n1,0,5\n2,0,25\n3,1,5\n", "a.csv:2: expected 2 fields, but found 3"),
         ("x,y\n1,2,3\n4,5\n6,7\n", "a.csv:2: expected 2 fields, but found 3"),
         ("truth pred\n1 2 3\n4 5\n6 7\n", "a.csv:2: expected 2 fields, but found 3"),
-        ("a,1\n\nb,5,4\nc,9,9\n", "a.csv:1: expected 3 fields, as on line 3, but found 2"),
-        ("1,2,3\n4,5\n6,7,8\n9,8,7\n", "a.csv:2: expected 3 fields, as on line 3, but found 2"),
-        ("1,2,3\n4,5\n6,7\n", "a.csv:1: expected 2 fields, as on line 2, but found 3"),
+        ("a,1\n\nb,5,4\nc,9,9\n", "a.csv:1: expected 3 fields, but found 2"),
+        ("1,2,3\n4,5\n6,7,8\n9,8,7\n", "a.csv:2: expected 3 fields, but found 2"),
+        ("1,2,3\n4,5\n6,7\n", "a.csv:1: expected 2 fields, but found 3"),
         ("0,1\n0.5,0.25\n0.1,0.2\n", "a.csv:1: this line could be a header or data"),
         ("oops,1\n0.5,0.25\n0.1,0.2\n", "a.csv:1: this line could be a header or data"),
-        ("left,right\nvolts,volts\n1,2\n", "a.csv:2: this line or the one above"),
+        ("left,right\nvolts,volts\n1,2\n", "a.csv:2: this line or line 1"),
         ("a,b,c\n1,2,3\n", "cannot tell which columns"),
-        ("1,2,\n3,5,\n2,2,\n", "'column 2', 'column 3' (empty). Name them"),
+        ("1,2,\n3,5,\n2,2,\n", "its first row is '1', '2', ''. Name each"),
         ("truth,truth,prediction\n1,2,3\n", "several columns like 'truth'"),
         ("t\0r\0u\0t\0h\0", "UTF-16 with no byte-order mark"),
     ] {
@@ -227,9 +231,10 @@ fn standard_input_is_a_file() {
 fn a_live_source_gives_whole_rows_and_survives_a_bad_one() {
     let (pipe, mut writer) = std::io::pipe().unwrap();
     writer.write_all(b"truth,prediction\n1,2\n3,4").unwrap();
-    let mut table = Table::new(Source::new("pipe", pipe).live(), Hints::default()).unwrap();
-    assert_eq!(pairs_within(&table, &Default::default()).unwrap(), [(0, 1)]);
-    let mut next = || table.advance().and_then(|_| Ok((table.line(), table.cell(1)?)));
+    let mut table =
+        Table::new(Source::new("pipe", pipe).with_flow(Flow::Live), Hints::default()).unwrap();
+    assert_eq!(pairs_within(&table, &Default::default()).unwrap().columns, [[0, 1]]);
+    let mut next = || table.advance().and_then(|_| Ok((table.line(), table.score(1)?)));
     assert_eq!(next().unwrap(), (2, Cell::Number(2.0)));
     writer.write_all(b".5\nshort\n6,NA\n").unwrap();
     assert_eq!(next().unwrap(), (3, Cell::Number(4.5)));

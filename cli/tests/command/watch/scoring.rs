@@ -93,8 +93,9 @@ fn input_past_a_limit_is_refused() {
 #[test]
 fn columns_with_no_names_are_chosen_as_by_score() {
     let folder = Folder::with(&[("a.csv", "0,2,1\n1,2,5\n2,3,9\n")]);
-    let lines = lines(&folder, "a.csv --scale phq8 --once");
-    assert!(lines[0]["message"].as_str().unwrap().starts_with("Took 'column 2' as the truth"));
+    folder.refuses("watch a.csv --scale phq8 --once", "Name each with --columns");
+    let lines = lines(&folder, "a.csv --scale phq8 --once --columns time,a,b");
+    assert!(lines[0]["message"].as_str().unwrap().starts_with("Took 'a' as the truth"));
     assert_measure(&lines.last().unwrap()["results"][0]["total"], "bias", 8.0 / 3.0);
 }
 
@@ -107,4 +108,44 @@ fn a_later_file_may_repeat_a_header_of_numbers_or_not() {
         assert_eq!(end["rows"], rows);
     }
     folder.refuses("inspect state", "not a snapshot, but a state file");
+}
+
+#[test]
+fn a_stray_quote_costs_one_row_and_no_wait() {
+    let folder = Folder::with(&[("unused", "")]);
+    let mut watcher = Watcher::start(&folder, "");
+    let mut input = watcher.process.0.stdin.take().unwrap();
+    write!(input, "note,{HEADER}a,0,0.5\n\"b,0,1\nc,0,0.5\nd\",0,0.5\n\"e, f\",0,0.5\n").unwrap();
+    let report = watcher.after(5);
+    assert_eq!([&report["unreadable_rows"], &report["results"][0]["total"]["n"]], [1, 4]);
+    assert_measure(&report["results"][0]["total"], "mae", 0.5);
+}
+
+#[test]
+fn a_log_and_json_lines_are_followed() {
+    let log = "boot: ok\ntruth:1,pred:2\nwifi up\ntruth:5,pred:4\npred:7\ntruth:2,pred:3\nbye\n";
+    let json = "{\"pred\": 7}\n{\"pred\": 2, \"truth\": 1}\n{\"truth\": 5, \"pred\": 4}\n{\"tru\n";
+    for (text, counts) in [(log, [3, 0, 3]), (json, [2, 1, 0])] {
+        let end = last(&Folder::with(&[("a", text)]), "a --scale phq8 --once --state s");
+        let (result, skipped) = (&end["results"][0], &end["skipped_lines"]);
+        assert_eq!([&result["total"]["n"], &end["unreadable_rows"], skipped], counts);
+        assert_eq!(result["counts"]["missing_truth"], 1);
+        assert_measure(&result["total"], "mae", 1.0);
+    }
+}
+
+#[test]
+fn a_later_file_may_start_with_the_end_of_a_row() {
+    let folder = Folder::with(&[("a.csv", format!("{HEADER}1,2\n"))]);
+    let watch = "a.csv --scale phq8 --once --state state";
+    last(&folder, watch);
+    std::fs::write(folder.path().join("a.csv"), "5\n3,4\n7,8\n").unwrap();
+    let end = last(&folder, watch);
+    assert_eq!([&end["unreadable_rows"], &end["results"][0]["total"]["n"]], [1, 3]);
+}
+
+#[test]
+fn rows_of_several_measures_are_not_pooled() {
+    let folder = Folder::with(&[("a.csv", format!("dimension,{HEADER}arousal,1,2\n"))]);
+    folder.refuses("watch a.csv --scale phq8 --once", "'dimension' may set apart rows");
 }

@@ -6,12 +6,8 @@ use std::ops::Range;
 use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Source;
-
 /// The longest line, or quoted run of lines, in bytes.
-pub const MAX_LINE: usize = 1 << 20;
-/// So many bytes follow the last line in the buffer, so that it can be read in whole blocks.
-pub(super) const BLOCK: usize = 64;
+pub(super) const MAX_LINE: usize = 1 << 20;
 /// Reads start small, since a folder may hold thousands of short files.
 const FIRST_CHUNK: usize = 1 << 12;
 const CHUNK: usize = 1 << 16;
@@ -20,7 +16,7 @@ const MAX_HELD: usize = 64 * MAX_LINE;
 
 /// A place between two lines.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Mark {
+pub struct Mark {
     offset: usize,
     /// The number of the line before it.
     pub line: u64,
@@ -28,7 +24,7 @@ pub(super) struct Mark {
     after_return: bool,
 }
 
-pub(super) struct Lines {
+pub struct Lines {
     pub name: String,
     reader: Box<dyn Read + Send>,
     pub buffer: Vec<u8>,
@@ -40,7 +36,7 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    pub fn new(Source { name, bytes, .. }: Source) -> Self {
+    pub fn new(name: String, bytes: Box<dyn Read + Send>) -> Self {
         let decoder =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
         let (reader, mark) = (Box::new(decoder), Mark::default());
@@ -75,6 +71,11 @@ impl Lines {
         }
     }
 
+    /// Whether what is held has a zero byte, which text has not.
+    pub fn is_binary(&self) -> bool {
+        self.buffer[..self.filled].contains(&0)
+    }
+
     #[cold]
     fn too_long(&self) -> anyhow::Error {
         anyhow::anyhow!(
@@ -92,18 +93,13 @@ impl Lines {
         }
         ensure!(self.filled < MAX_HELD, "{}: found no table in the first 64 MiB", self.name);
         let end = self.filled + (2 * self.buffer.len()).clamp(FIRST_CHUNK, CHUNK);
-        self.buffer.resize(self.buffer.len().max(end + BLOCK), 0);
+        self.buffer.resize(self.buffer.len().max(end), 0);
         let length = loop {
             match self.reader.read(&mut self.buffer[self.filled..end]) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
                 outcome => break outcome.with_context(|| format!("cannot read {}", self.name))?,
             }
         };
-        ensure!(
-            !(self.holding && self.buffer[self.filled..][..length].contains(&0)),
-            "{}: this is not text, or is UTF-16 with no byte-order mark; save it as UTF-8 CSV",
-            self.name
-        );
         self.filled += length;
         self.ended = length == 0;
         Ok(())

@@ -1,0 +1,91 @@
+//! Parquet, with its columns' names as the first row.
+
+use std::iter;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use anyhow::{Result, anyhow};
+use bytes::Bytes;
+use jiff::Timestamp;
+use parquet::basic::{LogicalType, TimeUnit};
+use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::record::Field;
+use parquet::record::reader::RowIter;
+use parquet::schema::types::Type;
+
+use super::rows::{Rows, number};
+
+pub(super) fn rows(bytes: Vec<u8>) -> Result<Rows> {
+    let reader = guarded(|| SerializedFileReader::new(Bytes::from(bytes)))??;
+    let columns = reader.metadata().file_metadata().schema().get_fields().to_vec();
+    // This is pandas' index, when it is not the rows' numbers.
+    let name = |column: &Type| match column.name().strip_prefix("__index_level_") {
+        Some(_) => "index".into(),
+        None => column.name().into(),
+    };
+    let names = columns.iter().map(|column| name(column)).collect();
+    let mut rows = RowIter::from_file_into(Box::new(reader));
+    let mut next = move || {
+        let Some(row) = guarded(|| rows.next())?.transpose()? else { return Ok(None) };
+        let fields =
+            row.get_column_iter().zip(&columns).map(|((_, field), column)| text(field, column));
+        let mut fields: Vec<_> = fields.collect();
+        // A row of nulls is no empty line.
+        if fields.iter().all(String::is_empty) {
+            fields.fill("NA".into());
+        }
+        Ok(Some(fields))
+    };
+    Ok(Box::new(iter::once(Ok(names)).chain(iter::from_fn(move || next().transpose()))))
+}
+
+/// The crate panics on some damaged files.
+fn guarded<T>(work: impl FnOnce() -> T) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| anyhow!("the Parquet file is damaged"))
+}
+
+fn text(field: &Field, column: &Type) -> String {
+    let kind = column.get_basic_info().logical_type_ref();
+    let instant = |nanoseconds: i128| {
+        let text = Timestamp::from_nanosecond(nanoseconds)
+            .map_or_else(|error| error.to_string(), |time| time.to_string());
+        let is_local =
+            matches!(kind, Some(LogicalType::Timestamp(time)) if !time.is_adjusted_to_u_t_c);
+        if is_local { text.trim_end_matches('Z').into() } else { text }
+    };
+    match (field, kind) {
+        (Field::Null, _) => String::new(),
+        (Field::Str(text), _) => text.clone(),
+        (Field::Bytes(bytes), _) => {
+            bytes.as_utf8().map_or_else(|_| field.to_string(), String::from)
+        }
+        (&Field::Double(value), _) => number(value),
+        (&Field::Float(value), _) => number(value),
+        (&Field::Float16(value), _) => number(value.to_f64()),
+        (&Field::Date(days), _) => {
+            instant(i128::from(days) * 86_400_000_000_000).split('T').take(1).collect()
+        }
+        (&Field::TimestampMillis(time), _) => instant(i128::from(time) * 1_000_000),
+        (&Field::TimestampMicros(time), _) => instant(i128::from(time) * 1000),
+        (&Field::Long(time), Some(LogicalType::Timestamp(kind))) => {
+            instant(i128::from(time) * nanoseconds(&kind.unit))
+        }
+        (&Field::TimeMillis(time), _) => number(f64::from(time) / 1e3),
+        (&Field::TimeMicros(time), _) => number(time as f64 / 1e6),
+        (&Field::Long(time), Some(LogicalType::Time(kind))) => {
+            number(time as f64 * nanoseconds(&kind.unit) as f64 / 1e9)
+        }
+        (Field::ListInternal(list), _) if list.len() == 1 => text(&list.elements()[0], column),
+        (Field::ListInternal(_) | Field::Group(_) | Field::MapInternal(_), _) => {
+            "several values".into()
+        }
+        _ => field.to_string(),
+    }
+}
+
+fn nanoseconds(unit: &TimeUnit) -> i128 {
+    match unit {
+        TimeUnit::MILLIS => 1_000_000,
+        TimeUnit::MICROS => 1000,
+        TimeUnit::NANOS => 1,
+    }
+}

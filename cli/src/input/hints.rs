@@ -1,0 +1,73 @@
+//! What the user and the subcommand know about a file before it is read.
+
+use super::names::{Role, dimension, folded, role};
+use super::number::{Cell, Classes};
+use super::options::{ColumnOptions, FileOptions};
+
+/// What is known about a file before it is read.
+#[derive(Clone, Debug, Default)]
+pub struct Hints {
+    /// The user's word on its form. Of `columns`, the first list counts.
+    pub files: FileOptions,
+    /// The words that stand for numbers.
+    pub classes: Option<Classes>,
+    /// The scored columns that options name.
+    pub scored: Vec<String>,
+    /// Whether it holds only the truth, or only predictions.
+    pub is_one_side: bool,
+    /// Whether it holds only predictions.
+    pub is_predictions: bool,
+    /// Without `--header`, a first row that could be either is data, and not an error.
+    pub prefers_data: bool,
+    /// Whether it goes on from another file, so that its first line may be the end of a row.
+    pub is_continued: bool,
+    /// How many fields a row needs, where that is known. Tabs and spaces may then be mixed.
+    pub needed_fields: usize,
+}
+
+impl Hints {
+    /// What these options say about a file that holds both sides.
+    pub fn new(options: &ColumnOptions) -> Self {
+        let scored = options.truth.iter().chain(&options.prediction);
+        Self {
+            files: options.files.clone(),
+            classes: options.classes.clone(),
+            scored: scored.filter(|name| name.parse::<usize>().is_err()).cloned().collect(),
+            ..Self::default()
+        }
+    }
+
+    /// The same for a file that holds one side.
+    #[must_use]
+    pub fn of_side(mut self, is_truth: bool) -> Self {
+        if !is_truth && self.files.columns.len() > 1 {
+            self.files.columns.remove(0);
+        }
+        Self { is_one_side: true, is_predictions: !is_truth, ..self }
+    }
+
+    /// Whether a name is that of a column to score.
+    pub(super) fn is_scored(&self, name: &str) -> bool {
+        matches!(role(name), Role::Value(_))
+            || dimension(name).is_some()
+            || self.scored.iter().any(|other| folded(other) == folded(name))
+    }
+
+    /// Whether these names hold a column to score for each side that the file has.
+    pub(super) fn are_enough(&self, names: &[String]) -> bool {
+        names.iter().filter(|name| self.is_scored(name)).count() > usize::from(!self.is_one_side)
+    }
+
+    /// Whether a name means something, and so marks a header.
+    pub(super) fn is_known(&self, name: &str) -> bool {
+        !matches!(role(name), Role::Unknown | Role::Index) || self.is_scored(name)
+    }
+
+    /// Whether a field holds a number, a class, or a word for nothing.
+    pub(super) fn is_value(&self, field: &[u8]) -> bool {
+        let is_class = || self.classes.as_ref().is_some_and(|words| words.value(field).is_some());
+        // `true` may be a column's name.
+        let is_false = field.eq_ignore_ascii_case(b"false");
+        !field.is_empty() && (Cell::parse(field) != Cell::Text || is_false || is_class())
+    }
+}

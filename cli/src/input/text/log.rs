@@ -1,0 +1,104 @@
+//! A board's serial log: `name:value` or `name=value` pairs, among other output.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::lines::Lines;
+use super::syntax::{Layout, Line, Syntax};
+use crate::input::hints::Hints;
+use crate::input::number::Cell;
+use crate::input::record::{MAX_COLUMNS, Record};
+
+/// The rest of a line that starts with a terminal's time stamp: `09:15:00.250 -> `, `09:15:00 > `
+/// or `[09:15:00] `.
+pub fn without_stamp(line: &[u8]) -> Option<&[u8]> {
+    let inner = line.strip_prefix(b"[").unwrap_or(line);
+    let length = inner.iter().position(|byte| !b"0123456789:.,-/ TZ".contains(byte))?;
+    let end = if inner.len() < line.len() { b']' } else { b'>' };
+    (inner[length] == end && inner[..length].contains(&b':'))
+        .then(|| inner[length + 1..].trim_ascii())
+}
+
+/// The names in a line, each with its value.
+fn pairs(line: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    memchr::memchr2_iter(b':', b'=', line).filter_map(|place| {
+        let (before, after) =
+            (line[..place].trim_ascii_end(), line[place + 1..].trim_ascii_start());
+        let before = before.strip_suffix(b"'").or(before.strip_suffix(b"\"")).unwrap_or(before);
+        let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_.".contains(byte);
+        let name = &before[before.len() - before.iter().rev().take_while(is_in_name).count()..];
+        // A comma before a digit is a decimal mark.
+        let length = (0..after.len()).find(|&at| match after[at] {
+            b',' => !after.get(at + 1).is_some_and(u8::is_ascii_digit),
+            byte => byte <= b' ' || b";|}:=".contains(&byte),
+        });
+        let (value, rest) = after.split_at(length.unwrap_or(after.len()));
+        // In `main: truth=3`, the first word has no value of its own.
+        let is_pair = name.first()?.is_ascii_alphabetic() && !matches!(rest, [b':' | b'=', ..]);
+        is_pair.then_some((name, value))
+    })
+}
+
+/// Finds a log's columns: the first names, with enough to score, that two lines share.
+#[derive(Default)]
+pub struct Finder {
+    seen: HashSet<Vec<String>>,
+    /// What there is to go by, if no line comes twice.
+    pub last: Option<Vec<String>>,
+}
+
+impl Finder {
+    /// Whether `line` settles the columns, which are then [`Self::last`].
+    pub fn is_settled_by(&mut self, line: &[u8], hints: &Hints) -> bool {
+        let text = |name: &[u8]| String::from_utf8_lossy(name).into_owned();
+        let valued = pairs(line).filter(|(_, value)| hints.is_value(value));
+        let valued: Vec<_> = valued.take(MAX_COLUMNS).map(|(name, _)| text(name)).collect();
+        if !hints.are_enough(&valued) {
+            return false;
+        }
+        self.last = Some(pairs(line).take(MAX_COLUMNS).map(|(name, _)| text(name)).collect());
+        !self.seen.insert(valued)
+    }
+}
+
+struct Log {
+    /// Each name, and whether it is that of a score.
+    names: Vec<(String, bool)>,
+    hints: Hints,
+}
+
+pub fn layout(mut names: Vec<String>, hints: &Hints) -> Layout {
+    let mut seen = HashSet::new();
+    names.retain(|name| seen.insert(name.to_lowercase()));
+    let own = names.iter().map(|name| (name.clone(), hints.is_scored(name))).collect();
+    Layout::named(names, Log { names: own, hints: hints.clone() })
+}
+
+impl Syntax for Log {
+    fn parse(&mut self, lines: &mut Lines, line: Range<usize>, row: &mut Record) -> Result<Line> {
+        let (line, mut scores, mut has_value) = (&lines.buffer[line], 0, false);
+        row.reset(self.names.len());
+        for (name, value) in pairs(line) {
+            let is_it = |(own, _): &(String, bool)| own.as_bytes().eq_ignore_ascii_case(name);
+            let Some(column) = self.names.iter().position(is_it) else { continue };
+            if let (name, true) = &self.names[column] {
+                if !row.fields[column].is_empty() {
+                    return Ok(Line::Bad(format!("'{name}' comes twice in one line")));
+                }
+                scores += 1;
+                has_value |= self.hints.is_value(value) && Cell::parse(value) != Cell::Blank;
+            }
+            row.set(column, value);
+        }
+        let is_empty = line.trim_ascii().is_empty();
+        Ok(if has_value || scores > 1 {
+            Line::Row
+        } else if is_empty {
+            Line::Empty
+        } else {
+            Line::Skipped
+        })
+    }
+}

@@ -1,0 +1,219 @@
+//! Names and values that must stop a run, and the options that then give the right score.
+
+use serde_json::json;
+
+use crate::common::{Folder, assert_measure, noise};
+use crate::joining::two;
+
+fn one(text: impl AsRef<[u8]>) -> Folder {
+    Folder::with(&[("f", text)])
+}
+
+#[test]
+fn a_role_comes_from_a_whole_name_or_a_matching_one() {
+    for header in [
+        "n,predictV,labelV",
+        "output_tokens,y_pred,yTrue",
+        "n,pred_label,true_label",
+        "n,predicted score,Score",
+        "n,arousal,arousal_gt",
+    ] {
+        let result = one(format!("{header}\n40,2,1\n10,6,5\n25,4,3\n")).result("score f");
+        assert_measure(&result, "bias", 1.0);
+    }
+    for (text, cause) in [
+        ("label,llm_score,output_tokens\n1,1,40\n2,2,10\n", "cannot tell which columns"),
+        ("label,answer,tokens\n1,one,40\n2,two,10\n", "cannot tell which columns"),
+        ("flag,flag_pred,phq_score,llm_score\n1,1,9,7\n0,1,2,3\n", "cannot tell which columns"),
+        ("model,human\n1,2\n3,5\n", "give --truth human --prediction model"),
+        ("valence,arousal\n1,2\n3,5\n", "measure different things"),
+    ] {
+        one(text).refuses("score f", cause);
+    }
+    let free = one("Message,A,B\nhello,1,2\nhello,3,4\nbye,5,6\n").result("score f");
+    assert_eq!([&free["truth"], &free["groups"]], [&json!("A"), &json!(null)]);
+}
+
+#[test]
+fn swapped_files_are_refused() {
+    let files = two("id,prediction\na,2\nb,6\n", "id,truth\na,1\nb,5\n");
+    files.refuses("score f g", "Give the truth first");
+    assert_measure(&files.result("score g f"), "bias", 1.0);
+    let named = Folder::with(&[("pred.csv", "x\n2\n6\n"), ("gold.csv", "x\n1\n5\n")]);
+    named.refuses("score pred.csv gold.csv", "Give the truth first");
+    assert_measure(&named.result("score pred.csv gold.csv --truth x --prediction x"), "bias", -1.0);
+}
+
+#[test]
+fn totals_are_not_scored() {
+    for key in ["id", "trial", ""] {
+        for last in
+            [",15,12", "mean,5,5", "Total:,15,12\nSD,4,2", "Summe,15,12\nMittel,5,4", "4,15,12"]
+        {
+            let folder = one(format!("{key},truth,pred\n1,1,2\n2,5,3\n3,9,7\n{last}\n"));
+            folder.refuses("score f", "f:5: this row");
+            assert_measure(&folder.result("score f --skip-bad"), "ccc", 40.0 / 49.0);
+        }
+    }
+    for last in ["16,12", "5.33,4"] {
+        let folder = one(format!("truth,pred\n1,2\n6,3\n9,7\n{last}\n"));
+        folder.refuses("score f", "f:5: this row seems to sum up");
+        assert_eq!(folder.result("score f --as-is")["n"], 4);
+    }
+    two("id,x\na,1\nb,5\nc,9\nAll,15\n", "id,x\na,1\nb,5\nc,8\n")
+        .refuses("score f g", "f:5: this row");
+    two("id,x\n1,1\n,2\n3,3\n", "id,x\n1,1\n,2\n3,4\n").refuses("score f g", "f:3: this row's");
+    one("truth,pred,note\n1,2,\n5,3,\n6,5,total\n").refuses("score f", "f:4: this row");
+    assert_eq!(
+        one("group,truth,pred\nlow,1,2\naverage,5,3\naverage,9,7\n").result("score f")["n"],
+        3
+    );
+}
+
+#[test]
+fn ordinary_files_raise_no_doubt() {
+    let mut draw = noise(3);
+    let mut file = |shape: &dyn Fn(f64) -> f64| {
+        let mut row = |row| format!("s{row},{},{}\n", shape(draw()), shape(draw()));
+        format!("subject,truth,pred\n{}", (0..12).map(&mut row).collect::<String>())
+    };
+    let shapes: [&dyn Fn(f64) -> f64; 3] =
+        [&|x| (x * 10.0).round() / 10.0, &|x| (3.0 + 2.0 * x).round(), &|x| (24.0 * x * x).round()];
+    for shape in shapes {
+        let files: Vec<_> = (0..200).map(|place| (format!("d/{place}"), file(shape))).collect();
+        let files: Vec<_> = files.iter().map(|(name, text)| (&**name, text)).collect();
+        assert_eq!(Folder::with(&files).result("score d --intervals off")["n"], 2400);
+    }
+}
+
+#[test]
+fn truth_far_from_the_rest_is_not_scored() {
+    for marker in [999, 99, -9, -1, -99, 500] {
+        let folder = one(format!("truth,pred\n2,3\n9,8\n{marker},6\n14,15\n0,1\n20,19\n5,6\n"));
+        folder
+            .refuses("score f", &format!("f:4: 'truth' is {marker}, but otherwise lies in 0..20"));
+        assert_measure(&folder.result(&format!("score f --missing {marker}")), "rmse", 1.0);
+        assert_eq!(folder.result("score f --as-is")["n"], 7);
+    }
+    let both = one("truth,pred\n2,3\n888,8\n999,6\n14,15\n0,1\n20,19\n5,6\n7,8\n");
+    both.refuses("score f", "--missing 999");
+    both.refuses("score f --missing 999", "--missing 888");
+}
+
+#[test]
+fn a_long_table_is_scored_apart() {
+    let long = |name: &str, [first, second]: [&str; 2]| {
+        format!("file,{name},x\na,{first},1\na,{second},6\nb,{first},2\nb,{second},7\n")
+    };
+    for (name, values) in [
+        ("dimension", ["1", "2"]),
+        ("target_kind", ["arousal", "valence"]),
+        ("what", ["calm", "warm"]),
+    ] {
+        let name = name.replace("target_", "");
+        let predictions =
+            format!("x,{name},file\n9,{1},b\n8,{1},a\n3,{0},b\n2,{0},a\n", values[0], values[1]);
+        let truth = long(&name, values);
+        let both = truth
+            .replace(",x\n", ",truth,pred\n")
+            .replace("1\na", "1,2\na")
+            .replace("6\n", "6,8\n")
+            .replace("2\nb", "2,3\nb")
+            .replace("7\n", "7,9\n");
+        let folder = Folder::with(&[("f", truth), ("g", predictions), ("both", both)]);
+        for files in ["both", "f g --truth x"] {
+            folder.refuses(&format!("score {files}"), &format!("Score each with --by {name}"));
+            let all = folder.json(&format!("score {files} --by {name}"));
+            assert_measure(&all["results"][0], "rmse", 1.0);
+            assert_measure(&all["results"][1], "rmse", 2.0);
+        }
+    }
+    let visits = one("subject,when,truth,pred\na,pre,1,2\na,post,5,6\nb,pre,2,3\nb,post,4,5\n");
+    visits.refuses("score f", "pool them with --key subject,when");
+    assert_eq!(visits.result("score f --key subject,when")["n"], 4);
+    // A column that only the truth has makes subgroups.
+    let all = two("id,lang,x\n1,de,1\n2,en,2\n3,de,7\n", "id,x\n3,8\n2,5\n1,2\n")
+        .json("score f g --by lang");
+    assert_eq!([&all["results"][0]["n"], &all["results"][1]["n"]], [2, 1]);
+}
+
+#[test]
+fn clocks_that_count_differently_are_refused() {
+    let file = |name: &str, times: std::ops::Range<u32>| {
+        format!(
+            "{name},x\n{}",
+            times.map(|time| format!("{time},{}\n", time % 7)).collect::<String>()
+        )
+    };
+    for (name, truth, predictions, cause) in [
+        ("frame", 0..100, 0..250, "run on to 2.52 times"),
+        ("frame", 0..300, 0..250, "run on to 1.20 times"),
+        ("time", 0..20, 0..500, "different rates"),
+        ("frame", 1..101, 0..100, "different starts"),
+    ] {
+        let files = two(&file(name, truth), &file(name, predictions));
+        files.refuses("score f g --skip-bad", cause);
+        assert_measure(&files.result("score f g --skip-bad --as-is"), "rmse", 0.0);
+    }
+    assert_eq!(two(&file("frame", 0..100), &file("frame", 0..103)).result("score f g")["n"], 100);
+    two(
+        "time,x\n2026-03-01 08:00,1\n2026-03-01 09:00,2\n",
+        "time,x\n2026-03-01 09:00+01:00,2\n2026-03-01 10:00+01:00,3\n",
+    )
+    .refuses("score f g", "have a time zone and others none");
+}
+
+#[test]
+fn advice_never_mispairs_rows() {
+    let says = |folder: Folder| String::from_utf8(folder.run("score f g --fill 0").stderr).unwrap();
+    for (truth, predictions) in [
+        ("video,x\na,1\na,2\nb,3\nb,4\n", "video,x\nb,3\nb,4\na,1\na,2\n"),
+        ("song_id,x\n1,1\n2,5\n", "musicId,x\n2,5\n1,1\n"),
+        ("id,x\na,1\nb,2\n", "id,x\nc,2\nd,1\n"),
+        ("time,x\n0,1\n1,2\n", "frame,x\n0,1\n1,2\n"),
+    ] {
+        let message = says(two(truth, predictions));
+        assert!(message.starts_with("error"), "{predictions}");
+        assert!(!message.contains("--by-position") && !message.contains("--skip-bad"), "{message}");
+    }
+    let in_step = two("video,x\na,1\na,2\nb,3\nb,4\n", "video,x\na,2\na,3\nb,4\nb,5\n");
+    in_step.refuses("score f g", "--by-position");
+    assert_measure(&in_step.result("score f g --by-position"), "rmse", 1.0);
+}
+
+#[test]
+fn a_mark_that_may_set_thousands_apart_is_asked_about() {
+    for (text, mark) in [
+        ("truth,pred\n900,1000\n\"1,100\",1200\n", "comma"),
+        ("truth\tpred\n1,100\t1,200\n2,500\t2,600\n", "comma"),
+        ("truth;pred\n900;1.000\n1.100;1.200\n", "point"),
+    ] {
+        one(text).refuses("score f", &format!("give --thousands {mark}"));
+        assert_measure(&one(text).result(&format!("score f --thousands {mark}")), "rmse", 100.0);
+    }
+    let places = "truth\tpred\n1,125\t1,625\n2,250\t2,750\n";
+    assert_measure(&one(places).result("score f --thousands none"), "rmse", 0.5);
+    for text in [places.replace('\t', ";"), places.replace(',', "."), format!("{places}0,5\t1\n")] {
+        assert_measure(&one(text).result("score f"), "rmse", 0.5);
+    }
+}
+
+#[test]
+fn no_row_is_swallowed_by_a_quote_or_a_comment() {
+    let stray = one("text\ttruth\tpred\n\"so tired\t1\t2\nfine\t2\t3\nhe said\"\t7\t8\n");
+    stray.refuses("score f", "f:2: a quote is not closed on its line");
+    assert_eq!(stray.result("score f --quotes no")["n"], 3);
+    let broken = one("text,truth,pred\n\"a, b, c\n1,000 times\",1,2\nd,5,6\n");
+    assert_eq!(broken.result("score f")["n"], 2);
+    assert_eq!(
+        one("text,truth,pred\n# 1 fan,1,4\n% of me,2,2\n# a note\nok,7,8\n").result("score f")["n"],
+        3
+    );
+    one("id,truth,pred\na,1,4\n# b,2,2\nc,7,8\n").refuses("score f", "f:3: this row's identifier");
+    one("truth,pred\n1,4\n#DIV/0!,2\n").refuses("score f", "f:3: '#DIV/0!' in 'truth'");
+    let result = one("truth,pred\n1,4\n# 2,2\n7,8\n").result("score f");
+    assert_eq!(
+        (&result["n"], &result["remarks"][0]),
+        (&json!(2), &json!("Skipped 1 line of other text in f."))
+    );
+}
