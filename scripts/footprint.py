@@ -134,6 +134,13 @@ def reads(targets: Targets) -> Table:
     return Table("reads", ["Read", *names(targets)], 1, rows)
 
 
+def windows(targets: Targets) -> Table:
+    """It needs the timer of one target's board."""
+    targets = tuple(target for target in targets if target.name == limits.M4F)
+    rows = [*count_rows(targets, "windows.c")] if targets else []
+    return Table("windows", ["Work", *names(targets)], 1, rows)
+
+
 def flash_size(target: Target, entry: str, minimal: bool = False) -> str:
     """Bytes of code and data that a function of flash.c needs."""
     program = ["-ffunction-sections", f"-Wl,-e,{entry}", str(SOURCES / "flash.c")]
@@ -208,7 +215,17 @@ def tool_versions(targets: Targets) -> Table:
 def main() -> None:
     measures = {
         measure.__name__: measure
-        for measure in (pushes, baselines, features, reads, flash, minimal, ram, stacks)
+        for measure in (
+            pushes,
+            baselines,
+            features,
+            reads,
+            windows,
+            flash,
+            minimal,
+            ram,
+            stacks,
+        )
     }
     everywhere = {
         target.name.lower().removeprefix("cortex-").replace(" ", "-"): target
@@ -240,8 +257,11 @@ def main() -> None:
         return
     tables = []
     for name in options.table or measures:
-        tables.append(measures[name](targets))
-        print(tables[-1], flush=True)
+        table = measures[name](targets)
+        # Some tables are of a target that may not have been asked for.
+        if len(table.headings) > table.labels:
+            tables.append(table)
+            print(table, flush=True)
 
     page = PAGE.read_text(encoding="utf-8")
     faults = [*limits.excesses(tables)]
