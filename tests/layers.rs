@@ -145,7 +145,7 @@ fn each_layer_imports_only_from_those_before_it() {
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    for folder in ["src", "analysis/src"] {
+    for folder in ["src", "analysis/src", "cli/src"] {
         // Whatever imports nothing, or is imported by nothing, is on no circle.
         let mut left = imports(folder);
         loop {
