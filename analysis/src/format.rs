@@ -86,12 +86,12 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
-/// Names in a sentence, such as `a, b and c`. A long list ends with a count of the rest.
+/// Names in a sentence, such as `a, b and c`. A long list ends with `others`.
 pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
     const MOST: usize = 8;
     let mut shown: Vec<_> = names.iter().take(MOST).map(|name| name.as_ref().to_string()).collect();
     if names.len() > MOST {
-        shown[MOST - 1] = counted(names.len() - (MOST - 1), "other");
+        shown[MOST - 1] = "others".into();
     }
     match shown.split_last() {
         Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),

@@ -14,9 +14,8 @@ use super::{
     Common, cell, counter_notes, counters_json, kept, measures_json, scale_json, scale_text, shown,
 };
 use crate::memory::ensure_room;
-use crate::output::{self, aligned, counted, printable};
+use crate::output::{self, aligned, counted, label, printable};
 use crate::parallel::in_order;
-use crate::score::label;
 
 const EXAMPLES: &str = "\
 Of each device and model, only the highest sequence is shown. The exit status is 1 if any file is

@@ -12,8 +12,7 @@ use super::uploads::{Uploads, result_json};
 use super::{
     Common, cell, counter_notes, counters_json, kept, measures_json, scale_json, scale_text, shown,
 };
-use crate::output::{self, aligned, counted};
-use crate::score::label;
+use crate::output::{self, aligned, counted, label};
 
 const EXAMPLES: &str = "\
 Of each device and model, only the highest sequence counts. Each model has its own figures.

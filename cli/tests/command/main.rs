@@ -15,6 +15,7 @@ mod questionnaire;
 mod reading;
 mod reference;
 mod report;
+mod results;
 mod snapshots;
 #[cfg(unix)]
 mod watch;
