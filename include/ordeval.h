@@ -50,7 +50,10 @@
 #define ORDEVAL_INDEPENDENT 8
 
 /** The most rules that a monitor holds. */
-#define ORDEVAL_MAX_RULES 10
+#define ORDEVAL_MAX_RULES 21
+
+/** Room for any rule's name, with its NUL. */
+#define ORDEVAL_RULE_NAME_SIZE 48
 
 /** The most events that wait to be polled. */
 #define ORDEVAL_MAX_EVENTS 16
@@ -187,7 +190,7 @@ enum ordeval_status
     ORDEVAL_CHANGED_WHILE_SAVING = 74,
     /** A label's name is malformed, reserved or repeated, or two instances have the same labels. */
     ORDEVAL_INVALID_LABEL = 75,
-    /** The time is earlier than one that the monitor has seen. */
+    /** No call gives this: a monitor counts a step back of its clock, and carries on. */
     ORDEVAL_CLOCK_STEPPED_BACK = 80,
     /** No prediction lies near enough to the label. */
     ORDEVAL_UNMATCHED_LABEL = 81,
@@ -207,6 +210,8 @@ enum ordeval_status
     ORDEVAL_TOO_MANY_RULES = 88,
     /** No healthy reference has been given. */
     ORDEVAL_NO_REFERENCE = 89,
+    /** The rule cannot judge yet: it is still learning what is normal. */
+    ORDEVAL_STILL_LEARNING = 90,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -369,7 +374,33 @@ typedef uint32_t ordeval_measure;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-/** What a rule can watch besides a `ordeval_measure`. The two share one range of numbers. */
+/** The side of its threshold on which a reading is bad. */
+enum ordeval_trigger
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /** Above the threshold. */
+    ORDEVAL_TRIGGER_ABOVE = 0,
+    /** Below the threshold. */
+    ORDEVAL_TRIGGER_BELOW = 1,
+    /** Further from zero than the threshold, either way. */
+    ORDEVAL_TRIGGER_BEYOND = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ordeval_trigger ordeval_trigger;
+#else
+typedef uint32_t ordeval_trigger;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/**
+ * What a rule can watch besides a `ordeval_measure`. The two share one range of numbers.
+ *
+ * The five unusual ones are learned. Each reads how many standard deviations the last horizon
+ * lies above what is normal for this model; below it, the reading is negative.
+ */
 enum ordeval_signal
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -396,33 +427,37 @@ enum ordeval_signal
     ORDEVAL_SIGNAL_RECENT_RMSE = 1007,
     /** The mean of `prediction - truth`, weighted likewise. */
     ORDEVAL_SIGNAL_RECENT_BIAS = 1008,
+    /** How unusual the RMSE is. */
+    ORDEVAL_SIGNAL_UNUSUAL_RMSE = 1009,
+    /** How unusual the bias is. */
+    ORDEVAL_SIGNAL_UNUSUAL_BIAS = 1010,
+    /** How unusual Pearson's correlation is. */
+    ORDEVAL_SIGNAL_UNUSUAL_PEARSON = 1011,
+    /** How unusual the predictions' standard deviation is. It needs no labels. */
+    ORDEVAL_SIGNAL_UNUSUAL_SPREAD = 1012,
+    /** How unusual the mean step from one prediction to the next is. It needs no labels. */
+    ORDEVAL_SIGNAL_UNUSUAL_STEP = 1013,
+    /** The share of recent labels that were refused, or joined no prediction. */
+    ORDEVAL_SIGNAL_UNSCORED = 1014,
+    /** The share of recent inputs that were skipped as unreadable. */
+    ORDEVAL_SIGNAL_UNREADABLE = 1015,
+    /**
+     * How many predictions in a row have been within 1/16 of the span of one end of the scale, or
+     * past it, with no label that agreed.
+     */
+    ORDEVAL_SIGNAL_PINNED = 1016,
+    /** The share of recent predictions more than half a span off the scale. */
+    ORDEVAL_SIGNAL_OFF_SCALE = 1017,
+    /** The time since the last prediction, as a multiple of the longest gap between two. */
+    ORDEVAL_SIGNAL_PREDICTIONS_OVERDUE = 1018,
+    /** The predictions since the last scored sample, as a multiple of the most between two. */
+    ORDEVAL_SIGNAL_LABELS_OVERDUE = 1019,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum ordeval_signal ordeval_signal;
 #else
 typedef uint32_t ordeval_signal;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-/** The side of its threshold on which a reading is bad. */
-enum ordeval_trigger
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    /** Above the threshold. */
-    ORDEVAL_TRIGGER_ABOVE = 0,
-    /** Below the threshold. */
-    ORDEVAL_TRIGGER_BELOW = 1,
-    /** Further from zero than the threshold, either way. */
-    ORDEVAL_TRIGGER_BEYOND = 2,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum ordeval_trigger ordeval_trigger;
-#else
-typedef uint32_t ordeval_trigger;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -455,8 +490,8 @@ typedef uint32_t ordeval_snapshot_form;
 typedef struct ordeval_evaluator ordeval_evaluator;
 
 /**
- * Scores a model's recent predictions and raises alarms, in memory that the caller owns. It holds
- * no pointers, so its bytes can be copied or moved within a program, and it needs no clean-up.
+ * Scores a model's recent predictions and raises alarms, in memory that the caller owns. Its bytes
+ * can be copied or moved within a program, and it needs no clean-up.
  */
 typedef struct ordeval_monitor ordeval_monitor;
 
@@ -619,13 +654,13 @@ typedef struct ordeval_monitor_options {
     /** The share of an interval's slices that must hold a prediction. The default is 0.8. */
     float min_coverage;
     /**
-     * How many predictions the label-free checks look back over, 16 to 2^24. The default is the
+     * How many predictions or labels the signals look back over, 16 to 2^24. The default is the
      * window but at least 250, or 1,000 without a window.
      */
     uint32_t horizon;
     /**
      * The rules are checked after this many predictions or labels. The default is a sixteenth of
-     * the window (or else of the horizon), from 1 to 32.
+     * the window (or else of the horizon), from 1 to 64.
      */
     uint32_t check_every;
     /** Predictions within this much of the first in a run count as stuck, in the model's units. */
@@ -657,11 +692,15 @@ typedef struct ordeval_monitor_counters {
     uint64_t uncovered_labels;
     /** Events that a full queue dropped, oldest first. */
     uint64_t dropped_events;
+    /** Times that were earlier than the one before. */
+    uint64_t clock_steps_back;
+    /** Inputs that were skipped as unreadable. */
+    uint64_t unreadable;
 } ordeval_monitor_counters;
 
 /** An alarm was raised or cleared. */
 typedef struct ordeval_event {
-    /** The clock's time when it happened. */
+    /** The last time that the monitor had been given when it happened. */
     uint64_t time;
     /** The reading that decided it. */
     double value;
@@ -695,11 +734,11 @@ typedef struct ordeval_rule {
     double hysteresis;
     /** Readings must stay bad for this many ticks before the alarm is raised. */
     uint64_t hold_ticks;
-    /** They must also stay bad for this many samples (predictions, for a label-free signal). */
+    /** They must also stay bad for this many samples (predictions, for most signals). */
     uint32_t hold_samples;
     /**
-     * The rule cannot judge fewer samples than this (predictions, for a label-free signal).
-     * `FULL_RING` is a special value for time buckets.
+     * The rule cannot judge fewer samples than this (predictions, for most signals).
+     * `ORDEVAL_FULL_RING` is a special value for time buckets.
      */
     uint32_t min_samples;
     /** The rule cannot judge while the truth's standard deviation is below this. */
@@ -713,6 +752,25 @@ typedef struct ordeval_prediction_histogram {
     /** The counts, from the low end up. */
     uint32_t counts[16];
 } ordeval_prediction_histogram;
+
+/** Says whose snapshot this is. The library stores the three numbers and never interprets them. */
+typedef struct ordeval_snapshot_tag {
+    /** The device that saved it. */
+    uint64_t device;
+    /** The version of the model being scored. */
+    uint64_t model_version;
+    /** A number that rises with each save, to tell the latest. */
+    uint64_t sequence;
+} ordeval_snapshot_tag;
+
+/**
+ * How far a monitor's save in chunks has got. `ordeval_monitor_save_begin` sets it up, and it
+ * needs no clean-up.
+ */
+typedef struct ordeval_monitor_saver {
+    /** Not for use. */
+    uint64_t opaque[48];
+} ordeval_monitor_saver;
 
 /** A Prometheus label. Both strings end in a NUL, after at most 1,024 bytes. */
 typedef struct ordeval_label {
@@ -736,6 +794,16 @@ typedef struct ordeval_instance {
     /** At most 16. */
     size_t label_count;
 } ordeval_instance;
+
+/** A monitor, and the labels that tell it from the others. */
+typedef struct ordeval_monitor_instance {
+    /** Its scores, counters, rules and alarms are exported. */
+    const ordeval_monitor *monitor;
+    /** May be null if there are none. None may be `rule` or `rule_index`. */
+    const ordeval_label *labels;
+    /** At most 16. */
+    size_t label_count;
+} ordeval_monitor_instance;
 
 /**
  * Scores predicted answers against true ones, one subject a call.
@@ -805,16 +873,6 @@ typedef struct ordeval_correlations {
     /** Spearman's rho. */
     double spearman;
 } ordeval_correlations;
-
-/** Says whose snapshot this is. The library stores the three numbers and never interprets them. */
-typedef struct ordeval_snapshot_tag {
-    /** The device that saved it. */
-    uint64_t device;
-    /** The version of the model being scored. */
-    uint64_t model_version;
-    /** A number that rises with each save, to tell the latest. */
-    uint64_t sequence;
-} ordeval_snapshot_tag;
 
 /** How far a save in chunks has got. `ordeval_save_begin` sets it up, and it needs no clean-up. */
 typedef struct ordeval_saver {
@@ -1443,9 +1501,9 @@ size_t ordeval_monitor_size(const ordeval_config *config,
  * Sets up a monitor in `memory`, which must be aligned to 8 bytes and hold
  * `ordeval_monitor_size(config, options)` of them. `options` may be null, for the defaults.
  *
- * Give the config a window or the options time buckets, or else old samples count for ever. The
- * monitor starts with five rules: 0 stuck output, 1 RMSE, 2 CCC, 3 no better than chance, and
- * 4 NaN or infinite output.
+ * Give the config a window or the options time buckets, or else the scores cover every sample. The
+ * monitor starts with 16 rules. Rules 0 to 4 catch a model that is grossly bad, 5 to 9 learn what
+ * is normal for it, and 10 to 15 catch a stream that cannot be scored.
  */
 ordeval_status ordeval_monitor_init(void *memory,
                                     size_t size,
@@ -1454,8 +1512,18 @@ ordeval_status ordeval_monitor_init(void *memory,
                                     ordeval_monitor **monitor);
 
 /**
- * Forgets the samples, the clock, the counters, the alarms and the events. The rules and the
- * reference stay, and a fit goes on.
+ * Not for use: the header calls it in place of `ordeval_monitor_init`, if it can tell that there
+ * are no time buckets.
+ */
+ordeval_status ordeval_monitor_init_unbucketed_(void *memory,
+                                                size_t size,
+                                                const ordeval_config *config,
+                                                const ordeval_monitor_options *options,
+                                                ordeval_monitor **monitor);
+
+/**
+ * Forgets the samples, the clock, the counters, the alarms and the events. The rules and all
+ * that was learned stay, and a fit goes on.
  */
 ordeval_status ordeval_monitor_reset(ordeval_monitor *monitor);
 
@@ -1463,8 +1531,8 @@ ordeval_status ordeval_monitor_reset(ordeval_monitor *monitor);
  * Scores a prediction whose truth is known, as `ordeval_push` does. The label-free checks see the
  * prediction even if the sample is refused.
  *
- * `time` is any count that never falls, such as milliseconds or a sequence number. One that does
- * fall changes nothing, and gives `ORDEVAL_CLOCK_STEPPED_BACK`.
+ * `time` is any count, such as milliseconds or a sequence number. If it falls, the sample is scored
+ * all the same, the step back is counted, and the monitor carries on from there.
  */
 ordeval_status ordeval_monitor_push(ordeval_monitor *monitor,
                                     uint64_t time,
@@ -1504,18 +1572,17 @@ ordeval_status ordeval_monitor_label_interval(ordeval_monitor *monitor,
                                               float truth,
                                               float *prediction);
 
-/** Moves the clock on with no sample, so that old buckets expire, and checks the rules. */
+/**
+ * Moves the clock on with no sample, so that old buckets expire, and checks the rules. Call it
+ * from a timer: nothing else can notice that predictions have stopped.
+ */
 ordeval_status ordeval_monitor_tick(ordeval_monitor *monitor, uint64_t time);
 
 /**
- * Replaces the samples being scored with a snapshot of `ordeval_monitor_evaluator`, as after a
- * reboot, and then does as `ordeval_monitor_tick`. With buckets, they count as pushed at `time`.
- * It refuses what `ordeval_load` does, and then changes nothing.
+ * Counts an input that could not be read, such as a garbled packet, towards
+ * `ORDEVAL_SIGNAL_UNREADABLE`.
  */
-ordeval_status ordeval_monitor_load(ordeval_monitor *monitor,
-                                    uint64_t time,
-                                    const uint8_t *buffer,
-                                    size_t length);
+ordeval_status ordeval_monitor_skip(ordeval_monitor *monitor, uint64_t time);
 
 /**
  * The samples being scored, for any function that reads, merges from or saves an evaluator. It
@@ -1543,7 +1610,7 @@ ordeval_status ordeval_monitor_verdict(const ordeval_monitor *monitor,
                                        size_t index,
                                        ordeval_verdict *verdict);
 
-/** A `ordeval_measure` or a `ordeval_signal` as it stands now. */
+/** A `ordeval_measure` or a `ordeval_signal` as it stands now. This links every formula. */
 ordeval_status ordeval_monitor_read(const ordeval_monitor *monitor,
                                     uint32_t subject,
                                     double *value);
@@ -1556,6 +1623,21 @@ ordeval_status ordeval_monitor_get_rule(const ordeval_monitor *monitor,
                                         size_t index,
                                         ordeval_rule *rule);
 
+/**
+ * Writes a rule's name for logs, such as `ccc<0.1`, and a NUL. `ORDEVAL_RULE_NAME_SIZE` bytes are
+ * always enough. With `ORDEVAL_SHORT_BUFFER`, the buffer holds an empty string.
+ */
+ordeval_status ordeval_monitor_rule_name(const ordeval_monitor *monitor,
+                                         size_t index,
+                                         char *buffer,
+                                         size_t capacity);
+
+/**
+ * The name of a `ordeval_measure` or a `ordeval_signal`, such as `unusual_bias`; "unknown" for any other number.
+ * The string is static.
+ */
+const char *ordeval_subject_name(uint32_t subject);
+
 /** Adds a rule after the others. One on a measure that the config does not keep is refused. */
 ordeval_status ordeval_monitor_add_rule(ordeval_monitor *monitor,
                                         const ordeval_rule *rule);
@@ -1565,14 +1647,28 @@ ordeval_status ordeval_monitor_set_rule(ordeval_monitor *monitor,
                                         size_t index,
                                         const ordeval_rule *rule);
 
+/**
+ * `ordeval_monitor_set_rule` for small firmware. It links no rank or class formula, and refuses a
+ * rule on one with `ORDEVAL_NOT_BUILT`. An `index` of `SIZE_MAX` adds the rule.
+ */
+ordeval_status ordeval_monitor_set_basic_rule(ordeval_monitor *monitor,
+                                              size_t index,
+                                              const ordeval_rule *rule);
+
 /** Replaces all the rules, and forgets their alarms and the queued events. `count` may be 0. */
 ordeval_status ordeval_monitor_set_rules(ordeval_monitor *monitor,
                                          const ordeval_rule *rules,
                                          size_t count);
 
 /**
+ * Forgets what is normal, as for a new model or wearer. The learned rules clear their alarms, and
+ * learn afresh from what follows.
+ */
+ordeval_status ordeval_monitor_relearn(ordeval_monitor *monitor);
+
+/**
  * Takes what follows as a healthy reference, until `ordeval_monitor_finish_fit`. Meanwhile no
- * alarm is raised or cleared, and the reference histogram is learnt afresh.
+ * alarm is raised or cleared, and what is normal and the reference histogram are learned afresh.
  */
 ordeval_status ordeval_monitor_start_fit(ordeval_monitor *monitor);
 
@@ -1601,6 +1697,62 @@ ordeval_status ordeval_monitor_set_reference(ordeval_monitor *monitor,
                                              const ordeval_prediction_histogram *reference);
 
 /**
+ * Writes all that the monitor holds: its samples, rules, alarms, events, counters and waiting
+ * predictions, what it has learned, and each bucket's age. `ORDEVAL_MONITOR_SAVED_MAX_SIZE` is
+ * always enough.
+ *
+ * `length` gets the length even with `ORDEVAL_SHORT_BUFFER`, which leaves the buffer as it was. So
+ * a null buffer with a capacity of 0 asks for the length.
+ */
+ordeval_status ordeval_monitor_save(const ordeval_monitor *monitor,
+                                    uint8_t *buffer,
+                                    size_t capacity,
+                                    size_t *length);
+
+/**
+ * Starts a save that `ordeval_monitor_save_next` gives in chunks, and gives its whole length. A
+ * null tag is zeros.
+ */
+ordeval_status ordeval_monitor_save_begin(const ordeval_monitor *monitor,
+                                          const ordeval_snapshot_tag *tag,
+                                          ordeval_monitor_saver *saver,
+                                          size_t *length);
+
+/**
+ * Writes the next bytes of a save. `length` gets `capacity` until the last chunk, and 0 after it.
+ * If the monitor has been fed, ticked or changed since `ordeval_monitor_save_begin`, the status is
+ * `ORDEVAL_CHANGED_WHILE_SAVING`: begin again, or save from a copy of its memory.
+ */
+ordeval_status ordeval_monitor_save_next(const ordeval_monitor *monitor,
+                                         ordeval_monitor_saver *saver,
+                                         uint8_t *chunk,
+                                         size_t capacity,
+                                         size_t *length);
+
+/** Checks the CRC of the saved monitor at the start of a flash slot, and gives its length and tag. */
+ordeval_status ordeval_monitor_saved_info(const uint8_t *buffer,
+                                          size_t available,
+                                          size_t *length,
+                                          ordeval_snapshot_tag *tag);
+
+/**
+ * Carries on from the bytes of `ordeval_monitor_save`, whose exact length is `length`. The config,
+ * the horizon and the options for buckets, pending predictions and slices must be the same. If
+ * `time` is earlier than the last before the save, no time is taken to have passed.
+ *
+ * It also takes a snapshot of an evaluator. That replaces only the samples being scored, which with
+ * buckets count as pushed at `time`.
+ *
+ * Everything is checked first, and a refusal changes nothing. On bare metal, a saved rule on a rank
+ * or class measure gives `ORDEVAL_NOT_BUILT` unless such a rule has been added or set since
+ * `ordeval_monitor_init`, since only that links their formulas.
+ */
+ordeval_status ordeval_monitor_load(ordeval_monitor *monitor,
+                                    uint64_t time,
+                                    const uint8_t *buffer,
+                                    size_t length);
+
+/**
  * Writes one Prometheus exposition of up to 1,024 instances, ended by a NUL, and gives its length
  * without the NUL. Undefined values are left out. No two instances may have the same labels.
  *
@@ -1612,6 +1764,16 @@ ordeval_status ordeval_prometheus(const ordeval_instance *instances,
                                   char *buffer,
                                   size_t capacity,
                                   size_t *length);
+
+/**
+ * `ordeval_prometheus` for monitors. After their scores come their counters and, for each rule,
+ * `ordeval_alarm`, `ordeval_rule_reading` and `ordeval_rule_threshold`.
+ */
+ordeval_status ordeval_monitor_prometheus(const ordeval_monitor_instance *instances,
+                                          size_t count,
+                                          char *buffer,
+                                          size_t capacity,
+                                          size_t *length);
 
 /** Makes `questionnaire` an empty one for `form`, an `ORDEVAL_FORM_` constant. */
 ordeval_status ordeval_questionnaire_init(ordeval_questionnaire *questionnaire,
@@ -2130,6 +2292,40 @@ ordeval_status ordeval_totals_within(const ordeval_totals *totals,
  * options of these names. Always a multiple of 8.
  */
 #define ORDEVAL_MONITOR_SIZE(evaluator_size, buckets, pending, slices)                             \
-    (2368 + ((size_t)(buckets) + 1) * (evaluator_size) + 16 * ((size_t)(pending) + (size_t)(slices)))
+    (3904 + ((size_t)(buckets) + 1) * (evaluator_size) + 16 * ((size_t)(pending) + (size_t)(slices)))
+
+/**
+ * The most bytes that ordeval_monitor_save() writes, from the most that a snapshot of the config
+ * takes (ORDEVAL_SNAPSHOT_MAX_SIZE) and the options of these names.
+ */
+#define ORDEVAL_MONITOR_SAVED_MAX_SIZE(snapshot_max_size, buckets, pending, slices)                \
+    (3748 + ((size_t)(buckets) + 1) * (snapshot_max_size) +                                        \
+     16 * ((size_t)(pending) + (size_t)(slices)))
+
+/*
+ * Where the compiler can see the options or the rule, these two calls take a way that does the same
+ * but links less: no time buckets, and no rank or class formulas.
+ */
+#ifdef __GNUC__
+#define ORDEVAL_KNOWN_(condition) (__builtin_constant_p(condition) && (condition))
+#define ORDEVAL_IS_BASIC_(subject)                                                                 \
+    (((subject) <= ORDEVAL_MEASURE_NRMSE) | ((subject) == ORDEVAL_MEASURE_PEARSON) |               \
+     ((subject) == ORDEVAL_MEASURE_CCC) | ((subject) >= ORDEVAL_SIGNAL_STUCK))
+__attribute__((always_inline)) static inline ordeval_status
+ORDEVAL_MONITOR_INIT_(void *memory, size_t size, const ordeval_config *config,
+                      const ordeval_monitor_options *options, ordeval_monitor **monitor) {
+    return !options || ORDEVAL_KNOWN_(options->buckets == 0)
+               ? ordeval_monitor_init_unbucketed_(memory, size, config, options, monitor)
+               : ordeval_monitor_init(memory, size, config, options, monitor);
+}
+__attribute__((always_inline)) static inline ordeval_status
+ORDEVAL_MONITOR_ADD_RULE_(ordeval_monitor *monitor, const ordeval_rule *rule) {
+    return rule && ORDEVAL_KNOWN_(ORDEVAL_IS_BASIC_(rule->subject))
+               ? ordeval_monitor_set_basic_rule(monitor, SIZE_MAX, rule)
+               : ordeval_monitor_add_rule(monitor, rule);
+}
+#define ordeval_monitor_init(...) ORDEVAL_MONITOR_INIT_(__VA_ARGS__)
+#define ordeval_monitor_add_rule(...) ORDEVAL_MONITOR_ADD_RULE_(__VA_ARGS__)
+#endif
 
 #endif /* ORDEVAL_H */

@@ -81,12 +81,11 @@ static void on_label(uint64_t stamp, float truth) {
 }
 
 static void report_events(void) {
-    static const char *const rules[] = {"stuck", "RMSE", "CCC", "no better than chance", "NaN"};
     ordeval_event event;
     while (ordeval_monitor_poll(ram.monitor, &event) == ORDEVAL_OK) {
         printf("%2u:%02u %s %s (%.4g)\n", (unsigned)(event.time / MINUTE),
                (unsigned)(event.time % MINUTE / SECOND), event.raised ? "raised " : "cleared",
-               rules[event.rule], event.value);
+               ordeval_subject_name(event.subject), event.value);
     }
 }
 

@@ -1,4 +1,4 @@
-/* The monitor through C: its sizes, each kind of label, alarms, fitting and bad arguments. */
+/* The monitor through C: its sizes, each kind of label, alarms, fitting, saving and bad arguments. */
 #include <string.h>
 
 #include "check.h"
@@ -74,7 +74,7 @@ static void buckets_expire(void) {
     CHECK_OK(ordeval_monitor_evaluator(monitor, &scores));
     CHECK_OK(ordeval_monitor_push(monitor, 59, 1, 5));
     CHECK_OK(ordeval_monitor_push(monitor, 179, 1, 3));
-    CHECK_STATUS(ordeval_monitor_push(monitor, 178, 1, 1), ORDEVAL_CLOCK_STEPPED_BACK);
+    CHECK_OK(ordeval_monitor_tick(monitor, 178));
     CHECK_OK(ordeval_mae(scores, &mae));
     CHECK(mae == 3);
     CHECK_OK(ordeval_monitor_tick(monitor, 180));
@@ -121,7 +121,7 @@ static void labels_join_their_predictions(void) {
     CHECK_STATUS(ordeval_monitor_label_interval(monitor, 140, 180, 3, NULL), ORDEVAL_LOW_COVERAGE);
     CHECK_NEAR(reading(monitor, ORDEVAL_MEASURE_MAE), 2.5 / 3, 1e-15);
     CHECK_OK(ordeval_monitor_get_counters(monitor, &counters));
-    CHECK(memcmp(&counters, &(ordeval_monitor_counters){6, 3, 2, 1, 1, 1, 1, 0}, sizeof counters) == 0);
+    CHECK(memcmp(&counters, &(ordeval_monitor_counters){6, 3, 2, 1, 1, 1, 1, 0, 0, 0}, sizeof counters) == 0);
 }
 
 static void a_fit_moves_to_another_monitor(void) {
@@ -133,12 +133,12 @@ static void a_fit_moves_to_another_monitor(void) {
     size_t count;
     CHECK_OK(ordeval_monitor_add_rule(monitor, &rule));
     CHECK_OK(ordeval_monitor_rule_count(monitor, &count));
-    CHECK(count == 6);
+    CHECK(count == 17);
     CHECK_OK(ordeval_monitor_start_fit(monitor));
     for (uint64_t t = 0; t < 9000; t++) CHECK_OK(ordeval_monitor_predict(monitor, t, t % 5));
     CHECK_OK(ordeval_monitor_finish_fit(monitor, ORDEVAL_FIT_MARGIN, &fitted));
-    CHECK(fitted == (1 << 0 | 1 << 4 | 1 << 5));
-    CHECK_OK(ordeval_monitor_get_rule(monitor, 5, &rule));
+    CHECK(fitted == (1 << 0 | 1 << 4 | 3 << 8 | 15 << 11 | 1 << 16));
+    CHECK_OK(ordeval_monitor_get_rule(monitor, 16, &rule));
     CHECK_OK(ordeval_monitor_get_reference(monitor, &reference));
 
     monitor = start(0, NULL);
@@ -150,6 +150,80 @@ static void a_fit_moves_to_another_monitor(void) {
     CHECK_OK(ordeval_monitor_verdict(monitor, 0, &verdict));
     CHECK(verdict.reason == ORDEVAL_OK && verdict.raised);
     CHECK_NEAR(verdict.value, 0.2, 1e-12);
+}
+
+static void a_reboot_loses_nothing(void) {
+    static uint8_t saved[ORDEVAL_MONITOR_SAVED_MAX_SIZE(ORDEVAL_SNAPSHOT_MAX_SIZE(9, 0, 20, 0), 0, 4, 0)];
+    static uint8_t slot[sizeof saved + 32];
+    const ordeval_monitor_options options = {.pending = 4};
+    const ordeval_rule tau = {.subject = ORDEVAL_MEASURE_KENDALL_TAU_B, .trigger = ORDEVAL_TRIGGER_BELOW};
+    ordeval_monitor *monitor = start(20, &options);
+    ordeval_snapshot_tag tag = {7, 1, 42};
+    ordeval_monitor_saver saver;
+    ordeval_monitor_counters counters;
+    size_t length, found, filled, offset = 0;
+    uint32_t before, after;
+    float joined;
+    for (int rule = 16; rule < ORDEVAL_MAX_RULES; rule++) CHECK_OK(ordeval_monitor_add_rule(monitor, &tau));
+    for (uint64_t t = 0; t < 400; t++) {
+        CHECK_OK(ordeval_monitor_push(monitor, t, t % 9, t / 40 % 2 ? 8 - t % 9 : t % 9));
+    }
+    CHECK_OK(ordeval_monitor_predict(monitor, 400, 6));
+    CHECK_OK(ordeval_monitor_skip(monitor, 399));
+    CHECK_OK(ordeval_monitor_raised(monitor, &before));
+    /* Every rule, event, sample and waiting prediction is in use. */
+    CHECK_STATUS(ordeval_monitor_save(monitor, NULL, 0, &length), ORDEVAL_SHORT_BUFFER);
+    CHECK(length == sizeof saved && before >> 20 == 1);
+    CHECK_OK(ordeval_monitor_save(monitor, saved, sizeof saved, &length));
+    CHECK_STATUS(ordeval_monitor_save(monitor, (uint8_t *)memory, length, &found), ORDEVAL_OVERLAP);
+
+    CHECK_OK(ordeval_monitor_save_begin(monitor, &tag, &saver, &found));
+    do {
+        CHECK_OK(ordeval_monitor_save_next(monitor, &saver, slot + offset, 32, &filled));
+        offset += filled;
+    } while (filled != 0);
+    memset(&tag, 0, sizeof tag);
+    CHECK_OK(ordeval_monitor_saved_info(slot, sizeof slot, &found, &tag));
+    CHECK(offset == length && found == length && tag.sequence == 42);
+    memset(&saver, 0, sizeof saver);
+    CHECK_STATUS(ordeval_monitor_save_next(monitor, &saver, saved, 32, &filled), ORDEVAL_NOT_INITIALISED);
+
+    monitor = start(20, &options);
+#if !__linux__
+    CHECK_STATUS(ordeval_monitor_load(monitor, 0, slot, length), ORDEVAL_NOT_BUILT);
+    CHECK_OK(ordeval_monitor_add_rule(monitor, &tau));
+#endif
+    CHECK_STATUS(ordeval_monitor_load(monitor, 0, slot, length - 1), ORDEVAL_SNAPSHOT_DAMAGED);
+    CHECK_OK(ordeval_monitor_load(monitor, 0, slot, length));
+    CHECK_OK(ordeval_monitor_raised(monitor, &after));
+    CHECK_OK(ordeval_monitor_label(monitor, 400, 2, &joined));
+    CHECK_OK(ordeval_monitor_get_counters(monitor, &counters));
+    CHECK(after == before && joined == 6 && counters.scored == 401);
+    CHECK(counters.clock_steps_back == 1 && counters.unreadable == 1);
+}
+
+static void rules_have_names_in_logs_and_in_prometheus(void) {
+    static char text[16384];
+    ordeval_monitor *monitor = start(4, NULL);
+    const ordeval_label label = {"model", "v3"};
+    const ordeval_monitor_instance instance = {monitor, &label, 1};
+    ordeval_rule rule = {.subject = ORDEVAL_MEASURE_MAE, .threshold = 0.5};
+    ordeval_verdict verdict;
+    size_t length;
+    CHECK_OK(ordeval_monitor_set_basic_rule(monitor, 0, &rule));
+    CHECK_OK(ordeval_monitor_relearn(monitor));
+    CHECK_OK(ordeval_monitor_push(monitor, 0, 1, 2));
+    CHECK_OK(ordeval_monitor_verdict(monitor, 6, &verdict));
+    CHECK(verdict.reason == ORDEVAL_STILL_LEARNING);
+    CHECK_OK(ordeval_monitor_rule_name(monitor, 6, text, ORDEVAL_RULE_NAME_SIZE));
+    CHECK(strcmp(text, "|unusual_bias|>4.25") == 0);
+    CHECK_STATUS(ordeval_monitor_rule_name(monitor, 0, text, strlen("mae>0.5")), ORDEVAL_SHORT_BUFFER);
+    CHECK(text[0] == 0 && strcmp(ordeval_subject_name(ORDEVAL_SIGNAL_OFF_SCALE), "off_scale") == 0);
+    CHECK(strcmp(ordeval_subject_name(999), "unknown") == 0);
+    CHECK_OK(ordeval_monitor_prometheus(&instance, 1, text, sizeof text, &length));
+    CHECK(strstr(text, "ordeval_alarm{model=\"v3\",rule=\"mae>0.5\",rule_index=\"0\"} 1\n"));
+    CHECK(strstr(text, "ordeval_mae{model=\"v3\"} 1\n"));
+    CHECK_STATUS(ordeval_monitor_prometheus(&instance, 1, (char *)memory, 64, &length), ORDEVAL_OVERLAP);
 }
 
 static void bad_arguments_are_refused(void) {
@@ -172,7 +246,12 @@ static void bad_arguments_are_refused(void) {
     CHECK_STATUS(ordeval_monitor_label(monitor, 0, 1, NULL), ORDEVAL_NOT_KEPT);
     CHECK_STATUS(ordeval_monitor_read(monitor, 999, &value), ORDEVAL_INVALID_ARGUMENT);
     CHECK_STATUS(ordeval_monitor_set_rule(monitor, 0, &rule), ORDEVAL_INVALID_RULE);
-    CHECK_STATUS(ordeval_monitor_get_rule(monitor, 5, &rule), ORDEVAL_INVALID_ARGUMENT);
+    CHECK_STATUS(ordeval_monitor_get_rule(monitor, 16, &rule), ORDEVAL_INVALID_ARGUMENT);
+    CHECK_STATUS(ordeval_monitor_add_rule(monitor, &(ordeval_rule){.trigger = 3}), ORDEVAL_INVALID_RULE);
+    CHECK_STATUS(ordeval_monitor_add_rule(monitor, NULL), ORDEVAL_NULL_POINTER);
+    options = (ordeval_monitor_options){.buckets = 2, .bucket_ticks = 1};
+    CHECK_STATUS(ordeval_monitor_init_unbucketed_(copy, sizeof copy, &config, &options, &other),
+                 ORDEVAL_NOT_BUILT);
     CHECK_STATUS(ordeval_monitor_set_rules(monitor, (ordeval_rule *)&memory[9], 1), ORDEVAL_OVERLAP);
     CHECK_OK(ordeval_monitor_get_options(monitor, &options));
     CHECK(options.horizon == 250 && options.check_every == 1);
@@ -185,6 +264,8 @@ int main(void) {
     a_snapshot_brings_an_alarm_back();
     labels_join_their_predictions();
     a_fit_moves_to_another_monitor();
+    a_reboot_loses_nothing();
+    rules_have_names_in_logs_and_in_prometheus();
     bad_arguments_are_refused();
     return 0;
 }

@@ -78,6 +78,25 @@ template <class M> static void monitors() {
     CHECK_OK(monitor.load(80, *copy.evaluator().snapshot()));
     CHECK(*view.count() == 50 && *view.mae() == 3);
 
+    const std::vector<uint8_t> saved = *copy.save();
+    CHECK(saved.size() <= monitor_saved_max_size(windowed, late));
+    CHECK_OK(monitor.load(0, saved));
+    CHECK(*monitor.raised() == 2 && monitor.counters()->scored == 62);
+    auto saver = *copy.save_begin();
+    std::vector<uint8_t> chunks(saver.length);
+    CHECK(*copy.save_next(saver, {chunks.data(), 9}) == 9);
+    CHECK(*copy.save_next(saver, {chunks.data() + 9, chunks.size() - 9}) && chunks == saved);
+
+    CHECK(std::string(copy.rule_name(1)->text) == "mae>2");
+    CHECK(std::string(subject_name(event->subject)) == "mae");
+    const Label labels[] = {{"model", "v3"}};
+    const std::string text = *monitor_prometheus({instance(copy, labels)});
+    CHECK(text.find("ordeval_alarm{model=\"v3\",rule=\"mae>2\",rule_index=\"1\"} 1\n") != text.npos);
+    CHECK_OK(monitor.skip(1));
+    CHECK_OK(monitor.relearn());
+    CHECK_OK(monitor.set_basic_rule(0, rule));
+    CHECK(monitor.counters()->unreadable == 1 && monitor.rule(0)->threshold == 2);
+
     CHECK_OK(copy.reset());
     CHECK_OK(copy.start_fit());
     for (int time = 0; time < 1000; time++) CHECK_OK(copy.push(time, 0, 3 + time % 7));

@@ -21,9 +21,7 @@ void use_monitor(void *memory, size_t size, float truth, float prediction, ordev
 }
 
 void use_saved_monitor(void *memory, size_t size, uint8_t *bytes, size_t length, ordeval_event *event) {
-    const ordeval_evaluator *evaluator;
     use_monitor(memory, size, 0, 0, event);
-    ordeval_monitor_evaluator(memory, &evaluator);
-    ordeval_save(evaluator, bytes, length, &length);
+    ordeval_monitor_save(memory, bytes, length, &length);
     ordeval_monitor_load(memory, 0, bytes, length);
 }

@@ -3,7 +3,8 @@
 //! cbindgen reads all of the C ABI crate, but of the core only its public types, under C names:
 //!
 //! - `Counters` becomes `ordeval_counters`, and appears if a function uses it. A struct shows its
-//!   fields if it is `repr(C)` and has a public one; any other is opaque.
+//!   fields if it is `repr(C)` and has a public one; any other is opaque. `RawRule`, the C form of a
+//!   `Rule`, becomes `ordeval_rule`.
 //! - An enum with an integer `repr` appears if the C ABI crate names it, even where it crosses as
 //!   a plain integer. `CccVariant::Lin` becomes `ORDEVAL_CCC_VARIANT_LIN`, while statuses drop
 //!   the type's name: `ORDEVAL_TRUTH_NAN`.
@@ -42,7 +43,7 @@ pub fn generate() -> String {
     let mut items = Vec::new();
     for mut item in items_under(&root().join("src")) {
         let Some(name) = public_type(&mut item) else { continue };
-        let c_name = format!("ordeval_{}", name.to_snake_case());
+        let c_name = format!("ordeval_{}", name.trim_start_matches("Raw").to_snake_case());
         if abi_words.contains(&*name) {
             // Only for these is the C name sure to be in the header, for comments to refer to.
             names.0.insert(name.clone(), c_name.clone());

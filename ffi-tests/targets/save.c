@@ -3,7 +3,7 @@
 
 enum { LENGTH = 6000, BATCH = 150 };
 
-static uint64_t memory[800];
+static uint64_t memory[1000];
 static uint8_t snapshot[2600];
 
 static ordeval_evaluator *start(const ordeval_config *config) {
@@ -63,7 +63,7 @@ static void watch(ordeval_config config, ordeval_monitor_options options) {
         }
     }
     CHECK(events >= 2);
-    for (uint32_t signal = ORDEVAL_SIGNAL_STUCK; signal <= ORDEVAL_SIGNAL_RECENT_BIAS; signal++) {
+    for (uint32_t signal = ORDEVAL_SIGNAL_STUCK; signal <= ORDEVAL_SIGNAL_LABELS_OVERDUE; signal++) {
         double value;
         print_bits(ordeval_monitor_read(monitor, signal, &value), &value);
     }

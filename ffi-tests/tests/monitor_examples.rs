@@ -58,10 +58,15 @@ fn each_fault_is_raised_in_its_minutes_and_scores_survive_the_reboot() {
     };
     let (before_alarms, after_alarms) = (raised(before), raised(after));
     assert!(before_alarms.contains(&(10, "stuck".into())), "{output}");
-    assert_eq!(after_alarms[0], (4, "NaN".into()), "{output}");
-    assert!(after_alarms.contains(&(10, "CCC".into())), "{output}");
-    let mut others = before_alarms.iter().chain(&after_alarms[1..]);
-    assert!(others.all(|(minute, _)| matches!(minute, 10 | 11)), "{output}");
+    assert_eq!(
+        after_alarms[..2],
+        [(4, "refused".into()), (4, "labels_overdue".into())],
+        "{output}"
+    );
+    assert!(after_alarms.contains(&(10, "ccc".into())), "{output}");
+    let mut others = before_alarms.iter().chain(&after_alarms[2..]);
+    // The faults of minutes 10 and 11 are still within the horizon in minute 12.
+    assert!(others.all(|(minute, _)| matches!(minute, 10..=12)), "{output}");
     // The last save came after 30,000 samples: 50 still waited, and 299 labels had been lost.
     assert!(after.starts_with("n 29651 "), "{output}");
 }

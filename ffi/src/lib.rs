@@ -20,6 +20,7 @@ pub mod measures;
 pub mod moments;
 pub mod monitor;
 pub mod monitor_alarms;
+pub mod monitor_saving;
 mod pointer;
 pub mod precision;
 pub mod prometheus;

@@ -4,14 +4,14 @@ use core::ffi::c_void;
 use core::ptr::slice_from_raw_parts_mut;
 
 use ordeval::monitor::{Joined, Monitor, MonitorCounters, MonitorOptions};
-use ordeval::{Config, Result, Snapshot, Status};
+use ordeval::{Config, Result, Status};
 
 use crate::config::ordeval_config;
 use crate::evaluator::ordeval_evaluator;
-use crate::pointer::{apart, array, array_mut, check, give, notice, run, shared};
+use crate::pointer::{array_mut, check, give, notice, run, shared};
 
-/// Scores a model's recent predictions and raises alarms, in memory that the caller owns. It holds
-/// no pointers, so its bytes can be copied or moved within a program, and it needs no clean-up.
+/// Scores a model's recent predictions and raises alarms, in memory that the caller owns. Its bytes
+/// can be copied or moved within a program, and it needs no clean-up.
 pub struct ordeval_monitor {
     _opaque: u64,
 }
@@ -69,9 +69,9 @@ pub unsafe extern "C" fn ordeval_monitor_size(
 /// Sets up a monitor in `memory`, which must be aligned to 8 bytes and hold
 /// `ordeval_monitor_size(config, options)` of them. `options` may be null, for the defaults.
 ///
-/// Give the config a window or the options time buckets, or else old samples count for ever. The
-/// monitor starts with five rules: 0 stuck output, 1 RMSE, 2 CCC, 3 no better than chance, and
-/// 4 NaN or infinite output.
+/// Give the config a window or the options time buckets, or else the scores cover every sample. The
+/// monitor starts with 16 rules. Rules 0 to 4 catch a model that is grossly bad, 5 to 9 learn what
+/// is normal for it, and 10 to 15 catch a stream that cannot be scored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ordeval_monitor_init(
     memory: *mut c_void,
@@ -79,6 +79,37 @@ pub unsafe extern "C" fn ordeval_monitor_init(
     config: *const ordeval_config,
     options: *const MonitorOptions,
     monitor: *mut *mut ordeval_monitor,
+) -> Status {
+    // SAFETY: the crate's contract.
+    unsafe { set_up(memory, size, config, options, monitor, Monitor::init) }
+}
+
+/// Not for use: the header calls it in place of `ordeval_monitor_init`, if it can tell that there
+/// are no time buckets.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ordeval_monitor_init_unbucketed_(
+    memory: *mut c_void,
+    size: usize,
+    config: *const ordeval_config,
+    options: *const MonitorOptions,
+    monitor: *mut *mut ordeval_monitor,
+) -> Status {
+    let init =
+        |monitor: &mut Monitor, config: &Config, options: &MonitorOptions| match options.buckets {
+            0 => monitor.init_unlinked(config, options),
+            _ => Err(Status::NotBuilt),
+        };
+    // SAFETY: the crate's contract.
+    unsafe { set_up(memory, size, config, options, monitor, init) }
+}
+
+unsafe fn set_up(
+    memory: *mut c_void,
+    size: usize,
+    config: *const ordeval_config,
+    options: *const MonitorOptions,
+    monitor: *mut *mut ordeval_monitor,
+    init: fn(&mut Monitor, &Config, &MonitorOptions) -> Result<()>,
 ) -> Status {
     let set_up = || {
         check(memory)?;
@@ -94,7 +125,7 @@ pub unsafe extern "C" fn ordeval_monitor_init(
         unsafe {
             array_mut(address.cast_mut(), size / 8)?;
             memory.cast::<Monitor<[u64; 0]>>().write(const { Monitor::new([]) });
-            (*with_cells(address, options.cells(&config))).init(&config, &options)?;
+            init(&mut *with_cells(address, options.cells(&config)), &config, &options)?;
         }
         Ok(memory.cast())
     };
@@ -102,8 +133,8 @@ pub unsafe extern "C" fn ordeval_monitor_init(
     unsafe { give(monitor, set_up) }
 }
 
-/// Forgets the samples, the clock, the counters, the alarms and the events. The rules and the
-/// reference stay, and a fit goes on.
+/// Forgets the samples, the clock, the counters, the alarms and the events. The rules and all
+/// that was learned stay, and a fit goes on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ordeval_monitor_reset(monitor: *mut ordeval_monitor) -> Status {
     // SAFETY: the crate's contract.
@@ -113,8 +144,8 @@ pub unsafe extern "C" fn ordeval_monitor_reset(monitor: *mut ordeval_monitor) ->
 /// Scores a prediction whose truth is known, as `ordeval_push` does. The label-free checks see the
 /// prediction even if the sample is refused.
 ///
-/// `time` is any count that never falls, such as milliseconds or a sequence number. One that does
-/// fall changes nothing, and gives `ORDEVAL_CLOCK_STEPPED_BACK`.
+/// `time` is any count, such as milliseconds or a sequence number. If it falls, the sample is scored
+/// all the same, the step back is counted, and the monitor carries on from there.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ordeval_monitor_push(
     monitor: *mut ordeval_monitor,
@@ -186,29 +217,20 @@ pub unsafe extern "C" fn ordeval_monitor_label_interval(
     unsafe { join(prediction, || monitor_mut(monitor)?.label_interval(start..end, truth)) }
 }
 
-/// Moves the clock on with no sample, so that old buckets expire, and checks the rules.
+/// Moves the clock on with no sample, so that old buckets expire, and checks the rules. Call it
+/// from a timer: nothing else can notice that predictions have stopped.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ordeval_monitor_tick(monitor: *mut ordeval_monitor, time: u64) -> Status {
     // SAFETY: the crate's contract.
     run(|| unsafe { monitor_mut(monitor) }?.tick(time))
 }
 
-/// Replaces the samples being scored with a snapshot of `ordeval_monitor_evaluator`, as after a
-/// reboot, and then does as `ordeval_monitor_tick`. With buckets, they count as pushed at `time`.
-/// It refuses what `ordeval_load` does, and then changes nothing.
+/// Counts an input that could not be read, such as a garbled packet, towards
+/// `ORDEVAL_SIGNAL_UNREADABLE`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ordeval_monitor_load(
-    monitor: *mut ordeval_monitor,
-    time: u64,
-    buffer: *const u8,
-    length: usize,
-) -> Status {
-    // SAFETY: the crate's contract; the monitor is borrowed for writing only once it is apart.
-    run(|| unsafe {
-        let (target, bytes) = (monitor_ref(monitor)?, array(buffer, length)?);
-        apart((target, size_of_val(target)), (bytes, length))?;
-        monitor_mut(monitor)?.load(time, &Snapshot::open(bytes)?)
-    })
+pub unsafe extern "C" fn ordeval_monitor_skip(monitor: *mut ordeval_monitor, time: u64) -> Status {
+    // SAFETY: the crate's contract.
+    run(|| unsafe { monitor_mut(monitor) }?.skip(time))
 }
 
 /// The samples being scored, for any function that reads, merges from or saves an evaluator. It

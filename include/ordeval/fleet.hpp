@@ -138,16 +138,23 @@ inline Result<size_t> prometheus(Span<const Instance> instances, Span<char> buff
 }
 
 #if __STDC_HOSTED__
-/// Prometheus text in a new string.
-inline Result<std::string> prometheus(Span<const Instance> instances) {
-    return Result<std::string>([&](std::string &text) {
-        const auto needed = prometheus(instances, {});
+namespace detail {
+/// Asks `write` for the capacity that it needs, and then for its text.
+template <class Write> Result<std::string> text(Write write) {
+    return Result<std::string>([&](std::string &whole) {
+        const auto needed = write({});
         if (needed.status() != ORDEVAL_SHORT_BUFFER) return needed.status();
-        text.resize(*needed);
-        const auto length = prometheus(instances, text);
-        text.resize(length.value_or(0));
+        whole.resize(*needed);
+        const auto length = write(whole);
+        whole.resize(length.value_or(0));
         return length.status();
     });
+}
+} // namespace detail
+
+/// Prometheus text in a new string.
+inline Result<std::string> prometheus(Span<const Instance> instances) {
+    return detail::text([&](Span<char> buffer) { return prometheus(instances, buffer); });
 }
 #endif
 

@@ -2,7 +2,7 @@
 #ifndef ORDEVAL_MONITOR_HPP
 #define ORDEVAL_MONITOR_HPP
 
-#include "reader.hpp"
+#include "fleet.hpp"
 
 namespace ordeval {
 
@@ -14,6 +14,27 @@ using Rule = ordeval_rule;
 constexpr size_t monitor_size(const Config &config, const MonitorOptions &options = {}) noexcept {
     return ORDEVAL_MONITOR_SIZE(config.size(), options.buckets, options.pending, options.slices);
 }
+
+/// The most bytes that `save` writes.
+constexpr size_t monitor_saved_max_size(const Config &config,
+                                        const MonitorOptions &options = {}) noexcept {
+    return ORDEVAL_MONITOR_SAVED_MAX_SIZE(config.snapshot_max_size(), options.buckets,
+                                          options.pending, options.slices);
+}
+
+/// The name of a measure or a signal, such as an event's `subject`.
+inline const char *subject_name(uint32_t subject) noexcept { return ordeval_subject_name(subject); }
+
+/// A rule's name for logs, such as `ccc<0.1`.
+struct RuleName {
+    char text[ORDEVAL_RULE_NAME_SIZE];
+};
+
+/// How far a monitor's save in chunks has got, and its whole length.
+struct MonitorSaver {
+    ordeval_monitor_saver state;
+    size_t length;
+};
 
 /// Scores a model's recent predictions and raises alarms. It copies and moves as an evaluator does.
 template <class Storage> class BasicMonitor {
@@ -51,9 +72,34 @@ template <class Storage> class BasicMonitor {
         return detail::get<float, ordeval_monitor_label_interval>(native(), start, end, truth);
     }
     Status tick(uint64_t time) noexcept { return ordeval_monitor_tick(native(), time); }
-    /// Restores a snapshot of `evaluator()`, as after a reboot.
-    [[nodiscard]] Status load(uint64_t time, Span<const uint8_t> snapshot) noexcept {
-        return ordeval_monitor_load(native(), time, snapshot.data(), snapshot.size());
+    /// Counts an input that could not be read.
+    Status skip(uint64_t time) noexcept { return ordeval_monitor_skip(native(), time); }
+
+    /// Writes all that the monitor holds, and gives its length.
+    Result<size_t> save(Span<uint8_t> buffer) const noexcept {
+        return ask<ordeval_monitor_save, size_t>(buffer.data(), buffer.size());
+    }
+#if __STDC_HOSTED__
+    /// The same in a new vector.
+    Result<std::vector<uint8_t>> save() const {
+        return Result<std::vector<uint8_t>>([&](std::vector<uint8_t> &bytes) {
+            bytes.resize(*save({}));
+            return save(bytes).status();
+        });
+    }
+#endif
+    Result<MonitorSaver> save_begin(const SnapshotTag &tag = {}) const noexcept {
+        return Result<MonitorSaver>([&](MonitorSaver &saver) {
+            return ordeval_monitor_save_begin(native(), &tag, &saver.state, &saver.length);
+        });
+    }
+    /// Writes the next chunk, and gives its length: 0 after the last.
+    Result<size_t> save_next(MonitorSaver &saver, Span<uint8_t> chunk) const noexcept {
+        return ask<ordeval_monitor_save_next, size_t>(&saver.state, chunk.data(), chunk.size());
+    }
+    /// Carries on from the bytes of `save`, or from a snapshot of `evaluator()`.
+    [[nodiscard]] Status load(uint64_t time, Span<const uint8_t> saved) noexcept {
+        return ordeval_monitor_load(native(), time, saved.data(), saved.size());
     }
 
     /// The samples being scored. The view follows the monitor, and must not outlive it.
@@ -86,6 +132,15 @@ template <class Storage> class BasicMonitor {
     Result<Rule> rule(size_t index) const noexcept {
         return ask<ordeval_monitor_get_rule, Rule>(index);
     }
+    Result<RuleName> rule_name(size_t index) const noexcept {
+        return Result<RuleName>([&](RuleName &name) {
+            return ordeval_monitor_rule_name(native(), index, name.text, sizeof name.text);
+        });
+    }
+    /// `set_rule`, without linking the rank and class formulas.
+    [[nodiscard]] Status set_basic_rule(size_t index, const Rule &basic) noexcept {
+        return ordeval_monitor_set_basic_rule(native(), index, &basic);
+    }
     [[nodiscard]] Status add_rule(const Rule &added) noexcept {
         return ordeval_monitor_add_rule(native(), &added);
     }
@@ -96,7 +151,8 @@ template <class Storage> class BasicMonitor {
         return ordeval_monitor_set_rules(native(), rules.data(), rules.size());
     }
 
-    // Fitting the rules to a healthy reference.
+    // Learning, and fitting the rules to a healthy reference.
+    Status relearn() noexcept { return ordeval_monitor_relearn(native()); }
     Status start_fit() noexcept { return ordeval_monitor_start_fit(native()); }
     /// Gives a bit for each rule that was fitted.
     Result<uint32_t> finish_fit(double margin = ORDEVAL_FIT_MARGIN) noexcept {
@@ -122,6 +178,30 @@ template <class Storage> class BasicMonitor {
 template <size_t bytes> using StaticMonitor = BasicMonitor<Static<bytes>>;
 #if __STDC_HOSTED__
 using Monitor = BasicMonitor<Heap>;
+#endif
+
+using MonitorInstance = ordeval_monitor_instance;
+
+/// A monitor with its labels, for `monitor_prometheus`. Both must outlive the instance.
+template <class Storage>
+MonitorInstance instance(const BasicMonitor<Storage> &monitor,
+                         KeptSpan<const Label> labels = {}) noexcept {
+    return {monitor.native(), labels.data(), labels.size()};
+}
+template <class Storage>
+MonitorInstance instance(const BasicMonitor<Storage> &&, KeptSpan<const Label> = {}) = delete;
+
+/// `prometheus` for monitors, with their counters, rules and alarms.
+inline Result<size_t> monitor_prometheus(Span<const MonitorInstance> instances,
+                                         Span<char> buffer) noexcept {
+    return detail::get<size_t, ordeval_monitor_prometheus>(instances.data(), instances.size(),
+                                                           buffer.data(), buffer.size());
+}
+
+#if __STDC_HOSTED__
+inline Result<std::string> monitor_prometheus(Span<const MonitorInstance> instances) {
+    return detail::text([&](Span<char> buffer) { return monitor_prometheus(instances, buffer); });
+}
 #endif
 
 } // namespace ordeval

@@ -25,3 +25,6 @@ pub(crate) const LONGEST_FLOAT_SUM: u64 = if cfg!(vectors) { 32_768 } else { 409
 pub(crate) const REPORTS_HELD: usize = by_stack(32, 0);
 /// The instances whose labels are hashed, to find repeats without comparing every pair.
 pub(crate) const LABEL_HASHES: usize = by_stack(1024, 0);
+/// Whether a monitor reaches time buckets, and the rank and class formulas, through pointers. A
+/// program then links them only with the calls that can ask for them.
+pub(crate) const LINKS_ON_DEMAND: bool = cfg!(target_os = "none");

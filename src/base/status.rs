@@ -106,7 +106,7 @@ pub enum Status {
     /// A label's name is malformed, reserved or repeated, or two instances have the same labels.
     InvalidLabel = 75,
 
-    /// The time is earlier than one that the monitor has seen.
+    /// No call gives this: a monitor counts a step back of its clock, and carries on.
     ClockSteppedBack = 80,
     /// No prediction lies near enough to the label.
     UnmatchedLabel = 81,
@@ -126,6 +126,8 @@ pub enum Status {
     TooManyRules = 88,
     /// No healthy reference has been given.
     NoReference = 89,
+    /// The rule cannot judge yet: it is still learning what is normal.
+    StillLearning = 90,
 }
 
 impl Status {
@@ -178,6 +180,7 @@ impl Status {
             Self::InvalidRule => c"invalid rule",
             Self::TooManyRules => c"too many rules",
             Self::NoReference => c"no reference",
+            Self::StillLearning => c"still learning what is normal",
             Self::NoSamples => c"no samples",
             Self::TooFewSamples => c"too few samples",
             Self::ConstantTruth => c"truth is constant",

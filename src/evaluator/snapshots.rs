@@ -117,7 +117,7 @@ impl Evaluator {
     // The steps below are kept out of line, so that their stack frames do not add up.
 
     #[inline(never)]
-    fn check_load(&self, snapshot: &Snapshot<'_>) -> Result<()> {
+    pub(crate) fn check_load(&self, snapshot: &Snapshot<'_>) -> Result<()> {
         let (own, saved) = (self.config(), snapshot.config());
         let same_parts = (own.window(), own.flags()) == (saved.window(), saved.flags());
         let alike = same_parts && own.scale().is_like(saved.scale());

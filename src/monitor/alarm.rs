@@ -1,14 +1,16 @@
 //! One rule's state, from reading to reading.
 
-use super::fit::Tally;
-use super::{Rule, Subject};
-use crate::{Result, Status};
+use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes};
+
+use super::rule::RawRule;
+use super::tally::Tally;
+use crate::Status;
 
 /// An alarm was raised or cleared.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub struct Event {
-    /// The clock's time when it happened.
+    /// The last time that the monitor had been given when it happened.
     pub time: u64,
     /// The reading that decided it.
     pub value: f64,
@@ -18,6 +20,17 @@ pub struct Event {
     pub rule: u16,
     /// Whether the alarm was raised, and not cleared.
     pub raised: bool,
+}
+
+/// An [`Event`] as it is queued and saved.
+#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable)]
+#[repr(C)]
+pub(super) struct QueuedEvent {
+    pub time: u64,
+    pub value: f64,
+    pub subject: u32,
+    pub rule: u16,
+    pub raised: u16,
 }
 
 /// Where a rule stands.
@@ -32,47 +45,49 @@ pub struct Verdict {
     pub raised: bool,
 }
 
-/// A point on both the clock and the count of samples.
-#[derive(Clone, Copy)]
-pub(super) struct Moment {
-    pub time: u64,
-    pub samples: u64,
-}
-
-#[derive(Clone)]
+/// A rule and its alarm, as they are kept and saved.
+#[derive(Clone, Copy, FromBytes, IntoBytes, Immutable)]
+#[repr(C)]
 pub(super) struct Alarm {
-    pub rule: Rule,
-    pub subject: Subject,
+    pub rule: RawRule,
+    /// The readings of a fit and the worst of them, oriented so that higher is worse.
     pub tally: Tally,
-    pub raised: bool,
-    /// When the present run of bad readings began.
-    bad_since: Option<Moment>,
+    pub worst: f64,
+    /// While readings are bad: the time and the count of samples at the first of them.
+    bad_since: u64,
+    bad_from: u32,
+    pub is_bad: u16,
+    pub raised: u16,
 }
 
 impl Alarm {
-    pub fn new(rule: Rule, subject: Subject) -> Self {
-        Self { rule, subject, tally: Tally::default(), raised: false, bad_since: None }
-    }
-
-    /// Forgets the run of bad readings, so that the hold starts afresh.
-    pub fn interrupt(&mut self) {
-        self.bad_since = None;
+    pub fn new(rule: &RawRule) -> Self {
+        Self { rule: *rule, ..Self::new_zeroed() }
     }
 
     /// Takes a reading, and says whether that raised or cleared the alarm.
-    #[inline]
-    pub fn judge(&mut self, reading: Result<f64>, now: Moment) -> bool {
-        let (rule, was_raised) = (&self.rule, self.raised);
-        let limit = rule.oriented(rule.threshold) - if was_raised { rule.hysteresis } else { 0.0 };
-        match reading {
-            Ok(value) if rule.badness(value) > limit => {
-                let since = self.bad_since.get_or_insert(now);
-                self.raised |= now.time - since.time >= rule.hold_ticks
-                    && now.samples - since.samples >= rule.hold_samples.into();
-            }
-            Ok(_) => (self.raised, self.bad_since) = (false, None),
-            Err(_) => self.interrupt(),
+    pub fn judge(&mut self, value: f64, now: u64, samples: u32) -> bool {
+        let (rule, was_raised) = (&self.rule, self.raised != 0);
+        let limit = rule.oriented(rule.threshold);
+        let is_bad = rule.badness(value) > if was_raised { limit - rule.hysteresis } else { limit };
+        if is_bad && self.is_bad == 0 {
+            (self.bad_since, self.bad_from) = (now, samples);
         }
-        self.raised != was_raised
+        let has_held = || {
+            now.wrapping_sub(self.bad_since) >= rule.hold_ticks
+                && samples.wrapping_sub(self.bad_from) >= rule.hold_samples
+        };
+        let raised = is_bad && (was_raised || has_held());
+        (self.is_bad, self.raised) = (is_bad.into(), raised.into());
+        raised != was_raised
+    }
+
+    /// Takes a reading of a healthy reference.
+    pub fn add_to_fit(&mut self, value: f64) {
+        let badness = self.rule.badness(value);
+        if self.tally.count == 0.0 || badness > self.worst {
+            self.worst = badness;
+        }
+        self.tally.add(self.rule.oriented(value));
     }
 }

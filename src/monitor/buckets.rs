@@ -1,37 +1,46 @@
 //! The samples being scored: one evaluator, and behind it an optional ring of time buckets.
 //!
 //! The first evaluator holds every sample, so a read costs what it does on any evaluator. Its
-//! counters do not expire, since Prometheus would take a fall for a restart.
+//! counters do not expire, since Prometheus would take a fall for a restart. Each sample goes to the
+//! newest bucket too, and when a bucket expires, its samples are taken out of the first again.
 //!
-//! The newest bucket is a copy of the first as its period began, so a sample is pushed only once.
-//! When the period ends it becomes the difference, and when it expires that is taken out again.
-//!
-//! The blocks behind intervals cannot be taken out. With those, a sample goes to the newest bucket
-//! too, and when a bucket expires the first evaluator is merged afresh from the others.
+//! The blocks behind intervals cannot be taken out. With those, the first evaluator is merged afresh
+//! from the buckets that are left.
 
 use super::wheel::Wheel;
+use crate::arch::sizes::LINKS_ON_DEMAND;
 use crate::{Config, Evaluator, Result, Snapshot, Status, Taken};
 
 #[derive(Clone)]
 pub(super) struct Buckets {
-    wheel: Wheel,
+    pub wheel: Wheel,
     /// The words of one evaluator.
     words: u32,
-    merges_afresh: bool,
+    /// [`Self::expire`], where it is linked on demand. It brings merging and subtraction with it.
+    linked: Option<Expire>,
 }
 
-impl Buckets {
-    pub const NONE: Self = Self { wheel: Wheel::new(0, 0), words: 0, merges_afresh: false };
+type Expire = fn(&mut Buckets, &mut [u64], u64) -> Result<bool>;
 
-    pub fn new(buckets: u32, ticks: u64, config: &Config) -> Self {
-        let merges_afresh = buckets != 0 && config.has_intervals();
-        Self { wheel: Wheel::new(buckets, ticks), words: config.words() as u32, merges_afresh }
+impl Buckets {
+    pub const NONE: Self = Self { wheel: Wheel::new(0, 0), words: 0, linked: None };
+
+    pub fn link(&mut self) {
+        self.linked = LINKS_ON_DEMAND.then_some(Self::expire);
     }
 
     /// The words of all the evaluators.
-    #[inline(always)]
     pub fn words(&self) -> usize {
         (self.wheel.slots() as usize + 1) * self.words as usize
+    }
+
+    /// The evaluator that holds every sample, at index 0, or one of the buckets after it.
+    pub fn get<'a>(&self, cells: &'a [u64], index: usize) -> Result<&'a Evaluator> {
+        Evaluator::attach(cells.get(index * self.words as usize..).unwrap_or_default())
+    }
+
+    pub fn get_mut<'a>(&self, cells: &'a mut [u64], index: usize) -> Result<&'a mut Evaluator> {
+        Evaluator::attach_mut(cells.get_mut(index * self.words as usize..).unwrap_or_default())
     }
 
     /// Whether samples have come since the oldest bucket, and still did in the newer half of the
@@ -42,7 +51,8 @@ impl Buckets {
         since_first >= reach && since_last <= reach.div_ceil(2)
     }
 
-    pub fn init(&self, cells: &mut [u64], config: &Config) -> Result<()> {
+    pub fn init(&mut self, cells: &mut [u64], config: &Config, wheel: Wheel) -> Result<()> {
+        (self.wheel, self.words) = (wheel, config.words() as u32);
         for index in 0..=self.wheel.slots() as usize {
             let words = cells.get_mut(index * self.words as usize..).unwrap_or_default();
             Evaluator::init(words, config)?;
@@ -50,84 +60,69 @@ impl Buckets {
         Ok(())
     }
 
-    /// Expires the buckets that `time` leaves behind, and says whether they held anything.
-    #[inline(always)]
-    pub fn advance(&mut self, cells: &mut [u64], time: u64) -> bool {
-        self.wheel.is_due(time) && self.turn(cells, time) == Ok(true)
+    /// Expires the buckets that `now` leaves behind, and says whether they held anything.
+    #[inline]
+    pub fn advance(&mut self, cells: &mut [u64], now: u64) -> bool {
+        let expire = if LINKS_ON_DEMAND { self.linked } else { Some(Self::expire as Expire) };
+        self.wheel.is_due(now) && expire.is_some_and(|expire| expire(self, cells, now) == Ok(true))
     }
 
     #[inline(never)]
-    fn turn(&mut self, cells: &mut [u64], time: u64) -> Result<bool> {
-        let (words, merges_afresh) = (self.words as usize, self.merges_afresh);
-        let (all, ring) = cells.split_at_mut_checked(words).ok_or(Status::ShortBuffer)?;
+    fn expire(&mut self, cells: &mut [u64], now: u64) -> Result<bool> {
+        let (all, ring) =
+            cells.split_at_mut_checked(self.words as usize).ok_or(Status::ShortBuffer)?;
         let all = Evaluator::attach_mut(all)?;
-        if !merges_afresh {
-            nth(ring, self.wheel.newest(), words)?.become_added_since(all);
-        }
-        let mut expired = false;
-        self.wheel.turn(time, |slot| {
-            if let Ok(bucket) = nth(ring, slot, words)
+        let (mut wheel, mut expired) = (self.wheel, false);
+        let merges_afresh = all.config().has_intervals();
+        wheel.turn(now, |slot| {
+            if let Ok(bucket) = self.get_mut(ring, slot)
                 && bucket.count() != 0
             {
-                if merges_afresh {
-                    bucket.reset()
-                } else {
-                    all.take_out(bucket)
+                if !merges_afresh {
+                    all.take_out(bucket);
                 }
+                bucket.reset();
                 expired = true;
             }
         });
-        if !merges_afresh {
-            nth(ring, self.wheel.newest(), words)?.copy_samples(all);
-        } else if expired {
-            self.merge_afresh(all, ring)?;
+        self.wheel = wheel;
+        if expired && merges_afresh {
+            let counters = all.counters();
+            all.reset();
+            // Oldest first, since intervals depend on the order.
+            for age in (0..wheel.slots()).rev() {
+                all.merge(self.get(ring, wheel.slot(age))?)?;
+            }
+            *all.counters_mut() = counters;
         }
         Ok(expired)
     }
 
-    #[inline(always)]
-    fn merge_afresh(&self, all: &mut Evaluator, ring: &mut [u64]) -> Result<()> {
-        let counters = all.counters();
-        all.reset();
-        // Oldest first, since intervals depend on the order.
-        for age in (0..self.wheel.slots()).rev() {
-            let bucket = nth(ring, self.wheel.slot(age), self.words as usize)?;
-            if bucket.count() != 0 {
-                all.merge(bucket)?;
-            }
-        }
-        *all.counters_mut() = counters;
-        Ok(())
-    }
-
-    /// Replaces every sample with a snapshot's, which count in the bucket of `time`.
-    pub fn load(&mut self, cells: &mut [u64], time: u64, snapshot: &Snapshot<'_>) -> Result<()> {
-        Evaluator::attach_mut(cells)?.load(snapshot)?;
-        self.wheel.turn(time, |_| ());
-        for slot in 0..self.wheel.slots() as usize {
-            let bucket = nth(cells, 1 + slot, self.words as usize)?;
-            let holds_them = self.merges_afresh && slot == self.wheel.newest();
-            if holds_them { bucket.load(snapshot)? } else { bucket.reset() }
+    /// Replaces every sample with a snapshot's, which count in the current bucket.
+    pub fn load(&self, cells: &mut [u64], snapshot: &Snapshot<'_>) -> Result<()> {
+        for index in 0..=self.wheel.slots() as usize {
+            let evaluator = self.get_mut(cells, index)?;
+            let holds_them = index == 0 || index == 1 + self.wheel.newest();
+            if holds_them { evaluator.load(snapshot)? } else { evaluator.reset() }
         }
         Ok(())
     }
 
-    #[inline(always)]
-    pub fn push(&self, cells: &mut [u64], truth: f32, prediction: f32) -> Result<Taken> {
-        let outcome = push(Evaluator::attach_mut(cells)?, truth, prediction);
-        if !self.merges_afresh || outcome.is_err() {
-            return outcome;
+    /// Gives how the sample was taken, and how many there were before it.
+    #[inline]
+    pub fn push(&self, cells: &mut [u64], truth: f32, prediction: f32) -> Result<(Taken, u32)> {
+        let all = Evaluator::attach_mut(cells)?;
+        let before = all.count() as u32;
+        let taken = push(all, truth, prediction)?;
+        if self.wheel.slots() != 0 {
+            push(self.get_mut(cells, 1 + self.wheel.newest())?, truth, prediction)?;
         }
-        push(nth(cells, 1 + self.wheel.newest(), self.words as usize)?, truth, prediction)
+        Ok((taken, before))
     }
 }
 
 /// One copy in flash of a push, which is otherwise inlined.
-#[cfg_attr(not(free_inlining), inline(never))]
+#[inline(never)]
 fn push(evaluator: &mut Evaluator, truth: f32, prediction: f32) -> Result<Taken> {
     evaluator.push(truth, prediction)
-}
-
-fn nth(cells: &mut [u64], index: usize, words: usize) -> Result<&mut Evaluator> {
-    Evaluator::attach_mut(cells.get_mut(index * words..).unwrap_or_default())
 }

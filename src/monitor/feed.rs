@@ -2,55 +2,13 @@
 
 use core::ops::Range;
 
-use super::options::ENTRY_WORDS;
-use super::{Head, Monitor, Storage};
-use crate::bins::{Intake, Sample};
-use crate::{Evaluator, Result, Snapshot, Status, Taken};
-
-/// What a monitor has been given since its last reset.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(C)]
-pub struct MonitorCounters {
-    /// Predictions, good and bad.
-    pub predictions: u64,
-    /// Samples that were scored.
-    pub scored: u64,
-    /// Predictions that left the buffer without a label.
-    pub expired_predictions: u64,
-    /// Labels for a time that the buffer no longer holds.
-    pub expired_labels: u64,
-    /// Labels for a prediction or an interval that already had one.
-    pub duplicate_labels: u64,
-    /// Labels with no prediction near enough, or for an interval that holds no whole slice yet.
-    pub unmatched_labels: u64,
-    /// Labels for an interval with too few predictions.
-    pub uncovered_labels: u64,
-    /// Events that a full queue dropped, oldest first.
-    pub dropped_events: u64,
-}
-
-impl MonitorCounters {
-    pub(super) const ZERO: Self = Self {
-        predictions: 0,
-        scored: 0,
-        expired_predictions: 0,
-        expired_labels: 0,
-        duplicate_labels: 0,
-        unmatched_labels: 0,
-        uncovered_labels: 0,
-        dropped_events: 0,
-    };
-
-    fn refuse_label(&mut self, reason: Status) -> Status {
-        *match reason {
-            Status::ExpiredLabel => &mut self.expired_labels,
-            Status::DuplicateLabel => &mut self.duplicate_labels,
-            Status::LowCoverage => &mut self.uncovered_labels,
-            _ => &mut self.unmatched_labels,
-        } += 1;
-        reason
-    }
-}
+use super::head::{Head, Monitor, Storage};
+use super::learned::UNIT_SHIFT;
+use super::options::MonitorOptions;
+use super::predictions::Count;
+use super::state::{AT_ONCE, WITH_NEXT};
+use crate::bins::Sample;
+use crate::{Evaluator, Result, Status, Taken};
 
 /// A label that was scored.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,38 +19,49 @@ pub struct Joined {
     pub taken: Taken,
 }
 
-/// A monitor's cells, cut into their parts.
-struct Parts<'a> {
-    scores: &'a mut [u64],
-    pending: &'a mut [[u64; ENTRY_WORDS]],
-    slices: &'a mut [[u64; ENTRY_WORDS]],
-}
-
 impl Head {
-    #[inline(always)]
-    fn split<'a>(&self, cells: &'a mut [u64]) -> Result<Parts<'a>> {
-        let parts = cells.split_at_mut_checked(self.buckets.words()).and_then(|(scores, rest)| {
-            let entries = rest.as_chunks_mut().0;
-            let (pending, slices) = entries.split_at_mut_checked(self.options.pending as usize)?;
-            Some(Parts { scores, pending, slices })
-        });
-        parts.ok_or(Status::ShortBuffer)
+    /// Moves the clock to the caller's `time`, and expires what that leaves behind.
+    #[inline]
+    pub(super) fn advance(&mut self, cells: &mut [u64], time: u64) {
+        let clock = &mut self.state.clock;
+        if clock.is_irregular(time) {
+            self.advance_irregularly(time);
+        } else {
+            clock.advance(time - clock.stamp, time);
+        }
+        let now = self.state.clock.now;
+        if self.state.slices.0.is_due(now) {
+            let (_, slices) = self.rings(cells);
+            self.state.slices.turn(slices, now);
+        }
+        if self.buckets.advance(cells, now) {
+            self.state.until_check = 0;
+        }
     }
 
-    #[inline(always)]
-    fn advance(&mut self, parts: &mut Parts<'_>, time: u64) -> Result<()> {
-        if time < self.now {
-            return Err(Status::ClockSteppedBack);
+    #[cold]
+    #[inline(never)]
+    fn advance_irregularly(&mut self, time: u64) {
+        let (back, state) = (self.state.clock.stamp.saturating_sub(time), &mut self.state);
+        state.counters.clock_steps_back += u64::from(back != 0);
+        let ticks = state.clock.elapsed(time);
+        state.clock.advance(ticks, time);
+        let (now, is_first) =
+            (state.clock.now, core::mem::replace(&mut state.clock.started, 1) == 0);
+        // A leap that is taken back was no silence.
+        if is_first || state.prediction_gaps.is_leap_undone(now, back) {
+            state.prediction_gaps.restart(now);
+            state.last_scored = now;
         }
-        if !self.started {
-            (self.started, self.last_prediction, self.last_scored) = (true, time, time);
+    }
+
+    /// The sample in steps, and how the evaluator would take it.
+    #[inline]
+    fn convert(&self, truth: f32, prediction: f32) -> Result<(Sample, Taken)> {
+        match self.intake.is_direct().then(|| self.intake.usual(truth, prediction)) {
+            Some(Some(sample)) => Ok((sample, Taken::AtFaceValue)),
+            _ => self.intake.admit(truth, prediction),
         }
-        self.now = time;
-        self.slices.advance(parts.slices, time);
-        if self.buckets.advance(parts.scores, time) {
-            self.until_check = 0;
-        }
-        Ok(())
     }
 
     /// Takes a prediction, with its truth if that is known already.
@@ -104,101 +73,158 @@ impl Head {
         truth: Option<f32>,
         prediction: f32,
     ) -> Result<Taken> {
-        let mut parts = self.split(cells)?;
-        self.advance(&mut parts, time)?;
-        let intake = self.intake.as_ref().ok_or(Status::NotInitialised)?;
-        let either = truth.unwrap_or(self.any_truth);
-        // Hosts have a second copy of the rest, from which the compiler drops every refusal.
-        if let Some(usual) = usual(intake, either, prediction) {
-            return self.take(parts, (truth, prediction), [Ok(usual); 2]);
-        }
-        let admitted = intake.admit(either, prediction);
-        let alone = admitted.or_else(|_| intake.admit(self.any_truth, prediction));
-        self.take(parts, (truth, prediction), [admitted, alone])
-    }
+        self.advance(cells, time);
+        self.make_room_for_input(cells);
+        let state = &mut self.state;
+        state.counters.predictions += 1;
+        state.prediction_gaps.mark(state.clock.now);
 
-    /// The last argument is how the sample was admitted, and how its prediction would be alone.
-    #[inline(always)]
-    fn take(
-        &mut self,
-        parts: Parts<'_>,
-        (truth, prediction): (Option<f32>, f32),
-        [admitted, alone]: [Result<(Sample, Taken)>; 2],
-    ) -> Result<Taken> {
-        let time = self.now;
-        let steps = alone.ok().map(|(sample, _)| sample.prediction);
-        self.watch.observe(prediction, steps, self.fitting.then_some(&mut self.reference));
-        self.counters.predictions += 1;
-        self.last_prediction = time;
-        if let Err(refusal) = alone {
-            Evaluator::attach_mut(parts.scores)?.counters_mut().record(Err(refusal));
+        let converted = self.convert(truth.unwrap_or(self.any_truth), prediction);
+        let alone = converted.or_else(|_| self.intake.admit(self.any_truth, prediction));
+        match alone {
+            Ok((sample, _)) => {
+                let (span, tolerance) = (self.intake.grid.span, self.options.stuck_tolerance);
+                self.state.predictions.add(prediction, sample.prediction, span, tolerance);
+            }
+            Err(refusal) => {
+                self.state.predictions.add_bad(Count::Refused);
+                Evaluator::attach_mut(cells)?.counters_mut().record(Err(refusal));
+            }
         }
-
         let outcome = match truth {
-            Some(truth) => self.score_admitted(parts.scores, truth, prediction, admitted),
+            Some(truth) => self.score(cells, truth, prediction, converted),
             None => alone.map(|(_, taken)| taken),
         };
-        if !parts.pending.is_empty() {
-            let labelled = truth.is_some() && spends_label(outcome);
-            let expired = self.pending.add(parts.pending, time, prediction, labelled);
-            self.counters.expired_predictions += u64::from(expired);
+        if self.options.awaits_labels() {
+            self.keep_for_label(cells, time, prediction, truth.is_some() && spends_label(outcome));
         }
-        self.slices.add(parts.slices, prediction);
-        self.count_down();
         outcome
     }
 
-    #[inline]
-    fn score(&mut self, scores: &mut [u64], truth: f32, prediction: f32) -> Result<Taken> {
-        let intake = self.intake.as_ref().ok_or(Status::NotInitialised)?;
-        let admitted = match usual(intake, truth, prediction) {
-            Some(usual) => Ok(usual),
-            None => intake.admit(truth, prediction),
-        };
-        self.score_admitted(scores, truth, prediction, admitted)
+    #[inline(never)]
+    fn keep_for_label(&mut self, cells: &mut [u64], time: u64, prediction: f32, labelled: bool) {
+        let ((pending, slices), state) = (self.rings(cells), &mut self.state);
+        let expired = state.pending.add(pending, time, prediction, labelled);
+        state.counters.expired_predictions += u64::from(expired);
+        state.slices.add(slices, prediction);
     }
 
     /// A bad truth goes to the evaluator too, which counts it. A bad prediction was counted when
     /// it came.
-    #[cfg_attr(free_inlining, inline(always))]
-    fn score_admitted(
+    #[inline]
+    fn score(
         &mut self,
-        scores: &mut [u64],
+        cells: &mut [u64],
         truth: f32,
         prediction: f32,
-        admitted: Result<(Sample, Taken)>,
+        converted: Result<(Sample, Taken)>,
     ) -> Result<Taken> {
-        if let Err(refusal @ (Status::PredictionNan | Status::PredictionInfinite)) = admitted {
+        if let Err(refusal @ (Status::PredictionNan | Status::PredictionInfinite)) = converted {
             return Err(refusal);
         }
-        if Evaluator::attach(scores)?.count() == 0 {
-            self.first_scored = self.now;
+        let outcome = self.buckets.push(cells, truth, prediction);
+        let (Ok((taken, count)), Ok((sample, _))) = (outcome, converted) else {
+            return Err(self.lose_label(cells, outcome.err().unwrap_or(Status::TruthOffScale)));
+        };
+        self.make_room_for_label(cells);
+        let (state, span) = (&mut self.state, self.intake.grid.span);
+        if count == 0 {
+            state.first_scored = state.clock.now;
         }
-        let taken = self.buckets.push(scores, truth, prediction)?;
-        self.recent.add(admitted?.0.error());
-        self.counters.scored += 1;
-        self.last_scored = self.now;
+        state.counters.scored += 1;
+        state.last_scored = state.clock.now;
+        state.score_gaps.mark(state.counters.predictions);
+        state.samples.add(sample, span, self.options.recent.trailing_zeros());
+        // A prediction at an end of the scale is not pinned there if the truth is there too.
+        if sample.error().abs() <= span >> 4 {
+            state.predictions.run_in_bin = 0;
+        }
         Ok(taken)
     }
 
-    #[inline(always)]
-    fn count_down(&mut self) {
-        self.until_check = self.until_check.saturating_sub(1);
+    #[inline(never)]
+    fn score_label(&mut self, cells: &mut [u64], truth: f32, prediction: f32) -> Result<Joined> {
+        let converted = self.convert(truth, prediction);
+        self.score(cells, truth, prediction, converted).map(|taken| Joined { prediction, taken })
+    }
+
+    /// Counts a label that is not scored, and gives the reason back.
+    #[cold]
+    #[inline(never)]
+    fn lose_label(&mut self, cells: &[u64], reason: Status) -> Status {
+        let counters = &mut self.state.counters;
+        match reason {
+            Status::ExpiredLabel => counters.expired_labels += 1,
+            Status::DuplicateLabel => counters.duplicate_labels += 1,
+            Status::LowCoverage => counters.uncovered_labels += 1,
+            Status::UnmatchedLabel => counters.unmatched_labels += 1,
+            _ => {}
+        }
+        if reason != Status::DuplicateLabel {
+            self.make_room_for_label(cells);
+            self.state.samples.add_lost();
+            self.state.slow_check = self.state.slow_check.max(WITH_NEXT);
+        }
+        reason
+    }
+
+    #[inline]
+    fn make_room_for_input(&mut self, cells: &[u64]) {
+        if self.state.predictions.is_block_full(self.options.prediction_block()) {
+            self.end_prediction_block(cells);
+        }
+    }
+
+    #[inline]
+    fn make_room_for_label(&mut self, cells: &[u64]) {
+        if self.state.samples.is_block_full(self.options.label_block()) {
+            self.end_label_block(cells);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn end_prediction_block(&mut self, cells: &[u64]) {
+        let (length, level) = (self.options.prediction_block(), level(cells));
+        let state = &mut self.state;
+        let [.., spread, step] = &mut state.baselines;
+        let reference = (state.fitting != 0).then_some(&mut state.reference);
+        state.predictions.end_block(length, level, [spread, step], reference);
+        self.after_block();
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn end_label_block(&mut self, cells: &[u64]) {
+        let [rmse, bias, pearson, ..] = &mut self.state.baselines;
+        let length = self.options.label_block();
+        self.state.samples.end_block(length, level(cells), [rmse, bias, pearson]);
+        self.after_block();
+    }
+
+    /// Has the new readings judged. A regular check waits one call, to keep the longest call short.
+    fn after_block(&mut self) {
+        self.state.slow_check = AT_ONCE;
+        if self.state.until_check == 1 && self.options.check_every > 1 {
+            self.state.until_check = 2;
+        }
     }
 
     #[inline(never)]
     fn label(&mut self, cells: &mut [u64], stamp: u64, truth: f32) -> Result<Joined> {
-        let Parts { scores, pending, .. } = self.split(cells)?;
+        let MonitorOptions { lag, tolerance, .. } = self.options;
+        let (pending, _) = self.rings(cells);
         if pending.is_empty() {
             return Err(Status::NotKept);
         }
-        let time = stamp.checked_sub(self.options.lag).ok_or(Status::UnmatchedLabel);
-        let found = time.and_then(|time| self.pending.find(pending, time, self.options.tolerance));
-        let waiting = found.map_err(|reason| self.counters.refuse_label(reason))?;
-        let outcome = self.score(scores, truth, waiting.prediction);
-        waiting.labelled = spends_label(outcome).into();
-        self.count_down();
-        outcome.map(|taken| Joined { prediction: waiting.prediction, taken })
+        let time = stamp.checked_sub(lag).ok_or(Status::UnmatchedLabel);
+        let found = time.and_then(|time| self.state.pending.find(pending, time, tolerance));
+        let prediction = found.map_err(|reason| self.lose_label(cells, reason))?;
+        let outcome = self.score_label(cells, truth, prediction);
+        if spends_label(outcome) {
+            self.state.pending.mark_labelled(self.rings(cells).0);
+        }
+        outcome
     }
 
     #[inline(never)]
@@ -208,50 +234,51 @@ impl Head {
         stamps: Range<u64>,
         truth: f32,
     ) -> Result<Joined> {
-        let Parts { scores, slices, .. } = self.split(cells)?;
+        let MonitorOptions { lag, min_coverage, .. } = self.options;
+        let (_, slices) = self.rings(cells);
         if slices.is_empty() {
             return Err(Status::NotKept);
         }
         if stamps.is_empty() {
             return Err(Status::InvalidArgument);
         }
-        let lag = self.options.lag;
-        let ticks = stamps.start.saturating_sub(lag)..stamps.end.saturating_sub(lag);
-        let found = self.slices.cover(slices, ticks, self.options.min_coverage);
-        let covered = found.map_err(|reason| self.counters.refuse_label(reason))?;
-        let taken = self.score(scores, truth, covered.mean)?;
-        covered.mark_labelled(slices);
-        self.until_check = 0;
-        Ok(Joined { prediction: covered.mean, taken })
+        self.state.check_soon();
+        let stamps = [stamps.start, stamps.end].map(|stamp| stamp.saturating_sub(lag));
+        let found = self.state.slices.cover(slices, &self.state.clock, stamps, min_coverage);
+        let covered = found.map_err(|reason| self.lose_label(cells, reason))?;
+        let joined = self.score_label(cells, truth, covered.mean)?;
+        covered.mark_labelled(self.rings(cells).1);
+        Ok(joined)
     }
 
     #[inline(never)]
-    fn tick(&mut self, cells: &mut [u64], time: u64) -> Result<()> {
-        self.advance(&mut self.split(cells)?, time)?;
-        self.until_check = 0;
-        Ok(())
+    pub(super) fn tick(&mut self, cells: &mut [u64], time: u64) {
+        self.advance(cells, time);
+        self.state.check_soon();
     }
 }
 
-/// A short cut to [`Intake::admit`] for most samples, which firmware has no flash to spare for.
-#[inline(always)]
-fn usual(intake: &Intake, truth: f32, prediction: f32) -> Option<(Sample, Taken)> {
-    let sample =
-        (cfg!(free_inlining) && intake.is_direct()).then(|| intake.usual(truth, prediction))??;
-    Some((sample, Taken::AtFaceValue))
+/// One level of an ordinal scale, in the units of the learned readings. Zero on a continuous one.
+fn level(cells: &[u64]) -> f32 {
+    match Evaluator::attach(cells) {
+        Ok(evaluator) if evaluator.config().scale().is_ordinal() => {
+            1.0 / (evaluator.step() as f32 * (1 << UNIT_SHIFT) as f32)
+        }
+        _ => 0.0,
+    }
 }
 
 /// Whether a label is used up. After a bad one, its prediction still waits for a good one.
-fn spends_label(outcome: Result<Taken>) -> bool {
+fn spends_label<T>(outcome: Result<T>) -> bool {
     matches!(outcome, Ok(_) | Err(Status::PredictionNan | Status::PredictionInfinite))
 }
 
 impl<Cells: Storage + ?Sized> Monitor<Cells> {
-    /// Scores a prediction whose truth is known, as [`Evaluator::push`](crate::Evaluator::push)
-    /// does. The label-free checks see the prediction even if the sample is refused.
+    /// Scores a prediction whose truth is known, as [`Evaluator::push`] does. The label-free
+    /// checks see the prediction even if the sample is refused.
     ///
-    /// `time` is any count that never falls, such as milliseconds or a sequence number. One that
-    /// does fall changes nothing, and gives [`Status::ClockSteppedBack`].
+    /// `time` is any count, such as milliseconds or a sequence number. If it falls, the sample is
+    /// scored all the same, the step back is counted, and the monitor carries on from there.
     pub fn push(&mut self, time: u64, truth: f32, prediction: f32) -> Result<Taken> {
         self.feed(|head, cells| head.predict(cells, time, Some(truth), prediction))
     }
@@ -261,6 +288,18 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
     /// [`Signal::Refused`](super::Signal::Refused).
     pub fn predict(&mut self, time: u64, prediction: f32) -> Result<Taken> {
         self.feed(|head, cells| head.predict(cells, time, None, prediction))
+    }
+
+    /// Counts an input that could not be read, such as a garbled row or packet.
+    pub fn skip(&mut self, time: u64) -> Result<()> {
+        self.feed(|head, cells| {
+            head.advance(cells, time);
+            head.state.slow_check = WITH_NEXT;
+            head.make_room_for_input(cells);
+            head.state.predictions.add_bad(Count::Unreadable);
+            head.state.counters.unreadable += 1;
+            Ok(())
+        })
     }
 
     /// Scores a late label against the waiting prediction nearest to `stamp` less the lag.
@@ -276,29 +315,22 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
         self.feed(|head, cells| head.label_interval(cells, stamps, truth))
     }
 
-    /// Replaces the samples being scored with a snapshot of [`Monitor::evaluator`], as after a
-    /// reboot, and then does as [`Monitor::tick`]. With buckets, they count as pushed at `time`.
-    pub fn load(&mut self, time: u64, snapshot: &Snapshot<'_>) -> Result<()> {
-        let (head, cells) = self.parts()?;
-        if time < head.now {
-            return Err(Status::ClockSteppedBack);
-        }
-        head.buckets.load(cells, time, snapshot)?;
-        head.first_scored = time;
-        self.tick(time)
-    }
-
-    /// Moves the clock on with no sample, so that old buckets expire, and checks the rules.
+    /// Moves the clock on with no sample, so that old buckets expire, and checks the rules. Call it
+    /// from a timer: nothing else can notice that predictions have stopped.
     pub fn tick(&mut self, time: u64) -> Result<()> {
-        self.feed(|head, cells| head.tick(cells, time))
+        self.feed(|head, cells| {
+            head.tick(cells, time);
+            Ok(())
+        })
     }
 
     /// Makes a change, and checks the rules if they are due once its frames have left the stack.
-    #[inline(always)]
+    #[inline]
     fn feed<T>(&mut self, change: impl FnOnce(&mut Head, &mut [u64]) -> Result<T>) -> Result<T> {
         let (head, cells) = self.parts()?;
         let outcome = change(head, cells);
-        if head.until_check == 0 {
+        head.state.until_check = head.state.until_check.saturating_sub(1);
+        if head.state.until_check == 0 || head.state.slow_check == AT_ONCE {
             head.check(cells);
         }
         outcome

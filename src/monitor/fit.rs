@@ -3,7 +3,12 @@
 //! The readings carry the stream's own serial dependence, which a textbook test would ignore.
 
 use super::alarm::Alarm;
-use super::{Monitor, PredictionHistogram, Signal, Storage, Subject, Trigger};
+use super::head::{Monitor, Storage};
+use super::predictions::PredictionHistogram;
+use super::rule::{RawRule, Trigger};
+use super::state::WITH_NEXT;
+use super::subject::{Signal, Subject};
+use super::tally::Tally;
 use crate::{Result, Status};
 
 /// The margin for [`Monitor::finish_fit`] that the published false-alarm rates were taken at.
@@ -18,49 +23,32 @@ const LEAST_SHARE: f64 = 0.05;
 /// A value that never repeated in the reference may still do so by luck.
 const SPARE_RUN: f64 = 2.0;
 
-/// A summary of one rule's readings, oriented so that higher is worse.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Tally {
-    count: f64,
-    mean: f64,
-    squares: f64,
-    worst: f64,
-}
-
-impl Alarm {
-    pub(super) fn learn(&mut self, value: f64) {
-        let (tally, badness) = (&mut self.tally, self.rule.badness(value));
-        if tally.count == 0.0 || badness > tally.worst {
-            tally.worst = badness;
+/// The rule with its threshold and hysteresis fitted.
+fn fitted(alarm: &Alarm, margin: f64, longest_run: u32) -> Result<RawRule> {
+    let (mut rule, tally) = (alarm.rule, &alarm.tally);
+    let (subject, trigger) = rule.checked().map(|rule| (rule.subject, rule.trigger))?;
+    let mean = if trigger == Trigger::Beyond { tally.sum.abs() } else { tally.sum } / tally.count;
+    let (deviation, widen) = (crate::arch::sqrt(tally.scatter()) / tally.count, 1.0 + margin);
+    // How far from the mean a healthy reading may lie, although none did.
+    let unseen = match subject {
+        // A learned signal is in deviations already.
+        Subject::Signal(signal) if signal.learned_index().is_some() && rule.loosen_only != 0 => 0.0,
+        // Runs have an exponential tail, and most of them end between two checks.
+        Subject::Signal(Signal::Stuck) => 2.0 * f64::from(longest_run.max(1)) + SPARE_RUN - mean,
+        Subject::Signal(Signal::Refused | Signal::Saturated | Signal::Drift) => {
+            larger(DEVIATIONS * deviation, LEAST_SHARE)
         }
-        let value = self.rule.oriented(value);
-        let before = value - tally.mean;
-        tally.count += 1.0;
-        tally.mean += before / tally.count;
-        tally.squares += before * (value - tally.mean);
-    }
-
-    fn fit(&mut self, margin: f64, longest_run: u32) {
-        let (rule, Tally { count, mean, squares, worst }) = (&mut self.rule, self.tally);
-        let mean = if rule.trigger == Trigger::Beyond as u32 { mean.abs() } else { mean };
-        let (deviation, widen) = (crate::arch::sqrt(squares / count), 1.0 + margin);
-        let unseen = match self.subject {
-            // Runs have an exponential tail, and most of them end between two checks.
-            Subject::Signal(Signal::Stuck) => 2.0 * f64::from(longest_run) + SPARE_RUN - mean,
-            Subject::Signal(Signal::Refused | Signal::Saturated | Signal::Drift) => {
-                larger(DEVIATIONS * deviation, LEAST_SHARE)
-            }
-            // Only a reading that was seen takes a score's threshold below zero.
-            subject if subject.is_score() && rule.trigger == Trigger::Below as u32 => {
-                -larger(-SCORE_DEVIATIONS * deviation, mean / widen)
-            }
-            _ => DEVIATIONS * deviation,
-        };
-        let reach = larger(worst - mean, unseen) * widen;
-        if rule.loosen_only == 0 || mean + reach > rule.oriented(rule.threshold) {
-            (rule.threshold, rule.hysteresis) = (rule.oriented(mean + reach), reach / 4.0);
+        // Only a reading that was seen takes a score's threshold below zero.
+        _ if subject.is_score() && trigger == Trigger::Below => {
+            -larger(-SCORE_DEVIATIONS * deviation, mean / widen)
         }
+        _ => DEVIATIONS * deviation,
+    };
+    let reach = larger(alarm.worst - mean, unseen) * widen;
+    if rule.loosen_only == 0 || mean + reach > rule.oriented(rule.threshold) {
+        (rule.threshold, rule.hysteresis) = (rule.oriented(mean + reach), reach / 4.0);
     }
+    rule.checked().and(Ok(rule))
 }
 
 /// `f64::max` would be a call to the C library on firmware.
@@ -69,16 +57,23 @@ fn larger(a: f64, b: f64) -> f64 {
 }
 
 impl<Cells: Storage + ?Sized> Monitor<Cells> {
+    /// Forgets what is normal, as for a new model or wearer. The learned rules clear their alarms,
+    /// and learn afresh from what follows.
+    pub fn relearn(&mut self) -> Result<()> {
+        let state = &mut self.parts()?.0.state;
+        (state.baselines, state.slow_check) = (Default::default(), WITH_NEXT);
+        state.distrust();
+        Ok(())
+    }
+
     /// Takes what follows as a healthy reference, until [`Monitor::finish_fit`]. Meanwhile no alarm
-    /// is raised or cleared, and the reference histogram is learnt afresh.
+    /// is raised or cleared, and what is normal and the reference histogram are learned afresh.
     pub fn start_fit(&mut self) -> Result<()> {
-        let (head, _) = self.parts()?;
-        for alarm in &mut head.alarms {
-            alarm.tally = Tally::default();
-            alarm.interrupt();
-        }
-        (head.fitting, head.watch.longest_run) = (true, 0);
-        head.reference = PredictionHistogram::default();
+        self.relearn()?;
+        let (alarms, state) = (&mut self.head.alarms, &mut self.head.state);
+        alarms.iter_mut().for_each(|alarm| (alarm.tally, alarm.is_bad) = (Tally::default(), 0));
+        (state.fitting, state.predictions.longest_run) = (1, 0);
+        state.reference = PredictionHistogram::default();
         Ok(())
     }
 
@@ -95,34 +90,35 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
         if !(0.0..=100.0).contains(&margin) {
             return Err(Status::InvalidArgument);
         }
-        if !head.fitting {
+        if head.state.fitting == 0 {
             return Err(Status::NoReference);
         }
         let enough = 2.0 * f64::from(head.options.horizon) / f64::from(head.options.check_every);
-        let mut fitted = 0;
+        let mut bits = 0;
         for (index, alarm) in head.alarms.iter_mut().enumerate() {
-            if alarm.tally.count >= enough {
-                alarm.fit(margin, head.watch.longest_run);
-                fitted |= 1 << index;
+            if alarm.tally.count >= enough
+                && let Ok(rule) = fitted(alarm, margin, head.state.predictions.longest_run)
+            {
+                (alarm.rule, bits) = (rule, bits | 1 << index);
             }
         }
-        head.fitting = fitted == 0;
-        if head.fitting { Err(Status::TooFewSamples) } else { Ok(fitted) }
+        (head.state.fitting, head.state.slow_check) = ((bits == 0).into(), WITH_NEXT);
+        if bits == 0 { Err(Status::TooFewSamples) } else { Ok(bits) }
     }
 
     /// The histogram that [`Signal::Drift`] compares with.
     pub fn reference(&self) -> &PredictionHistogram {
-        &self.head.reference
+        &self.head.state.reference
     }
 
     /// Sets the histogram that [`Signal::Drift`] compares with, such as one fitted elsewhere. It
     /// must hold from two horizons to 2^31 predictions.
     pub fn set_reference(&mut self, reference: &PredictionHistogram) -> Result<()> {
         let (head, _) = self.parts()?;
-        if !head.watch.can_compare_with(reference) {
+        if !reference.is_reference_for(head.options.prediction_block()) {
             return Err(Status::InvalidArgument);
         }
-        head.reference = *reference;
+        head.state.reference = *reference;
         Ok(())
     }
 }

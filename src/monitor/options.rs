@@ -2,12 +2,17 @@
 //!
 //! The size macro in `ffi/macros-monitor.h` repeats these sums for C, and a test compares the two.
 
+use super::learned::BLOCKS;
 use crate::{Config, Result, Status};
 
 /// Room for a monitor's fixed part on any target.
-pub(super) const HEAD_WORDS: usize = 296;
+pub(super) const HEAD_WORDS: usize = 488;
 /// A waiting prediction and a slice each take this many words.
 pub(super) const ENTRY_WORDS: usize = 2;
+/// The samples that stand for a window where there is none.
+pub(super) const USUAL_SAMPLES: u32 = 250;
+/// The same, where labels are too rare for that.
+pub(super) const FEWEST_SAMPLES: u32 = 25;
 /// A longer memory would round away errors that matter.
 const MAX_RECENT: u32 = 1 << 16;
 
@@ -35,11 +40,11 @@ pub struct MonitorOptions {
     pub slices: u32,
     /// The share of an interval's slices that must hold a prediction. The default is 0.8.
     pub min_coverage: f32,
-    /// How many predictions the label-free checks look back over, 16 to 2^24. The default is the
+    /// How many predictions or labels the signals look back over, 16 to 2^24. The default is the
     /// window but at least 250, or 1,000 without a window.
     pub horizon: u32,
     /// The rules are checked after this many predictions or labels. The default is a sixteenth of
-    /// the window (or else of the horizon), from 1 to 32.
+    /// the window (or else of the horizon), from 1 to 64.
     pub check_every: u32,
     /// Predictions within this much of the first in a run count as stuck, in the model's units.
     pub stuck_tolerance: f32,
@@ -122,9 +127,24 @@ impl MonitorOptions {
             + (self.pending as u64 + self.slices as u64) * ENTRY_WORDS as u64
     }
 
+    /// The predictions in each block of the horizon.
+    pub(super) fn prediction_block(&self) -> u32 {
+        self.horizon / BLOCKS as u32
+    }
+
+    /// The labels in each block. Those for intervals are too rare to wait for a horizon of them.
+    pub(super) fn label_block(&self) -> u32 {
+        if self.slices == 0 { self.prediction_block() } else { FEWEST_SAMPLES / BLOCKS as u32 }
+    }
+
+    /// Whether labels come after their predictions.
+    pub(super) fn awaits_labels(&self) -> bool {
+        self.pending | self.slices != 0
+    }
+
     /// The predictions that a share needs, so that one odd one at the start is not "all of them".
     pub(super) fn least_for_a_share(&self) -> u32 {
-        (self.horizon / 4).min(250)
+        self.prediction_block().min(USUAL_SAMPLES)
     }
 
     /// The same options, with each default written out.
@@ -134,7 +154,7 @@ impl MonitorOptions {
             self.horizon = if window == 0 { 1000 } else { window.max(250) };
         }
         if self.check_every == 0 {
-            self.check_every = (if window == 0 { self.horizon } else { window } / 16).clamp(1, 32);
+            self.check_every = (if window == 0 { self.horizon } else { window } / 16).clamp(1, 64);
         }
         if self.recent == 0 {
             self.recent = (self.horizon / 16).min(MAX_RECENT);

@@ -1,9 +1,8 @@
 //! The mean prediction in each recent slice of time, for labels that cover an interval.
 
-use core::ops::Range;
-
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut};
 
+use super::clock::Clock;
 use super::options::ENTRY_WORDS;
 use super::wheel::Wheel;
 use crate::{Result, Status};
@@ -17,7 +16,8 @@ struct Slice {
     label_length: u32,
 }
 
-#[derive(Clone)]
+#[derive(Clone, FromBytes, IntoBytes, Immutable)]
+#[repr(C)]
 pub(super) struct Slices(pub Wheel);
 
 type Ring = [[u64; ENTRY_WORDS]];
@@ -34,15 +34,13 @@ fn slice(ring: &mut Ring, slot: usize) -> Option<&mut Slice> {
 }
 
 impl Slices {
-    #[inline(always)]
-    pub fn advance(&mut self, ring: &mut Ring, time: u64) {
-        if self.0.is_due(time) {
-            self.turn(ring, time);
-        }
+    /// The ticks that the ring covers.
+    pub fn reach(&self) -> u64 {
+        self.0.ticks().saturating_mul(self.0.slots().into())
     }
 
     #[inline(never)]
-    fn turn(&mut self, ring: &mut Ring, time: u64) {
+    pub fn turn(&mut self, ring: &mut Ring, time: u64) {
         self.0.turn(time, |slot| ring.get_mut(slot).into_iter().for_each(|words| words.fill(0)));
     }
 
@@ -58,17 +56,36 @@ impl Slices {
         }
     }
 
-    /// The mean prediction in `ticks`. Slices that have expired or are yet to come cover nothing.
-    pub fn cover(&self, ring: &mut Ring, ticks: Range<u64>, least: f32) -> Result<Covered> {
-        let (wheel, current) = (&self.0, self.0.period());
-        let (first, end) = (wheel.nearest_edge(ticks.start), wheel.nearest_edge(ticks.end));
-        if first >= end || first > current {
+    /// The edge nearest to one of the caller's stamps, in slices after the start of the current one.
+    fn nearest_edge(&self, clock: &Clock, stamp: u64) -> i64 {
+        const FAR: u64 = 1 << 40;
+        let ticks = self.0.ticks().max(1);
+        // From half a slice before the current one, so that rounding down finds the nearest.
+        let present = self.0.progress(clock.now).saturating_add(ticks / 2);
+        match clock.stamp.checked_sub(stamp) {
+            Some(age) if age > present => -((age - present).div_ceil(ticks).min(FAR) as i64),
+            Some(age) => ((present - age) / ticks).min(FAR) as i64,
+            None => (present.saturating_add(stamp - clock.stamp) / ticks).min(FAR) as i64,
+        }
+    }
+
+    /// The mean prediction between two stamps. Slices that have expired or are yet to come cover
+    /// nothing.
+    pub fn cover(
+        &self,
+        ring: &mut Ring,
+        clock: &Clock,
+        stamps: [u64; 2],
+        least: f32,
+    ) -> Result<Covered> {
+        let [first, end] = stamps.map(|stamp| self.nearest_edge(clock, stamp));
+        if first >= end || first > 0 {
             return Err(Status::UnmatchedLabel);
         }
-        let oldest = current.saturating_sub(u64::from(wheel.slots()) - 1);
+        let oldest = 1 - i64::from(self.0.slots());
         let (mut sum, mut count, mut covered, mut last_slot) = (0.0, 0u64, 0u32, 0);
-        for period in first.max(oldest)..=(end - 1).min(current) {
-            last_slot = wheel.slot((current - period) as u32);
+        for period in first.max(oldest)..end.min(1) {
+            last_slot = self.0.slot(-period as u32);
             if let Some(slice) = slice(ring, last_slot) {
                 sum += slice.sum;
                 count += u64::from(slice.count);

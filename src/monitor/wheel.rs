@@ -1,7 +1,10 @@
-//! Maps equal periods of the caller's clock onto the slots of a ring.
+//! Maps equal periods of time onto the slots of a ring.
+
+use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 /// A ring whose newest slot holds the current period. One with no slots never turns.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable)]
+#[repr(C)]
 pub(super) struct Wheel {
     /// When the current period began.
     start: u64,
@@ -15,24 +18,32 @@ impl Wheel {
         Self { start: 0, ticks, slots, newest: 0 }
     }
 
-    /// Whether `time`, which is never earlier than before, lies past the current period.
-    #[inline(always)]
-    pub fn is_due(&self, time: u64) -> bool {
-        self.slots != 0 && time - self.start >= self.ticks
+    /// Whether a saved wheel can take this one's place.
+    pub fn is_like(&self, saved: &Self) -> bool {
+        (saved.ticks, saved.slots) == (self.ticks, self.slots) && saved.newest < self.slots.max(1)
     }
 
-    /// Moves on to the period of `time`, and hands each slot that is reused to `clear`: at most
+    /// The ticks from the start of the current period to `now`.
+    pub fn progress(&self, now: u64) -> u64 {
+        now.wrapping_sub(self.start)
+    }
+
+    /// Whether `now` lies past the current period.
+    pub fn is_due(&self, now: u64) -> bool {
+        self.slots != 0 && self.progress(now) >= self.ticks
+    }
+
+    /// Moves on to the period of `now`, and hands each slot that is reused to `clear`: at most
     /// one pass, however far the clock jumped.
-    pub fn turn(&mut self, time: u64, mut clear: impl FnMut(usize)) {
-        let periods = (time - self.start).checked_div(self.ticks).unwrap_or(0);
-        self.start += periods * self.ticks;
+    pub fn turn(&mut self, now: u64, mut clear: impl FnMut(usize)) {
+        let periods = self.progress(now).checked_div(self.ticks).unwrap_or(0);
+        self.start = self.start.wrapping_add(periods * self.ticks);
         for _ in 0..periods.min(self.slots.into()) {
             self.newest = if self.newest + 1 < self.slots { self.newest + 1 } else { 0 };
             clear(self.newest());
         }
     }
 
-    #[inline(always)]
     pub fn newest(&self) -> usize {
         self.newest as usize
     }
@@ -48,15 +59,5 @@ impl Wheel {
     /// The slot of the period that lies `age` before the current one; `age` is below the slots.
     pub fn slot(&self, age: u32) -> usize {
         self.newest.checked_sub(age).unwrap_or_else(|| self.newest + self.slots - age) as usize
-    }
-
-    /// The number of the current period, counted from time zero.
-    pub fn period(&self) -> u64 {
-        self.nearest_edge(self.start)
-    }
-
-    /// The number of the period whose start is nearest to `time`.
-    pub fn nearest_edge(&self, time: u64) -> u64 {
-        time.saturating_add(self.ticks / 2).checked_div(self.ticks).unwrap_or(0)
     }
 }

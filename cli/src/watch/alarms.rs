@@ -1,5 +1,7 @@
 //! Alarm rules as the user writes them.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 use ordeval::monitor::{MAX_RULES, Rule, Signal, Subject, Trigger};
 use ordeval::{Better, Measure};
@@ -8,18 +10,10 @@ use super::span::{Span, span};
 use crate::input::finite;
 use crate::score::is_from_moments;
 
-const SIGNALS: [(&str, Signal); 8] = [
-    ("stuck", Signal::Stuck),
-    ("refused", Signal::Refused),
-    ("saturated", Signal::Saturated),
-    ("silence", Signal::Silence),
-    ("unlabelled", Signal::Unlabelled),
-    ("skill", Signal::Skill),
-    ("recent_rmse", Signal::RecentRmse),
-    ("recent_bias", Signal::RecentBias),
-];
 /// A user's alarm clears once its reading is back by this share of the threshold.
 const HYSTERESIS: f64 = 0.05;
+/// Rows come in bursts, from a backlog or a writer's buffer, so a pause of less is no silence.
+const SHORTEST_SILENCE_MS: u64 = 3000;
 
 #[derive(clap::Args, Clone)]
 pub(super) struct AlarmOptions {
@@ -29,20 +23,41 @@ pub(super) struct AlarmOptions {
     /// How long such a test must hold before its alarm is raised
     #[arg(long, value_name = "SPAN", value_parser = span, requires = "alarms", help_heading = "Alarms")]
     pub hold: Option<Span>,
-    /// Leave out the alarms for stuck or missing output, RMSE, CCC and skill
+    /// Leave out the alarms for a bad model, an unusual one, and rows that cannot be scored
     #[arg(long, help_heading = "Alarms")]
     pub no_default_alarms: bool,
+    /// Fit the default alarms to this healthy recording, of 40 windows or more
+    #[arg(
+        long,
+        value_name = "FILE",
+        conflicts_with = "no_default_alarms",
+        help_heading = "Alarms"
+    )]
+    pub reference: Option<PathBuf>,
+    /// Forget what the state has learned to be normal, as for a new model
+    #[arg(long, requires = "state", conflicts_with = "reference", help_heading = "Alarms")]
+    pub relearn: bool,
 }
 
-fn subjects() -> impl Iterator<Item = (&'static str, Subject)> {
-    let measures = Measure::ALL.map(|measure| (measure.key(), measure.into()));
-    measures.into_iter().chain(SIGNALS.map(|(key, signal)| (key, signal.into())))
+impl AlarmOptions {
+    /// Whether the user has given a rule on this subject.
+    pub fn names(&self, subject: Subject) -> bool {
+        self.alarms.iter().any(|own| own.subject == subject)
+    }
+}
+
+/// Drift has no meaning without a reference, which brings its own rule.
+fn subjects() -> impl Iterator<Item = Subject> {
+    Subject::all().filter(|&subject| subject != Signal::Drift.into())
 }
 
 /// The monitor's clock is in milliseconds, and the user's in seconds.
-fn unit(subject: u32) -> f64 {
-    let is_time = subject == Signal::Silence as u32 || subject == Signal::Unlabelled as u32;
-    if is_time { 1000.0 } else { 1.0 }
+fn unit(subject: Subject) -> f64 {
+    if matches!(subject, Subject::Signal(Signal::Silence | Signal::Unlabelled)) {
+        1000.0
+    } else {
+        1.0
+    }
 }
 
 /// A reading in the user's units.
@@ -52,7 +67,7 @@ pub(super) fn reading(rule: &Rule, value: f64) -> f64 {
 
 /// Whether a rule reads more than a window's sums.
 pub(super) fn needs_ranks(rule: &Rule) -> bool {
-    matches!(Subject::from_code(rule.subject), Some(Subject::Measure(own)) if !is_from_moments(own))
+    matches!(rule.subject, Subject::Measure(own) if !is_from_moments(own))
 }
 
 /// `NAME<LIMIT`, `NAME>LIMIT` or `|NAME|>LIMIT`.
@@ -67,42 +82,34 @@ pub(super) fn parse(text: &str) -> Result<Rule, String> {
         (None, true) => (&name[..], Trigger::Above),
         (None, false) => (&name[..], Trigger::Below),
     };
-    let keys = || subjects().map(|(key, _)| key).collect::<Vec<_>>().join(", ");
-    let found = subjects().find(|(key, _)| *key == name);
-    let (_, subject) = found.ok_or_else(|| format!("an alarm can watch {}", keys()))?;
-    let threshold = limit * unit(subject.code());
+    let keys = || subjects().map(|subject| subject.to_string()).collect::<Vec<_>>().join(", ");
+    let found = subjects().find(|subject| subject.to_string() == name);
+    let subject = found.ok_or_else(|| format!("an alarm can watch {}", keys()))?;
+    let threshold = limit * unit(subject);
     Ok(Rule { hysteresis: HYSTERESIS * threshold.abs(), ..Rule::new(subject, trigger, threshold) })
 }
 
 /// The form that [`parse`] reads.
 pub(super) fn text(rule: &Rule) -> String {
-    let key = subjects().find(|(_, subject)| subject.code() == rule.subject);
-    let (key, limit) = (key.map_or("", |(key, _)| key), reading(rule, rule.threshold) as f32);
-    match rule.trigger {
-        trigger if trigger == Trigger::Above as u32 => format!("{key}>{limit}"),
-        trigger if trigger == Trigger::Below as u32 => format!("{key}<{limit}"),
-        _ => format!("|{key}|>{limit}"),
-    }
+    Rule { threshold: reading(rule, rule.threshold), ..*rule }.to_string()
 }
 
 /// The user's rules, and the defaults that they do not replace.
 pub(super) fn rules(defaults: &[Rule], arguments: &AlarmOptions) -> Result<Vec<Rule>> {
-    let is_kept = |default: &&Rule| {
-        !arguments.no_default_alarms
-            && arguments.alarms.iter().all(|own| own.subject != default.subject)
-    };
-    let mut rules: Vec<_> = defaults.iter().filter(is_kept).copied().collect();
+    let mut rules = defaults.to_vec();
+    rules.retain(|default| !arguments.no_default_alarms && !arguments.names(default.subject));
+    for rule in rules.iter_mut().filter(|rule| rule.subject == Signal::PredictionsOverdue.into()) {
+        rule.hold_ticks = SHORTEST_SILENCE_MS;
+    }
     for own in &arguments.alarms {
         // Like the defaults, a measure waits for a full window, and a score for truth that varies.
-        let like = match Subject::from_code(own.subject) {
-            Some(Subject::Measure(measure)) if measure.better() != Better::Higher => {
-                Some(Measure::Rmse)
-            }
-            Some(Subject::Measure(_) | Subject::Signal(Signal::Skill)) => Some(Measure::Ccc),
+        let like = match own.subject {
+            Subject::Measure(measure) if measure.better() != Better::Higher => Some(Measure::Rmse),
+            Subject::Measure(_) | Subject::Signal(Signal::Skill) => Some(Measure::Ccc),
             _ => None,
         };
-        let like = defaults.iter().find(|rule| Some(rule.subject) == like.map(|like| like as u32));
-        let Rule { min_samples, min_truth_sd, .. } = like.copied().unwrap_or_default();
+        let like = defaults.iter().find(|rule| Some(rule.subject) == like.map(Subject::from));
+        let Rule { min_samples, min_truth_sd, .. } = *like.unwrap_or(own);
         let mut rule = Rule { min_samples, min_truth_sd, ..*own };
         match arguments.hold {
             Some(Span::Rows(rows)) => rule.hold_samples = rows,
@@ -114,5 +121,8 @@ pub(super) fn rules(defaults: &[Rule], arguments: &AlarmOptions) -> Result<Vec<R
         }
     }
     ensure!(rules.len() <= MAX_RULES, "the limit is {MAX_RULES} alarms, with the defaults");
+    if arguments.reference.is_some() && rules.len() < MAX_RULES {
+        rules.push(Rule::new(Signal::Drift, Trigger::Above, 0.0));
+    }
     Ok(rules)
 }

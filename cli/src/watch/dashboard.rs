@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use ordeval::Measure;
+use ordeval::{Measure, Status};
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Stylize};
@@ -100,11 +100,17 @@ impl Dashboard {
             let (word, color) = match (raised, reading) {
                 (true, _) => ("ALARM", Color::Red),
                 (false, Ok(_)) => ("ok", Color::Green),
+                (false, Err(Status::StillLearning)) => ("learning", Color::Reset),
                 (false, Err(_)) => ("waiting", Color::Reset),
             };
             let reading = reading.map_or_else(|status| status.to_string(), figure);
-            Line::from(format!("  {word:<8} {rule:<20} {reading}")).fg(color)
+            Line::from(format!("  {word:<8} {rule:<24} {reading}")).fg(color)
         };
+        // A short terminal shows only the first.
+        let mut alarms: Vec<_> = stream.verdicts().zip(stream.monitor.rules()).collect();
+        alarms.sort_by_key(|((_, raised, _), rule)| {
+            (!raised, !session.arguments.alarms.names(rule.subject))
+        });
         let failing = if session.is_save_failing { ", STATE NOT SAVED" } else { "" };
         let rows = counted(session.rows as usize, "row");
         // The selected one comes first, so that it fits however many there are.
@@ -113,7 +119,7 @@ impl Dashboard {
             status: format!("{rows}, window of {}{failing}", session.window),
             streams: tabs.take(session.streams.len()).map(tab).collect(),
             table: aligned(&report::table(stream)?),
-            alarms: stream.verdicts().map(alarm).collect(),
+            alarms: alarms.into_iter().map(|(verdict, _)| alarm(verdict)).collect(),
             notes: report::notes(session, stream)?.join(" "),
         })
     }
@@ -122,11 +128,18 @@ impl Dashboard {
         self.drawn = Some(Instant::now());
         let Self { terminal, title, history, log, selected, .. } = self;
         terminal.draw(|frame| {
+            let room =
+                usize::from(frame.area().height - frame.area().height / 6).saturating_sub(16);
+            let shown = view.alarms.len().min(room.max(4));
+            let heading = match view.alarms.len() {
+                all if all > shown => format!("Alarms, {shown} of {all}, raised ones first"),
+                _ => "Alarms".into(),
+            };
             let [top, tabs, scores, alarms, events, foot] = Layout::vertical([
                 Constraint::Length(1),
                 Constraint::Length(1),
                 Constraint::Min(12),
-                Constraint::Length(view.alarms.len() as u16 + 1),
+                Constraint::Length(shown as u16 + 1),
                 Constraint::Length((frame.area().height / 6).max(3)),
                 Constraint::Length(1),
             ])
@@ -142,7 +155,7 @@ impl Dashboard {
                 let values = history.get(*selected).into_iter().flatten().map(|both| both[place]);
                 plot(frame, area, PLOTTED[place], values);
             }
-            frame.render_widget(Paragraph::new(view.alarms).block(section("Alarms")), alarms);
+            frame.render_widget(Paragraph::new(view.alarms).block(section(&heading)), alarms);
             let lines: Vec<_> = log.iter().cloned().collect();
             frame.render_widget(
                 Paragraph::new(lines).block(section("Events, latest first")),

@@ -1,13 +1,14 @@
 //! `/metrics`, for Prometheus.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use ordeval::prometheus::{self, Instance};
+use ordeval::prometheus::{self, Instance, RULE_FAMILIES};
 use ordeval::{Config, Evaluator, Scale};
 
+use super::alarms;
 use super::server;
 use super::session::Session;
 use super::state::Saver;
@@ -75,13 +76,19 @@ fn exposition(session: &Session, labels: &[(String, String)]) -> Result<String> 
     let streams = || session.streams.iter();
     let missing = streams().map(|stream| (braced(&of_stream(stream)), stream.missing_truth));
     family(&mut text, "missing_truth_total", "Rows with no truth.", missing)?;
-    let alarms = streams().flat_map(|stream| {
-        let labels = of_stream(stream);
-        stream.verdicts().map(move |(rule, raised, _)| {
-            (braced(&[&labels[..], &[("rule", &rule[..])]].concat()), raised.into())
-        })
-    });
-    family(&mut text, "alarm", "1 while the rule's alarm is raised.", alarms)?;
+    let mut rules = Vec::new();
+    for stream in streams() {
+        for ((name, raised, reading), rule) in stream.verdicts().zip(stream.monitor.rules()) {
+            let labels = braced(&[&of_stream(stream)[..], &[("rule", &name[..])]].concat());
+            let threshold = alarms::reading(&rule, rule.threshold);
+            rules.push((labels, [Some(u8::from(raised).into()), reading.ok(), Some(threshold)]));
+        }
+    }
+    for (place, [name, help]) in RULE_FAMILIES.into_iter().enumerate() {
+        let values =
+            rules.iter().filter_map(|(labels, values)| Some((labels.clone(), values[place]?)));
+        family::<f64>(&mut text, name, help, values)?;
+    }
     Ok(text)
 }
 
@@ -100,11 +107,11 @@ fn braced(labels: &[(&str, &str)]) -> String {
     if labels.is_empty() { String::new() } else { format!("{{{}}}", labels.join(",")) }
 }
 
-fn family(
+fn family<T: Display>(
     text: &mut String,
     name: &str,
     help: &str,
-    samples: impl IntoIterator<Item = (String, u64)>,
+    samples: impl IntoIterator<Item = (String, T)>,
 ) -> std::fmt::Result {
     let kind = if name.ends_with("_total") { "counter" } else { "gauge" };
     writeln!(text, "# HELP ordeval_{name} {help}\n# TYPE ordeval_{name} {kind}")?;

@@ -11,6 +11,7 @@ mod metrics;
 mod options;
 mod position;
 mod reader;
+mod reference;
 mod report;
 mod resolution;
 mod rotation;
@@ -29,7 +30,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use dashboard::Dashboard;
 use message::Message;
 pub use options::Arguments;
@@ -58,6 +59,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         "name a file to follow, or pipe rows in"
     );
     let mut session = Session::new(arguments)?;
+    if let Some(path) = &arguments.alarms.reference {
+        reference::fit(path, arguments, &mut session)
+            .with_context(|| format!("cannot fit the alarms to {}", path.display()))?;
+    }
     let state = arguments.state.as_ref().map(|path| StateFile::open(path, arguments, &mut session));
     let (state, rows, session) = (state.transpose()?, session.rows, Shared::new(session));
     let saver = Saver::new(state, session.clone());
@@ -122,7 +127,10 @@ impl Watcher {
     ) -> Result<()> {
         let start = Instant::now();
         let (mut ticked, mut saved, mut reported) = (start, start, start);
-        let mut rows = self.session.lock().rows;
+        let (mut rows, resumed_at) = {
+            let session = self.session.lock();
+            (session.rows, session.now)
+        };
         while !stop.load(Ordering::Relaxed) {
             let is_ready = self.screen.is_ready();
             let message = if is_ready {
@@ -146,7 +154,7 @@ impl Watcher {
             ticked = Instant::now();
             self.screen.check()?;
             let mut session = self.session.scored()?;
-            session.now = start.elapsed().as_millis() as u64;
+            session.now = resumed_at.saturating_add(start.elapsed().as_millis() as u64);
             // While rows flow, they move the clock and prompt the checks.
             let is_idle = std::mem::replace(&mut rows, session.rows) == session.rows;
             let mut due = if is_idle { session.tick()? } else { Vec::new() };
@@ -177,8 +185,9 @@ impl Watcher {
     ) -> Result<ExitCode> {
         // The reader stops, so the state and the last scores cover the same rows.
         self.session.lock().is_closed = true;
+        let alarms = self.session.lock().tick();
         let saved = self.saver.save();
-        let mut last = outcome.and_then(|()| self.last_words(messages));
+        let mut last = outcome.and_then(|()| self.last_words(messages, alarms?));
         let closed = self.screen.close(last.as_mut().map(std::mem::take).unwrap_or_default(), stop);
         let is_written = saved.and(last).and(closed)?;
         // An error would wait for ever where both streams go to the reader that has stalled.
@@ -189,10 +198,10 @@ impl Watcher {
         Ok(if is_written { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    fn last_words(&mut self, messages: &Receiver<Message>) -> Result<String> {
+    fn last_words(&mut self, messages: &Receiver<Message>, alarms: Vec<Message>) -> Result<String> {
         let shared = self.session.clone();
         let mut session = shared.scored()?;
-        let due = messages.try_iter().chain(session.tick()?).chain(session.cautions());
+        let due = messages.try_iter().chain(alarms).chain(session.cautions());
         due.into_iter().try_for_each(|message| self.tell(message))?;
         if self.screen.is_dashboard {
             report::summary(&session)

@@ -164,7 +164,7 @@ impl Reader {
             session.skipped_lines = self.skipped_before + table.skipped();
             trail.advance(&mut session.position, table.line());
             if fault.is_some() {
-                session.unreadable += 1;
+                session.skip(&mut messages)?;
             } else if let Some((stream, status)) = session.push(&samples, &mut messages)?
                 && self.complaints < MOST_COMPLAINTS
             {

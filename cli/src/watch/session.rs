@@ -23,7 +23,7 @@ const LONGEST_WINDOW: &str = "a window is at most 16,777,216 rows and 2 GiB";
 const BUCKETS: u32 = 10;
 
 pub(super) struct Session {
-    arguments: Arguments,
+    pub arguments: Arguments,
     /// The scale of a new stream, and of its standby if it has one.
     pub scales: Vec<Scale>,
     pub window: Span,
@@ -42,8 +42,12 @@ pub(super) struct Session {
     /// Lines of a log that were no rows.
     pub skipped_lines: u64,
     pub position: Position,
-    /// Milliseconds since the start.
+    /// Milliseconds since the first start with this state.
     pub now: u64,
+    /// The rows are a healthy reference.
+    pub is_fitting: bool,
+    /// The monitors that were fitted to one, for streams of these names to start from.
+    pub fitted: Vec<([String; 2], Monitor<Vec<u64>>)>,
     pub is_save_failing: bool,
     /// The watch is ending, and takes no more rows.
     pub is_closed: bool,
@@ -89,7 +93,7 @@ impl Plan {
         ensure_room(self.size(), "this --window and --levels")?;
         let mut monitor = Monitor::new(vec![0; self.options.cells(&self.config)]);
         monitor.init(&self.config, &self.options).ok().context(LONGEST_WINDOW)?;
-        let defaults: Vec<Rule> = monitor.rules().copied().collect();
+        let defaults: Vec<Rule> = monitor.rules().collect();
         let rules = alarms::rules(&defaults, &arguments.alarms)?;
         monitor.set_rules(&rules).context("an --alarm cannot be judged on this scale")?;
         Ok(monitor)
@@ -116,6 +120,8 @@ impl Session {
             skipped_lines: 0,
             position: Position::default(),
             now: 0,
+            is_fitting: false,
+            fitted: Vec::new(),
             is_save_failing: false,
             is_closed: false,
         })
@@ -136,7 +142,24 @@ impl Session {
         scale: Scale,
     ) -> Result<Stream> {
         let plan = Plan::new(&self.arguments, scale)?;
-        Stream::new(names.clone(), columns, plan.monitor(&self.arguments)?, plan.ranked_window)
+        let mut monitor = plan.monitor(&self.arguments)?;
+        if self.is_fitting {
+            monitor.start_fit()?;
+        }
+        // One pair of columns in the reference serves under any names.
+        let is_alone = self.fitted.iter().all(|(own, _)| *own == self.fitted[0].0);
+        let mut fitted = self.fitted.iter().filter(|(own, _)| is_alone || own == names).peekable();
+        let [truth, prediction] = names;
+        ensure!(
+            is_alone || fitted.peek().is_some(),
+            "the reference has no columns '{truth}' and '{prediction}'"
+        );
+        for (_, fitted) in fitted {
+            if *fitted.evaluator()?.config() == plan.config {
+                monitor = fitted.clone();
+            }
+        }
+        Stream::new(names.clone(), columns, monitor, plan.ranked_window)
     }
 
     /// Adds an empty stream.
@@ -177,6 +200,13 @@ impl Session {
         Ok(refusal)
     }
 
+    /// Counts a row that could not be read.
+    pub fn skip(&mut self, messages: &mut Vec<Message>) -> Result<()> {
+        self.unreadable += 1;
+        let now = self.now;
+        self.tell_monitors(messages, |monitor| monitor.skip(now))
+    }
+
     /// Scores a sample on the standby, or lets that take over if the truth has a fraction.
     fn push_to_standby(
         &mut self,
@@ -211,16 +241,32 @@ impl Session {
 
     /// Lets old buckets expire, and checks the rules.
     pub fn tick(&mut self) -> Result<Vec<Message>> {
-        let mut messages = Vec::new();
+        let (now, mut messages) = (self.now, Vec::new());
+        self.tell_monitors(&mut messages, |monitor| monitor.tick(now))?;
+        Ok(messages)
+    }
+
+    /// Tells every monitor something, and collects the alarms of those that are not on standby.
+    fn tell_monitors(
+        &mut self,
+        messages: &mut Vec<Message>,
+        tell: impl Fn(&mut Monitor<Vec<u64>>) -> ordeval::Result<()>,
+    ) -> Result<()> {
         for stream in &mut self.streams {
-            stream.monitor.tick(self.now)?;
-            stream.collect_alarms(self.rows, &mut messages);
+            tell(&mut stream.monitor)?;
+            stream.collect_alarms(self.rows, messages);
         }
         for standby in self.standbys.iter_mut().flatten() {
-            standby.monitor.tick(self.now)?;
+            tell(&mut standby.monitor)?;
             standby.collect_alarms(self.rows, &mut Vec::new());
         }
-        Ok(messages)
+        Ok(())
+    }
+
+    /// Changes whenever a saved state would: with a row, or with an alarm.
+    pub fn progress(&self) -> (u64, Vec<u32>) {
+        let raised = self.streams.iter().map(|stream| stream.monitor.raised());
+        (self.rows, raised.filter(|_| self.rows > 0).collect())
     }
 }
 

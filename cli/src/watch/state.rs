@@ -1,21 +1,24 @@
-//! The state file: a line with its version, a line of JSON, two snapshots for each stream and two
-//! for its standby, and a CRC-32 of it all. Version 1 has no standbys, milestones or cut first line.
+//! The state file: a line with its version, a line of JSON, two snapshots and a saved monitor for
+//! each stream and for its standby, and a CRC-32 of it all. Version 1 has no monitors, standbys,
+//! milestones or cut first line.
 
+use std::ffi::OsStr;
 use std::fs::{File, TryLockError};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use ordeval::{Snapshot, SnapshotForm};
+use ordeval::monitor::SavedMonitor;
+use ordeval::{Snapshot, SnapshotForm, Status};
 use serde_json::{Value, from_value, json};
 
+use super::alarms;
 use super::options::Arguments;
 use super::position::Position;
 use super::report::unix_time;
 use super::session::{Session, Shared};
 use super::span::Span;
-use super::stream::Stream;
 use crate::replace::{Access, beside, replace};
 use crate::snapshots::{STATE_MARK, scale_text};
 
@@ -41,14 +44,14 @@ impl Saver {
     pub fn read_and_save<T>(&self, read: impl FnOnce(&Session) -> T) -> Result<(T, Result<()>)> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         let session = self.session.scored()?;
-        let (reading, rows) = (read(&session), session.rows);
-        let Some(file) = file.as_mut().filter(|file| file.saved_rows != rows) else {
+        let (reading, progress) = (read(&session), session.progress());
+        let Some(file) = file.as_mut().filter(|file| file.saved != progress) else {
             return Ok((reading, Ok(())));
         };
         let content = file.encode(&session)?;
         // Rows never wait for a disk.
         drop(session);
-        let outcome = file.write(&content).inspect(|()| file.saved_rows = rows);
+        let outcome = file.write(&content).inspect(|()| file.saved = progress);
         self.session.lock().is_save_failing = outcome.is_err();
         Ok((reading, outcome))
     }
@@ -58,7 +61,9 @@ pub(super) struct StateFile {
     path: PathBuf,
     /// The options that decide what the saved figures mean.
     settings: Value,
-    saved_rows: u64,
+    /// The options that decide the rules, and the name of any reference. These may change.
+    alarms: Value,
+    saved: (u64, Vec<u32>),
     /// Held so that two watchers never share the file.
     _lock: File,
 }
@@ -81,14 +86,22 @@ impl StateFile {
             "--truth": arguments.columns.truth,
             "--prediction": arguments.columns.prediction,
         });
-        let state = Self { path: path.into(), settings, saved_rows: 0, _lock: lock };
+        let given = &arguments.alarms;
+        let rules: Vec<_> = given.alarms.iter().map(alarms::text).collect();
+        let reference = given.reference.as_deref().and_then(Path::file_name);
+        let hold = given.hold.map(|hold| hold.to_string());
+        let alarms =
+            json!([rules, hold, given.no_default_alarms, reference.map(OsStr::to_string_lossy)]);
+        let state =
+            Self { path: path.into(), settings, alarms, saved: Default::default(), _lock: lock };
         match File::open(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => {}
             file => file.map_err(Into::into).and_then(|file| state.load(file, arguments, session)).with_context(
                 || format!("cannot resume from {name}, which is left as it is (remove it to start afresh)"),
             )?,
         }
-        Ok(Self { saved_rows: session.rows, ..state })
+        let saved = if given.relearn { Default::default() } else { session.progress() };
+        Ok(Self { saved, ..state })
     }
 
     fn load(&self, mut file: File, arguments: &Arguments, session: &mut Session) -> Result<()> {
@@ -124,29 +137,43 @@ impl StateFile {
         ensure!(session.unreadable <= session.rows && session.rows < 1 << 63, "it is damaged");
         let age = unix_time() - from_value::<f64>(head["time"].take())?;
         let has_expired = matches!(session.window, Span::Time(time) if age > time.as_secs_f64());
-        let mut next_snapshot = || -> Result<Snapshot<'_>> {
-            let bytes = rest.split_off(..Snapshot::stated_length(rest)?);
-            Ok(Snapshot::open(bytes.context("it is damaged")?)?)
-        };
+        let clock = head["clock"].as_u64().unwrap_or(0);
+        session.now = clock.saturating_add((1000.0 * age) as u64);
+        let has_same_rules = head["alarms"] == self.alarms;
+        // Another reference, or other rules to fit to it, replace all that was learned.
+        let is_refitted = arguments.alarms.reference.is_some() && !has_same_rules;
         let streams: Vec<([String; 2], [usize; 2], u64)> = from_value(head["streams"].take())?;
         session.check_room_for(streams.len())?;
         for (place, (names, columns, missing_truth)) in streams.into_iter().enumerate() {
             ensure!(missing_truth <= session.rows, "it is damaged");
             ensure!(columns.iter().all(|&column| column < session.width), "it is damaged");
-            let restore = |[window, total]: [Snapshot; 2], scale| -> Result<Stream> {
+            let restore = |[window, total]: [Snapshot; 2], monitor: Option<&[u8]>, scale| {
                 let mut stream = session.new_stream(&names, columns, scale)?;
                 stream.missing_truth = missing_truth;
-                stream.load((!has_expired).then_some(&window), &total)?;
+                let rules: Vec<_> = stream.monitor.rules().collect();
+                match monitor.map(|bytes| stream.monitor.restore(session.now, bytes)) {
+                    Some(Ok(())) if has_same_rules => {}
+                    Some(Ok(())) => stream.monitor.set_rules(&rules)?,
+                    // The first alarm on ranks has come, or the last has gone.
+                    None | Some(Err(Status::SnapshotUnlikeConfig)) => {}
+                    Some(Err(status)) => bail!(status),
+                }
+                if arguments.alarms.relearn {
+                    stream.monitor.relearn()?;
+                }
+                stream.load(session.now, (!has_expired).then_some(&window), &total)?;
                 Ok(stream)
             };
             // Options such as --ordinal may now rule out the stream, or its standby.
             let mut restored = Vec::new();
             let mut saved = session.scales[0];
             for _ in 0..=u8::from(has_standby.get(place) == Some(&true)) {
-                let snapshots = [next_snapshot()?, next_snapshot()?];
+                let snapshots = [next_snapshot(&mut rest)?, next_snapshot(&mut rest)?];
+                let monitor = (version > 1).then(|| SavedMonitor::find(rest)).transpose()?;
+                let monitor = monitor.and_then(|found| rest.split_off(..found.bytes().len()));
                 saved = *snapshots[1].config().scale();
                 if let Some(scale) = arguments.scale_like(&saved) {
-                    restored.push(restore(snapshots, scale)?);
+                    restored.push(restore(snapshots, monitor.filter(|_| !is_refitted), scale)?);
                 }
             }
             let (then, now) = (scale_text(&saved), scale_text(&session.scales[0]));
@@ -171,6 +198,8 @@ impl StateFile {
         let head = json!({
             "settings": self.settings,
             "time": unix_time(),
+            "clock": session.now,
+            "alarms": self.alarms,
             "position": [line, bytes, crc],
             "counts": [session.rows, session.unreadable, session.width],
             "streams": streams.collect::<Value>(),
@@ -186,6 +215,9 @@ impl StateFile {
                 content.resize(start + scope.snapshot_size(SnapshotForm::Full), 0);
                 scope.save(&mut content[start..])?;
             }
+            let start = content.len();
+            content.resize(start + stream.monitor.saved_size()?, 0);
+            stream.monitor.save(&mut content[start..])?;
         }
         content.extend(crc32fast::hash(&content).to_le_bytes());
         Ok(content)
@@ -198,6 +230,11 @@ impl StateFile {
             anyhow!("cannot save {}: {error}; the last good state is kept", self.path.display())
         })
     }
+}
+
+fn next_snapshot<'a>(rest: &mut &'a [u8]) -> Result<Snapshot<'a>> {
+    let bytes = rest.split_off(..Snapshot::stated_length(rest)?);
+    Ok(Snapshot::open(bytes.context("it is damaged")?)?)
 }
 
 fn mark(version: u8) -> Vec<u8> {

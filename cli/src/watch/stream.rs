@@ -148,15 +148,20 @@ impl Stream {
         Ok(())
     }
 
-    /// Carries on from snapshots of the two [`Self::scopes`].
-    pub fn load(&mut self, window: Option<&Snapshot>, total: &Snapshot) -> Result<()> {
+    /// Carries on from snapshots of the two [`Self::scopes`]. A monitor that has been restored has
+    /// its window already.
+    pub fn load(&mut self, now: u64, window: Option<&Snapshot>, total: &Snapshot) -> Result<()> {
         Evaluator::attach_mut(&mut self.total)?.load(total)?;
         let Some(window) = window else { return Ok(()) };
+        let is_restored = self.monitor.counters().predictions != 0;
         let Some(ranked) = &mut self.ranked_window else {
-            return Ok(self.monitor.load(0, window)?);
+            return Ok(if is_restored { Ok(()) } else { self.monitor.load(now, window) }?);
         };
         let ranked = Evaluator::attach_mut(ranked)?;
         ranked.load(window)?;
+        if is_restored {
+            return Ok(());
+        }
         // A monitor loads only a snapshot of its own config.
         let mut memory = memory_of(self.monitor.evaluator()?.config())?;
         let unranked = Evaluator::attach_mut(&mut memory)?;
@@ -164,25 +169,25 @@ impl Stream {
         unranked.push_many(&truth, &prediction)?;
         let mut bytes = vec![0; unranked.snapshot_size(SnapshotForm::Full)];
         unranked.save(&mut bytes)?;
-        Ok(self.monitor.load(0, &Snapshot::open(&bytes)?)?)
+        Ok(self.monitor.restore(now, &bytes)?)
     }
 
     /// Each rule as text, whether its alarm is raised, and its reading or why it cannot judge.
     pub fn verdicts(&self) -> impl Iterator<Item = (String, bool, ordeval::Result<f64>)> {
         self.monitor.rules().enumerate().filter_map(|(index, rule)| {
             let verdict = self.monitor.verdict(index).ok()?;
-            let value = alarms::reading(rule, verdict.value);
+            let value = alarms::reading(&rule, verdict.value);
             let reading =
                 if verdict.reason == Status::Ok { Ok(value) } else { Err(verdict.reason) };
-            Some((alarms::text(rule), verdict.raised, reading))
+            Some((alarms::text(&rule), verdict.raised, reading))
         })
     }
 
     #[inline]
     pub fn collect_alarms(&mut self, row: u64, messages: &mut Vec<Message>) {
         while let Some(event) = self.monitor.poll() {
-            let Some(rule) = self.monitor.rules().nth(event.rule.into()) else { continue };
-            let (value, rule) = (alarms::reading(rule, event.value), alarms::text(rule));
+            let Ok(rule) = self.monitor.rule(event.rule.into()) else { continue };
+            let (value, rule) = (alarms::reading(&rule, event.value), alarms::text(&rule));
             let (names, raised) = (self.names.clone(), event.raised);
             messages.push(Message::Alarm { names, rule, raised, value, row });
         }

@@ -149,7 +149,7 @@ fn options_past_a_limit_are_refused() {
     };
     let watch = |options: &str| format!("watch --once --scale 0..9 {options}");
     let (alarms, labels) = (
-        repeated(11, |index| format!("--alarm 'mae>{index}'")),
+        repeated(22, |index| format!("--alarm 'mae>{index}'")),
         repeated(12, |index| format!("--label l{index}=v")),
     );
     let systems = repeated(65, |_| "a.csv".into());
@@ -162,7 +162,7 @@ fn options_past_a_limit_are_refused() {
         ("agreement a.csv --subset 2 --max-subsets 100000001".into(), "3..=100000000"),
         (watch("65"), "the limit is 64 pairs"),
         (watch("a.csv --window 16777217"), "at most 16,777,216 rows"),
-        (watch(&format!("a.csv --no-default-alarms {alarms}")), "the limit is 10 alarms"),
+        (watch(&format!("a.csv --no-default-alarms {alarms}")), "the limit is 21 alarms"),
         (watch(&format!("a.csv --listen 0 {labels}")), "up to 11 different names"),
         (watch("64 --window 16777216"), "not enough memory"),
         (watch("a.csv --levels 4096 --window 1h"), "not enough memory"),
@@ -256,8 +256,9 @@ fn a_full_total_starts_again_and_says_so() {
     let folder = folder(&[]);
     let watch = "watch a.csv --scale phq8 --once --state s";
     accepted(&folder, watch);
-    // The state ends with the total's snapshot and a CRC. Put a full total there.
+    // The state ends with the total's snapshot, the monitor and a CRC. Put a full total there.
     let mut state = fs::read(folder.path().join("s")).unwrap();
+    let monitor = state.split_off(memchr::memmem::rfind(&state, b"ORDM").unwrap());
     state.truncate(state.windows(4).rposition(|start| start == b"ORDV").unwrap());
     let config = Config::new(Scale::PHQ8);
     let (mut words, mut bytes) = (vec![0; config.words()], Vec::new());
@@ -269,6 +270,7 @@ fn a_full_total_starts_again_and_says_so() {
         total.save(&mut bytes).unwrap();
     }
     state.extend(bytes);
+    state.extend(&monitor[..monitor.len() - 4]);
     state.extend(crc32fast::hash(&state).to_le_bytes());
     fs::write(folder.path().join("s"), state).unwrap();
     fs::write(folder.path().join("a.csv"), format!("{HEADER}1,2\n3,4\n5,5\n7,9\n")).unwrap();

@@ -2,11 +2,12 @@
 
 use std::mem::MaybeUninit;
 
-use ordeval::monitor::{MonitorOptions, Rule};
+use ordeval::monitor::{MonitorOptions, RawRule};
 use ordeval::{Config, Status};
 use ordeval_ffi::config::ordeval_config;
 use ordeval_ffi::monitor::*;
 use ordeval_ffi::monitor_alarms::*;
+use ordeval_ffi::monitor_saving::*;
 use ordeval_ffi::read::ordeval_count;
 use ordeval_fuzz::draw::Draw;
 use ordeval_fuzz::samples::{self, Style};
@@ -62,7 +63,7 @@ impl Subject {
     fn call(&mut self, draw: &mut Draw) {
         let (this, later) = (self.this, self.now.saturating_add(ticks(draw)));
         let scale = *self.config.scale();
-        match draw.below(10) {
+        match draw.below(11) {
             0..=2 => {
                 for sample in samples::batch(draw, &scale, 40) {
                     let status = unsafe { ordeval_monitor_push(this, later, sample.0, sample.1) };
@@ -80,12 +81,15 @@ impl Subject {
             7 => {
                 assert_eq!(unsafe { ordeval_monitor_tick(this, later) }, Status::Ok);
                 self.now = later;
-                if let Some(earlier) = later.checked_sub(1) {
-                    let status = unsafe { ordeval_monitor_push(this, earlier, scale.min(), 0.0) };
-                    assert_eq!(status, Status::ClockSteppedBack);
+                // A straggler, which moves nothing.
+                for time in [later.saturating_sub(ticks(draw)), later] {
+                    assert_eq!(unsafe { ordeval_monitor_tick(this, time) }, Status::Ok);
+                    let event = &mut MaybeUninit::uninit();
+                    while unsafe { ordeval_monitor_poll(this, event.as_mut_ptr()) } == Status::Ok {}
                 }
             }
             8 => self.add_rule(draw),
+            9 => self.reboot(draw),
             _ => {
                 self.check(draw);
                 assert_eq!(unsafe { ordeval_monitor_reset(this) }, Status::Ok);
@@ -131,15 +135,34 @@ impl Subject {
         self.score((truth, joined), status);
     }
 
+    /// Saves in chunks, forgets everything, and loads again.
+    fn reboot(&mut self, draw: &mut Draw) {
+        let (this, mut saver) = (self.this, ordeval_monitor_saver { opaque: [0; 48] });
+        let tag = std::ptr::null();
+        let length =
+            output(|out| unsafe { ordeval_monitor_save_begin(this, tag, &mut saver, out) });
+        let mut bytes = vec![0; length.unwrap()];
+        assert!(bytes.len() <= self.options.saved_max_size(&self.config));
+        for chunk in bytes.chunks_mut(1 + draw.below(200)) {
+            let (start, size) = (chunk.as_mut_ptr(), chunk.len());
+            let next =
+                |out| unsafe { ordeval_monitor_save_next(this, &mut saver, start, size, out) };
+            assert_eq!(output(next), Ok(size));
+        }
+        assert_eq!(unsafe { ordeval_monitor_reset(this) }, Status::Ok);
+        let status = unsafe { ordeval_monitor_load(this, self.now, bytes.as_ptr(), bytes.len()) };
+        assert_eq!(status, Status::Ok);
+    }
+
     fn add_rule(&mut self, draw: &mut Draw) {
-        let rule = Rule {
-            subject: draw.byte().into(),
+        let rule = RawRule {
+            subject: u32::from(draw.byte()) + draw.pick(&[0, 1000]),
             trigger: draw.below(5) as u32,
             threshold: if draw.one_in(4) { draw.float().into() } else { 0.25 },
             hold_ticks: ticks(draw),
             hold_samples: draw.below(3) as u32,
             min_samples: draw.below(8) as u32,
-            ..Rule::default()
+            ..RawRule::default()
         };
         let count = || output(|out| unsafe { ordeval_monitor_rule_count(self.this, out) }).unwrap();
         let (before, status) = (count(), unsafe { ordeval_monitor_add_rule(self.this, &rule) });

@@ -1,5 +1,6 @@
 //! What is exported: a source of numbers, and its labels.
 
+use crate::monitor::{Monitor, MonitorView, Storage};
 use crate::{Evaluator, Result, Totals};
 
 /// The most instances in one text.
@@ -39,25 +40,44 @@ pub trait Labelled {
 
     /// The name and the value of a label, in UTF-8, or `None` past the last.
     fn label(&self, index: usize) -> Option<[&[u8]; 2]>;
+
+    /// The monitor that the source lies in, whose counters and rules are exported too.
+    #[doc(hidden)]
+    fn monitor(&self) -> Option<MonitorView<'_>> {
+        None
+    }
 }
 
-/// An evaluator or totals, and the labels that tell it from the others.
+/// An evaluator, totals or a monitor, and the labels that tell it from the others.
 #[derive(Clone, Copy, Debug)]
 pub struct Instance<'a> {
     source: Source<'a>,
     labels: &'a [(&'a str, &'a str)],
+    monitor: Option<MonitorView<'a>>,
 }
 
 impl<'a> Instance<'a> {
     /// Each label is a name and a value. They are checked when the text is written.
     pub fn new(source: impl Into<Source<'a>>, labels: &'a [(&'a str, &'a str)]) -> Self {
-        Self { source: source.into(), labels }
+        Self { source: source.into(), labels, monitor: None }
+    }
+
+    /// A monitor's scores, counters, rules and alarms. No label may be `rule` or `rule_index`.
+    pub fn of_monitor(
+        monitor: &'a Monitor<impl Storage + ?Sized>,
+        labels: &'a [(&'a str, &'a str)],
+    ) -> Result<Self> {
+        Ok(Self { monitor: Some(monitor.view()?), ..Self::new(monitor.evaluator()?, labels) })
     }
 }
 
 impl Labelled for Instance<'_> {
     fn source(&self) -> Result<Source<'_>> {
         Ok(self.source)
+    }
+
+    fn monitor(&self) -> Option<MonitorView<'_>> {
+        self.monitor
     }
 
     fn label(&self, index: usize) -> Option<[&[u8]; 2]> {

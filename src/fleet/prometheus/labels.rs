@@ -1,4 +1,4 @@
-//! Checks and writes labels.
+//! Checks and writes labels, and the value after them.
 
 use super::{Labelled, MAX_LABEL_LENGTH, MAX_LABELS};
 use crate::base::output::Output;
@@ -24,6 +24,7 @@ fn is_sound(instance: &impl Labelled) -> bool {
         && all(instance).enumerate().all(|(index, [name, value])| {
             name.len().max(value.len()) <= MAX_LABEL_LENGTH
                 && is_name(name)
+                && !(matches!(name, b"rule" | b"rule_index") && instance.monitor().is_some())
                 && str::from_utf8(value).is_ok()
                 && all(instance).take(index).all(|[earlier, _]| earlier != name)
         })
@@ -59,10 +60,11 @@ pub(super) fn check(instances: &[impl Labelled]) -> Result<()> {
     if sound { Ok(()) } else { Err(Status::InvalidLabel) }
 }
 
+/// Writes an instance's labels, and then `more`.
 #[inline(never)]
-pub(super) fn write(instance: &impl Labelled, text: &mut Output<'_>) {
+pub(super) fn write(instance: &impl Labelled, more: &[[&[u8]; 2]], text: &mut Output<'_>) {
     let mut opened = false;
-    for [name, value] in significant(instance) {
+    for [name, value] in significant(instance).chain(more.iter().copied()) {
         text.put(if core::mem::replace(&mut opened, true) { b"," } else { b"{" });
         text.put(name);
         text.put(b"=\"");
@@ -77,4 +79,14 @@ pub(super) fn write(instance: &impl Labelled, text: &mut Output<'_>) {
     if opened {
         text.put(b"}");
     }
+}
+
+/// Ends a sample's line with a finite value, in the fewest digits that read back exactly.
+#[inline(never)]
+pub(super) fn put_value(value: f64, text: &mut Output<'_>) {
+    let mut digits = zmij::Buffer::new();
+    let digits = digits.format_finite(value).as_bytes();
+    text.put(b" ");
+    text.put(digits.strip_suffix(b".0").unwrap_or(digits));
+    text.put(b"\n");
 }

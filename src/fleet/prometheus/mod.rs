@@ -18,8 +18,11 @@
 mod families;
 mod instance;
 mod labels;
+mod monitors;
 
 pub use instance::{Instance, Labelled, MAX_INSTANCES, MAX_LABEL_LENGTH, MAX_LABELS, Source};
+#[doc(hidden)]
+pub use monitors::RULE_FAMILIES;
 
 use crate::base::output::Output;
 use crate::{Measure, Result, Status};
@@ -66,19 +69,12 @@ fn write_what_fits(instances: &[impl Labelled], buffer: &mut [u8]) -> Result<usi
                 family.introduce(&mut text);
             }
             family.name(&mut text);
-            labels::write(instance, &mut text);
-            put_value(value, &mut text);
+            labels::write(instance, &[], &mut text);
+            labels::put_value(value, &mut text);
         }
     }
+    if instances.iter().any(|instance| instance.monitor().is_some()) {
+        monitors::write(instances, &mut text);
+    }
     Ok(text.length())
-}
-
-/// Ends a sample's line with a finite value, in the fewest digits that read back exactly.
-#[inline(never)]
-fn put_value(value: f64, text: &mut Output<'_>) {
-    let mut digits = zmij::Buffer::new();
-    let digits = digits.format_finite(value).as_bytes();
-    text.put(b" ");
-    text.put(digits.strip_suffix(b".0").unwrap_or(digits));
-    text.put(b"\n");
 }

@@ -17,14 +17,4 @@ impl TableMut<'_> {
         }
         OpenTable::new(self).close(count);
     }
-
-    /// Becomes what `later` has gained since it was this table, but for the score and the ties,
-    /// which [`TableMut::merge`] does not read.
-    pub fn become_added_since(self, later: &TableRef<'_>) {
-        let Self { head, levels, signs, tree } = self;
-        head.rounded = later.head.rounded - head.rounded;
-        levels.iter_mut().zip(later.levels).for_each(|(level, later)| *level = later.since(level));
-        signs.iter_mut().zip(later.signs).for_each(|(sum, later)| *sum = later - *sum);
-        tree.cells.iter_mut().zip(later.tree.cells).for_each(|(cell, later)| *cell = later - *cell);
-    }
 }

@@ -2,8 +2,9 @@
 
 use ordeval::monitor::Trigger::{Above, Below, Beyond};
 use ordeval::monitor::{
-    Event, MAX_EVENTS, MAX_RULES, MonitorOptions, PredictionHistogram, Rule, Signal,
+    Event, MAX_EVENTS, MAX_RULES, MonitorOptions, PredictionHistogram, Rule, Signal, Subject,
 };
+use ordeval::prometheus::{self, Instance};
 use ordeval::{Config, Measure, Scale, Status};
 use proptest::prelude::*;
 
@@ -91,8 +92,9 @@ fn frozen_and_nan_models_are_caught_however_labels_come() {
                     monitor.label(time - 50, ((time - 50) % 17) as f32).unwrap();
                 }
             }
-            let [event] = events(&mut monitor)[..] else { panic!("{monitor:?}") };
-            assert!(event.raised && event.subject == signal as u32 && event.time >= 2000);
+            let events = events(&mut monitor);
+            assert!(events.iter().all(|event| event.raised && event.time >= 2000), "{events:?}");
+            assert!(events.iter().any(|event| event.subject == signal as u32), "{events:?}");
         }
     }
 }
@@ -136,7 +138,7 @@ fn silence_is_measured_from_the_first_time_seen() {
     monitor.tick(5111).unwrap();
     assert_eq!(monitor.raised(), 1);
     monitor.reset().unwrap();
-    assert_eq!((monitor.raised(), monitor.poll(), monitor.rules().len()), (0, None, 1));
+    assert_eq!((monitor.raised(), monitor.poll(), monitor.rules().count()), (0, None, 1));
 }
 
 #[test]
@@ -191,7 +193,7 @@ proptest! {
 #[test]
 fn a_fit_places_thresholds_beyond_the_reference() {
     let mut monitor = ruled(1, Rule::new(Measure::Mae, Above, 0.0));
-    let generous = Rule { loosen_only: 1, ..Rule::new(Measure::Mae, Above, 50.0) };
+    let generous = Rule { loosen_only: true, ..Rule::new(Measure::Mae, Above, 50.0) };
     let never_judges = Rule::new(Measure::Pearson, Below, 0.5);
     for rule in [Rule::new(Signal::Stuck, Above, 0.0), generous, never_judges] {
         monitor.add_rule(&rule).unwrap();
@@ -204,7 +206,7 @@ fn a_fit_places_thresholds_beyond_the_reference() {
     }
     assert_eq!(monitor.finish_fit(f64::NAN), Err(Status::InvalidArgument));
     assert_eq!((monitor.finish_fit(1.0), monitor.poll()), (Ok(0b0111), None));
-    let rules: Vec<_> = monitor.rules().copied().collect();
+    let rules: Vec<_> = monitor.rules().collect();
     // Errors have mean 2 and deviation 1; runs have mean 2, and reach 3.
     assert_near(Ok(rules[0].threshold), 2.0 + 2.0 * 4.5, 1e-9);
     assert_near(Ok(rules[1].threshold), 2.0 + 2.0 * (2.0 * 3.0 + 2.0 - 2.0), 1e-9);
@@ -216,8 +218,6 @@ fn bad_rules_change_nothing() {
     let mut monitor = monitor(CONFIG.without_ranks().with_window(10), DEFAULT);
     let (good, before) = (Rule::new(Measure::Mae, Beyond, 1.0), monitor.clone());
     for (rule, status) in [
-        (Rule { subject: 999, ..good }, Status::InvalidRule),
-        (Rule { trigger: 3, ..good }, Status::InvalidRule),
         (Rule { threshold: f64::NAN, ..good }, Status::InvalidRule),
         (Rule { hysteresis: -1.0, ..good }, Status::InvalidRule),
         (Rule { hysteresis: 1.5, ..good }, Status::InvalidRule),
@@ -246,12 +246,12 @@ fn a_drift_rule_without_a_threshold_does_not_judge() {
         monitor.start_fit().unwrap();
         for time in 0..length + 1000 {
             if time == length {
-                assert_eq!(monitor.finish_fit(0.15).unwrap() >> 5 == 1, is_fitted);
+                assert_eq!(monitor.finish_fit(0.15).unwrap() >> 16 == 1, is_fitted);
             }
             monitor.predict(time, (time % 17) as f32).unwrap();
         }
         let reason = if is_fitted { Status::Ok } else { Status::NoReference };
-        assert_eq!((monitor.verdict(5).unwrap().reason, monitor.poll()), (reason, None));
+        assert_eq!((monitor.verdict(16).unwrap().reason, monitor.poll()), (reason, None));
     }
 }
 
@@ -298,4 +298,79 @@ fn a_bad_prediction_is_counted_once_with_or_without_a_label() {
     monitor.push(2, f32::NAN, f32::NAN).unwrap_err();
     assert_eq!([monitor.label(0, 1.0), monitor.label(2, 1.0)], [Err(Status::PredictionNan); 2]);
     assert_eq!(counted(&monitor), 3);
+}
+
+#[test]
+fn the_default_rules_have_names_and_leave_five_free() {
+    let mut monitor = monitor(CONFIG.with_window(1000), DEFAULT);
+    let names: Vec<_> = monitor.rules().map(|rule| rule.to_string()).collect();
+    assert_eq!(
+        names.join(" "),
+        "stuck>1000 rmse>4 ccc<0.1 skill<0 refused>0.05 unusual_rmse>4.5 |unusual_bias|>4.25 \
+         unusual_pearson<-4.5 |unusual_spread|>5 |unusual_step|>6 unscored>0.5 unreadable>0.05 \
+         pinned>1000 off_scale>0.1 predictions_overdue>10 labels_overdue>10"
+    );
+    let tau = Rule::new(Measure::KendallTauB, Below, 0.5);
+    assert_eq!(monitor.set_basic_rule(0, &tau), Err(Status::NotBuilt));
+    assert_eq!(monitor.set_basic_rule(16, &monitor.rule(0).unwrap()), Err(Status::InvalidArgument));
+    assert_eq!(monitor.set_rule(16, &tau), Err(Status::InvalidArgument));
+    (0..5).for_each(|_| monitor.add_rule(&tau).unwrap());
+
+    // A signal's name is its variant's, and the longest name fits with the longest number.
+    for subject in Subject::all() {
+        let name = subject.to_string();
+        let variant = format!("{subject:?}").to_lowercase();
+        assert!(variant.ends_with(&format!("({})", name.replace('_', ""))), "{name}");
+        assert!(Rule::new(subject, Beyond, -1.234_567_8e-5).to_string().ends_with("678"));
+    }
+    assert_eq!(Subject::all().count(), Measure::COUNT + 20);
+}
+
+#[test]
+fn a_rule_is_refused_exactly_if_its_measure_is_not_kept() {
+    for config in [CONFIG, Config::new(Scale::PHQ8)] {
+        for config in [config, config.with_window(9), config.without_ranks()] {
+            let mut monitor = monitor(config, DEFAULT);
+            monitor.push(0, 1.0, 2.0).unwrap();
+            for measure in Measure::ALL {
+                let is_kept = monitor.read(measure) != Err(Status::NotKept);
+                let added = monitor.set_rule(0, &Rule::new(measure, Above, 0.0));
+                assert_eq!(added, if is_kept { Ok(()) } else { Err(Status::NotKept) }, "{measure}");
+                let verdict = monitor.verdict(0).unwrap();
+                assert!(
+                    !is_kept
+                        || monitor.read(measure).unwrap_or(f64::NAN).to_bits()
+                            == verdict.value.to_bits()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn prometheus_text_has_rules_readings_and_alarms() {
+    let (mut bad, new) = (monitor(CONFIG.with_window(4), DEFAULT), monitor(CONFIG, DEFAULT));
+    [9, 8, 10, 11].into_iter().for_each(|time| _ = bad.push(time, 1.0, 6.0));
+    let instances = [(&bad, &[("model", "a")][..]), (&new, &[])]
+        .map(|(monitor, labels)| Instance::of_monitor(monitor, labels).unwrap());
+    let mut text = vec![0; prometheus::length(&instances).unwrap()];
+    prometheus::write(&instances, &mut text).unwrap();
+    let text = String::from_utf8(text).unwrap();
+    for line in [
+        r#"ordeval_rmse{model="a"} 5"#,
+        r#"ordeval_alarm{model="a",rule="rmse>4",rule_index="1"} 1"#,
+        r#"ordeval_alarm{rule="labels_overdue>10",rule_index="15"} 0"#,
+        r#"ordeval_rule_reading{model="a",rule="rmse>4",rule_index="1"} 5"#,
+        r#"ordeval_rule_threshold{model="a",rule="ccc<0.1",rule_index="2"} 0.1"#,
+        r#"ordeval_monitor_clock_steps_back_total{model="a"} 1"#,
+        r#"ordeval_monitor_scored_total{model="a"} 4"#,
+        "ordeval_monitor_unreadable_total 0",
+        "# TYPE ordeval_monitor_scored_total counter",
+        "# TYPE ordeval_alarm gauge",
+    ] {
+        assert_eq!(text.lines().filter(|own| *own == line).count(), 1, "{line} in {text}");
+    }
+    assert!(!text.contains(r#"ordeval_rule_reading{model="a",rule="unusual_rmse"#));
+    let clashing = [Instance::of_monitor(&new, &[("rule", "x")]).unwrap()];
+    assert_eq!(prometheus::length(&clashing), Err(Status::InvalidLabel));
 }

@@ -52,17 +52,6 @@ proptest! {
     }
 }
 
-#[test]
-fn a_clock_that_steps_back_changes_nothing() {
-    let mut monitor = monitor(PHQ8, DEFAULT.with_buckets(2, 10));
-    monitor.push(100, 1.0, 2.0).unwrap();
-    let before = monitor.counters();
-    assert_eq!(monitor.push(99, 1.0, 9.0), Err(Status::ClockSteppedBack));
-    assert_eq!(monitor.predict(0, 9.0), Err(Status::ClockSteppedBack));
-    assert_eq!(monitor.tick(99), Err(Status::ClockSteppedBack));
-    assert_eq!((monitor.counters(), monitor.read(Measure::Mae)), (before, Ok(1.0)));
-}
-
 /// A step for each period would never end.
 #[test]
 fn the_longest_jump_empties_the_ring() {
@@ -80,7 +69,6 @@ fn loaded_samples_expire_with_their_bucket() {
     let snapshot = Snapshot::open(&bytes[..length]).unwrap();
     let mut monitor = monitor(PHQ8, DEFAULT.with_buckets(3, 10));
     monitor.push(995, 1.0, 20.0).unwrap();
-    assert_eq!(monitor.load(994, &snapshot), Err(Status::ClockSteppedBack));
     monitor.load(1000, &snapshot).unwrap();
     monitor.push(1029, 1.0, 2.0).unwrap();
     assert_eq!(monitor.read(Measure::Mae), Ok(2.0));

@@ -1,9 +1,12 @@
 //! The monitor: time buckets, labels, alarms, and the figures in its manual.
 
 mod alarms;
+mod blind;
 mod buckets;
 mod labels;
+mod saving;
 mod simulation;
+mod streams;
 
 use ordeval::Config;
 use ordeval::monitor::{Event, Monitor, MonitorOptions};

@@ -1,97 +1,88 @@
-//! False alarms and caught faults, on seeded AR(1) streams and on real traces.
+//! False alarms and caught faults, on seeded streams and on real traces.
 //!
 //! With `--nocapture`, the ignored tests print the rows of the tables in docs/monitoring.md.
 
 use std::path::PathBuf;
 
 use ordeval::monitor::{FIT_MARGIN, MonitorOptions, Rule, Signal, Trigger};
-use ordeval::{Config, Scale};
-use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use ordeval::{Config, Scale, Status};
 
+use super::streams::{Draws, ar1, recordings};
 use super::{OwnedMonitor, events, monitor};
 use crate::common::Samples;
 
-const SCALE: Scale = Scale::continuous(-4.0, 4.0, 64);
+const AR1_SCALE: Scale = Scale::continuous(-4.0, 4.0, 64);
 /// Each coefficient p, with a window of 25 / (1 - p) but at least 250.
-const STREAMS: [(f64, usize); 3] = [(0.0, 250), (0.9, 250), (0.99, 2500)];
+const AR1: [(f64, usize); 3] = [(0.0, 250), (0.9, 250), (0.99, 2500)];
 const MILLION: usize = 1_000_000;
-
-/// Truth of unit variance, and an independent error that brings CCC to 0.85. Both are AR(1).
-fn healthy(p: f64, seed: u64) -> impl Iterator<Item = (f32, f32)> {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let mut uniform = move || ((random.next_u64() >> 11) + 1) as f64 / (1u64 << 53) as f64;
-    let mut normals = move || {
-        let radius = libm::sqrt(-2.0 * libm::log(uniform()));
-        let (sine, cosine) = libm::sincos(std::f64::consts::TAU * uniform());
-        (radius * sine, radius * cosine)
-    };
-    let (mut truth, mut error) = normals();
-    let (fresh, error_sd) = ((1.0 - p * p).sqrt(), (2.0f64 / 0.85 - 2.0).sqrt());
-    std::iter::repeat_with(move || {
-        let (a, b) = normals();
-        (truth, error) = (p * truth + fresh * a, p * error + fresh * b);
-        (truth.clamp(-4.0, 4.0) as f32, (truth + error_sd * error) as f32)
-    })
-}
+const LEARNED: std::ops::Range<usize> = 5..10;
 
 fn windowed(scale: Scale, window: usize) -> OwnedMonitor {
     let config = Config::new(scale).without_ranks().with_window(window as u32);
     monitor(config, MonitorOptions::DEFAULT)
 }
 
-/// Pushes a sample, and gives the subjects of the alarms that it raised.
-fn push(monitor: &mut OwnedMonitor, (truth, prediction): (f32, f32)) -> Vec<u32> {
+/// Pushes a sample, and gives how many alarms that raised.
+fn push(monitor: &mut OwnedMonitor, (truth, prediction): (f32, f32)) -> usize {
     monitor.push(monitor.counters().predictions, truth, prediction).unwrap();
-    events(monitor).iter().filter(|e| e.raised).map(|e| e.subject).collect()
+    events(monitor).iter().filter(|event| event.raised).count()
 }
 
-fn alarms(monitor: &OwnedMonitor, samples: impl Iterator<Item = (f32, f32)>) -> Vec<u32> {
-    let mut monitor = monitor.clone();
-    samples.flat_map(|sample| push(&mut monitor, sample)).collect()
+fn alarms(monitor: &mut OwnedMonitor, samples: &[(f32, f32)]) -> usize {
+    samples.iter().map(|&sample| push(monitor, sample)).sum()
 }
 
-fn fitted(mut monitor: OwnedMonitor, reference: impl Iterator<Item = (f32, f32)>) -> OwnedMonitor {
+fn fitted(mut monitor: OwnedMonitor, reference: &[(f32, f32)]) -> OwnedMonitor {
     monitor.start_fit().unwrap();
-    reference.for_each(|sample| assert_eq!(push(&mut monitor, sample), [0u32; 0]));
+    assert_eq!(alarms(&mut monitor, reference), 0);
     monitor.finish_fit(FIT_MARGIN).unwrap();
     monitor.reset().unwrap();
     monitor
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Fault {
     Freeze,
     /// Mirrors predictions about this value.
     Flip(f32),
+    Noise,
+    Shrink,
     Bias(f32),
+    Lag,
 }
 
-const FAULTS: [Fault; 3] = [Fault::Freeze, Fault::Flip(0.0), Fault::Bias(1.0)];
+impl Fault {
+    /// The samples from `start` on, as the faulty model gives them.
+    fn spoil(self, samples: &[(f32, f32)], start: usize) -> impl Iterator<Item = (f32, f32)> {
+        let mut draws = Draws::new(start as u64 + u64::from(samples[0].0.to_bits()));
+        (start..samples.len()).map(move |index| {
+            let (truth, prediction) = samples[index];
+            let spoiled = match self {
+                Self::Freeze => samples[start].1,
+                Self::Flip(middle) => 2.0 * middle - prediction,
+                Self::Noise => 0.15 * draws.normal() as f32,
+                Self::Shrink => 0.05 * prediction,
+                Self::Bias(bias) => prediction + bias,
+                Self::Lag => samples[index - 100].1,
+            };
+            (truth, spoiled)
+        })
+    }
+}
+
+const MODEL_FAULTS: [Fault; 6] =
+    [Fault::Flip(0.0), Fault::Noise, Fault::Shrink, Fault::Bias(0.3), Fault::Lag, Fault::Freeze];
 
 /// The samples until a new alarm, for each trial; `None` if two windows pass without one.
+#[derive(Default)]
 struct Delays(Vec<Option<usize>>);
 
 impl Delays {
-    /// Starts the fault after every `every` samples, on a copy of the monitor as it then stands.
-    fn new(monitor: &OwnedMonitor, samples: &[(f32, f32)], every: usize, fault: Fault) -> Self {
-        let mut monitor = monitor.clone();
-        let window = monitor.evaluator().unwrap().config().window() as usize;
-        let mut delays = Vec::new();
-        for (index, ahead) in samples.windows(2 * window + 1).enumerate() {
-            push(&mut monitor, ahead[0]);
-            if index >= window && index % every == 0 {
-                let mut broken = monitor.clone();
-                let spoil = |&(truth, prediction): &(f32, f32)| match fault {
-                    Fault::Freeze => (truth, ahead[0].1),
-                    Fault::Flip(middle) => (truth, 2.0 * middle - prediction),
-                    Fault::Bias(bias) => (truth, prediction + bias),
-                };
-                let first = ahead[1..].iter().position(|s| !push(&mut broken, spoil(s)).is_empty());
-                delays.push(first.map(|place| place + 1));
-            }
-        }
-        Self(delays)
+    /// Starts a fault on a copy of a monitor that has seen the samples before `start`.
+    fn add(&mut self, monitor: &OwnedMonitor, samples: &[(f32, f32)], start: usize, fault: Fault) {
+        let (mut copy, window) = (monitor.clone(), monitor.options().horizon as usize);
+        let mut ahead = fault.spoil(samples, start).take(2 * window);
+        self.0.push(ahead.position(|sample| push(&mut copy, sample) > 0).map(|place| place + 1));
     }
 
     fn caught(&self) -> f64 {
@@ -108,59 +99,75 @@ impl std::fmt::Display for Delays {
     }
 }
 
+/// In each trial a new copy of `blank` sees ten windows and a part of one, and then each fault.
 fn trials(
-    monitor: &OwnedMonitor,
-    (p, window): (f64, usize),
-    count: usize,
-    seed: u64,
-) -> [Delays; 3] {
-    let samples: Samples = healthy(p, seed).take((count + 3) * window).collect();
-    FAULTS.map(|fault| Delays::new(monitor, &samples, window, fault))
-}
-
-/// Fits `fits` monitors, each to its own reference. Gives their false alarms, in a million samples
-/// for each, and their delays.
-fn simulate(
-    stream: (f64, usize),
-    reference: usize,
-    fits: u64,
-    count: usize,
-) -> (usize, [Delays; 3]) {
-    let (p, window) = stream;
-    let (mut false_alarms, mut all) = (0, FAULTS.map(|_| Delays(Vec::new())));
-    for seed in (0..fits).map(|fit| 1000 + 3 * fit) {
-        let mut monitor = windowed(SCALE, window);
-        if reference != 0 {
-            monitor = fitted(monitor, healthy(p, seed).take(reference));
-        }
-        false_alarms += alarms(&monitor, healthy(p, seed + 1).take(MILLION)).len();
-        for (all, delays) in all.iter_mut().zip(trials(&monitor, stream, count, seed + 2)) {
-            all.0.extend(delays.0);
+    blank: &OwnedMonitor,
+    count: u64,
+    stream: impl Fn(u64, usize) -> Samples,
+    faults: &[Fault],
+) -> Vec<Delays> {
+    let window = blank.options().horizon as usize;
+    let mut all: Vec<_> = faults.iter().map(|_| Delays::default()).collect();
+    for seed in 0..count {
+        let start = 10 * window + seed as usize * 37 % (window / 4);
+        let (samples, mut monitor) = (stream(1000 + seed, start + 2 * window), blank.clone());
+        alarms(&mut monitor, &samples[..start]);
+        for (delays, &fault) in all.iter_mut().zip(faults) {
+            delays.add(&monitor, &samples, start, fault);
         }
     }
-    (false_alarms, all)
+    all
+}
+
+fn cells(delays: &[Delays]) -> String {
+    delays.iter().map(|delays| format!(" {delays} |")).collect()
+}
+
+/// Checks a model's row of the table, from so many trials and healthy runs of 50 windows.
+fn check_recordings(blank: &OwnedMonitor, is_good: bool, count: u64, runs: u64) {
+    let stream = |seed, length| recordings(seed, length, is_good);
+    let delays = trials(blank, count, stream, &MODEL_FAULTS);
+    let raised: usize =
+        (0..runs).map(|seed| alarms(&mut blank.clone(), &stream(seed, 50_000))).sum();
+    let rate = 2.0 * raised as f64 / runs as f64;
+    println!("| {} |{} {rate:.2} |", if is_good { "Good" } else { "Weak" }, cells(&delays));
+    assert!(rate <= 1.0);
+    for (delays, fault) in delays.iter().zip(MODEL_FAULTS) {
+        let least = if is_good { 0.95 } else { 0.9 };
+        assert!(delays.caught() >= least || (!is_good && fault == Fault::Lag), "{fault:?}");
+    }
 }
 
 #[test]
-fn fitted_rules_are_quiet_and_catch_faults() {
-    let (false_alarms, delays) = simulate(STREAMS[1], 400 * 250, 1, 200);
-    assert!(false_alarms <= 1, "{false_alarms}");
-    delays.iter().for_each(|delays| assert!(delays.caught() >= 0.95, "{delays}"));
+fn faults_are_caught_with_a_window_with_buckets_and_with_neither() {
+    let whole = Config::new(Scale::AFFECT).without_ranks();
+    check_recordings(&windowed(Scale::AFFECT, 1000), true, 40, 4);
+    check_recordings(&monitor(whole, MonitorOptions::DEFAULT.with_buckets(10, 100)), true, 40, 4);
+    check_recordings(&monitor(whole, MonitorOptions::DEFAULT), true, 40, 4);
+}
+
+#[test]
+#[ignore = "needs ten seconds or more"]
+fn the_recordings_figures_hold() {
+    for is_good in [true, false] {
+        check_recordings(&windowed(Scale::AFFECT, 1000), is_good, 500, 200);
+    }
 }
 
 #[test]
 #[ignore = "needs ten seconds or more"]
 fn the_ar1_figures_hold() {
-    const FITS: u64 = 10;
-    for stream @ (p, window) in STREAMS {
-        for windows in [0, 40, 400] {
-            let (false_alarms, delays) = simulate(stream, windows * window, FITS, 50);
-            let [freeze, flip, bias] = &delays;
-            let rate = false_alarms as f64 / FITS as f64;
-            println!("| {p} | {window} | {windows} | {rate} | {freeze} | {flip} | {bias} |");
-            assert!(rate <= 1.0 && freeze.caught() >= 0.95 && flip.caught() >= 0.95);
-            // Until they are fitted, the rules do not know how small a healthy error is.
-            assert!(windows == 0 || bias.caught() >= 0.95);
+    const RUNS: u64 = 10;
+    for (p, window) in AR1 {
+        let blank = windowed(AR1_SCALE, window);
+        let fit = fitted(blank.clone(), &ar1(99, 40 * window, p));
+        for (rules, blank) in [("default", blank), ("fitted", fit)] {
+            let run = |seed| alarms(&mut blank.clone(), &ar1(seed, MILLION, p));
+            let rate = (0..RUNS).map(run).sum::<usize>() as f64 / RUNS as f64;
+            let faults = [Fault::Freeze, Fault::Flip(0.0), Fault::Bias(1.0)];
+            let delays = trials(&blank, 200, |seed, length| ar1(seed, length, p), &faults);
+            println!("| {p} | {window} | {rules} |{} {rate} |", cells(&delays));
+            assert!(rate <= 1.0 && delays.iter().all(|delays| delays.caught() >= 0.95));
         }
     }
 }
@@ -186,34 +193,123 @@ fn the_trace_figures_hold() {
         ("ceap-arousal.csv", ceap),
         ("ceap-valence.csv", ceap),
     ] {
-        let (samples, middle) = (trace(name), scale.min().midpoint(scale.max()));
-        let plain = windowed(scale, 1000);
-        let fit = fitted(plain.clone(), samples.iter().copied());
-        for (rules, monitor) in [("default", plain), ("fitted", fit)] {
-            let raised = alarms(&monitor, samples.iter().copied());
-            let [freeze, flip] = [Fault::Freeze, Fault::Flip(middle)]
-                .map(|fault| Delays::new(&monitor, &samples, 50, fault));
-            println!("| `{name}` | {rules} | {} | {freeze} | {flip} |", raised.len());
-            assert!(raised.is_empty() && freeze.caught() == 1.0 && flip.caught() >= 0.8);
+        let (samples, flip) = (trace(name), Fault::Flip(scale.min().midpoint(scale.max())));
+        let (mut monitor, mut raised) = (windowed(scale, 1000), 0);
+        let mut delays = [Delays::default(), Delays::default()];
+        for (start, &sample) in samples.iter().enumerate() {
+            if (1000..samples.len() - 2000).contains(&start) && start % 50 == 0 {
+                delays[0].add(&monitor, &samples, start, Fault::Freeze);
+                delays[1].add(&monitor, &samples, start, flip);
+            }
+            raised += push(&mut monitor, sample);
         }
+        println!("| `{name}` |{} {raised} |", cells(&delays));
+        assert!(raised == 0 && delays.iter().all(|delays| delays.caught() == 1.0));
     }
 }
 
 #[test]
+fn learned_rules_say_that_they_are_learning_for_under_five_windows() {
+    let (mut monitor, samples) = (windowed(Scale::AFFECT, 1000), recordings(1, 5000, false));
+    let reasons = |monitor: &OwnedMonitor| -> Vec<_> {
+        LEARNED.map(|rule| monitor.verdict(rule).unwrap().reason).collect()
+    };
+    alarms(&mut monitor, &samples[..4500]);
+    assert_eq!(reasons(&monitor), [Status::StillLearning; 5]);
+    alarms(&mut monitor, &samples[4500..]);
+    assert_eq!(reasons(&monitor), [Status::Ok; 5]);
+    // A reset keeps what was learned, and waits for one window.
+    monitor.reset().unwrap();
+    alarms(&mut monitor, &samples[..1000]);
+    assert_eq!(reasons(&monitor), [Status::TooFewSamples; 5]);
+    push(&mut monitor, samples[1000]);
+    assert_eq!(reasons(&monitor), [Status::Ok; 5]);
+}
+
+#[test]
+fn a_lasting_fault_is_never_learned_unless_that_is_asked_for() {
+    let (mut monitor, samples) = (windowed(Scale::AFFECT, 1000), recordings(2, 80_000, true));
+    let biased: Samples = Fault::Bias(0.1).spoil(&samples, 0).collect();
+    assert_eq!(alarms(&mut monitor, &samples[..10_000]), 0);
+    assert!(alarms(&mut monitor, &biased[10_000..12_000]) > 0);
+    for &sample in &biased[12_000..60_000] {
+        push(&mut monitor, sample);
+        assert_ne!(monitor.raised(), 0);
+    }
+    let mut accepting = monitor.clone();
+    accepting.relearn().unwrap();
+    assert_eq!((alarms(&mut accepting, &biased[60_000..]), accepting.raised()), (0, 0));
+
+    alarms(&mut monitor, &samples[60_000..62_000]);
+    assert_eq!((alarms(&mut monitor, &samples[62_000..70_000]), monitor.raised()), (0, 0));
+    assert!(alarms(&mut monitor, &biased[70_000..72_000]) > 0);
+}
+
+#[test]
+fn a_bias_that_creeps_in_over_fifty_windows_is_caught() {
+    for seed in 0..5 {
+        let (mut monitor, mut samples) =
+            (windowed(Scale::AFFECT, 1000), recordings(seed, 60_000, true));
+        (0u16..)
+            .zip(&mut samples[10_000..])
+            .for_each(|(age, sample)| sample.1 += 6e-6 * f32::from(age));
+        alarms(&mut monitor, &samples);
+        assert_ne!(monitor.raised() & 1 << 6, 0, "{seed}");
+    }
+}
+
+#[test]
+fn without_labels_noise_and_a_collapse_are_caught() {
+    let samples = recordings(3, 11_500, false);
+    for (fault, rule) in [(Fault::Noise, 9), (Fault::Shrink, 8)] {
+        let mut monitor = windowed(Scale::AFFECT, 1000);
+        let stream = samples[..10_000].iter().copied().chain(fault.spoil(&samples, 10_000));
+        for (time, (_, prediction)) in (0..).zip(stream) {
+            monitor.predict(time, prediction).unwrap();
+            assert!(time >= 10_000 || monitor.raised() == 0);
+        }
+        assert_ne!(monitor.raised() & 1 << rule, 0, "{fault:?}");
+    }
+}
+
+#[test]
+fn rare_slips_of_a_nearly_perfect_model_raise_no_alarm() {
+    let mut draws = Draws::new(5);
+    let mut classifier = windowed(Scale::ordinal(0, 4), 250);
+    let mut regressor = windowed(Scale::AFFECT, 1000);
+    for (index, (truth, prediction)) in recordings(4, 100_000, true).into_iter().enumerate() {
+        let (level, slips) = ((4.999 * draws.uniform()).floor() as f32, index % 7001 == 7000);
+        assert_eq!(
+            push(&mut classifier, (level, if slips { (level - 1.0).abs() } else { level })),
+            0
+        );
+        assert_eq!(push(&mut regressor, (truth, if slips { 1e9 } else { prediction })), 0);
+    }
+}
+
+#[test]
+fn a_fit_teaches_the_learned_rules_too() {
+    let samples = recordings(5, 22_000, true);
+    let monitor = fitted(windowed(Scale::AFFECT, 1000), &samples[..20_000]);
+    let mut biased = monitor.clone();
+    assert_eq!(alarms(&mut monitor.clone(), &samples[20_000..]), 0);
+    alarms(&mut biased, &Fault::Bias(0.1).spoil(&samples, 20_900).collect::<Samples>());
+    assert_ne!(biased.raised() & 1 << 6, 0);
+}
+
+#[test]
 fn a_calibrated_histogram_is_quiet_where_the_textbook_is_not() {
-    let (p, window) = STREAMS[1];
-    let mut monitor = windowed(SCALE, window);
+    let (p, window) = AR1[1];
+    let mut monitor = windowed(AR1_SCALE, window);
     let drift = |threshold| [Rule::new(Signal::Drift, Trigger::Above, threshold)];
     monitor.set_rules(&drift(1.0)).unwrap();
-    let mut monitor = fitted(monitor, healthy(p, 0).take(400 * window));
-    assert_eq!(alarms(&monitor, healthy(p, 1).take(MILLION)), [0u32; 0]);
-    let samples: Samples = healthy(p, 2).take(100 * window).collect();
-    let shifted = Delays::new(&monitor, &samples, window, Fault::Bias(2.0));
+    let mut monitor = fitted(monitor, &ar1(0, 400 * window, p));
+    assert_eq!(alarms(&mut monitor.clone(), &ar1(1, MILLION, p)), 0);
+    let shifted =
+        &trials(&monitor, 100, |seed, length| ar1(seed, length, p), &[Fault::Bias(2.0)])[0];
     assert!(shifted.caught() >= 0.95, "{shifted}");
 
     // Kolmogorov's critical value at the 0.1% level, for independent samples.
     monitor.set_rules(&drift(1.95 / (window as f64).sqrt())).unwrap();
-    let textbook = alarms(&monitor, healthy(p, 1).take(100 * window)).len();
-    println!("two-SD shifts caught: {shifted}; textbook alarms in 100 windows: {textbook}");
-    assert!(textbook > 50);
+    assert!(alarms(&mut monitor, &ar1(1, 100 * window, p)) > 50);
 }

@@ -1,5 +1,6 @@
 //! `watch`, with real pipes, files, signals and sockets.
 
+mod alarms;
 mod crashes;
 mod dashboard;
 mod following;
