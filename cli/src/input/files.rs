@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::hints::Hints;
 use super::labels::without_extension;
-use super::names::{folded, without_side};
+use super::names::{dimension, folded, without_side};
 use super::number::Classes;
 use super::plan::Plan;
 use super::record::quoted;
@@ -26,48 +26,26 @@ const STRAY_EXTENSIONS: &[&str] =
 
 /// The files of one side, with the first already open.
 pub(super) struct Files {
-    pub is_folder: bool,
     pub first: Table,
     paths: Vec<PathBuf>,
     /// The name of each one's recording.
     names: Vec<String>,
-    hints: Hints,
+    pub hints: Hints,
     progress: Progress,
 }
 
 impl Files {
-    pub fn open(path: &Path, hints: Hints, progress: &Progress) -> Result<Self> {
+    pub fn open(path: &Path, mut hints: Hints, progress: &Progress) -> Result<Self> {
+        hints.is_in_folder = path.is_dir();
         let paths = list(path)?;
         let first = Table::new(Source::open(&paths[0])?.with_progress(progress), hints.clone())?;
         let names = paths.iter().map(|path| recording(path)).collect();
-        Ok(Self {
-            is_folder: path.is_dir(),
-            first,
-            paths,
-            names,
-            hints,
-            progress: progress.clone(),
-        })
+        Ok(Self { first, paths, names, hints, progress: progress.clone() })
     }
 
     pub fn set_classes(&mut self, classes: &Option<Classes>) {
         self.hints.classes.clone_from(classes);
         self.first.hints.classes.clone_from(classes);
-    }
-
-    /// Leaves words such as `gold` and `pred` out of the recordings' names, if these stay apart.
-    pub fn drop_side_words(&mut self) {
-        let names: Vec<String> = self.names.iter().map(|name| without_side(name).into()).collect();
-        if names.iter().collect::<HashSet<_>>().len() == names.len() {
-            self.names = names;
-        }
-    }
-
-    /// Leaves out an ending such as `.wav` too, since the column that names these files may have it.
-    pub fn drop_extensions(&mut self) {
-        for name in &mut self.names {
-            name.truncate(without_extension(name.as_bytes()).len());
-        }
     }
 
     pub fn read(self, plan: Plan) -> Result<Sheet> {
@@ -80,7 +58,7 @@ impl Files {
                 quoted(name)
             );
         }
-        let folder = self.paths[0].parent().filter(|_| self.is_folder);
+        let folder = self.paths[0].parent().filter(|_| self.hints.is_in_folder);
         sheet.folder = folder.map(|path| path.display().to_string());
         let mut first = Some(self.first);
         for (path, name) in self.paths.iter().zip(&self.names) {
@@ -102,6 +80,32 @@ impl Files {
             sheet.append(&mut table, name.as_bytes())?;
         }
         Ok(sheet)
+    }
+}
+
+/// Shortens the names of recordings, so that those of all sides can match.
+pub(super) fn match_names(sides: &mut [Files]) {
+    if sides.iter().any(|side| !side.hints.is_in_folder) {
+        // The column that names a folder's files may have an ending such as `.wav`, and so may they.
+        let names = sides.iter_mut().flat_map(|side| &mut side.names);
+        return names.for_each(|name| name.truncate(without_extension(name.as_bytes()).len()));
+    }
+    for Files { names, .. } in sides.iter_mut() {
+        let shorter: Vec<String> = names.iter().map(|name| without_side(name).into()).collect();
+        if shorter.iter().collect::<HashSet<_>>().len() == names.len() {
+            *names = shorter;
+        }
+    }
+    let own: HashSet<_> = sides[0].names.iter().collect();
+    if sides.iter().all(|side| side.names.iter().any(|name| own.contains(name))) {
+        return;
+    }
+    for Files { names, .. } in sides.iter_mut().filter(|side| side.names.len() > 1) {
+        let first = names[0].clone();
+        let mut ends = first.match_indices(['-', '_', '.']).map(|(start, _)| &first[start..]);
+        let end =
+            ends.find(|end| dimension(end).is_none() && names.iter().all(|at| at.ends_with(end)));
+        names.iter_mut().for_each(|name| name.truncate(name.len() - end.map_or(0, str::len)));
     }
 }
 

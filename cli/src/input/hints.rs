@@ -13,10 +13,10 @@ pub struct Hints {
     pub classes: Option<Classes>,
     /// The scored columns that options name.
     pub scored: Vec<String>,
-    /// Whether it holds only the truth, or only predictions.
-    pub is_one_side: bool,
-    /// Whether it holds only predictions.
-    pub is_predictions: bool,
+    /// Whether it holds the truth, and whether it holds predictions.
+    pub holds: [bool; 2],
+    /// Whether it is one of a folder's.
+    pub is_in_folder: bool,
     /// Without `--header`, a first row that could be either is data, and not an error.
     pub prefers_data: bool,
     /// Whether it goes on from another file, so that its first line may be the end of a row.
@@ -33,6 +33,7 @@ impl Hints {
             files: options.files.clone(),
             classes: options.classes.clone(),
             scored: scored.filter(|name| name.parse::<usize>().is_err()).cloned().collect(),
+            holds: [true; 2],
             ..Self::default()
         }
     }
@@ -43,7 +44,7 @@ impl Hints {
         if !is_truth && self.files.columns.len() > 1 {
             self.files.columns.remove(0);
         }
-        Self { is_one_side: true, is_predictions: !is_truth, ..self }
+        Self { holds: [is_truth, !is_truth], ..self }
     }
 
     /// Whether a name is that of a column to score.
@@ -55,7 +56,8 @@ impl Hints {
 
     /// Whether these names hold a column to score for each side that the file has.
     pub(super) fn are_enough(&self, names: &[String]) -> bool {
-        names.iter().filter(|name| self.is_scored(name)).count() > usize::from(!self.is_one_side)
+        names.iter().filter(|name| self.is_scored(name)).count()
+            > usize::from(self.holds == [true; 2])
     }
 
     /// Whether a name means something, and so marks a header.

@@ -63,8 +63,11 @@ impl Joined {
         }
         let columns: Vec<_> =
             truth.values.iter().chain(&systems[0].values).map(|column| &column[..]).collect();
-        for rows in
-            truth.files.iter().filter(|_| !as_is).map(|file| totals::closing_rows(file, &columns))
+        for rows in truth
+            .files
+            .iter()
+            .filter(|_| !as_is)
+            .map(|file| totals::summaries(file, truth.files.len(), &columns))
         {
             ensure!(
                 rows.is_empty() || skip_bad,
@@ -176,9 +179,9 @@ fn keyless(sheet: &Sheet) -> Vec<u32> {
     rows
 }
 
-/// Makes the frames in paths match rows' positions, if they start at 0.
+/// Makes frame numbers match rows' positions, if they start at 0.
 fn count_from_one(sheet: &mut Sheet) {
-    if matches!(sheet.plan.clock, Clock::Frame(_)) && sheet.times.contains(&0.0) {
+    if sheet.times.contains(&0.0) {
         sheet.times.iter_mut().for_each(|time| *time += TICKS);
     }
 }

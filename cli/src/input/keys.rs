@@ -2,206 +2,227 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::names::{Role, Unit, folded, is_identifier, is_score, name_one_thing, role};
-use super::plan::{Clock, Part};
+use super::names::{Role, folded, is_identifier, is_score, name_one_thing, role};
+use super::options::InputOptions;
+use super::plan::{Clock, Part, Plan};
 use super::record::{argument, listed, quoted};
-use super::survey::Survey;
+use super::survey::{Survey, described};
 use super::table::Table;
-use super::time;
+use super::time::instant;
 
-/// One side's label and clock.
-pub(super) type Key = (Vec<Part>, Clock);
+/// The columns that `--key` names in one file. In `a=b`, the truth has `a` and the predictions `b`.
+pub fn named_keys(table: &Table, keys: &[String]) -> Vec<Result<usize>> {
+    let find = |key: &String| match key.split_once('=').filter(|_| table.column(key).is_err()) {
+        Some((own, _)) if table.hints.holds[0] => table.column(own),
+        // One of several systems may have the truth's name.
+        Some((own, other)) => table.column(other).or_else(|error| table.column(own).or(Err(error))),
+        None => table.column(key),
+    };
+    keys.iter().map(find).collect()
+}
 
-/// The key that some columns make on each side. The first that is a time is the clock.
-pub(super) fn of_columns<const N: usize>(
-    surveys: [&Survey; N],
-    columns: &[[usize; N]],
-) -> [Key; N] {
-    let mut keys = [(); N].map(|()| Key::default());
-    for columns in columns {
+/// Each side's plan for a key of these columns. The first that is a time is the clock.
+pub(super) fn of_columns<const N: usize>(surveys: [&Survey; N], key: &[[usize; N]]) -> [Plan; N] {
+    let mut plans = [(); N].map(|()| Plan::default());
+    for columns in key {
         let names = || (0..N).map(|side| surveys[side].name(columns[side]));
         let is_time = names().any(|name| matches!(role(name), Role::Time(_)));
         // A column called `time` may also hold `before` and `after`.
-        let can_tick = (0..N).all(|side| {
-            surveys[side]
-                .table
-                .sample
-                .iter()
-                .any(|row| time::instant(row[columns[side]].as_bytes()).is_some())
-        });
-        for ((label, clock), &column) in keys.iter_mut().zip(columns) {
-            match *clock {
-                Clock::None if is_time && can_tick => *clock = Clock::Time(column),
-                _ if can_tick && !names().any(is_identifier) => label.push(Part::Instant(column)),
-                _ => label.push(Part::Column(column)),
+        let ticks =
+            |side: usize| surveys[side].table.first(columns[side]).any(|at| instant(at).is_some());
+        let can_tick = (0..N).all(ticks);
+        for (plan, &column) in plans.iter_mut().zip(columns) {
+            match plan.clock {
+                Clock::None if is_time && can_tick => plan.clock = Clock::Time(column),
+                _ if can_tick && !names().any(is_identifier) => {
+                    plan.label.push(Part::Instant(column))
+                }
+                _ => plan.label.push(Part::Column(column)),
             }
         }
     }
-    keys
+    plans
+}
+
+/// The keys of the truth and of one system. `named` is what each has of the columns of `--key`.
+pub(super) fn for_join(
+    surveys: [&Survey; 2],
+    [own, other]: [Vec<Result<usize>>; 2],
+    options: &InputOptions,
+) -> Result<[Plan; 2]> {
+    let (are_folders, by_position) =
+        (surveys.map(|at| at.table.hints.is_in_folder), options.columns.by_position);
+    let lone = (0..2).find(|&side| !are_folders[side] && are_folders[1 - side] && !by_position);
+    let (mut key, mut file_column) = (Vec::new(), None);
+    for pair in own.into_iter().zip(other) {
+        match (pair, lone, file_column) {
+            // What only a lone file has names the folder's files.
+            ((Ok(at), Err(_)), Some(0), None) | ((Err(_), Ok(at)), Some(1), None) => {
+                file_column = Some(at)
+            }
+            ((own, other), ..) => key.push([own?, other?]),
+        }
+    }
+    if options.columns.key.is_empty() && !by_position {
+        key = shared(surveys, are_folders.contains(&true))?;
+        file_column = lone.and_then(|side| {
+            let Survey { identifiers, texts, .. } = surveys[side];
+            let first = *identifiers.first().or(texts.first().filter(|&&at| at == 0))?;
+            key.iter().all(|pair| pair[side] != first).then_some(first)
+        });
+    }
+    let by = options.by.as_ref().and_then(|name| surveys[0].table.column(name).ok());
+    let by =
+        by.and_then(|own| namesake(surveys, own)).filter(|by| !key.is_empty() && !key.contains(by));
+    key.extend(by);
+    let mut plans = of_columns(surveys, &key);
+    if let Some((lone, column)) = lone.zip(file_column) {
+        let (part, frames) = files_and_frames(surveys[lone], column);
+        plans[lone].label.insert(0, part);
+        plans[1 - lone].label.insert(0, Part::File);
+        if let Some(frames) = frames.filter(|_| key.is_empty()) {
+            plans[lone].clock = frames;
+            plans[1 - lone].clock = surveys[1 - lone].frames().unwrap_or_default();
+        }
+    }
+    for (plan, survey) in plans.iter_mut().zip(surveys) {
+        plan.label.splice(..0, (are_folders == [true; 2]).then_some(Part::File));
+        plan.clock = match (plan.clock, survey.index) {
+            (Clock::None, _) if key.is_empty() && !plan.label.is_empty() => Clock::Position,
+            (Clock::None, Some(index)) if key.is_empty() && !by_position => Clock::Index(index),
+            (clock, _) => clock,
+        };
+    }
+    Ok(plans)
+}
+
+/// A column of the truth, with that of its name in the predictions.
+fn namesake([truth, predicted]: [&Survey; 2], own: usize) -> Option<[usize; 2]> {
+    Some([own, predicted.table.column(truth.name(own)).ok().filter(|_| truth.table.is_named())?])
 }
 
 /// The columns of two files whose names say that they identify rows, and match.
-pub(super) fn shared(surveys: [&Survey; 2], are_folders: [bool; 2]) -> Result<Vec<[usize; 2]>> {
-    let [truth, predicted] = surveys;
-    let mut columns = Vec::<[usize; 2]>::new();
+fn shared(surveys: [&Survey; 2], has_folder: bool) -> Result<Vec<[usize; 2]>> {
+    let ([truth, predicted], mut key) = (surveys, Vec::<[usize; 2]>::new());
     let is_same = |own, other| folded(truth.name(own)) == folded(predicted.name(other));
     let is_alike = |own, other| name_one_thing(truth.name(own), predicted.name(other));
+    // Numbers could match by chance, so under different names they stop the run.
     let is_sole = |own, other| {
-        // Numbers could match by chance, so under different names they stop the run.
-        surveys.iter().all(|survey| survey.identifiers.len() == 1)
-            && truth.table.is_text(own)
-            && predicted.table.is_text(other)
+        let is_text = truth.table.is_text(own) && predicted.table.is_text(other);
+        is_text && surveys.iter().all(|survey| survey.identifiers.len() == 1)
     };
     for test in [&is_same as &dyn Fn(usize, usize) -> bool, &is_alike, &is_sole] {
         for &own in &truth.identifiers {
-            let is_free = |other| columns.iter().all(|pair| pair[0] != own && pair[1] != other);
-            let partner =
-                predicted.identifiers.iter().find(|&&other| is_free(other) && test(own, other));
-            columns.extend(partner.map(|&other| [own, other]));
+            let is_free = |other| key.iter().all(|pair| pair[0] != own && pair[1] != other);
+            let partner = predicted.identifiers.iter().find(|&&at| is_free(at) && test(own, at));
+            key.extend(partner.map(|&other| [own, other]));
         }
     }
-    columns.sort_unstable();
-    if columns.is_empty() && truth.texts.first() == Some(&0) {
-        let partner = predicted.texts.iter().find(|&&other| is_same(0, other));
-        columns.extend(partner.map(|&other| [0, other]));
+    key.sort_unstable();
+    if key.is_empty() && truth.texts.first() == Some(&0) {
+        key.extend(namesake(surveys, 0));
     }
-    let is_unmatched =
-        columns.is_empty() && surveys.iter().all(|survey| !survey.identifiers.is_empty());
-    let time = shared_time(surveys)?;
-    if is_unmatched && are_folders == [false; 2] {
-        let [own, other] = surveys.map(|survey| &survey.identifiers[..]);
-        let times =
-            time.map(|[own, other]| format!(",{}={}", truth.name(own), predicted.name(other)));
-        bail!(
-            "the files share no key: {}. {}",
-            described(surveys),
-            key_advice(surveys, [own, other], &times.unwrap_or_default())
-        );
+    // Times pair up by name, or else by unit: frame numbers are never matched with seconds.
+    let times =
+        || truth.times.iter().flat_map(|&own| predicted.times.iter().map(move |&at| (own, at)));
+    let time = times().find(|(own, other)| is_same(own.0, other.0));
+    let time = time.or_else(|| times().find(|(own, other)| own.1 == other.1));
+    ensure!(
+        time.is_some() || times().next().is_none(),
+        "the files count time in different units: {}. Write both in one, under one name",
+        described(&surveys)
+    );
+    let time = time.map(|(own, other)| [own.0, other.0]);
+    if key.is_empty() && !has_folder && surveys.iter().all(|at| !at.identifiers.is_empty()) {
+        let advice = key_advice(surveys, surveys.map(|survey| survey.identifiers.clone()), time);
+        bail!("the files share no key: {}. {advice}", described(&surveys));
     }
-    columns.extend(time);
-    columns.extend(truth.end.zip(predicted.end).filter(|_| time.is_some()).map(<[usize; 2]>::from));
-    Ok(columns)
+    key.extend(truth.apart.iter().filter_map(|&own| time.and(namesake(surveys, own))).chain(time));
+    key.extend(time.and(truth.end).zip(predicted.end).map(<[usize; 2]>::from));
+    Ok(key)
 }
 
-/// Times pair up by name, or else by unit: frame numbers are never matched with seconds.
-fn shared_time([truth, predicted]: [&Survey; 2]) -> Result<Option<[usize; 2]>> {
-    let pairs = || {
-        truth.times.iter().flat_map(|&own| predicted.times.iter().map(move |&other| (own, other)))
-    };
-    let is_same = |(own, other): &((usize, Unit), (usize, Unit))| {
-        folded(truth.name(own.0)) == folded(predicted.name(other.0))
-    };
-    let found = pairs().find(is_same).or_else(|| pairs().find(|(own, other)| own.1 == other.1));
-    if let (None, Some((own, other))) = (found, pairs().next()) {
-        bail!(
-            "{} has {} but {} has {}, which count in different units; write both in one, under one name",
-            truth.table.name(),
-            quoted(truth.name(own.0)),
-            predicted.table.name(),
-            quoted(predicted.name(other.0))
-        );
+/// How a `column` of a lone file names the other side's files, and what numbers their rows.
+fn files_and_frames(survey: &Survey, column: usize) -> (Part, Option<Clock>) {
+    let is_picture =
+        |path: &[u8]| [b".jpg", b"jpeg", b".png", b".bmp"].iter().any(|end| path.ends_with(*end));
+    if folded(survey.name(column)).starts_with("image")
+        || survey.table.first(column).all(is_picture)
+    {
+        return (Part::FolderIn(column), Some(Clock::Frame(column)));
     }
-    Ok(found.map(|(own, other)| [own.0, other.0]))
+    (Part::FileIn(column), survey.frames())
 }
 
-/// The column of a lone file that names the files of the other side's folder, as a part of its key.
-pub(super) fn file_column(survey: &Survey, column: usize) -> (Part, Option<Clock>) {
-    let is_frame = |row: &Vec<String>| {
-        let path = row[column].to_lowercase();
-        path.contains(['/', '\\'])
-            && [".jpg", ".jpeg", ".png", ".bmp"].iter().any(|end| path.ends_with(end))
-    };
-    match survey.table.sample.iter().all(is_frame) {
-        true => (Part::FolderIn(column), Some(Clock::Frame(column))),
-        false => (Part::FileIn(column), None),
-    }
-}
-
-/// Refuses to pair rows by position if either file has a column that could be a key: one of its
-/// `others`, or one of several `namesakes` that no name marks as a score.
+/// Refuses to pair rows by position if either file has a column that could be a key: one that is
+/// not scored, or one of several that `are_guessed` from their names alone.
 pub(super) fn check_position(
     surveys: [&Survey; 2],
-    others: [Vec<usize>; 2],
-    namesakes: &[[usize; 2]],
+    plans: &[Plan; 2],
+    are_guessed: bool,
 ) -> Result<()> {
-    let [truth, predicted] = surveys;
-    let names = || namesakes.iter().map(|pair| truth.name(pair[0]));
-    if namesakes.len() > 1
-        && let Some(name) = names().find(|name| !is_score(name))
-    {
+    let names = || plans[0].values.iter().map(|&column| surveys[0].name(column));
+    if let Some(name) = names().find(|name| are_guessed && names().count() > 1 && !is_score(name)) {
         bail!(
             "both files have {}, and {} could be a score or a key. Name any key with --key; if all are scores, name each with --truth",
             listed(names()),
             quoted(name)
         );
-    } else if others.iter().all(Vec::is_empty) {
+    }
+    let others = [0, 1].map(|side| surveys[side].others(plans[side].columns()));
+    let is_bare =
+        |side: usize| plans[side].label.is_empty() && surveys[side].table.hints.is_in_folder;
+    ensure!(
+        !is_bare(0) && !is_bare(1),
+        "the single file has no column that names the folder's files; if its rows follow those, in the order of their names, give --by-position"
+    );
+    if others.iter().all(Vec::is_empty) {
         return Ok(());
     }
-    let names = others[0].iter().map(|&column| truth.name(column));
-    let shared: Vec<_> = names
-        .filter(|name| {
-            truth.table.is_named() && !is_score(name) && predicted.table.column(name).is_ok()
-        })
-        .collect();
-    let has_key = |side: usize| {
-        !surveys[side].identifiers.is_empty()
-            || !surveys[side].times.is_empty()
-            || !surveys[side].table.is_named()
+    let may_be_key = |side: usize| {
+        let (survey, columns) = (surveys[side], others[side].iter().copied());
+        let has_fractions = |at| {
+            !survey.table.is_text(at) && survey.table.first(at).any(|field| field.contains(&b'.'))
+        };
+        let is_time = |at| survey.times.iter().any(|time| time.0 == at) || !survey.table.is_named();
+        columns
+            .filter(|&at| !is_score(survey.name(at)) && (is_time(at) || !has_fractions(at)))
+            .collect::<Vec<_>>()
     };
-    let advice = match shared[..] {
-        [name] => format!("If {} identifies the rows, give --key {}", quoted(name), argument(name)),
-        [_, ..] => format!("Name those of {} that identify the rows with --key", listed(shared)),
-        [] if others.iter().all(|others| !others.is_empty()) && (has_key(0) || has_key(1)) => {
-            key_advice(surveys, [&others[0], &others[1]], "")
+    let shared = others[0]
+        .iter()
+        .filter(|&&own| !is_score(surveys[0].name(own)) && namesake(surveys, own).is_some());
+    let advice = match (
+        &shared.map(|&own| surveys[0].name(own)).collect::<Vec<_>>()[..],
+        [0, 1].map(may_be_key),
+    ) {
+        ([name], _) => {
+            format!("If {} identifies the rows, give --key {}", quoted(name), argument(name))
         }
-        [] => "If their rows are in the same order, give --by-position".into(),
+        (names @ [_, ..], _) => {
+            format!("Name those of {} that identify the rows with --key", listed(names))
+        }
+        (_, keys) if keys.iter().all(|keys| !keys.is_empty()) => key_advice(surveys, keys, None),
+        _ => "If their rows are in the same order, give --by-position".into(),
     };
     bail!(
         "the files share no key, and hold more than the scored columns: {}. {advice}",
-        described(surveys)
+        described(&surveys)
     )
 }
 
-fn described([truth, predicted]: [&Survey; 2]) -> String {
-    format!("{}, and {}", truth.described(), predicted.described())
-}
-
-/// How to join on one of the `candidates` of each side. `rest` is the rest of the key.
-fn key_advice(surveys: [&Survey; 2], candidates: [&[usize]; 2], rest: &str) -> String {
-    let name = |side: usize, column: usize| match surveys[side].is_nameless(column) {
-        true => (column + 1).to_string(),
-        false => surveys[side].name(column).into(),
+/// How to join on one of the `candidates` of each side, and on any `time`.
+fn key_advice(
+    surveys: [&Survey; 2],
+    candidates: [Vec<usize>; 2],
+    time: Option<[usize; 2]>,
+) -> String {
+    let ([own], [other]) = (&candidates[0][..], &candidates[1][..]) else {
+        return "Name the key in each, by name or number, with --key TRUTH_COLUMN=PREDICTION_COLUMN".into();
     };
-    match candidates {
-        [&[own], &[other]] => {
-            let (own, other) = (name(0, own), name(1, other));
-            format!(
-                "If these name the same rows, give --key {}",
-                argument(&format!("{own}={other}{rest}"))
-            )
-        }
-        _ => "Name the key in each, by name or number, with --key TRUTH_COLUMN=PREDICTION_COLUMN"
-            .into(),
-    }
-}
-
-/// The columns that `--key` names in one file. In `a=b`, the truth has `a` and the predictions `b`.
-pub fn named_keys(table: &Table, keys: &[String], is_truth: bool) -> Vec<Result<usize>> {
-    let find = |key: &String| {
-        let Some((own, others)) = key.split_once('=').filter(|_| table.column(key).is_err()) else {
-            return table.column(key);
-        };
-        let mut found = others.split('=').map(|name| table.column(name));
-        ensure!(
-            !own.is_empty() && !others.is_empty(),
-            "expected a column on each side of = in --key"
-        );
-        match is_truth {
-            true => table.column(own),
-            false => found
-                .find(Result::is_ok)
-                .unwrap_or_else(|| table.column(own).or(table.column(others))),
-        }
+    let joined = |[own, other]: [usize; 2]| {
+        format!("{}={}", surveys[0].option(own), surveys[1].option(other))
     };
-    keys.iter().map(find).collect()
+    let key: Vec<_> = [[*own, *other]].into_iter().chain(time).map(joined).collect();
+    format!("If these name the same rows, give --key {}", argument(&key.join(",")))
 }

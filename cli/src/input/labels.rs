@@ -92,7 +92,10 @@ fn append(part: Part, table: &Table, file: &[u8], name: &mut Vec<u8>) {
     match part {
         Part::Column(_) | Part::File => name.extend_from_slice(text),
         Part::FileIn(_) => name.extend_from_slice(without_extension(step(0))),
-        Part::FolderIn(_) => name.extend_from_slice(step(1)),
+        Part::FolderIn(_) if !step(1).is_empty() => name.extend_from_slice(step(1)),
+        Part::FolderIn(_) => {
+            name.extend_from_slice(&text[..memchr::memrchr2(b'_', b'-', text).unwrap_or(0)])
+        }
         // Long whole numbers would lose digits.
         Part::Instant(_) if text.iter().all(u8::is_ascii_digit) => name.extend_from_slice(text),
         Part::Instant(_) => match instant(text) {

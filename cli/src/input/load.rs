@@ -43,10 +43,8 @@ pub fn load(truth: &Path, systems: &[PathBuf], options: &InputOptions) -> Result
     check_columns_option(sides.iter().map(|side| &side.first))?;
     let options = &with_classes(options.clone(), bands, &mut sides)?;
     let (plans, remark) = plans(&sides, &paths, options)?;
-    match sides.iter().filter(|side| side.is_folder).count() {
-        _ if systems.is_empty() => {}
-        folders if folders == sides.len() => sides.iter_mut().for_each(Files::drop_side_words),
-        _ => sides.iter_mut().for_each(Files::drop_extensions),
+    if !systems.is_empty() {
+        files::match_names(&mut sides);
     }
     let mut sheets =
         in_order(sides.into_par_iter().zip(plans).map(|(side, plan)| side.read(plan)))?;
@@ -63,12 +61,11 @@ fn plans(
 ) -> Result<(Vec<Plan>, Option<String>)> {
     let (truth, mut plans) = (&sides[0], Vec::new());
     if sides.len() == 1 {
-        let (plan, remark) = planner::single(&truth.first, truth.is_folder, options)?;
+        let (plan, remark) = planner::single(&truth.first, options)?;
         return Ok((vec![plan], remark));
     }
     for (side, path) in sides.iter().zip(paths).skip(1) {
-        let [for_truth, own] =
-            planner::pair([&truth.first, &side.first], [truth.is_folder, side.is_folder], options)?;
+        let [for_truth, own] = planner::pair([&truth.first, &side.first], options)?;
         if plans.is_empty() {
             plans.push(for_truth.clone());
         }

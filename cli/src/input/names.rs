@@ -11,7 +11,7 @@ const SECONDS: &str = "time timestamp frametime t second seconds times timesec t
     datetime start starttime onset";
 const MILLISECONDS: &str = "ms timems timestampms";
 const FRAMES: &str = "frame frameid frameindex frameidx framenumber step";
-const END: &str = "end endtime";
+const END: &str = "end endtime offset stop";
 
 /// Those that are surest to be who was rated come first.
 const PERSON: &str = "participant subject subj patient person respondent speaker spk user actor";
@@ -25,10 +25,11 @@ const DIMENSION: &str = "arousal valence dominance liking sentiment anger disgus
     joy sadness surprise anxiety phq bdi";
 const SCORE: &str = "score rating total";
 /// A column that says what each row of a long table measures.
-const MEASURE: &str = "dimension affectdimension dim variable measure trait";
+const MEASURE: &str = "dimension affectdimension dim variable measure trait attribute";
 /// A column that says when a person was measured again.
 const OCCASION: &str = "visit wave timepoint week day trial";
-const SUMMARY: &str = "total totals grandtotal sum mean average avg overall median std stdev sd";
+const SUMMARY: &str = "total totals grandtotal sum mean average avg overall median std stdev sd \
+    all alle gesamt summe mittelwert moyenne somme promedio 合计 总计 平均";
 
 /// Which of a pair a column holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -144,7 +145,7 @@ pub(super) fn hinted_side(name: &str) -> Option<Side> {
     let name = folded(name);
     let starts = |list: &str| list.split(' ').any(|start| name.starts_with(start));
     let ends = |list: &str| list.split(' ').any(|end| name.ends_with(end));
-    if starts("pred model system llm output estimate") || ends("pred prediction predictions") {
+    if starts("pred model system llm") || ends("pred prediction predictions") {
         return Some(Side::Prediction);
     }
     let list = "true truth gold gt human";

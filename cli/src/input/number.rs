@@ -170,7 +170,8 @@ impl Numbers {
             } else if !field.contains(&b'.') {
                 seen.has_hundreds |= number.abs() >= 100.0;
                 return Ok(Cell::Number(number));
-            } else if seen.mark == b'.' && has_three_places() && number.abs() >= 1.0 {
+            } else if seen.mark == b'.' && has_three_places() && (1.0..1e3).contains(&number.abs())
+            {
                 return Ok(Cell::Number(number));
             }
         }
@@ -191,8 +192,23 @@ impl Numbers {
             }
             digits = digits.replace(separator, "");
         }
+        // These marks are never decimal.
+        for mark in [' ', '\u{a0}', '\u{202f}', '\''] {
+            if is_grouped(digits.split(['.', ',']).next().unwrap_or_default(), mark) {
+                digits = digits.replace(mark, "");
+            }
+        }
         let Some(number) = plain(digits.replace(',', ".").as_bytes()) else {
-            return Ok(Cell::parse(field));
+            let is_number = plain(digits.replace([',', '.'], "").as_bytes()).is_some();
+            let mark = [(',', "comma"), ('.', "point")]
+                .into_iter()
+                .find(|&(mark, _)| is_number && is_grouped(&digits, mark));
+            return mark.map_or(Ok(Cell::parse(field)), |(_, name)| {
+                Err(format!(
+                    "has thousands set apart, as in {}; give --thousands {name}",
+                    quoted(field)
+                ))
+            });
         };
         let seen = &mut self.columns[column];
         match digits.bytes().find(|byte| b".,".contains(byte)) {
@@ -220,7 +236,7 @@ impl Numbers {
         let is_decimal = |mark| self.columns.iter().any(|at| at.is_decimal && at.mark == mark);
         let (name, is_doubtful) = match (seen.mark, self.custom) {
             (b',', custom) => ("comma", custom == b'.' || seen.has_hundreds || is_decimal(b'.')),
-            (_, custom) => ("point", (custom == b',' && seen.has_hundreds) || is_decimal(b',')),
+            _ => ("point", seen.has_hundreds || is_decimal(b',')),
         };
         (is_doubtful && !is_decimal(seen.mark)).then(|| {
             let cause = format!(

@@ -5,10 +5,12 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::names::{Side, dimension, folded, hinted_side, is_score, names_measures, stem};
-use super::options::ColumnOptions;
+use super::names::{
+    Role, Side, dimension, folded, hinted_side, is_score, names_measures, role, stem,
+};
+use super::options::{ColumnOptions, InputOptions};
 use super::record::{argument, listed, quoted};
-use super::survey::Survey;
+use super::survey::{Survey, described};
 use super::table::Table;
 
 const SIDES: [Side; 2] = [Side::Truth, Side::Prediction];
@@ -27,7 +29,11 @@ pub struct Pairs {
 /// The columns to score in a table that holds both sides, and is scored row by row.
 pub fn pairs_within(table: &Table, options: &ColumnOptions) -> Result<Pairs> {
     let keys = options.key.iter().map(|name| table.column(name)).collect::<Result<Vec<_>>>()?;
-    let survey = Survey::new(table, [&options.truth, &options.prediction], &keys)?;
+    let survey = Survey::new(
+        table,
+        &InputOptions { columns: options.clone(), ..InputOptions::default() },
+        &keys,
+    )?;
     let is_told = !options.truth.is_empty() && !options.prediction.is_empty();
     if let Some(name) = table.names().iter().find(|name| !is_told && names_measures(name)) {
         bail!(
@@ -50,16 +56,11 @@ pub(super) fn pairs(surveys: [&Survey; 2]) -> Result<Pairs> {
         chooser.by_name()?.or_else(|| chooser.by_elimination())
     };
     let Some(pairs) = pairs else {
-        let other = if chooser.is_one_file {
-            String::new()
-        } else {
-            format!(", and {}", surveys[1].described())
-        };
         let has_words = surveys.iter().any(|survey| !survey.texts.is_empty());
         let words = if has_words { ", and list any class words with --classes" } else { "" };
         bail!(
-            "cannot tell which columns to score: {}{other}. Name them with --truth and --prediction{words}",
-            surveys[0].described()
+            "cannot tell which columns to score: {}. Name them with --truth and --prediction{words}",
+            described(&surveys[usize::from(chooser.is_one_file)..])
         );
     };
     pairs.columns.iter().try_for_each(|&pair| chooser.check(pair, pairs.are_namesakes))?;
@@ -89,9 +90,14 @@ impl<'a> Chooser<'a> {
         self.surveys[side].name(column)
     }
 
+    /// The side that a column's name has a word for.
+    fn side(&self, side: usize, column: usize) -> Option<Side> {
+        if let Role::Value(side) = role(self.name(side, column)) { Some(side) } else { None }
+    }
+
     /// Whether an option, or a word in its name, puts a column on this side.
     fn claims(&self, side: usize, column: usize) -> bool {
-        self.is_named[side] || self.surveys[side].side(column) == Some(SIDES[side])
+        self.is_named[side] || self.side(side, column) == Some(SIDES[side])
     }
 
     /// Whether its whole name does.
@@ -145,7 +151,7 @@ impl<'a> Chooser<'a> {
         };
         let tests: [&dyn Fn(usize) -> bool; 3] = [
             &|column| self.claims(side, column),
-            &|column| self.surveys[side].side(column).is_none(),
+            &|column| self.side(side, column).is_none(),
             &is_kept,
         ];
         let passing = |test: &dyn Fn(usize) -> bool| {
@@ -196,12 +202,29 @@ impl<'a> Chooser<'a> {
             let has_words =
                 texts.len() > 1 || texts.first().is_some_and(|text| Some(text) > values.first());
             let columns = self.candidates[side].iter().copied().filter(is_free);
-            columns.filter(|_| !has_words).collect::<Vec<_>>()
+            // Beside a side that only its name gave, any other number might be an age or a confidence.
+            let is_open =
+                self.is_one_file && !self.is_named[1 - side] && !stated[1 - side].is_empty();
+            let fits = |&at: &usize| {
+                let name = self.name(side, at);
+                !is_open
+                    || folded(name) == ["human", "model"][side]
+                    || (self.claims(side, at) && is_score(name))
+                    || (side == 0 && dimension(name).is_some())
+            };
+            let columns: Vec<_> = columns.collect();
+            if has_words || !columns.iter().all(fits) { Vec::new() } else { columns }
         };
         let [truths, predictions] = [0, 1]
             .map(|side| if stated[side].is_empty() { rest(side) } else { stated[side].clone() });
         match (&truths[..], &predictions[..]) {
             (&[first, second], _) if self.is_one_file && stated.iter().all(Vec::is_empty) => {
+                let names = [first, second].map(|column| self.name(0, column));
+                let [one, other] = names.map(|name| folded(name).replace(char::is_numeric, ""));
+                let says_something = |name: &&str| is_score(name) || role(name) != Role::Unknown;
+                if one != other && other != "model" && names.iter().any(says_something) {
+                    return None;
+                }
                 let name = quoted(self.name(0, first));
                 let remark = format!(
                     "Took {name} as the truth because it comes first; choose with --truth."
@@ -236,10 +259,9 @@ impl<'a> Chooser<'a> {
             format!("--truth {} --prediction {}", argument(names[0]), argument(names[1]))
         };
         // A submission may call its column `label`, so only a plainer word marks the truth.
-        let mut hints =
-            [self.surveys[0].side(pair[0]).or(hinted_side(names[0])), hinted_side(names[1])];
+        let mut hints = [self.side(0, pair[0]).or(hinted_side(names[0])), hinted_side(names[1])];
         if self.is_one_file {
-            hints[1] = self.surveys[1].side(pair[1]).or(hints[1]);
+            hints[1] = self.side(1, pair[1]).or(hints[1]);
         } else if are_namesakes || hints == [None; 2] {
             let stem = |file| Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
             hints = [truth, prediction].map(|file| hinted_side(&stem(file)));
@@ -264,7 +286,7 @@ impl<'a> Chooser<'a> {
         let [first, second] = names.map(dimension);
         ensure!(
             first.zip(second).is_none_or(|(first, second)| first == second),
-            "{} measure different things, so they are no truth and its prediction. Give the file of predictions too, or name both columns",
+            "{} measure different things; if one is meant to predict the other, name both with --truth and --prediction",
             listed(names)
         );
         Ok(())

@@ -10,7 +10,7 @@ pub(super) enum Part {
     File,
     /// A column that names the files of the other side's folder.
     FileIn(usize),
-    /// The same, by the folder in a path such as `clip/00001.jpg`.
+    /// The same, in a picture's name such as `clip/00001.jpg` or `clip_00001.jpg`.
     FolderIn(usize),
 }
 
@@ -72,6 +72,11 @@ pub(super) struct Plan {
 impl Plan {
     pub fn is_keyed(&self) -> bool {
         !self.label.is_empty() || matches!(self.clock, Clock::Time(_))
+    }
+
+    /// Whether nothing but their order tells its rows apart, or those of one of its files.
+    pub fn is_positional(&self) -> bool {
+        !self.is_keyed() || self.clock == Clock::Position
     }
 
     /// The columns of the key.

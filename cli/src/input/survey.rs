@@ -2,7 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use super::names::{Role, Side, Unit, role};
+use super::names::{Role, Unit, role};
+use super::options::InputOptions;
+use super::plan::Clock;
 use super::record::listed;
 use super::table::Table;
 
@@ -10,6 +12,8 @@ use super::table::Table;
 pub(super) struct Survey<'a> {
     pub table: &'a Table,
     pub identifiers: Vec<usize>,
+    /// Other columns that set rows apart, by `--group` and `--person`.
+    pub apart: Vec<usize>,
     pub times: Vec<(usize, Unit)>,
     pub end: Option<usize>,
     pub index: Option<usize>,
@@ -22,41 +26,48 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    /// `scored` holds the names given for the truth and for the predictions.
-    pub fn new(table: &'a Table, scored: [&[String]; 2], reserved: &[usize]) -> Result<Self> {
-        let find = |names: &[String]| {
-            names.iter().map(|name| table.column(name)).collect::<Result<Vec<_>>>()
+    /// `key` holds the columns that `--key` names.
+    pub fn new(table: &'a Table, options: &InputOptions, key: &[usize]) -> Result<Self> {
+        let (columns, holds) = (&options.columns, table.hints.holds);
+        let find = |names: &[String], side: usize| -> Result<Vec<_>> {
+            names.iter().filter(|_| holds[side]).map(|name| table.column(name)).collect()
         };
-        let named = [find(scored[0])?, find(scored[1])?];
-        let (identifiers, times, values, texts) = Default::default();
+        let named = [find(&columns.truth, 0)?, find(&columns.prediction, 1)?];
+        // A column's number is the truth's.
+        let is = |column, name: &Option<String>| {
+            let name = name.as_ref().filter(|name| holds[0] || name.parse::<usize>().is_err());
+            name.is_some_and(|name| table.column(name).ok() == Some(column))
+        };
+        let (identifiers, apart, times, end, index, values, texts) = Default::default();
         let mut survey =
-            Self { table, identifiers, times, end: None, index: None, values, texts, named };
+            Self { table, identifiers, apart, times, end, index, values, texts, named };
         // pandas leaves each level of an index without a name.
         let has_levels = table.names().iter().take_while(|name| name.is_empty()).count() > 1;
         for (column, name) in table.names().iter().enumerate() {
             let is_text = table.is_text(column);
             match role(name) {
-                _ if survey.named.iter().any(|named| named.contains(&column)) => {
+                _ if survey.named.iter().any(|at| at.contains(&column)) => {
                     survey.values.push(column)
                 }
-                _ if name == "_"
-                    || (table.is_empty(column) && (table.has_header() || table.is_named())) => {}
+                _ if name == "_" || (table.is_empty(column) && table.is_named()) => {}
                 Role::Time(unit) => survey.times.push((column, unit)),
                 Role::End => survey.end = survey.end.or(Some(column)),
                 Role::Identifier => survey.identifiers.push(column),
                 Role::Index if is_text || has_levels => survey.identifiers.push(column),
                 Role::Index => survey.index = survey.index.or(Some(column)),
                 _ if column == 0 && is_text && !table.is_named() => survey.identifiers.push(column),
-                _ if reserved.contains(&column) => {}
+                _ if is(column, &columns.group) || is(column, &options.person) => {
+                    survey.apart.push(column)
+                }
+                _ if key.contains(&column) || is(column, &options.by) => {}
                 Role::Unknown if is_text && table.is_named() => survey.texts.push(column),
                 _ => survey.values.push(column),
             }
         }
-        let sides = if table.hints.is_one_side { 1 } else { 2 };
+        let sides = holds.iter().filter(|&&holds| holds).count();
+        let is_told = survey.named.iter().filter(|named| !named.is_empty()).count() == sides;
         ensure!(
-            table.is_named()
-                || survey.values.len() <= sides
-                || survey.named.iter().filter(|named| !named.is_empty()).count() == sides,
+            table.is_named() || survey.values.len() <= sides || is_told,
             "{} has no header, so the jobs of its {} columns are unknown; its first row is {}. Name each with --columns, in words such as id, time, truth and prediction",
             table.name(),
             table.names().len(),
@@ -69,33 +80,29 @@ impl<'a> Survey<'a> {
         &self.table.names()[column]
     }
 
-    /// The side that a column's name has a word for.
-    pub fn side(&self, column: usize) -> Option<Side> {
-        if let Role::Value(side) = role(self.name(column)) { Some(side) } else { None }
+    /// How an option names a column.
+    pub fn option(&self, column: usize) -> String {
+        let has_name = self.table.is_named() && !self.name(column).is_empty();
+        if has_name { self.name(column).into() } else { (column + 1).to_string() }
     }
 
-    /// Whether a column is an identifier with no name of its own.
-    pub fn is_nameless(&self, column: usize) -> bool {
-        !self.table.is_named() || role(self.name(column)) == Role::Index
+    /// The clock of a column that counts frames.
+    pub fn frames(&self) -> Option<Clock> {
+        self.times.iter().find(|time| time.1 == Unit::Frames).map(|time| Clock::Time(time.0))
     }
 
     /// The columns that are not among `used`, besides an index and those that hold nothing.
     pub fn others(&self, used: impl IntoIterator<Item = usize>) -> Vec<usize> {
         let mut is_used = vec![false; self.table.names().len()];
         used.into_iter().for_each(|column| is_used[column] = true);
-        let is_index =
-            |column| role(self.name(column)) == Role::Index && !self.identifiers.contains(&column);
-        let is_other = |&column: &usize| {
-            !is_used[column]
-                && !is_index(column)
-                && self.name(column) != "_"
-                && !self.table.is_empty(column)
-        };
-        (0..is_used.len()).filter(is_other).collect()
+        let is_index = |at| role(self.name(at)) == Role::Index && !self.identifiers.contains(&at);
+        let is_void = |at| self.name(at) == "_" || self.table.is_empty(at);
+        (0..is_used.len()).filter(|&at| !is_used[at] && !is_index(at) && !is_void(at)).collect()
     }
+}
 
-    /// The file and its columns, for a message.
-    pub fn described(&self) -> String {
-        format!("{} has {}", self.table.name(), listed(self.table.names()))
-    }
+/// Files and their columns, for a message.
+pub(super) fn described(surveys: &[&Survey]) -> String {
+    let one = |at: &&Survey| format!("{} has {}", at.table.name(), listed(at.table.names()));
+    surveys.iter().map(one).collect::<Vec<_>>().join(", and ")
 }

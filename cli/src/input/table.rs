@@ -114,13 +114,22 @@ impl Table {
     /// Whether a column has no name, and nothing in the first rows.
     pub fn is_empty(&self, column: usize) -> bool {
         (!self.has_header() || self.names[column].is_empty())
-            && self.sample.iter().all(|row| row[column].is_empty())
+            && self.first(column).all(<[u8]>::is_empty)
     }
 
     /// Whether a column's first rows hold words, and no value.
     pub(super) fn is_text(&self, column: usize) -> bool {
-        let cells = || self.sample.iter().map(|row| self.as_score(row[column].as_bytes()));
-        cells().any(|cell| cell == Cell::Text) && cells().all(|cell| cell.number().is_none())
+        self.first(column).any(|field| self.as_score(field) == Cell::Text)
+            && !self.has_numbers(column)
+    }
+
+    pub(super) fn has_numbers(&self, column: usize) -> bool {
+        self.first(column).any(|field| self.as_score(field).number().is_some())
+    }
+
+    /// A column's first fields.
+    pub(super) fn first(&self, column: usize) -> impl Iterator<Item = &[u8]> {
+        self.sample.iter().map(move |row| row[column].as_bytes())
     }
 
     /// Whether the columns named for scoring, or else the last, hold class words and no numbers.
@@ -128,8 +137,7 @@ impl Table {
         let mut scored: Vec<_> =
             (0..self.names.len()).filter(|&at| self.hints.is_scored(&self.names[at])).collect();
         scored.extend(scored.is_empty().then_some(self.names.len() - 1));
-        let fields =
-            || self.sample.iter().flat_map(|row| scored.iter().map(|&at| row[at].as_bytes()));
+        let fields = || scored.iter().flat_map(|&column| self.first(column));
         fields().all(|field| Cell::parse(field).number().is_none())
             && fields()
                 .any(|field| Cell::parse(field) == Cell::Text && self.as_score(field) != Cell::Text)
@@ -256,7 +264,7 @@ impl Table {
         }
     }
 
-    pub(super) fn as_score(&self, field: &[u8]) -> Cell {
+    fn as_score(&self, field: &[u8]) -> Cell {
         word(field, &self.hints.classes).map_or_else(|| Cell::parse(field), Cell::Number)
     }
 

@@ -110,8 +110,8 @@ impl Sifter<'_> {
                 (system.duplicates, system.without_truth) =
                     (count(matches.duplicates), count(matches.without_truth));
                 series.key_columns = truth.columns_of(&truth.plan.key());
-                series.is_paired_in_order = !sheet.plan.is_keyed()
-                    || [truth, sheet].iter().all(|sheet| sheet.plan.clock == Clock::Position);
+                series.is_paired_in_order =
+                    truth.plan.is_positional() && sheet.plan.is_positional();
                 let others: Vec<_> = unused(sheet)
                     .into_iter()
                     .filter(|name| !series.unused_columns.contains(name))

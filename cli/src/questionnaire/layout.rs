@@ -80,8 +80,7 @@ impl Wanted<'_> {
         };
         let tables = [open(0)?, open(1)?];
         check_columns_option(&tables)?;
-        let [own, other] =
-            [0, 1].map(|side| self.find(&tables[side], &tables[1 - side], side == 0));
+        let [own, other] = [0, 1].map(|side| self.find(&tables[side], &tables[1 - side]));
         let [truth, predicted] = tables;
         let (truth, mut predicted) = (Layout::new(truth, own?)?, Layout::new(predicted, other?)?);
         ensure!(
@@ -93,18 +92,12 @@ impl Wanted<'_> {
     }
 
     /// A table's key and items, and whether those are in the form's order.
-    fn find(
-        &self,
-        table: &Table,
-        other: &Table,
-        is_truth: bool,
-    ) -> Result<(Vec<usize>, Vec<usize>, bool)> {
+    fn find(&self, table: &Table, other: &Table) -> Result<(Vec<usize>, Vec<usize>, bool)> {
         let (names, mut columns) = (table.names(), filled(table, 1 + self.count));
         let is_shared = |column: &usize| {
             table.is_named() && other.names().iter().any(|name| stem(name) == stem(&names[*column]))
         };
-        let mut key =
-            named_keys(table, self.key, is_truth).into_iter().collect::<Result<Vec<_>>>()?;
+        let mut key = named_keys(table, self.key).into_iter().collect::<Result<Vec<_>>>()?;
         if key.is_empty() {
             key = columns.iter().copied().filter(|&column| is_identifier(&names[column])).collect();
             if key.len() > 1 {

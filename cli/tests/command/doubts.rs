@@ -26,10 +26,14 @@ fn a_role_comes_from_a_whole_name_or_a_matching_one() {
         ("label,answer,tokens\n1,one,40\n2,two,10\n", "cannot tell which columns"),
         ("flag,flag_pred,phq_score,llm_score\n1,1,9,7\n0,1,2,3\n", "cannot tell which columns"),
         ("model,human\n1,2\n3,5\n", "give --truth human --prediction model"),
-        ("valence,arousal\n1,2\n3,5\n", "measure different things"),
+        ("valence,arousal\n1,2\n3,5\n", "cannot tell which columns"),
+        ("label,output_tokens\n1,2\n3,5\n", "cannot tell which columns"),
+        ("id,prediction,confidence\na,1,2\nb,3,5\n", "cannot tell which columns"),
+        ("id,PHQ8_Binary,PHQ8_Score\na,1,12\nb,0,5\n", "cannot tell which columns"),
     ] {
         one(text).refuses("score f", cause);
     }
+    two("valence\n1\n2\n", "arousal\n2\n4\n").refuses("score f g", "measure different things");
     let free = one("Message,A,B\nhello,1,2\nhello,3,4\nbye,5,6\n").result("score f");
     assert_eq!([&free["truth"], &free["groups"]], [&json!("A"), &json!(null)]);
 }
@@ -60,6 +64,13 @@ fn totals_are_not_scored() {
         folder.refuses("score f", "f:5: this row seems to sum up");
         assert_eq!(folder.result("score f --as-is")["n"], 4);
     }
+    for (text, line) in [
+        ("name;truth;pred\nann;1,5;2,25\nbo;2,5;3,1\ncy;4,2;5\ndi;3,3;2,2\nSchnitt;2,88;3,14\n", 6),
+        ("name,truth,pred\ns1,1,2\ns2,4,3\nZusammen,5,5\n", 4),
+        ("name,truth,pred\nAlle,28,31\ns1,2,3\ns2,9,10\ns3,14,15\ns4,3,3\n", 2),
+    ] {
+        one(text).refuses("score f", &format!("f:{line}: this row seems to sum up"));
+    }
     two("id,x\na,1\nb,5\nc,9\nAll,15\n", "id,x\na,1\nb,5\nc,8\n")
         .refuses("score f g", "f:5: this row");
     two("id,x\n1,1\n,2\n3,3\n", "id,x\n1,1\n,2\n3,4\n").refuses("score f g", "f:3: this row's");
@@ -88,7 +99,7 @@ fn ordinary_files_raise_no_doubt() {
 
 #[test]
 fn truth_far_from_the_rest_is_not_scored() {
-    for marker in [999, 99, -9, -1, -99, 500] {
+    for marker in [999, 99, -9, -1, -99, 120] {
         let folder = one(format!("truth,pred\n2,3\n9,8\n{marker},6\n14,15\n0,1\n20,19\n5,6\n"));
         folder
             .refuses("score f", &format!("f:4: 'truth' is {marker}, but otherwise lies in 0..20"));
@@ -105,15 +116,12 @@ fn a_long_table_is_scored_apart() {
     let long = |name: &str, [first, second]: [&str; 2]| {
         format!("file,{name},x\na,{first},1\na,{second},6\nb,{first},2\nb,{second},7\n")
     };
-    for (name, values) in [
-        ("dimension", ["1", "2"]),
-        ("target_kind", ["arousal", "valence"]),
-        ("what", ["calm", "warm"]),
-    ] {
-        let name = name.replace("target_", "");
+    for (name, values) in
+        [("dimension", ["1", "2"]), ("kind", ["arousal", "valence"]), ("what", ["calm", "warm"])]
+    {
         let predictions =
             format!("x,{name},file\n9,{1},b\n8,{1},a\n3,{0},b\n2,{0},a\n", values[0], values[1]);
-        let truth = long(&name, values);
+        let truth = long(name, values);
         let both = truth
             .replace(",x\n", ",truth,pred\n")
             .replace("1\na", "1,2\na")
@@ -170,6 +178,7 @@ fn advice_never_mispairs_rows() {
         ("video,x\na,1\na,2\nb,3\nb,4\n", "video,x\nb,3\nb,4\na,1\na,2\n"),
         ("song_id,x\n1,1\n2,5\n", "musicId,x\n2,5\n1,1\n"),
         ("id,x\na,1\nb,2\n", "id,x\nc,2\nd,1\n"),
+        ("track,truth\n1,1\n2,5\n", "song,pred\n2,5\n1,1\n"),
         ("time,x\n0,1\n1,2\n", "frame,x\n0,1\n1,2\n"),
     ] {
         let message = says(two(truth, predictions));
@@ -186,6 +195,7 @@ fn a_mark_that_may_set_thousands_apart_is_asked_about() {
     for (text, mark) in [
         ("truth,pred\n900,1000\n\"1,100\",1200\n", "comma"),
         ("truth\tpred\n1,100\t1,200\n2,500\t2,600\n", "comma"),
+        ("truth,pred\n900.5,1000.5\n\"1,100.5\",1200.5\n", "comma"),
         ("truth;pred\n900;1.000\n1.100;1.200\n", "point"),
     ] {
         one(text).refuses("score f", &format!("give --thousands {mark}"));

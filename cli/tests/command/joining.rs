@@ -127,7 +127,7 @@ fn doubtful_keys_need_an_option() {
         (
             "time,x\n0,1\n1,2\n",
             "frame,x\n0,1\n1,2\n",
-            "has 'time' but p.csv has 'frame'",
+            "count time in different units",
             "--by-position",
         ),
     ] {
@@ -344,14 +344,19 @@ fn a_folder_joins_one_file_and_files_named_for_their_side() {
         ("from0", frames(0)),
         ("from1", frames(1)),
         ("videos", "video,x\nb9.mp4,2\nb10.mp4,6\nb9.mp4,4\nb10.mp4,8\n".into()),
+        ("numbered", "video,frame,x\nb10,1,8\nb9,0,2\nb10,0,6\nb9,1,4\n".into()),
+        ("q/b9_lstm_v2.csv", "x\n2\n4\n".into()),
+        ("q/b10_lstm_v2.csv", "x\n6\n8\n".into()),
+        ("bare", "x\n2\n4\n6\n8\n".into()),
         ("p/pred_b9.csv", "x\n2\n4\n".into()),
         ("p/b10-pred.csv", "x\n6\n8\n".into()),
     ]);
-    for other in ["from0", "from1", "videos", "p"] {
+    for other in ["from0", "from1", "videos", "numbered", "p", "q"] {
         let result = folder.result(&format!("score t {other}"));
         assert_eq!([&result["n"], &result["groups"]["count"]], [4, 2]);
         assert_measure(&result, "rmse", 1.0);
     }
+    folder.refuses("score t bare", "no column that names the folder's files");
     assert_measure(&folder.result("score from1 t"), "rmse", 1.0);
 }
 

@@ -17,6 +17,9 @@ pub enum Header {
     /// As numpy writes it.
     Commented,
     Arff,
+    JsonLines,
+    /// `name=value` pairs, among a board's other output.
+    Log,
     Absent,
 }
 
@@ -47,7 +50,9 @@ impl Dialect {
     pub fn new(draw: &mut Draw) -> Self {
         use {Encoding::*, Header::*};
         let mut dialect = Self {
-            header: draw.pick(&[Plain, Plain, Plain, Indexed, RowNames, Commented, Arff, Absent]),
+            header: draw.pick(&[
+                Plain, Plain, Plain, Indexed, RowNames, Commented, Arff, JsonLines, Log, Absent,
+            ]),
             delimiter: draw.pick(&[",", ";", "\t", "|", " "]),
             ending: draw.pick(&["\n", "\r\n", "\r"]),
             preamble: draw.pick(&["", "", "\n", "# Saved by a model, run 7\n", "Results\n\n"]),
@@ -59,7 +64,7 @@ impl Dialect {
             has_last_ending: !draw.one_in(4),
             encoding: draw.pick(&[Utf8, Utf8, Utf8, MarkedUtf8, LittleUtf16, BigUtf16]),
         };
-        if dialect.header == Arff {
+        if matches!(dialect.header, Arff | JsonLines | Log) {
             (dialect.delimiter, dialect.preamble, dialect.filler) = (",", "", None);
             dialect.has_quotes = false;
         }
@@ -76,7 +81,7 @@ impl Dialect {
             && !self.has_quotes
             && table.header.len() == 1
             && table.rows.iter().any(|row| row[0].contains('.'));
-        matches!(self.header, Header::Plain | Header::Arff)
+        matches!(self.header, Header::Plain | Header::Arff | Header::JsonLines)
             && self.filler.is_none()
             && !has_lone_commas
     }
@@ -109,7 +114,8 @@ impl Dialect {
                     names.map(|name| format!("@attribute {name} numeric\n")).collect();
                 format!("@relation scores\n{list}\n@data\n")
             }
-            Header::Absent => String::new(),
+            Header::Log => "boot: ok\n".into(),
+            Header::JsonLines | Header::Absent => String::new(),
         };
         for (place, row) in table.rows.iter().enumerate() {
             let first = match self.header {
@@ -117,7 +123,17 @@ impl Dialect {
                 Header::RowNames => Some(quoted(&(place + 1).to_string())),
                 _ => None,
             };
-            text += &line(first, row.iter().map(field).collect());
+            let named = |pair: fn(String, &String) -> String| {
+                table.header.iter().zip(row).map(|(name, value)| pair(case(name), value)).collect()
+            };
+            text += &match self.header {
+                Header::JsonLines => format!(
+                    "{{{}}}\n",
+                    line(None, named(|name, value| format!("{name:?}: {value:?}"))).trim_end()
+                ),
+                Header::Log => line(None, named(|name, value| format!("{name}={value}"))),
+                _ => line(first, row.iter().map(field).collect()),
+            };
             if let Some(filler) = self.filler.filter(|_| place % 3 == 2) {
                 text += &format!("{filler}\n");
             }

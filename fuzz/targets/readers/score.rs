@@ -56,8 +56,12 @@ impl Data {
 /// A clean table gives its own scores or, where a reader has reason to ask, an error.
 pub fn clean(draw: &mut Draw, folder: &Folder) {
     let (data, first) = (Data::new(draw), Dialect::new(draw));
-    let mut is_unmistakable = true;
+    let (mut is_unmistakable, mut lists, is_named) = (true, Vec::new(), draw.one_in(2));
     let mut write = |name, dialect: &Dialect, table: Table| {
+        lists.push((
+            dialect.header == Header::Absent,
+            format!("--columns {}", table.header.join(",")),
+        ));
         is_unmistakable &= dialect.is_unmistakable(&table);
         folder.write(name, &dialect.write(&table));
     };
@@ -74,7 +78,15 @@ pub fn clean(draw: &mut Draw, folder: &Folder) {
         write("both.csv", &first, data.whole_table(&first, draw));
         "@both.csv"
     };
-    match folder.run(&format!("score {paths} --json --intervals off")) {
+    let is_named = is_named && lists.iter().any(|(is_bare, _)| *is_bare);
+    let columns: Vec<_> = lists.into_iter().map(|(_, list)| list).filter(|_| is_named).collect();
+    let line = format!("score {paths} {} --json --intervals off", columns.join(" "));
+    // Values may raise a doubt, but change no score.
+    let outcome = folder.run(&line).or_else(|error| match error.contains("--as-is") {
+        true => folder.run(&format!("{line} --as-is")),
+        false => Err(error),
+    });
+    match outcome {
         Ok(output) => {
             let results = output[0]["results"].as_array().unwrap();
             assert_eq!(results.len(), 1);
@@ -85,25 +97,32 @@ pub fn clean(draw: &mut Draw, folder: &Folder) {
 }
 
 /// Each run takes at most one of each list.
-const OPTIONS: [&[&str]; 11] = [
+const OPTIONS: [&[&str]; 17] = [
     &["--json", "--json", "--csv"],
     &["--scale phq8", "--scale -1..1", "--scale 0..8 --levels 4", "--scale 0..8 --bands 0,3"],
     &["--skip-bad"],
     &["--fill 0", "--missing -5"],
     &["--header yes", "--header no"],
     &["--truth 1 --prediction 2", "--truth 2", "--prediction 3 --truth truth"],
-    &["--by-position", "--key 1", "--key 1,2", "--key time"],
-    &["--group 1", "--group video"],
+    &["--by-position", "--key 1", "--key 1,2", "--key time", "--key 1=2"],
+    &["--group 1", "--group video", "--group file"],
+    &["--by 1", "--by video", "--by file"],
+    &["--person 1", "--person video"],
+    &["--columns time,x", "--columns video,time,truth,pred", "--columns id,_,x --columns x,id"],
+    &["--delimiter ;", "--delimiter space", "--quotes no", "--quotes yes"],
+    &["--thousands comma", "--thousands point", "--classes a,b", "--classes a=1,b=3"],
+    &["--as-is"],
     &["--intervals off", "--intervals groups", "--intervals serial", "--intervals independent"],
     &["--ccc avec", "--ccc muse"],
     &["--report @report.html"],
 ];
 
 pub fn hostile(draw: &mut Draw, folder: &Folder) {
-    let (start, files): (_, &[(&str, &[usize])]) = match draw.below(8) {
+    let (start, files): (_, &[(&str, &[usize])]) = match draw.below(9) {
         0..=2 => ("score @a", &[("a", &[0, 1])]),
         3..=5 => ("score @a @b", &[("a", &[0]), ("b", &[1])]),
         6 => ("score @a @b", &[("a/x", &[0]), ("a/y", &[0]), ("b/x", &[1]), ("b/y", &[1])]),
+        7 => ("score @a @b", &[("a/clip_0", &[0]), ("a/clip_1", &[0]), ("b", &[1])]),
         _ => ("compare @a @b @c", &[("a", &[0]), ("b", &[1]), ("c", &[0, 1])]),
     };
     let mut words = vec![start];

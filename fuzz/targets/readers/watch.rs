@@ -39,7 +39,15 @@ pub fn clean(draw: &mut Draw, folder: &Folder) {
 
 /// Any bytes, and then any others with an altered state. A state that is refused stays as it is.
 pub fn hostile(draw: &mut Draw, folder: &Folder) {
-    let options = ["", "--every 2", "--header yes", "--header no", "--truth 2", "--missing 0"];
+    let options = [
+        "",
+        "--every 2",
+        "--header yes",
+        "--header no",
+        "--truth 2",
+        "--missing 0",
+        "--columns t,a,b",
+    ];
     let (options, table) = (draw.pick(&options), Data::new(draw).table(&[0, 1]));
     let mut bytes = dialect::hostile(draw, &table);
     folder.write("live.csv", &bytes);

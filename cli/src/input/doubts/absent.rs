@@ -1,5 +1,7 @@
 //! Says why a truth has no prediction.
 
+use std::collections::HashSet;
+
 use crate::input::join::{ABSENT, Matches};
 use crate::input::labels::{SEPARATOR, without_extension};
 use crate::input::number::Cell;
@@ -22,10 +24,17 @@ pub fn explain(
         let (place, key) = (predicted.place(near), predicted.key(near));
         return format!("{start}, but {place} has {key}. Write the keys alike");
     }
-    if matches.rows.iter().all(|&row| row == ABSENT) {
-        let (place, key) = (predicted.place(0), predicted.key(0));
+    let absent = matches.rows.iter().filter(|&&row| row == ABSENT).count();
+    let stray = || {
+        let taken: HashSet<_> = matches.rows.iter().collect();
+        (0..predicted.rows).find(|row| !taken.contains(row))
+    };
+    if [matches.rows.len(), matches.without_truth].contains(&absent)
+        && let Some(stray) = stray()
+    {
+        let (place, key) = (predicted.place(stray), predicted.key(stray));
         return format!(
-            "{start}, nor has any other row: {place} has {key}. Write the keys alike, or name others with --key"
+            "{start}, and {key} at {place} has no truth, so the keys may not mean the same. Write them alike, or name others with --key"
         );
     }
     fn file(label: &[u8]) -> &[u8] {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Result, bail};
 
 use crate::input::labels::Labels;
-use crate::input::names::{dimension, names_measures};
+use crate::input::names::{Role, dimension, names_measures, names_occasions, role};
 use crate::input::record::{argument, listed, quoted};
 use crate::input::sheet::Sheet;
 
@@ -24,7 +24,9 @@ pub fn check(sheet: &Sheet) -> Result<()> {
         };
         let is_plain = names_measures(name)
             || values.names.names().filter(|value| is_dimension(value)).count() > 1;
-        if !is_plain && !is_crossed(sheet, values) {
+        // A column that names a thing or a time sets apart rows of one measure.
+        let is_known = role(name) != Role::Unknown && !matches!(role(name), Role::Value(_));
+        if !is_plain && (is_known || names_occasions(name) || !is_crossed(sheet, values)) {
             continue;
         }
         let key = if sheet.plan.is_keyed() { sheet.plan.key() } else { sheet.plan.subject.clone() };

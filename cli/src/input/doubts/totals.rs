@@ -1,64 +1,74 @@
-//! Closing rows that sum up the others, whatever their caption or its language.
+//! Rows that sum up the others, whatever their caption or its language.
 
 use std::ops::Range;
 
 use crate::input::names::is_summary;
 use crate::input::sheet::{Extent, MOST_SUMMARIES};
 
-/// Fewer rows than this add up to the next too often by chance.
-const FEWEST_ROWS: usize = 3;
+/// A row is taken for a total if a sample would match so well less often than this, in a whole run:
+/// for any row, and for one whose caption is a word.
+const RISK: [f64; 2] = [0.001, 0.05];
 
-/// The last rows of a file, if they sum up the others. `columns` hold every scored column.
-pub fn closing_rows(file: &Extent, columns: &[&[f64]]) -> Range<u32> {
+/// The first or last rows of a file, one of so many `files`, if they sum up the others. `columns`
+/// hold every scored column.
+pub fn summaries(file: &Extent, files: usize, columns: &[&[f64]]) -> Range<u32> {
     let (start, end) = (file.rows.start as usize, file.rows.end as usize);
     let caption = |row: usize| file.captions.get((file.captions.len() + row).checked_sub(end)?);
-    let has_digit = |row| caption(row).map(|text| text.iter().any(u8::is_ascii_digit));
-    let is_first = |&row: &usize| {
-        let own = || (row..end).filter_map(caption);
-        let is_alone =
-            |text: &Vec<u8>| file.captions.iter().filter(|other| *other == text).count() == 1;
-        if caption(row).is_some() && own().all(|text| is_summary(text) && is_alone(text)) {
-            return true;
-        }
-        let is_blank = |row| caption(row).is_some_and(|text| text.is_empty());
-        let stands_out = (has_digit(row - 1) == Some(true)
-            && (row..end).all(|row| has_digit(row) == Some(false)))
-            || (is_blank(row) && !is_blank(row - 1));
-        row - start >= FEWEST_ROWS
-            && (stands_out || row + 3 >= end)
-            && sums_up(columns, start..row, stands_out, row + 1 == end)
+    let is_alone = |text: &Vec<u8>| file.captions.iter().filter(|at| *at == text).count() == 1;
+    let is_word = |row| {
+        caption(row).is_some_and(|text| !text.iter().any(u8::is_ascii_digit) && is_alone(text))
     };
-    let first = (end.saturating_sub(MOST_SUMMARIES).max(start + 1)..end).find(is_first);
-    first.unwrap_or(end) as u32..end as u32
+    let is_first = |&row: &usize| {
+        let are_words = (row..end).all(is_word);
+        let is_called_so = are_words && (row..end).filter_map(caption).all(|text| is_summary(text));
+        let has_letters = |row| caption(row).is_some_and(|text| !text.is_empty());
+        let is_numbered = caption(row - 1).is_some_and(|text| text.iter().any(u8::is_ascii_digit));
+        let stands_out = are_words && (is_numbered || has_letters(row) != has_letters(row - 1));
+        let risk = match (stands_out, row + 1 == end) {
+            (true, _) => 1.0,
+            (_, true) => RISK[usize::from(are_words)] / files as f64,
+            _ if are_words => RISK[0] / files as f64,
+            _ => return false,
+        };
+        is_called_so || chance(columns, row, start..row, stands_out) < risk
+    };
+    match (end.saturating_sub(MOST_SUMMARIES).max(start + 1)..end).find(is_first) {
+        Some(first) => first as u32..end as u32,
+        None => {
+            let is_total =
+                chance(columns, start, start + 1..end, false) < 0.1 * RISK[0] / files as f64;
+            start as u32..start as u32 + u32::from(is_total)
+        }
+    }
 }
 
-/// Whether the row after `rows` is their sum in every column, or their mean.
-fn sums_up(columns: &[&[f64]], rows: Range<usize>, stands_out: bool, is_last: bool) -> bool {
-    let (mut is_sum, mut is_mean, mut is_sharp, mut is_above) =
-        (true, is_last || stands_out, stands_out, true);
-    let mut given = 0;
-    for column in columns.iter().filter(|column| column[rows.end].is_finite()) {
-        let (last, values) =
-            (column[rows.end], column[rows.clone()].iter().filter(|value| value.is_finite()));
-        let (sum, count) =
-            values.clone().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-        // It may have been rounded to the places that it shows.
-        let places = last.to_string().split_once('.').map_or(0, |(_, places)| places.len());
-        let rounding = if places > 0 || stands_out { 0.5 / 10f64.powi(places as i32) } else { 0.0 };
-        let error = |expected: f64| (last - expected).abs() - 1e-12 * last.abs();
-        is_sum &= error(sum) <= rounding;
-        is_mean &= error(sum / count) <= rounding;
-        if !is_sum && !is_mean {
-            return false;
+/// If in every column `row` is the sum of `others`, or their mean, about how often a sample would
+/// be too; or else 1. One that `stands_out` may be rounded to whole numbers.
+fn chance(columns: &[&[f64]], row: usize, others: Range<usize>, stands_out: bool) -> f64 {
+    let mut chances = [1.0; 2];
+    for column in columns.iter().filter(|column| column[row].is_finite()) {
+        let (mut sum, mut count, mut low, mut high) = (0.0, 0.0, f64::MAX, f64::MIN);
+        for &value in column[others.clone()].iter().filter(|value| value.is_finite()) {
+            (sum, count, low, high) = (sum + value, count + 1.0, low.min(value), high.max(value));
         }
-        let is_beyond = is_sum && values.clone().all(|value| value.abs() < last.abs());
-        is_sharp |=
-            values.clone().any(|&value| (value - last).abs() > rounding + 1e-6 * last.abs())
-                && (is_beyond
-                    || places > 2
-                    || (places > 0 && values.clone().all(|value| value.fract() == 0.0))
-                    || (is_mean && error(sum / count) <= 0.0 && places > 0));
-        (is_above, given) = (is_above && is_beyond, given + 1);
+        // It may have been rounded to the places that it shows.
+        let own = column[row];
+        let places = own.to_string().split_once('.').map_or(0, |(_, places)| places.len());
+        let step = 0.1f64.powi(places as i32).max(1e-12 * own.abs());
+        let is_exact = places == 0 && !stands_out;
+        let slack = if is_exact { 1e-12 * own.abs() } else { 0.5001 * step };
+        let rarities = [
+            (sum, if (low..=high).contains(&own) { 1.0 } else { count * count }),
+            (sum / count, if is_exact { count } else { 1.0 }),
+        ];
+        for (chance, (expected, rarity)) in chances.iter_mut().zip(rarities) {
+            let is_it =
+                (own - expected).abs() <= slack && count >= if stands_out { 2.0 } else { 3.0 };
+            *chance *= if is_it { (step / (high - low) / rarity).min(1.0) } else { f64::NAN };
+        }
+        if chances.iter().all(|chance| chance.is_nan()) {
+            break;
+        }
     }
-    given > 0 && is_sharp && (is_last || stands_out || (is_above && given > 1))
+    chances.into_iter().fold(1.0, f64::min)
 }

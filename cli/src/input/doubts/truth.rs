@@ -27,7 +27,7 @@ pub fn stray(values: &[f64], is_usable: impl Fn(f64) -> bool) -> Option<(usize, 
         }
     }
     let is_lone =
-        |end: usize| (ends[end] - inner[end]).abs() > 10.0 * (inner[end] - ends[1 - end]).abs();
+        |end: usize| (ends[end] - inner[end]).abs() > 4.0 * (inner[end] - ends[1 - end]).abs();
     let suspect =
         (0..2).filter(|&end| is_marker(ends[end]) || (inner[0] < inner[1] && is_lone(end)));
     suspect.map(|end| ends[end]).find_map(|value| {
@@ -39,9 +39,15 @@ pub fn stray(values: &[f64], is_usable: impl Fn(f64) -> bool) -> Option<(usize, 
         let is_far = match value {
             // Aff-Wild2 writes this for a frame that nobody could rate.
             -5.0 if low >= -1.0 && high <= 1.0 => count > 0,
-            _ if !is_marker(value) => count >= FEWEST && distance > 10.0 * span,
+            _ if !is_marker(value) => {
+                count >= FEWEST && distance > span * if value.fract() == 0.0 { 4.0 } else { 10.0 }
+            }
             _ if value < 0.0 && low >= 0.0 => value <= -9.0 || (high >= 8.0 && count >= FEWEST),
-            _ if value.abs() <= 9.0 => count >= FEWEST && span > 0.0 && distance >= 2.0 * span,
+            _ if value.abs() <= 9.0 => {
+                count >= FEWEST
+                    && span > 0.0
+                    && distance >= span * if count < 20 { 2.0 } else { 1.0 }
+            }
             _ => distance >= 0.5 * span && (count >= FEWEST || distance >= 5.0 * span),
         };
         let row = values.iter().position(|&other| other == value)?;

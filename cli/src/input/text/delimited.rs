@@ -107,7 +107,9 @@ impl Delimited {
                 Line::Empty
             };
         } else if self.is_stamped {
-            return if is_row { Line::Row } else { Line::Skipped };
+            let is_alike =
+                |at: usize| !self.shape[at] || is_value(at) || bare(record.field(at)).is_empty();
+            return if is_row && (0..width).all(is_alike) { Line::Row } else { Line::Skipped };
         } else if is_comment(line) {
             let is_word =
                 self.splitter.delimiter == b' ' && found > 0 && record.field(0).len() == 1;

@@ -31,7 +31,10 @@ pub(super) fn layout(lines: &mut Lines, hints: &Hints, is_live: bool) -> Result<
             "{}: this is not text, or is UTF-16 with no byte-order mark; save it as UTF-8 CSV",
             lines.name
         ),
-        Ok(None) => bail!("{}: found no rows of numbers", lines.name),
+        Ok(None) => bail!(
+            "{}: found no rows of numbers; in a log of name=value pairs, name two with --truth and --prediction",
+            lines.name
+        ),
         Err(error) => Err(error),
     }
 }
@@ -44,8 +47,13 @@ fn find(lines: &mut Lines, hints: &Hints, is_live: bool) -> Result<Option<Layout
     let mut best: Option<(Opening, Above)> = None;
     let enough = if is_live { Trust::SeveralValues } else { Trust::Sure };
     lines.mark = Mark::default();
-    while seen < MOST_LOG_LINES && best.as_ref().is_none_or(|(best, _)| best.trust < enough) {
-        let start = lines.mark;
+    while seen < MOST_LOG_LINES {
+        let found = best.as_ref().map(|(best, _)| best).filter(|best| best.trust >= enough);
+        // What a board prints as it starts may look like a table, though not like a named one.
+        if found.is_some_and(|best| is_live || best.first.known > 0 || seen > MOST_TITLE_LINES) {
+            break;
+        }
+        let (start, is_found) = (lines.mark, found.is_some());
         let Some(line) = lines.next()? else { break };
         let (after, line) = (lines.mark, lines.buffer[line].trim_ascii().to_vec());
         if line.is_empty() {
@@ -59,7 +67,7 @@ fn find(lines: &mut Lines, hints: &Hints, is_live: bool) -> Result<Option<Layout
             break;
         }
         seen += 1;
-        if seen <= MOST_TITLE_LINES + 1 && !line.contains(&0) {
+        if !is_found && seen <= MOST_TITLE_LINES + 1 && !line.contains(&0) {
             if !is_remark(&line)
                 && let Some(found) =
                     Opening::at(lines, start, above.titles.is_empty(), hints, is_live)?
@@ -78,9 +86,11 @@ fn find(lines: &mut Lines, hints: &Hints, is_live: bool) -> Result<Option<Layout
                     _ => best = Some((found, above.clone())),
                 }
             }
-            above
-                .comments
-                .extend(line.strip_prefix(b"#").map(|text| String::from_utf8_lossy(text).into()));
+            above.comments.extend(
+                line.strip_prefix(b"#")
+                    .or(line.strip_prefix(b"%"))
+                    .map(|text| String::from_utf8_lossy(text).into()),
+            );
             above.titles.extend((!is_remark(&line)).then_some(start));
         }
         lines.mark = after;

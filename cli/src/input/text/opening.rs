@@ -196,7 +196,9 @@ impl Opening {
                 false => Trust::OnlyWords,
             }
         } else if is_named
-            || (is_top && !second.is_stamped && (!is_spaced || second.values >= width.min(2)))
+            || (is_top
+                && !second.is_stamped
+                && ((!is_spaced && rows.most_lines > 1) || second.values >= width.min(2)))
         {
             Trust::Sure
         } else if second.values > 1 {
@@ -234,8 +236,12 @@ fn has_row_names(
         return Ok(Probe::at(lines, row.end, rows)?
             .is_none_or(|next| next.fields.len() == width && next.fields[0] != row.fields[0]));
     }
-    Ok(row.fields[0] == "1"
-        && rows.splitter.delimiter != b','
-        && Probe::at(lines, row.end, rows)?
-            .is_some_and(|next| next.fields.len() == width && next.fields[0] == "2"))
+    // R counts from 1, and pandas from 0.
+    let Some(place) = ["0", "1"].iter().position(|first| row.fields[0] == *first) else {
+        return Ok(false);
+    };
+    Ok(rows.splitter.delimiter != b','
+        && Probe::at(lines, row.end, rows)?.is_some_and(|next| {
+            next.fields.len() == width && next.fields[0] == (place + 1).to_string()
+        }))
 }
