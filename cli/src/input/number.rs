@@ -159,27 +159,25 @@ impl Numbers {
         Self { thousands, custom, columns: vec![Seen::default(); width] }
     }
 
-    /// Fails if the column now has both marks.
-    #[inline]
-    pub fn read(&mut self, column: usize, field: &[u8], line: u64) -> Result<Cell, String> {
+    /// The number in a field that tells nothing new about its column's marks.
+    #[inline(always)]
+    pub fn plain(&mut self, column: usize, field: &[u8]) -> Option<f64> {
         let (seen, field) = (&mut self.columns[column], bare(field));
-        if let Some(number) = plain(field) {
-            let has_three_places = || matches!(field, [.., b'.', _, _, _]);
-            if seen.mark == b'.' && seen.is_decimal {
-                return Ok(Cell::Number(number));
-            } else if !field.contains(&b'.') {
-                seen.has_hundreds |= number.abs() >= 100.0;
-                return Ok(Cell::Number(number));
-            } else if seen.mark == b'.' && has_three_places() && (1.0..1e3).contains(&number.abs())
-            {
-                return Ok(Cell::Number(number));
-            }
+        let number = plain(field)?;
+        let could_be_grouped =
+            || matches!(field, [.., b'.', _, _, _]) && (1.0..1e3).contains(&number.abs());
+        if seen.mark == b'.'
+            && (seen.is_decimal || (could_be_grouped() && self.thousands.is_none()))
+        {
+            return Some(number);
         }
-        self.read_unusual(column, field, line)
+        let is_whole = !field.contains(&b'.');
+        seen.has_hundreds |= is_whole && number.abs() >= 100.0;
+        is_whole.then_some(number)
     }
 
-    #[inline(never)]
-    fn read_unusual(&mut self, column: usize, field: &[u8], line: u64) -> Result<Cell, String> {
+    /// Reads any field. Fails if the column now has both marks.
+    pub fn read(&mut self, column: usize, field: &[u8], line: u64) -> Result<Cell, String> {
         let Some(mut digits) = digits(field) else { return Ok(Cell::parse(field)) };
         let separator = match self.thousands {
             Some(Thousands::Comma) => Some(','),

@@ -233,9 +233,17 @@ impl Table {
 
     /// A field of the row as a number. One whose point or comma is in doubt is a [`BadRow`]: at
     /// once if the source is live, or else from [`Self::check_numbers`].
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&mut self, column: usize) -> Result<Cell> {
-        match self.numbers.read(column, self.record.field(column), self.line) {
+        match self.numbers.plain(column, self.record.field(column)) {
+            Some(number) => Ok(Cell::Number(number)),
+            None => self.unusual_number(column),
+        }
+    }
+
+    #[inline(never)]
+    fn unusual_number(&mut self, column: usize) -> Result<Cell> {
+        match self.numbers.read(column, bare(self.record.field(column)), self.line) {
             Ok(cell) if !self.is_live => Ok(cell),
             Ok(cell) => match self
                 .numbers

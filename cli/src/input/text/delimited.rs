@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::lines::{Lines, MAX_LINE};
-use super::log::without_stamp;
+use super::lines::{BLOCK, Lines, MAX_LINE};
+use super::log::stamp;
 use super::split::Splitter;
 use super::syntax::{Line, Syntax};
 use crate::input::hints::Hints;
@@ -30,18 +30,19 @@ impl Delimited {
     pub fn split(
         &mut self,
         lines: &mut Lines,
-        line: Range<usize>,
+        mut line: Range<usize>,
         record: &mut Record,
     ) -> Result<Option<String>> {
-        let text = &lines.buffer[line.clone()];
-        let text = if self.is_stamped { without_stamp(text).unwrap_or(text) } else { text };
-        if !self.splitter.split(text, record) {
+        if self.is_stamped {
+            line.start += stamp(&lines.buffer[line.clone()]);
+        }
+        if !self.splitter.split(&lines.buffer, line.clone(), record) {
             return self.split_more_lines(lines, line, record);
         }
         // Where white space splits a line into too few fields, two tabs may hold a blank one.
         if record.fields.len() < self.hints.needed_fields && self.splitter.delimiter == b' ' {
             let mut tabbed = Record::default();
-            Splitter::new(b'\t', false).cut(text, &mut tabbed);
+            Splitter::new(b'\t', false).cut(&lines.buffer, line, &mut tabbed);
             if tabbed.fields.len() >= self.hints.needed_fields {
                 *record = tabbed;
             }
@@ -83,7 +84,7 @@ impl Delimited {
     /// Whether a line is shaped like the first row, if its quotes are only text.
     fn is_row(&self, line: &[u8]) -> bool {
         let mut record = Record::default();
-        self.splitter.cut(line, &mut record);
+        self.splitter.cut(&[line, &[0; BLOCK]].concat(), 0..line.len(), &mut record);
         let fits = |(column, &has_value): (usize, &bool)| {
             let field = record.field(column).trim_ascii();
             let field = field.strip_prefix(b"\"").or(field.strip_suffix(b"\"")).unwrap_or(field);

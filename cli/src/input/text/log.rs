@@ -11,14 +11,13 @@ use crate::input::hints::Hints;
 use crate::input::number::Cell;
 use crate::input::record::{MAX_COLUMNS, Record};
 
-/// The rest of a line that starts with a terminal's time stamp: `09:15:00.250 -> `, `09:15:00 > `
-/// or `[09:15:00] `.
-pub fn without_stamp(line: &[u8]) -> Option<&[u8]> {
-    let inner = line.strip_prefix(b"[").unwrap_or(line);
-    let length = inner.iter().position(|byte| !b"0123456789:.,-/ TZ".contains(byte))?;
-    let end = if inner.len() < line.len() { b']' } else { b'>' };
-    (inner[length] == end && inner[..length].contains(&b':'))
-        .then(|| inner[length + 1..].trim_ascii())
+/// The length of any time stamp that a terminal put before a line: `09:15:00.250 ->`, `09:15:00 >`
+/// or `[09:15:00]`.
+pub fn stamp(line: &[u8]) -> usize {
+    let (start, end) = if line.starts_with(b"[") { (1, b']') } else { (0, b'>') };
+    let length = start
+        + line[start..].iter().take_while(|byte| b"0123456789:.,-/ TZ".contains(byte)).count();
+    if line.get(length) == Some(&end) && line[..length].contains(&b':') { length + 1 } else { 0 }
 }
 
 /// The names in a line, each with its value.

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::delimited::{Delimited, is_comment};
 use super::lines::{Lines, Mark};
-use super::log::without_stamp;
+use super::log::stamp;
 use super::split::Splitter;
 use crate::input::hints::Hints;
 use crate::input::names::is_identifier;
@@ -38,14 +38,14 @@ impl Probe {
         lines.mark = start;
         while let Some(range) = lines.next()? {
             let (after, whole) = (lines.mark, lines.buffer[range.clone()].to_vec());
-            let text = without_stamp(&whole).unwrap_or(&whole);
+            let text = &whole[stamp(&whole)..];
             if is_remark(text) {
                 continue;
             }
             rows.is_stamped = text.len() < whole.len();
             // The rows' reader names the fault when it gets there.
-            if rows.split(lines, range, &mut record)?.is_some() {
-                rows.splitter.cut(text, &mut record);
+            if rows.split(lines, range.clone(), &mut record)?.is_some() {
+                rows.splitter.cut(&lines.buffer, range.end - text.len()..range.end, &mut record);
                 lines.mark = after;
             }
             let (name, line) = (&lines.name, after.line);

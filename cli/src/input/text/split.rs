@@ -1,11 +1,12 @@
 //! A line to fields. `csv_core` parses every line that has a quote; any other needs only cutting.
 
+use std::ops::Range;
+
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
+use super::lines::BLOCK;
 use crate::input::record::Record;
-
-const BLOCK: usize = 64;
 
 pub struct Splitter {
     /// A space stands for any run of spaces and tabs.
@@ -25,24 +26,23 @@ impl Splitter {
 
     /// False if the line ends inside a quote, and the record may go on with [`Self::resume`].
     #[inline]
-    pub fn split(&mut self, line: &[u8], record: &mut Record) -> bool {
-        if !(self.cut(line, record) && self.has_quotes) {
+    pub fn split(&mut self, buffer: &[u8], line: Range<usize>, record: &mut Record) -> bool {
+        if !(self.cut(buffer, line.clone(), record) && self.has_quotes) {
             return true;
         }
         record.clear();
         self.start = 0;
         self.parser.iter_mut().for_each(|parser| parser.reset());
-        self.resume(line, record)
+        self.resume(&buffer[line], record)
     }
 
-    /// Cuts a line at every delimiter, and says whether it has a quote.
-    #[inline]
-    pub fn cut(&self, line: &[u8], record: &mut Record) -> bool {
+    /// Cuts a line at every delimiter, and says whether it has a quote. A block must follow it.
+    #[inline(always)]
+    pub fn cut(&self, buffer: &[u8], line: Range<usize>, record: &mut Record) -> bool {
         record.clear();
-        record.text.extend_from_slice(line);
-        record.text.extend_from_slice(&[0; BLOCK - 1]);
-        let has_quote =
-            dispatch!(self.level, simd => cut(simd, self.delimiter, line.len(), record));
+        record.text.extend_from_slice(&buffer[line.clone()]);
+        let blocks = &buffer[line.start..line.end + BLOCK - 1];
+        let has_quote = dispatch!(self.level, simd => cut(simd, self.delimiter, blocks, record));
         if self.delimiter == b' ' {
             record.fields.retain(|field| !field.is_empty());
         }
@@ -80,15 +80,17 @@ impl Splitter {
     }
 }
 
-/// The record's text holds a line of this `length`, and zeros up to a whole block.
+/// `blocks` start with the record's text.
 #[inline(always)]
-fn cut(simd: impl Simd, delimiter: u8, length: usize, record: &mut Record) -> bool {
+fn cut(simd: impl Simd, delimiter: u8, blocks: &[u8], record: &mut Record) -> bool {
     let other = if delimiter == b' ' { b'\t' } else { delimiter };
-    let (mut start, mut quotes) = (0, 0);
-    for (block, first) in record.text.chunks_exact(BLOCK).zip((0..).step_by(BLOCK)) {
+    let (mut start, mut quotes, length) = (0, 0, record.text.len());
+    for (block, first) in blocks.chunks_exact(BLOCK).zip((0..).step_by(BLOCK)) {
         let block = u8x64::from_slice(simd, block);
-        quotes |= block.simd_eq(b'"').to_bitmask();
+        let inside = u64::MAX >> (first + BLOCK).saturating_sub(length);
+        quotes |= block.simd_eq(b'"').to_bitmask() & inside;
         let mut places = block.simd_eq(delimiter).to_bitmask() | block.simd_eq(other).to_bitmask();
+        places &= inside;
         while places != 0 {
             let place = first + places.trailing_zeros() as usize;
             record.fields.push(start..place);
@@ -110,7 +112,12 @@ mod tests {
             // Fields of every length, so that delimiters fall anywhere in a block.
             for length in 0..2 * BLOCK {
                 let line = format!("a,{0}\t ,,{0}  b\t", "7".repeat(length));
-                assert!(!Splitter::new(delimiter, true).cut(line.as_bytes(), &mut cut));
+                let buffer = line.clone() + &"\",\t ".repeat(BLOCK);
+                assert!(!Splitter::new(delimiter, true).cut(
+                    buffer.as_bytes(),
+                    0..line.len(),
+                    &mut cut
+                ));
                 parsed.clear();
                 assert!(Splitter::new(delimiter, true).resume(line.as_bytes(), &mut parsed));
                 assert_eq!(cut.texts(), parsed.texts());
