@@ -17,25 +17,24 @@
 
 /** What ordeval_size() gives for a valid ordinal config. Always a multiple of 8. */
 #define ORDEVAL_SIZE_ORDINAL(min, max, prediction_levels, window, flags)                           \
-    ORDEVAL_SIZE((max) - (min) + 1, prediction_levels, window, flags)
+    ORDEVAL_SIZE_(1, (max) - (min) + 1, prediction_levels, window, flags)
 
-/** What ordeval_size() gives for any valid config with these fields. Always a multiple of 8. */
+/*
+ * The next three are exact for a continuous scale, and enough for an ordinal one, whose truth needs
+ * no bins that move.
+ */
+
+/** What ordeval_size() needs for any valid config with these fields. Always a multiple of 8. */
 #define ORDEVAL_SIZE(levels, prediction_levels, window, flags)                                     \
-    (8 * ORDEVAL_WORDS_((size_t)(levels), ORDEVAL_COLUMNS_(levels, prediction_levels),             \
-                        (size_t)(window), (flags)))
+    ORDEVAL_SIZE_(0, levels, prediction_levels, window, flags)
 
-/** What ordeval_snapshot_max_size() gives for any valid config with these fields. */
+/** What ordeval_snapshot_max_size() needs for any valid config with these fields. */
 #define ORDEVAL_SNAPSHOT_MAX_SIZE(levels, prediction_levels, window, flags)                        \
-    ORDEVAL_SAVED_((size_t)(levels), ORDEVAL_COLUMNS_(levels, prediction_levels),                  \
-                   (size_t)(window), (flags))
+    ORDEVAL_SAVED_(0, levels, prediction_levels, window, flags)
 
-/** What ordeval_totals_size() gives for any valid config with these fields. A multiple of 8. */
+/** What ordeval_totals_size() needs for any valid config with these fields. A multiple of 8. */
 #define ORDEVAL_TOTALS_SIZE(levels, prediction_levels, flags)                                      \
-    (8 * 146 + ORDEVAL_SIZE(levels, prediction_levels, 0, ORDEVAL_NO_RANKS & (flags)) +            \
-     (((flags) & ORDEVAL_NO_RANKS)                                                                 \
-          ? 0                                                                                      \
-          : 40 * (size_t)(levels) +                                                                \
-                8 * ((size_t)(levels) + 1) * ORDEVAL_COLUMNS_(levels, prediction_levels)))
+    ORDEVAL_TOTALS_(0, levels, prediction_levels, flags)
 
 /* Names that end in an underscore are not for use. */
 #define ORDEVAL_CONFIG_(kind, min, max, levels, prediction_levels, window, flags)                  \
@@ -44,24 +43,50 @@
             (uint32_t)(window), (uint32_t)(flags), 0.0f, 0.0f, {{0, 0, 0, 0, 0, 0, 0, 0}},         \
             {0, 0, 0}                                                                              \
     }
-#define ORDEVAL_WORDS_(rows, columns, window, flags)                                               \
-    (30 + ORDEVAL_RANK_WORDS_(rows, columns, window, flags) +                                      \
-     ((window) != 0 ? 1 + ORDEVAL_SLOTS_(window)                                                   \
-                    : ((flags) & (ORDEVAL_INTERVALS | ORDEVAL_INDEPENDENT)) ? 145 : 0))
-#define ORDEVAL_RANK_WORDS_(rows, columns, window, flags)                                          \
-    (((flags) & ORDEVAL_NO_RANKS) ? 0                                                              \
-     : (window) != 0 && !((flags) & ORDEVAL_WINDOW_TABLE)                                          \
-         ? 4 + 4 * (rows) + ORDEVAL_SLOTS_(window)                                                 \
-         : 5 + 3 * (rows) + ((columns) + (rows) * ORDEVAL_STRIDE_(columns) + 1) / 2)
-#define ORDEVAL_STRIDE_(columns) ((columns) % 8 == 1 ? (columns) : ((columns) + 7) / 8 * 8)
-#define ORDEVAL_SAVED_(rows, columns, window, flags)                                               \
-    (ORDEVAL_SNAPSHOT_SUMS_SIZE +                                                                  \
-     ((window) != 0                                                                                \
-          ? 8 * (window)                                                                           \
-          : (((flags) & (ORDEVAL_INTERVALS | ORDEVAL_INDEPENDENT)) ? 1089 : 0) +                   \
-                (((flags) & ORDEVAL_NO_RANKS)                                                      \
-                     ? 0                                                                           \
-                     : 14 + 6 * (columns) + 29 * (rows) + 5 * (rows) * (columns))))
-#define ORDEVAL_COLUMNS_(levels, prediction_levels)                                                \
-    ((prediction_levels) != 0 ? (size_t)(prediction_levels) : (size_t)(levels))
-#define ORDEVAL_SLOTS_(window) (((window) + 15) / 16 * 16)
+#define ORDEVAL_SIZE_(ordinal, levels, asked, window, flags)                                       \
+    (240 +                                                                                         \
+     (ORDEVAL_HAS_TABLE_(window, flags)                                                            \
+          ? 48 + 24 * (size_t)(levels) + ORDEVAL_GRID_(4, ordinal, levels, asked, flags)           \
+      : ((flags) & ORDEVAL_NO_RANKS) ? 0                                                           \
+                                     : 32 + 32 * (size_t)(levels) + 8 * ORDEVAL_SLOTS_(window)) +  \
+     ((window) != 0 ? 8 + 8 * ORDEVAL_SLOTS_(window) : ORDEVAL_HAS_BLOCKS_(flags) ? 1160 : 0))
+#define ORDEVAL_SAVED_(ordinal, levels, asked, window, flags)                                      \
+    (ORDEVAL_SNAPSHOT_SUMS_SIZE + 8 * (size_t)(window) +                                           \
+     ((window) == 0 && ORDEVAL_HAS_BLOCKS_(flags) ? 1089 : 0) +                                    \
+     (ORDEVAL_HAS_TABLE_(window, flags) && !((flags) & ORDEVAL_FIXED_BINS)                         \
+          ? 9 + 16 * ORDEVAL_SPANS_(ordinal, levels, asked, flags)                                 \
+          : 0) +                                                                                   \
+     ((window) != 0 || ((flags) & ORDEVAL_NO_RANKS)                                                \
+          ? 0                                                                                      \
+          : 14 + 6 * ORDEVAL_COLUMNS_(levels, asked, flags) +                                      \
+                ORDEVAL_ROWS_(ordinal, levels, flags) *                                            \
+                    (29 + 5 * ORDEVAL_COLUMNS_(levels, asked, flags))))
+#define ORDEVAL_TOTALS_(ordinal, levels, asked, flags)                                             \
+    (1232 +                                                                                        \
+     ORDEVAL_SIZE_(ordinal, levels, asked, 0, (flags) & (ORDEVAL_NO_RANKS | ORDEVAL_FIXED_BINS)) + \
+     (((flags) & ORDEVAL_NO_RANKS)                                                                 \
+          ? 0                                                                                      \
+          : 16 + 32 * (size_t)(levels) + ORDEVAL_GRID_(8, ordinal, levels, asked, flags)))
+#define ORDEVAL_GRID_(bytes, ordinal, levels, asked, flags)                                        \
+    (32 + (7 + (bytes) * (2 * ORDEVAL_ROWS_(ordinal, levels, flags) +                              \
+                          4 * ORDEVAL_SPANS_(ordinal, levels, asked, flags) +                      \
+                          ORDEVAL_COLUMNS_(levels, asked, flags) *                                 \
+                              (2 + ORDEVAL_STRIDE_(ORDEVAL_ROWS_(ordinal, levels, flags))))) /     \
+              8 * 8)
+#define ORDEVAL_HAS_TABLE_(window, flags)                                                          \
+    (!((flags) & ORDEVAL_NO_RANKS) && ((window) == 0 || ((flags) & ORDEVAL_WINDOW_TABLE)))
+#define ORDEVAL_HAS_BLOCKS_(flags) ((flags) & (ORDEVAL_INTERVALS | ORDEVAL_INDEPENDENT))
+#define ORDEVAL_ROWS_(ordinal, levels, flags)                                                      \
+    ((ordinal) || ((flags) & ORDEVAL_FIXED_BINS) ? (size_t)(levels) : ORDEVAL_MOVING_(levels))
+#define ORDEVAL_COLUMNS_(levels, asked, flags)                                                     \
+    (((flags) & ORDEVAL_FIXED_BINS)                                                                \
+         ? ORDEVAL_LARGER_((asked) - (asked) % ORDEVAL_LARGER_(levels, 1), levels)                 \
+         : ORDEVAL_LARGER_(asked, ORDEVAL_MOVING_(levels)))
+#define ORDEVAL_SPANS_(ordinal, levels, asked, flags)                                              \
+    (((flags) & ORDEVAL_FIXED_BINS)                                                                \
+         ? 0                                                                                       \
+         : ((ordinal) ? 0 : ORDEVAL_MOVING_(levels)) + ORDEVAL_COLUMNS_(levels, asked, flags))
+#define ORDEVAL_MOVING_(levels) ORDEVAL_LARGER_((levels) + 16, 41)
+#define ORDEVAL_LARGER_(a, b) ((size_t)(a) + 1 > (size_t)(b) + 1 ? (size_t)(a) : (size_t)(b))
+#define ORDEVAL_STRIDE_(rows) ((rows) % 8 == 1 ? (rows) : ((rows) + 7) / 8 * 8)
+#define ORDEVAL_SLOTS_(window) (((size_t)(window) + 15) / 16 * 16)

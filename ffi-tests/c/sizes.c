@@ -20,15 +20,19 @@ static bool check_sizes(int32_t levels, uint32_t columns, uint32_t window, uint3
     ordeval_config ordinal = ORDEVAL_CONFIG_ORDINAL(-1, levels - 2, columns, window, flags);
     ordeval_config continuous = ORDEVAL_CONFIG_CONTINUOUS(-1, 1, levels, columns, window, flags);
     size_t size = ordeval_size(&ordinal);
-    CHECK(size == ordeval_size(&continuous));
+    size_t largest = ordeval_size(&continuous);
+    CHECK(size <= largest && (size == 0) == (largest == 0));
     if (size == 0) return false;
     CHECK(size % 8 == 0);
-    CHECK(size == ORDEVAL_SIZE(levels, columns, window, flags));
+    CHECK(largest == ORDEVAL_SIZE(levels, columns, window, flags));
     CHECK(size == ORDEVAL_SIZE_ORDINAL(-1, levels - 2, columns, window, flags));
-    CHECK(ordeval_snapshot_max_size(&ordinal) ==
+    CHECK(ordeval_snapshot_max_size(&continuous) ==
           ORDEVAL_SNAPSHOT_MAX_SIZE(levels, columns, window, flags));
-    CHECK(ordeval_totals_size(&ordinal) == ORDEVAL_TOTALS_SIZE(levels, columns, flags));
-    check_monitors(&continuous, size);
+    CHECK(ordeval_totals_size(&continuous) == ORDEVAL_TOTALS_SIZE(levels, columns, flags));
+    /* The C++ header knows the kind of scale, and uses these. */
+    CHECK(ordeval_snapshot_max_size(&ordinal) == ORDEVAL_SAVED_(1, levels, columns, window, flags));
+    CHECK(ordeval_totals_size(&ordinal) == ORDEVAL_TOTALS_(1, levels, columns, flags));
+    check_monitors(&continuous, largest);
     return true;
 }
 
@@ -39,8 +43,9 @@ int main(void) {
         for (uint32_t finer = 0; finer < 5 && finer * levels[i] <= 4096; finer++) {
             for (size_t j = 0; j < COUNT(windows); j++) {
                 int valid = 0;
-                for (uint32_t flags = 0; flags < 16; flags++) {
-                    valid += check_sizes(levels[i], finer * levels[i], windows[j], flags);
+                for (uint32_t flags = 0; flags < 32; flags++) {
+                    uint32_t columns = finer * levels[i] - (finer > 2);
+                    valid += check_sizes(levels[i], columns, windows[j], flags);
                 }
                 CHECK(valid >= 2);
             }

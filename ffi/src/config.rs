@@ -17,6 +17,10 @@ pub const ORDEVAL_INTERVALS: u32 = 2;
 pub const ORDEVAL_WINDOW_TABLE: u32 = 4;
 /// `flags`: give intervals for independent samples, such as one score for each subject.
 pub const ORDEVAL_INDEPENDENT: u32 = 8;
+/// `flags`: rank in equal bins that never move. A push's worst case then stays short, and order and
+/// merging change no rank measure; but a model whose output crowds into a few bins gets
+/// `ORDEVAL_BINS_TOO_COARSE`.
+pub const ORDEVAL_FIXED_BINS: u32 = 16;
 
 /// What an evaluator keeps. Make one with an `ordeval_config_` function or an `ORDEVAL_CONFIG_`
 /// macro, then set any further fields. It is 64 bytes for good, and zero is each option's default.
@@ -29,16 +33,16 @@ pub struct ordeval_config {
     pub min: f32,
     /// The highest truth.
     pub max: f32,
-    /// The truth's levels, 2 to 4,096: `max - min + 1`, or the bins of a continuous scale. The rank
-    /// table takes 4 bytes for each pairing of a truth level with a prediction level.
+    /// The truth's levels, 2 to 4,096: `max - min + 1`, or the equal parts of a continuous scale.
+    /// The rank table grows with their square.
     pub levels: u32,
-    /// The bins that predictions are ranked in: a multiple of `levels`, up to 4,096, or 0 for as
-    /// many. More give tighter bounds on tau for a model with real-valued output.
+    /// The fewest bins to rank predictions in: from `levels` to 4,096, or 0 for the default. More
+    /// give tighter bounds on tau for a model with real-valued output.
     pub prediction_levels: u32,
     /// Score only this many of the latest samples, up to 2^24, or 0 for the whole stream.
     pub window: u32,
-    /// Any of `ORDEVAL_NO_RANKS`, `ORDEVAL_INTERVALS`, `ORDEVAL_WINDOW_TABLE` and
-    /// `ORDEVAL_INDEPENDENT`.
+    /// Any of `ORDEVAL_NO_RANKS`, `ORDEVAL_INTERVALS`, `ORDEVAL_WINDOW_TABLE`,
+    /// `ORDEVAL_INDEPENDENT` and `ORDEVAL_FIXED_BINS`.
     pub flags: u32,
     /// The model output that stands for `min`, such as -128 for int8. With both this and
     /// `output_high` zero, predictions are in the scale's own units.
@@ -109,7 +113,7 @@ pub extern "C" fn ordeval_config_ordinal(min: i32, max: i32) -> ordeval_config {
     Scale::ordinal(min, max).into()
 }
 
-/// Any value from `min` to `max`, cut into `levels` equal bins for rank and class measures.
+/// Any value from `min` to `max`, cut into `levels` equal levels for class measures.
 #[unsafe(no_mangle)]
 pub extern "C" fn ordeval_config_continuous(min: f32, max: f32, levels: u32) -> ordeval_config {
     Scale::continuous(min, max, levels).into()
@@ -139,14 +143,14 @@ pub extern "C" fn ordeval_config_bdi2() -> ordeval_config {
     Scale::BDI2.into()
 }
 
-/// Arousal or valence, -1 to 1, ranked in 64 bins.
+/// Arousal or valence, -1 to 1, in 64 levels.
 #[unsafe(no_mangle)]
 pub extern "C" fn ordeval_config_affect() -> ordeval_config {
     Scale::AFFECT.into()
 }
 
 /// Sets 2 to 9 severity bands from the rising values at which they start, the first being `min`.
-/// On a continuous scale, each start must be the edge of a bin.
+/// On a continuous scale, each start must be the edge of a level.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ordeval_config_set_bands(
     config: *mut ordeval_config,

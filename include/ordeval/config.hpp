@@ -63,11 +63,11 @@ struct Config : ordeval_config {
 
     /// The bytes of a `StaticEvaluator`, if the config is valid. `init` checks that.
     constexpr size_t size() const noexcept {
-        return ORDEVAL_SIZE(levels, prediction_levels, window, flags);
+        return ORDEVAL_SIZE_(kind == ORDEVAL_ORDINAL, levels, prediction_levels, window, flags);
     }
     /// The most bytes of a full snapshot, if the config is valid.
     constexpr size_t snapshot_max_size() const noexcept {
-        return ORDEVAL_SNAPSHOT_MAX_SIZE(levels, prediction_levels, window, flags);
+        return ORDEVAL_SAVED_(kind == ORDEVAL_ORDINAL, levels, prediction_levels, window, flags);
     }
 
   private:

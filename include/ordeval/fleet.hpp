@@ -100,7 +100,7 @@ template <class Storage> class BasicTotals {
 
 /// The bytes of `StaticTotals`, if the config is valid. `init` checks that.
 constexpr size_t totals_size(const Config &config) noexcept {
-    return ORDEVAL_TOTALS_SIZE(config.levels, config.prediction_levels, config.flags);
+    return ORDEVAL_TOTALS_(config.kind == ORDEVAL_ORDINAL, config.levels, config.prediction_levels, config.flags);
 }
 
 template <size_t bytes> using StaticTotals = BasicTotals<Static<bytes>>;

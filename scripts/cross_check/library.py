@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
-UNDEFINED = range(50, 58)
+UNDEFINED = (*range(50, 58), 60)
 
 
 class Config(ctypes.Structure):

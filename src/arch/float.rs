@@ -91,6 +91,17 @@ pub(crate) fn to_f64(value: i128) -> f64 {
     f64::from_bits(converted.to_bits() | u64::from(value < 0) << 63)
 }
 
+/// `f64::min` and `f64::max` would be calls to the C library on firmware.
+#[inline]
+pub(crate) fn smaller(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+#[inline]
+pub(crate) fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -14,8 +14,8 @@ pub(crate) const CELLS_PER_PUSH: usize = if cfg!(vectors) { 12 } else { 8 };
 pub const STRIP: usize = by_stack(8, 4);
 /// The classes whose mean costs are found together, for kappa's standard error.
 pub(crate) const CLASSES_TOGETHER: usize = by_stack(16, 1);
-/// The columns of a saved table that are totalled in one pass over its cells.
-pub(crate) const COLUMNS_CHECKED_TOGETHER: usize = by_stack(256, 16);
+/// The bins of a saved table that are totalled in one pass over its cells.
+pub(crate) const BINS_TALLIED_TOGETHER: usize = by_stack(256, 16);
 /// The longest part of an array whose inversions are counted pair by pair, and the lanes for that.
 pub(crate) const INVERSION_LEAF: usize = by_stack(128, 16);
 pub(crate) const INVERSION_LANES: usize = by_stack(64, 4);

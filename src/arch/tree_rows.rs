@@ -12,9 +12,9 @@ use fearless_simd::{i32x4, i32x8, i32x16, prelude::*};
 use super::tree_walk::{Shape, Updater, Walk};
 
 /// The largest tree that is updated here. Past it, walking is quicker.
-const ROWS: usize = 64;
-const COLUMNS: usize = 64;
-const ROW_BITS: usize = ROWS.ilog2() as usize;
+const ROWS: usize = 80;
+const COLUMNS: usize = 80;
+const BITS: usize = 7;
 
 /// The index of the node that a bit of a level names.
 const fn named_by(level: usize, bit: usize) -> usize {
@@ -33,7 +33,7 @@ const fn holds(level: usize, bit: usize) -> i8 {
 }
 
 /// What a column does to each node of an axis that is long enough to have them all.
-#[repr(C, align(128))]
+#[repr(C, align(32))]
 struct Column {
     weights: [i8; COLUMNS],
     holds: [i8; COLUMNS],
@@ -43,11 +43,13 @@ struct Column {
 static COLUMN_LEVELS: [[Column; 2]; COLUMNS] = {
     const EMPTY: Column = Column { weights: [0; COLUMNS], holds: [0; COLUMNS] };
     let (mut levels, mut step) = ([const { [EMPTY; 2] }; COLUMNS], 0);
-    while step < 2 * COLUMNS * COLUMNS.ilog2() as usize {
+    while step < 2 * COLUMNS * BITS {
         let (last, level, bit) = (step % 2, step / 2 % COLUMNS, step / 2 / COLUMNS);
         let (entry, node) = (&mut levels[level][last], named_by(level, bit));
-        (entry.weights[node], entry.holds[node]) =
-            (weight(level, bit, last == 1), holds(level, bit));
+        if node < COLUMNS {
+            (entry.weights[node], entry.holds[node]) =
+                (weight(level, bit, last == 1), holds(level, bit));
+        }
         step += 1;
     }
     levels
@@ -88,7 +90,7 @@ struct Row {
 /// At twice the level, and one more if it is the axis's last.
 static ROW_LEVELS: [Row; 2 * ROWS] = {
     let (mut levels, mut step) = ([const { Row { weights: [0; 8], holds: [-1; 8] } }; 2 * ROWS], 0);
-    while step < 2 * ROWS * ROW_BITS {
+    while step < 2 * ROWS * BITS {
         let (last, level, bit) = (step % 2, step / 2 % ROWS, step / 2 / ROWS);
         let entry = &mut levels[2 * level + last];
         entry.weights[0] = last as i32 - 1;
@@ -105,7 +107,7 @@ static ROW_LEVELS: [Row; 2 * ROWS] = {
 struct Path {
     /// The nodes that the bits name. One that is past the end of the axis has no weight, and the
     /// whole-axis node stands in for it.
-    nodes: [u8; ROW_BITS],
+    nodes: [u8; BITS],
     /// Its place in [`ROW_LEVELS`].
     level: u8,
 }
@@ -113,8 +115,8 @@ struct Path {
 /// By the axis's last row, and then the row. Looking up is quicker than working out, and only the
 /// paths that are used reach the cache.
 static PATHS: [[Path; ROWS]; ROWS] = {
-    let (mut paths, mut step) = ([[Path { nodes: [0; ROW_BITS], level: 0 }; ROWS]; ROWS], 0);
-    while step < ROWS * ROWS * ROW_BITS {
+    let (mut paths, mut step) = ([[Path { nodes: [0; BITS], level: 0 }; ROWS]; ROWS], 0);
+    while step < ROWS * ROWS * BITS {
         let (last, row, bit) = (step % ROWS, step / ROWS % ROWS, step / ROWS / ROWS);
         let (path, node) = (&mut paths[last][row], named_by(row, bit));
         path.nodes[bit] = if node < last { node } else { last } as u8;
@@ -158,9 +160,11 @@ impl<S: Simd> Updater for S {
         match (stride, rows) {
             (8, ..=8) => visit!(4, 8),
             (25, ..=32) => visit!(6, 25),
-            (64, ..=ROWS) => visit!(7, 64),
-            (..=COLUMNS, ..=32) => visit!(6, stride),
-            (..=COLUMNS, ..=ROWS) => visit!(7, stride),
+            (25, ..=64) => visit!(7, 25),
+            (64, ..=64) => visit!(7, 64),
+            (80, ..=ROWS) => visit!(8, 80),
+            (..=COLUMNS, ..=64) => visit!(7, stride),
+            (..=COLUMNS, ..=ROWS) => visit!(8, stride),
             _ => Walk.update(cells, row, column, shape, change),
         }
     }
@@ -245,7 +249,7 @@ unsafe fn visit<S: Simd, const VISITS: usize>(
         let load = |lanes| i32x8::load_array_ref(simd, lanes);
         return strip!(i32x8, 8, 0, load(weights), load(holds)).reduce_sum();
     }
-    // A column's low four bits name nodes in its own 16. The others name nodes 15, 31 and 47.
+    // A column's low four bits name nodes in its own 16. The others name the last node of a 16.
     if stride == 25 {
         wide = strip!(i32x16, 16, (column & 16) / 2, has_whole = false);
     } else if stride == 64 && columns == 64 {
@@ -255,6 +259,15 @@ unsafe fn visit<S: Simd, const VISITS: usize>(
         wide = strip!(i32x16, 16, column & 48, has_whole = true);
         let others =
             strip!(i32x4, 4, first, has_whole = false) + strip!(i32x4, 4, second, has_whole = true);
+        narrow = others.combine(i32x4::splat(simd, 0));
+    } else if stride == 80 && columns == 80 {
+        const OTHERS: [[usize; 3]; 5] =
+            [[28, 60, 76], [12, 60, 76], [28, 60, 76], [28, 44, 76], [12, 28, 60]];
+        wide = strip!(i32x16, 16, column & 112, has_whole = true);
+        let mut others = i32x4::splat(simd, 0);
+        for first in OTHERS[column / 16 % 5] {
+            others += strip!(i32x4, 4, first, has_whole = true);
+        }
         narrow = others.combine(i32x4::splat(simd, 0));
     } else {
         let mut first = 0;

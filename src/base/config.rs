@@ -11,7 +11,7 @@ use crate::{Result, Scale, Status};
 ///
 /// const EVERYTHING: Config = Config::new(Scale::PHQ8);
 /// const SMALLEST: Config = EVERYTHING.without_ranks();
-/// assert!(SMALLEST.size() < 400 && EVERYTHING.size() <= 3584);
+/// assert!(SMALLEST.size() < 400 && EVERYTHING.size() <= 6656);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
@@ -29,6 +29,7 @@ impl Config {
     const INTERVALS: u32 = 2;
     const WINDOW_TABLE: u32 = 4;
     const INDEPENDENT: u32 = 8;
+    pub(crate) const FIXED_BINS: u32 = 16;
     const ANY_INTERVALS: u32 = Self::INTERVALS | Self::INDEPENDENT;
 
     /// Every measure over the whole stream, without intervals.
@@ -59,6 +60,13 @@ impl Config {
     /// Ranks a window in the binned table, whose cost does not grow with the window's length.
     pub const fn with_window_table(self) -> Self {
         self.with_flags(Self::WINDOW_TABLE)
+    }
+
+    /// Ranks in equal bins that never move. A push's worst case then stays short, and order and
+    /// merging change no rank measure. The price is [`Status::BinsTooCoarse`] for a model whose
+    /// output crowds into a few bins.
+    pub const fn with_fixed_bins(self) -> Self {
+        self.with_flags(Self::FIXED_BINS)
     }
 
     /// Adds flags by the numbers that they have in C.
@@ -106,9 +114,14 @@ impl Config {
         self.has_ranks() && (!self.has_window() || self.flags & Self::WINDOW_TABLE != 0)
     }
 
+    /// Whether the table's bins follow the values.
+    pub const fn has_moving_bins(&self) -> bool {
+        self.has_table() && self.flags & Self::FIXED_BINS == 0
+    }
+
     /// Checks the scale, the window and the flags.
     pub const fn check(&self) -> Result<()> {
-        let known = Self::NO_RANKS | Self::ANY_INTERVALS | Self::WINDOW_TABLE;
+        let known = Self::NO_RANKS | Self::ANY_INTERVALS | Self::WINDOW_TABLE | Self::FIXED_BINS;
         if self.flags & !known != 0 || self.window > Self::MAX_WINDOW {
             Err(Status::InvalidConfig)
         } else if (self.window != 0) != self.has_window()

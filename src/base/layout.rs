@@ -6,20 +6,63 @@ use core::ops::Range;
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use crate::Config;
+use crate::{Config, Scale};
 
 pub(crate) const HEADER_WORDS: usize = 30;
-pub(crate) const TABLE_HEAD_WORDS: usize = 5;
+pub(crate) const TABLE_HEAD_WORDS: usize = 6;
+pub(crate) const GRID_HEAD_WORDS: usize = 4;
 pub(crate) const LEVEL_WORDS: usize = 3;
 pub(crate) const WINDOW_HEAD_WORDS: usize = 1;
 pub(crate) const RANKS_HEAD_WORDS: usize = 4;
 pub(crate) const CLASS_WORDS: usize = 4;
 pub(crate) const BLOCKS_WORDS: usize = 145;
 
-/// The 4-byte cells in a row of the tree: whole vectors of 8, or those and one cell more, so that
+/// The cells in a line of the tree: whole vectors of 8, or those and one cell more, so that
 /// PHQ-8's 25 levels waste none.
 pub(crate) const fn row_stride(columns: u32) -> u32 {
     if columns % 8 == 1 { columns } else { columns.div_ceil(8) * 8 }
+}
+
+/// The bins on each axis of a table: the truth's, and then the predictions'.
+#[derive(Clone, Copy)]
+pub(crate) struct TableShape {
+    pub bins: [u32; 2],
+    /// As many again on an axis whose bins move, and otherwise none.
+    pub spans: [u32; 2],
+}
+
+impl TableShape {
+    /// A moving axis has a bin for each level and so many more, to follow the values with.
+    const SPARE_BINS: u32 = 16;
+    /// With fewer, too many pairs would share a bin however they lay.
+    const FEWEST_MOVING_BINS: u32 = 41;
+
+    pub const fn new(scale: &Scale, bins_move: bool) -> Self {
+        const fn larger(a: u32, b: u32) -> u32 {
+            if a > b { a } else { b }
+        }
+        let (levels, asked) = (scale.levels(), scale.prediction_levels());
+        if !bins_move {
+            return Self { bins: [levels, asked - asked % larger(levels, 1)], spans: [0; 2] };
+        }
+        let moving = larger(levels + Self::SPARE_BINS, Self::FEWEST_MOVING_BINS);
+        let columns = larger(moving, asked);
+        match scale.is_ordinal() {
+            true => Self { bins: [levels, columns], spans: [0, columns] },
+            false => Self { bins: [moving, columns], spans: [moving, columns] },
+        }
+    }
+
+    pub const fn of(config: &Config) -> Self {
+        Self::new(config.scale(), config.has_moving_bins())
+    }
+
+    /// The words of a grid whose counts take 4 or 8 bytes.
+    pub const fn grid_words(&self, count_bytes: u32) -> u32 {
+        let (bins, spans) = (self.bins[0] + self.bins[1], self.spans[0] + self.spans[1]);
+        let counts = 2 * bins + 4 * spans + self.bins[1] * row_stride(self.bins[0]);
+        GRID_HEAD_WORDS as u32 + (counts * count_bytes).div_ceil(8)
+    }
 }
 
 /// A window's slots: its length, rounded up to whole vectors. Each takes a word for its sample,
@@ -45,12 +88,11 @@ impl Layout {
         const fn only_if(present: bool, words: u32) -> u32 {
             if present { words } else { 0 }
         }
-        let (rows, columns) = (config.scale().levels(), config.scale().prediction_levels());
+        let rows = config.scale().levels();
         let slots = window_slots(config.window());
-        // Each column's sum of signs comes before the tree.
         let table = TABLE_HEAD_WORDS as u32
             + LEVEL_WORDS as u32 * rows
-            + (columns + rows * row_stride(columns)).div_ceil(2);
+            + TableShape::of(config).grid_words(4);
         let ranks = RANKS_HEAD_WORDS as u32 + CLASS_WORDS as u32 * rows + slots;
 
         let table_end = only_if(config.has_table(), table);

@@ -4,14 +4,14 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::{Bands, Result, Status};
 
-/// A bounded scale: ordinal, with integer levels, or continuous and cut into bins for ranking.
+/// A bounded scale: ordinal, with integer levels, or continuous and cut into equal levels.
 ///
 /// A scale is checked when it is used; [`Scale::check`] does so early.
 ///
 /// ```
 /// use ordeval::Scale;
 ///
-/// // PHQ-8 truth against a regressor: rank its output in quarters of a point.
+/// // PHQ-8 truth against a regressor: rank its output in 100 bins.
 /// let depression = Scale::PHQ8.with_prediction_levels(100);
 /// // Arousal from a quantised model.
 /// let arousal = Scale::AFFECT.with_output_range(-128.0, 127.0);
@@ -41,7 +41,7 @@ impl Scale {
     pub const BDI: Self = Self::ordinal(0, 63).banded(Bands::BDI);
     /// BDI-II totals, 0..=63, in the bands of its manual.
     pub const BDI2: Self = Self::ordinal(0, 63).banded(Bands::BDI2);
-    /// Arousal or valence, -1..=1, ranked in 64 bins.
+    /// Arousal or valence, -1..=1, in 64 levels.
     pub const AFFECT: Self = Self::continuous(-1.0, 1.0, 64);
 
     /// The integers from `min` to `max`, each below 2^24 in magnitude.
@@ -50,7 +50,7 @@ impl Scale {
         Self { ordinal: 1, ..Self::continuous(min as f32, max as f32, levels) }
     }
 
-    /// Any value from `min` to `max`, cut into `levels` equal bins for rank and class measures.
+    /// Any value from `min` to `max`, cut into `levels` equal levels for class measures.
     pub const fn continuous(min: f32, max: f32, levels: u32) -> Self {
         Self {
             ordinal: 0,
@@ -65,7 +65,8 @@ impl Scale {
         }
     }
 
-    /// Ranks predictions in `levels` bins, a multiple of the truth's. Zero means as many.
+    /// Ranks predictions in at least so many bins, and no fewer than the truth's levels. Zero asks
+    /// for the default. More bins tighten the bounds on tau.
     pub const fn with_prediction_levels(self, levels: u32) -> Self {
         Self { prediction_levels: if levels == 0 { self.levels } else { levels }, ..self }
     }
@@ -114,7 +115,7 @@ impl Scale {
         self.levels
     }
 
-    /// The number of bins that predictions are ranked in.
+    /// The fewest bins that predictions are ranked in.
     pub const fn prediction_levels(&self) -> u32 {
         self.prediction_levels
     }
@@ -166,8 +167,7 @@ impl Scale {
                     & (self.max.abs().to_bits() < EXACT_INTEGERS))
             && levels >= 2
             && finer >= levels
-            && finer <= Self::MAX_LEVELS
-            && finer % levels == 0;
+            && finer <= Self::MAX_LEVELS;
         if valid { self.bands.check(levels) } else { Err(Status::InvalidConfig) }
     }
 }

@@ -88,7 +88,7 @@ pub enum Status {
     TooFewEffectiveSamples = 56,
     /// Undefined: no pair of samples differs in both truth and prediction level.
     NoOrderedPairs = 57,
-    /// Undefined: the values vary, but all share one bin, which hides their order.
+    /// Undefined: the bins hide too much of the order for an estimate within about 0.05.
     BinsTooCoarse = 60,
     /// The result is too large for a double, or too small to tell from zero.
     Unrepresentable = 58,
@@ -188,7 +188,7 @@ impl Status {
             Self::EmptyClass => c"class is empty",
             Self::ChanceIsPerfect => c"a constant scores perfectly",
             Self::TooFewEffectiveSamples => c"too few effective samples",
-            Self::BinsTooCoarse => c"all values share one bin; use more levels",
+            Self::BinsTooCoarse => c"the bins hide too much of the order",
             Self::NoOrderedPairs => c"no pair differs in both truth and prediction",
             Self::Unrepresentable => c"result does not fit in a double",
             Self::SnapshotDamaged => c"snapshot is damaged",

@@ -1,9 +1,8 @@
-//! The values, in steps, that a scale admits and that each bin of its table holds.
+//! The values, in steps, that a scale admits and that each level or equal bin holds.
 
-use super::fixed::REACH;
-use super::intake::Intake;
-use super::levels::{LevelFinder, RATE_BITS};
-use crate::Scale;
+use super::intake::{Intake, REACH};
+use super::place::{LevelFinder, RATE_BITS};
+use crate::measure::counts::Side;
 
 /// A range of steps, ends included.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,6 +14,10 @@ pub(crate) struct Extent {
 impl Extent {
     pub fn point(steps: i32) -> Self {
         Self { low: steps, high: steps }
+    }
+
+    pub fn middle(self) -> i32 {
+        self.low.wrapping_add_unsigned(self.high.abs_diff(self.low) / 2)
     }
 
     /// The range of `self - other`.
@@ -29,68 +32,48 @@ impl Extent {
 }
 
 /// The inverse of [`Intake`] and [`LevelFinder`]: what a sample can have been.
-pub(crate) struct Extents {
-    pub intake: Intake,
-    levels: LevelFinder,
-    pub rows: u32,
-    pub columns: u32,
+#[derive(Clone, Copy)]
+pub(crate) struct Extents<'a> {
+    pub intake: &'a Intake,
+    pub finder: &'a LevelFinder,
+    pub levels: u32,
 }
 
-impl Extents {
-    pub fn new(scale: &Scale) -> Self {
-        let intake = Intake::new(scale);
-        let levels = LevelFinder::new(scale, &intake);
-        Self { intake, levels, rows: scale.levels(), columns: scale.prediction_levels() }
+impl Extents<'_> {
+    pub fn whole(&self, side: Side) -> Extent {
+        let (span, reach) = (self.intake.ruler.span, if side == Side::Truth { 0 } else { REACH });
+        Extent { low: -reach * span, high: (reach + 1) * span }
     }
 
-    pub fn is_ordinal(&self) -> bool {
-        self.levels.is_ordinal()
+    /// An ordinal level itself.
+    pub fn point(&self, level: u32) -> Extent {
+        Extent::point(level as i32 * 2 * self.finder.lift)
     }
 
-    pub fn truth(&self) -> Extent {
-        Extent { low: 0, high: self.intake.grid.span }
+    /// The values that are nearest to a level.
+    pub fn level(&self, side: Side, level: u32) -> Extent {
+        self.cut(side, level, self.levels, self.finder.row_rate)
     }
 
-    pub fn prediction(&self) -> Extent {
-        let span = self.intake.grid.span;
-        Extent { low: -REACH * span, high: (REACH + 1) * span }
+    /// The values in one of an axis's `bins`, if those are equal.
+    pub fn equal_bin(&self, side: Side, index: u32, bins: u32) -> Extent {
+        let rate = if side == Side::Truth { self.finder.row_rate } else { self.finder.column_rate };
+        self.cut(side, index, bins, rate)
     }
 
-    pub fn row(&self, row: u32) -> Extent {
-        if self.is_ordinal() {
-            Extent::point(self.level_steps(row))
-        } else {
-            self.bin(row, self.rows, self.levels.row_rate, self.truth())
+    /// The first and last bins reach to the ends of the whole.
+    #[inline(never)]
+    fn cut(&self, side: Side, index: u32, bins: u32, rate: u32) -> Extent {
+        if side == Side::Truth && self.finder.is_ordinal() {
+            return self.point(index);
         }
-    }
-
-    pub fn column(&self, column: u32) -> Extent {
-        self.bin(column, self.columns, self.levels.column_rate, self.prediction())
-    }
-
-    /// The ordinal level that lies in a column, if one does.
-    pub fn level_in(&self, column: u32) -> Option<Extent> {
-        if !self.is_ordinal() || self.rows == self.columns {
-            return self.is_ordinal().then(|| self.row(column));
-        }
-        let steps = self.level_steps((column * self.rows).checked_div(self.columns)?);
-        let Extent { low, high } = self.column(column);
-        (low <= steps && steps <= high).then_some(Extent::point(steps))
-    }
-
-    fn level_steps(&self, level: u32) -> i32 {
-        level as i32 * 2 * self.levels.lift
-    }
-
-    /// The first and last bins reach to the ends of `whole`.
-    fn bin(&self, index: u32, bins: u32, rate: u32, whole: Extent) -> Extent {
         let start = |index: u32| {
-            let position = (u64::from(index) << RATE_BITS).div_ceil(u64::from(rate).max(1));
-            position as i32 - self.levels.lift
+            (u64::from(index) << RATE_BITS).div_ceil(u64::from(rate).max(1)) as i32
+                - self.finder.lift
         };
         Extent {
-            low: if index == 0 { whole.low } else { start(index) },
-            high: if index + 1 == bins { whole.high } else { start(index + 1) - 1 },
+            low: if index == 0 { self.whole(side).low } else { start(index) },
+            high: if index + 1 >= bins { self.whole(side).high } else { start(index + 1) - 1 },
         }
     }
 }

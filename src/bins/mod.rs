@@ -1,11 +1,13 @@
 //! A value's fixed-point form, its level and its bin.
 
+pub(crate) mod axis;
+pub(crate) mod count;
 mod extent;
-mod fixed;
 mod intake;
-mod levels;
+mod keys;
+mod place;
 
 pub(crate) use extent::{Extent, Extents};
-pub(crate) use fixed::{key_value, order_key};
 pub(crate) use intake::{Intake, Sample};
-pub(crate) use levels::{LevelFinder, Place};
+pub(crate) use keys::{key_value, order_key};
+pub(crate) use place::{Entry, LevelFinder};

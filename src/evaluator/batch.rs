@@ -8,11 +8,11 @@ use super::push::outcome;
 use super::{Evaluator, Header};
 use crate::arch::sizes::{CELLS_PER_PUSH, FEWEST_FOR_RUNS, RUN};
 use crate::arch::widest;
+use crate::bins::{Entry, Extents};
 use crate::state::level_tally::LevelTally;
 use crate::state::run::Run;
 use crate::state::sums::Sums;
-use crate::state::table::open::OpenTable;
-use crate::state::table::view::{Entry, TableMut};
+use crate::state::table::rank_table::RankTableMut;
 use crate::state::window::afresh::{classify_afresh, rank_by_slot};
 use crate::state::window::ranks::RanksMut;
 use crate::{Counters, Result, Status};
@@ -26,7 +26,7 @@ impl Evaluator {
     ///
     /// ```
     /// # use ordeval::{Config, Memory, Scale};
-    /// # let mut memory = Memory::<4096>::new();
+    /// # let mut memory = Memory::<8192>::new();
     /// let evaluator = memory.init(&Config::new(Scale::PHQ8))?;
     /// let batch = evaluator.push_many(&[3u8, 12, 20], &[4.5, f32::NAN, 17.0])?;
     /// assert_eq!((evaluator.count(), batch.bad_predictions), (2, 1));
@@ -76,7 +76,7 @@ impl Evaluator {
     }
 
     fn add_within_block(&mut self, batch: Batch<'_>) {
-        let cells = self.table().map_or(0, |table| table.tree.cells.len());
+        let cells = self.table().map_or(0, |table| table.grid.cells.len());
         if batch.len() < FEWEST_FOR_RUNS + cells / CELLS_PER_PUSH {
             return self.push_each(batch);
         }
@@ -91,28 +91,33 @@ impl Evaluator {
 
     #[inline(never)]
     fn add_by_runs(&mut self, batch: Batch<'_>) {
-        let Self { header, cells } = self;
-        let mut table =
-            cells.get_mut(header.layout.table()).and_then(TableMut::new).map(OpenTable::new);
-        match &mut table {
-            Some(table) if cfg!(large_stack) && LevelTally::suits(&header.intake, batch.len()) => {
-                header.add_tallied(batch, table);
-            }
-            table => {
-                let run = &mut Run::new();
-                batch.for_each_run(|truth, prediction| {
-                    header.add_run(run, truth, prediction, table.as_mut())
-                });
-            }
-        }
-        if let Some(table) = table {
-            table.close(header.sums.count);
-        }
+        let Self { header: Header { sums, counters, intake, finder, layout, config, .. }, cells } =
+            self;
+        let extents = Extents { intake, finder, levels: config.scale().levels() };
+        let table =
+            cells.get_mut(layout.table()).and_then(|words| RankTableMut::new(words, extents));
+        let mut sink = Sink { sums, counters, extents, table, run: Run::new() };
+        sink.table.iter_mut().for_each(|table| table.grid.open());
+        let has_level_lines =
+            sink.table.as_ref().is_some_and(|table| table.grid.head.has_level_lines());
+        let rest = match cfg!(large_stack)
+            && has_level_lines
+            && LevelTally::suits(extents.intake, batch.len())
+        {
+            true => sink.add_levels(batch),
+            false => batch,
+        };
+        rest.for_each_run(|truth, prediction| sink.add_run(truth, prediction));
+        sink.table.iter_mut().for_each(RankTableMut::close);
     }
 
     /// Samples that the same batch would push out of the window again are only counted.
     #[inline(never)]
     fn slide_batch(&mut self, batch: Batch<'_>) {
+        // Where the bins lie depends on every sample that has passed.
+        if self.config().has_moving_bins() {
+            return self.push_each(batch);
+        }
         let (passing, staying) = batch.split_at(self.passing_samples(batch));
         let counted = self.count_unusual(passing);
         self.header.counters.merge(&counted);
@@ -131,7 +136,8 @@ impl Evaluator {
         let Some((header, mut window, ranks)) = self.window_and_ranks() else { return };
         let (run, [mut truths, mut predictions]) = (&mut Run::new(), [[0.0; RUN]; 2]);
         batch.for_each_run(|truth, prediction| {
-            header.add_run(run, truth, prediction, None);
+            header.counters.merge(&run.fill(&header.intake, truth, prediction));
+            header.sums.merge(&run.sums());
             let entering = (run.kept(truth, &mut truths), run.kept(prediction, &mut predictions));
             let (truth, prediction) = window.exchange_run(entering.0, entering.1);
             run.fill(&header.intake, truth, prediction);
@@ -139,7 +145,7 @@ impl Evaluator {
         });
         let levels = header.config.scale().levels();
         if let Some(mut classes) = RanksMut::new(ranks, levels) {
-            classify_afresh(&window, &mut classes, &header.intake, &header.levels);
+            classify_afresh(&window, &mut classes, &header.intake, &header.finder);
             rank_by_slot(window, ranks, levels);
         }
     }
@@ -175,37 +181,49 @@ impl Evaluator {
     }
 }
 
-impl Header {
-    /// Adds the good samples, and counts the others. `run` is left holding them.
+/// The parts of a whole-stream evaluator that a batch goes into. Its table is open.
+struct Sink<'a> {
+    sums: &'a mut Sums,
+    counters: &'a mut Counters,
+    extents: Extents<'a>,
+    table: Option<RankTableMut<'a>>,
+    run: Run,
+}
+
+impl Sink<'_> {
+    /// Adds the good samples, and counts the others.
     #[inline(never)]
-    fn add_run(
-        &mut self,
-        run: &mut Run,
-        truth: &[f32],
-        prediction: &[f32],
-        table: Option<&mut OpenTable<'_>>,
-    ) {
-        self.counters.merge(&run.fill(&self.intake, truth, prediction));
-        self.sums.merge(&run.sums());
-        if let Some(table) = table {
-            table.change(run.entries(self.levels), 1);
+    fn add_run(&mut self, truth: &[f32], prediction: &[f32]) {
+        let (Extents { intake, finder, .. }, before) = (self.extents, self.sums.count);
+        self.counters.merge(&self.run.fill(intake, truth, prediction));
+        self.sums.merge(&self.run.sums());
+        if let Some(table) = &mut self.table {
+            for (total, entry) in (before + 1..).zip(self.run.entries(*intake, *finder)) {
+                table.add_open(&entry, total);
+            }
         }
     }
 
+    /// Adds the runs that hold nothing but levels, and gives the batch from the first that does not.
     #[inline(never)]
-    fn add_tallied(&mut self, batch: Batch<'_>, table: &mut OpenTable<'_>) {
-        let (tally, run) = (&mut LevelTally::new(&self.intake), &mut Run::new());
-        batch.for_each_run(|truth, prediction| {
-            if !widest(
-                #[inline(always)]
-                || tally.add(truth, prediction),
-            ) {
-                self.add_run(run, truth, prediction, Some(table));
-            }
-        });
+    fn add_levels<'b>(&mut self, batch: Batch<'b>) -> Batch<'b> {
+        let (tally, mut taken, mut goes_on) = (&mut LevelTally::new(self.extents.intake), 0, true);
+        while goes_on && taken < batch.len() {
+            batch.split_at(taken).1.split_at(8 * RUN).0.for_each_run(|truth, prediction| {
+                goes_on = goes_on
+                    && widest(
+                        #[inline(always)]
+                        || tally.add(truth, prediction),
+                    );
+                taken += if goes_on { truth.len() } else { 0 };
+            });
+        }
         for (sample, times) in tally.samples() {
             self.sums.merge(&Sums::repeating(sample, times));
-            table.add_repeated(Entry::new(&self.levels, sample, || true), times);
+            if let Some(table) = &mut self.table {
+                table.add_repeated(&Entry::of_levels(self.extents.intake, sample), times);
+            }
         }
+        batch.split_at(taken).1
     }
 }

@@ -23,9 +23,10 @@ impl Evaluator {
     /// Adds another evaluator's samples and counters, as if they had been pushed here.
     ///
     /// The scales must be [alike](crate::Scale::is_like), and `other` must keep ranks and
-    /// intervals if this evaluator does. It may be a window; this evaluator may not.
+    /// intervals if this evaluator does, and fixed bins if it has several to a level. It may be a
+    /// window; this evaluator may not.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
-        self.check_merge(other.config(), other.count())?;
+        self.check_merge(other.config(), other.count(), other.config().has_moving_bins())?;
         if let Some(window) = other.window() {
             self.merge_window(window, other.header.sums.count);
         } else {
@@ -39,16 +40,20 @@ impl Evaluator {
 
     /// Whether `count` samples kept under `other` can be merged into this evaluator.
     #[inline(never)]
-    pub(crate) fn check_merge(&self, other: &Config, count: u64) -> Result<()> {
+    pub(crate) fn check_merge(&self, other: &Config, count: u64, bins_moved: bool) -> Result<()> {
         let config = self.config();
         let lacks = |kept: fn(&Config) -> bool| kept(config) && !kept(other) && !other.has_window();
         // Only ranks depend on the prediction levels.
         let columns = if config.has_ranks() { config } else { other }.scale().prediction_levels();
+        // A moving bin lies within a level, but not within a finer bin that is fixed.
+        let is_finer = config.scale().prediction_levels() >= 2 * config.scale().levels();
+        let has_fixed_bins = config.has_table() && !config.has_moving_bins();
+        let cannot_place = has_fixed_bins && is_finer && bins_moved && !other.has_window();
         if config.has_window() {
             Err(Status::MergeIntoWindow)
         } else if !config.scale().with_prediction_levels(columns).is_like(other.scale()) {
             Err(Status::UnlikeScales)
-        } else if lacks(Config::has_ranks) || lacks(Config::has_intervals) {
+        } else if lacks(Config::has_ranks) || lacks(Config::has_intervals) || cannot_place {
             Err(Status::NotKept)
         } else if count > u64::from(self.room()) {
             Err(Status::Full)
@@ -101,10 +106,15 @@ impl Evaluator {
 
     #[inline(never)]
     fn add_totals(&mut self, other: &Self) {
+        let own = self.count();
         self.header.sums.merge(&other.header.sums);
-        let count = self.header.sums.count;
-        if let (Some(table), Some(theirs)) = (self.table_mut(), other.table()) {
-            table.merge::<1>(&theirs, count);
+        if let (Some(mut table), Some(theirs)) = (self.table_mut(), other.table()) {
+            table
+                .levels
+                .iter_mut()
+                .zip(theirs.levels)
+                .for_each(|(level, other)| level.merge(other));
+            table.merge(&theirs.grid, own);
         }
     }
 

@@ -3,7 +3,6 @@
 mod batch;
 mod blocks;
 mod column;
-mod difference;
 mod interval;
 mod kendall;
 mod measures;
@@ -20,11 +19,11 @@ pub use column::{Column, Number};
 pub use memory::Memory;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use crate::base::layout::{HEADER_WORDS, Layout};
+use crate::base::layout::{HEADER_WORDS, Layout, TableShape};
 use crate::base::marked;
-use crate::bins::{Intake, LevelFinder};
+use crate::bins::{Extents, Intake, LevelFinder};
 use crate::state::sums::Sums;
-use crate::state::table::view::{TableMut, TableRef};
+use crate::state::table::rank_table::{RankTable, RankTableMut};
 use crate::state::window::ring::WindowMut;
 use crate::{Config, Counters, Result};
 
@@ -41,7 +40,7 @@ struct Header {
     /// "full", "has a window", "ends a block" and "the scale is not direct".
     short_path_until: u32,
     intake: Intake,
-    levels: LevelFinder,
+    finder: LevelFinder,
     layout: Layout,
     config: Config,
     /// Likewise for a sample whose prediction is an integer.
@@ -51,9 +50,18 @@ struct Header {
 
 const _: () = assert!(size_of::<Header>() == 8 * HEADER_WORDS);
 
+impl Header {
+    #[inline(always)]
+    fn extents(&self) -> Extents<'_> {
+        Extents { intake: &self.intake, finder: &self.finder, levels: self.config.scale().levels() }
+    }
+}
+
 /// Scores predictions against truth one sample at a time, in the caller's memory.
 ///
-/// Sums are exact integers, so order, batching, merging and the CPU change no bit of a result.
+/// Batching and the CPU change no bit of a result. Nor do order and merging, but for the rank
+/// measures of [binned](Self::binning) values.
+///
 /// The type is unsized, like `str`, and holds no pointers: its memory can be moved or copied.
 ///
 /// ```
@@ -98,7 +106,7 @@ impl Evaluator {
         (header.magic, header.cells) = (MAGIC, layout.cells() as u32);
         (header.config, header.layout) = (*config, layout);
         header.intake = Intake::new(config.scale());
-        header.levels = LevelFinder::new(config.scale(), &header.intake);
+        header.finder = LevelFinder::new(config.scale(), &header.intake);
         evaluator.reset();
         Ok(evaluator)
     }
@@ -129,8 +137,7 @@ impl Evaluator {
         (header.sums, header.counters) = Default::default();
         self.cells.fill(0);
         if let Some(words) = self.cells.get_mut(header.layout.table()) {
-            let scale = header.config.scale();
-            TableMut::init(words, scale.levels(), scale.prediction_levels());
+            RankTableMut::init(words, TableShape::of(&header.config), header.extents());
         }
         if let Some(words) = self.cells.get_mut(header.layout.window()) {
             WindowMut::init(words, header.config.window());
@@ -145,13 +152,13 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    pub(crate) fn table(&self) -> Option<TableRef<'_>> {
-        TableRef::new(self.cells.get(self.header.layout.table())?)
+    pub(crate) fn table(&self) -> Option<RankTable<'_>> {
+        RankTable::new(self.cells.get(self.header.layout.table())?, self.header.extents())
     }
 
     #[inline(always)]
-    pub(crate) fn table_mut(&mut self) -> Option<TableMut<'_>> {
-        TableMut::new(self.cells.get_mut(self.header.layout.table())?)
+    pub(crate) fn table_mut(&mut self) -> Option<RankTableMut<'_>> {
+        RankTableMut::new(self.cells.get_mut(self.header.layout.table())?, self.header.extents())
     }
 }
 

@@ -3,9 +3,11 @@
 use super::Evaluator;
 use crate::arch::dispatched;
 use crate::arch::tree_walk::Updater;
-use crate::bins::Sample;
+use crate::bins::{Entry, Sample};
 use crate::state::sums::Sums;
-use crate::state::table::view::{Entry, TableMut};
+use crate::state::table::moves::Splitting;
+use crate::state::table::rank_table::RankTableMut;
+use crate::state::window::ring::{Keys, WindowRef};
 use crate::{Result, Status, Taken};
 
 impl Evaluator {
@@ -16,7 +18,7 @@ impl Evaluator {
     ///
     /// ```
     /// # use ordeval::{Config, Memory, Scale, Status, Taken};
-    /// # let mut memory = Memory::<4096>::new();
+    /// # let mut memory = Memory::<8192>::new();
     /// let evaluator = memory.init(&Config::new(Scale::PHQ8))?;
     /// assert_eq!(evaluator.push(7.0, 8.4), Ok(Taken::AtFaceValue));
     /// assert_eq!(evaluator.push(7.0, 1e9), Ok(Taken::Wild));
@@ -33,7 +35,7 @@ impl Evaluator {
     ///
     /// ```
     /// # use ordeval::{Config, Memory, Scale};
-    /// # let mut memory = Memory::<4096>::new();
+    /// # let mut memory = Memory::<8192>::new();
     /// // An int8 model, whose outputs from -128 to 127 stand for 0 to 24.
     /// let evaluator = memory.init(&Config::new(Scale::PHQ8.with_output_range(-128.0, 127.0)))?;
     /// evaluator.push_integers(21, 127)?;
@@ -147,11 +149,43 @@ impl Evaluator {
 
     #[inline(always)]
     fn change_table(&mut self, kernel: impl Updater, sample: Sample, prediction: f32, change: i32) {
-        let Self { header, cells } = self;
-        if let Some(table) = cells.get_mut(header.layout.table()).and_then(TableMut::new) {
-            let is_exact = || header.intake.is_exact::<true, false>(prediction);
-            table.change(kernel, Entry::new(&header.levels, sample, is_exact), change);
+        let entry = Entry::new(&self.header.intake, &self.header.finder, sample, prediction);
+        let Some(table) = self.table() else { return };
+        let bins = match table.grid.bins_of(&entry, change > 0) {
+            Some(bins) => bins,
+            None if change > 0 => self.move_bins(sample, prediction),
+            None => return,
+        };
+        if let Some(table) = self.table_mut() {
+            table.change(kernel, &entry, bins, change);
         }
+    }
+
+    /// Gives the bins for a sample that is in the sums and any window, but not yet in the table.
+    #[cold]
+    #[inline(never)]
+    fn move_bins(&mut self, sample: Sample, prediction: f32) -> [usize; 2] {
+        let (header, cells) = (&self.header, &mut self.cells);
+        let (table, window) =
+            cells.split_at_mut_checked(header.layout.table().end).unwrap_or_default();
+        let Some(mut table) = RankTableMut::new(table, header.extents()) else { return [0; 2] };
+        let entry_of =
+            |sample, prediction| Entry::new(&header.intake, &header.finder, sample, prediction);
+        let window = WindowRef::new(window).filter(|_| header.config.has_window());
+        let earlier = |visit: &mut dyn FnMut(&Entry)| {
+            let samples = window.iter().flat_map(WindowRef::samples).map(Keys::values);
+            for (truth, prediction) in samples.take(header.sums.count.saturating_sub(1) as usize) {
+                if let Ok((sample, _)) = header.intake.admit(truth, prediction) {
+                    visit(&entry_of(sample, prediction));
+                }
+            }
+        };
+        let splitting = match window {
+            _ if table.head.is_loading != 0 => Splitting::Never,
+            Some(_) => Splitting::Exact(&earlier),
+            None => Splitting::Guessed,
+        };
+        table.make_room(&entry_of(sample, prediction), header.sums.count, splitting)
     }
 
     /// How many more samples a whole-stream evaluator can take.

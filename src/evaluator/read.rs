@@ -25,7 +25,7 @@ impl Evaluator {
     /// The resolution of the sums. See [`Scale::step`](crate::Scale::step).
     #[inline]
     pub fn step(&self) -> f64 {
-        self.header.intake.grid.step()
+        self.header.intake.ruler.step()
     }
 
     /// The summary behind the error measures.

@@ -4,12 +4,11 @@ use zerocopy::FromZeros;
 
 use super::Evaluator;
 use super::merge::Stored;
-use crate::snapshot::records::SavedSample;
-use crate::snapshot::table::Item;
+use crate::measure::counts::Side;
+use crate::snapshot::records::{SavedSample, SavedSpan};
 use crate::snapshot::write::Content;
 use crate::state::blocks::Checkpoint;
-use crate::state::table::open::OpenTable;
-use crate::{Result, SaveCursor, Snapshot, SnapshotForm, SnapshotTag, Status};
+use crate::{Config, Result, SaveCursor, Snapshot, SnapshotForm, SnapshotTag, Status};
 
 impl Evaluator {
     /// Writes a full [snapshot](crate::Snapshot) with a tag of zeros, and gives its length.
@@ -38,7 +37,7 @@ impl Evaluator {
     ///
     /// ```
     /// # use ordeval::{Config, Memory, Scale, Snapshot, SnapshotForm, SnapshotTag};
-    /// # let mut memory = Memory::<4096>::new();
+    /// # let mut memory = Memory::<8192>::new();
     /// # let evaluator = memory.init(&Config::new(Scale::PHQ8))?;
     /// let mut cursor = evaluator.save_begin(SnapshotForm::Full, &SnapshotTag::default());
     /// let (mut packet, mut received) = ([0; 20], Vec::new());
@@ -89,7 +88,7 @@ impl Evaluator {
         self.check_load(snapshot)?;
         self.reset();
         if snapshot.is_window() {
-            self.add_saved_window(snapshot);
+            self.load_window(snapshot);
         } else {
             self.add_saved_totals(snapshot);
             self.load_blocks(snapshot);
@@ -119,14 +118,16 @@ impl Evaluator {
     #[inline(never)]
     pub(crate) fn check_load(&self, snapshot: &Snapshot<'_>) -> Result<()> {
         let (own, saved) = (self.config(), snapshot.config());
-        let same_parts = (own.window(), own.flags()) == (saved.window(), saved.flags());
+        // Version 1 knew only fixed bins, and had no flag for them.
+        let ignored = if snapshot.version() == 1 { Config::FIXED_BINS } else { 0 };
+        let same_parts = (own.window(), own.flags() & !ignored) == (saved.window(), saved.flags());
         let alike = same_parts && own.scale().is_like(saved.scale());
         if alike { Ok(()) } else { Err(Status::SnapshotUnlikeConfig) }
     }
 
     #[inline(never)]
     fn check_merge_snapshot(&self, snapshot: &Snapshot<'_>) -> Result<()> {
-        self.check_merge(&snapshot.config(), snapshot.count())
+        self.check_merge(&snapshot.config(), snapshot.count(), snapshot.has_moving_bins())
     }
 
     #[inline(never)]
@@ -159,10 +160,17 @@ impl Evaluator {
         );
     }
 
-    #[inline]
+    #[inline(never)]
     fn add_saved_totals(&mut self, snapshot: &Snapshot<'_>) {
+        let own = self.count();
         self.add_saved_sums(snapshot);
-        self.add_saved_table(snapshot);
+        if let Some(mut table) = self.table_mut() {
+            let saved = snapshot.table(table.grid.extents);
+            saved.for_each_level(|index, errors| {
+                table.levels.iter_mut().skip(index).take(1).for_each(|level| level.merge(errors));
+            });
+            table.merge(&saved, own);
+        }
     }
 
     #[inline(never)]
@@ -175,22 +183,22 @@ impl Evaluator {
         self.header.sums.merge(&snapshot.sums());
     }
 
+    /// A window's table follows from its samples, once its bins lie where they did.
     #[inline(never)]
-    fn add_saved_table(&mut self, snapshot: &Snapshot<'_>) {
-        let total = self.header.sums.count;
-        let Some(mut table) = self.table_mut().map(OpenTable::new) else { return };
-        let OpenTable { head, levels, signs, counts } = &mut table;
-        snapshot.table().for_each(|item| {
-            match *item {
-                Item::Rounded(rounded) => head.rounded += rounded,
-                Item::Column { column, signs: sum } => *signs.get_mut(column as usize)? += sum,
-                Item::Cell { row, column, count } => {
-                    *counts.count_mut(row as usize, column as usize)? += count
-                }
-                Item::Row { row, ref errors } => levels.get_mut(row as usize)?.merge(errors),
+    fn load_window(&mut self, snapshot: &Snapshot<'_>) {
+        if let Some(mut table) = self.table_mut()
+            && !snapshot.spans(Side::Prediction).is_empty()
+        {
+            table.head.is_loading = 1;
+            table.grid.spread_out();
+            for side in Side::BOTH {
+                let spans = snapshot.spans(side);
+                table.grid.set_spans(side, spans.len(), &|at| {
+                    spans.get(at).map(SavedSpan::extent).unwrap_or_default()
+                });
             }
-            Some(())
-        });
-        table.close(total);
+        }
+        self.add_saved_window(snapshot);
+        self.table_mut().into_iter().for_each(|table| table.head.is_loading = 0);
     }
 }

@@ -5,37 +5,24 @@ use core::ops::Range;
 use super::Evaluator;
 use crate::arch::float::to_f64;
 use crate::arch::widest;
-use crate::measure::counts::Table;
+use crate::measure::counts::{Side, Table};
 use crate::measure::precision::{Cut, PrecisionAt};
-use crate::measure::statistics::{Statistics, kept, level_counts};
+use crate::measure::statistics::{Statistics, kept};
 use crate::measure::summary::{Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Spread};
 use crate::measure::{mid_ranks, table};
-use crate::state::window::ranks::ClassCounts;
 use crate::{Counters, Result, Scale};
 
 impl Evaluator {
-    /// The margins and the diagonal are kept. Anything else takes a pass over the samples.
-    fn window_confusion(&self, truth: Range<u32>, predicted: Range<u32>) -> Option<u64> {
-        let classes = self.window_ranks()?.classes;
-        let is_all =
-            |levels: &Range<u32>| levels.start == 0 && levels.end as usize >= classes.len();
-        let sum = |levels: &Range<u32>, pick: fn(&ClassCounts) -> i32| {
-            let within = classes.iter().take(levels.end as usize).skip(levels.start as usize);
-            within.map(pick).sum::<i32>() as u64
-        };
-        Some(if is_all(&predicted) {
-            sum(&truth, |class| class.errors.tally)
-        } else if is_all(&truth) {
-            sum(&predicted, |class| class.predicted)
-        } else if truth == predicted && truth.len() == 1 {
-            sum(&truth, |class| class.hits)
-        } else {
-            let mut count = 0;
-            self.visit_window_levels(|row, column| {
-                count += u64::from(truth.contains(&row) && predicted.contains(&column));
-            });
-            count
-        })
+    /// A window keeps each level's margins and hits. Anything else takes a pass over its samples.
+    fn window_confusion(&self, truth: Range<u32>, predicted: Range<u32>) -> u64 {
+        if truth == predicted && truth.len() == 1 {
+            return self.hits(truth.start);
+        }
+        let mut count = 0;
+        self.visit_window_levels(|row, column| {
+            count += u64::from(truth.contains(&row) && predicted.contains(&column))
+        });
+        count
     }
 }
 
@@ -73,7 +60,7 @@ impl Statistics for Evaluator {
 
     #[inline]
     fn rank_table(&self) -> Option<impl Table> {
-        self.table().map(|table| table.tree)
+        self.table().map(|table| table.grid)
     }
 
     fn level_sums(&self, level: u32) -> LevelSums {
@@ -98,13 +85,6 @@ impl Statistics for Evaluator {
         self.pair_kinds()
     }
 
-    fn score(&self) -> Result<f64> {
-        match self.window_ranks() {
-            Some(ranks) => Ok(ranks.pairs(self.header.sums.count)[0] as f64),
-            None => Ok(kept(self.table())?.head.score as f64),
-        }
-    }
-
     #[inline(never)]
     fn rank_sums(&self) -> Result<RankSums> {
         match self.slot_mid_ranks() {
@@ -115,7 +95,7 @@ impl Statistics for Evaluator {
 
     fn distinct(&self) -> Result<[u64; 2]> {
         let Some(ranks) = self.slot_mid_ranks() else {
-            return Ok(table::occupied(&kept(self.rank_table())?));
+            return Ok(kept(self.rank_table())?.distinct());
         };
         Ok([true, false].map(|of_truth| {
             let pick = move |(truth, prediction)| if of_truth { truth } else { prediction };
@@ -139,17 +119,8 @@ impl Statistics for Evaluator {
     fn confusion(&self, truth: Range<u32>, predicted: Range<u32>) -> u64 {
         match self.rank_table() {
             Some(table) => table::confusion(&table, truth, predicted),
-            None => self.window_confusion(truth, predicted).unwrap_or(0),
+            None => self.window_confusion(truth, predicted),
         }
-    }
-
-    #[inline(never)]
-    fn level_counts(&self, level: u32) -> [u64; 3] {
-        let Some(ranks) = self.window_ranks() else {
-            return level_counts(self, level);
-        };
-        let class = ranks.classes.get(level as usize);
-        class.map_or([0; 3], |of| [of.errors.tally as u64, of.predicted as u64, of.hits as u64])
     }
 
     #[inline]
@@ -158,6 +129,26 @@ impl Statistics for Evaluator {
             Some(table) => table::for_each_level_pair(&table, visit),
             None => self.visit_window_levels(|truth, predicted| visit(truth, predicted, 1)),
         }
+    }
+
+    #[inline]
+    fn hits(&self, level: u32) -> u64 {
+        let hits = match self.table() {
+            Some(table) => table.levels.get(level as usize).map(|level| level.tally),
+            None => {
+                self.window_ranks().and_then(|ranks| Some(ranks.classes.get(level as usize)?.hits))
+            }
+        };
+        hits.unwrap_or(0) as u64
+    }
+
+    #[inline(never)]
+    fn margin(&self, side: Side, levels: Range<u32>) -> u64 {
+        let Some(ranks) = self.window_ranks() else {
+            return self.rank_table().map_or(0, |table| table::margin(&table, side, levels));
+        };
+        let classes = ranks.classes.iter().take(levels.end as usize).skip(levels.start as usize);
+        classes.map(|class| if side == Side::Truth { class.errors.tally } else { class.predicted } as u64).sum()
     }
 
     fn raw_median(&self) -> Option<(f64, f64)> {

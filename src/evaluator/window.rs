@@ -53,7 +53,7 @@ impl Evaluator {
         let Self { header, cells } = self;
         let words = cells.get_mut(header.layout.window_ranks()).unwrap_or_default();
         if let Some(mut ranks) = RanksMut::new(words, header.config.scale().levels()) {
-            let level = |steps| header.levels.level(steps);
+            let level = |steps| header.finder.level(steps);
             ranks.classify(level(sample.truth), level(sample.prediction), sample.error(), change);
         }
     }

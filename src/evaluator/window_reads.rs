@@ -36,7 +36,7 @@ impl Evaluator {
 
     /// Visits the true and the predicted level of each sample in the window, oldest first.
     pub(super) fn visit_window_levels(&self, mut visit: impl FnMut(u32, u32)) {
-        let level = |steps| self.header.levels.level(steps);
+        let level = |steps| self.header.finder.level(steps);
         self.for_each_run(0..u32::MAX, &mut |run| {
             run.samples().for_each(|sample| visit(level(sample.truth), level(sample.prediction)));
         });

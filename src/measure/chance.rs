@@ -2,7 +2,7 @@
 
 use super::class::Classes;
 use super::class_sums::macro_accuracy;
-use super::precision::{End, K, PrecisionAt, Threshold};
+use super::precision::{End, K, PrecisionAt, Threshold, precision_at_k};
 use super::reading;
 use super::statistics::Statistics;
 use crate::arch::float::to_f64;
@@ -14,7 +14,7 @@ use crate::{Better, Measure, Result, Scale, Status};
 ///
 /// ```
 /// # use ordeval::{Config, Measure, Memory, Scale};
-/// # let mut memory = Memory::<4096>::new();
+/// # let mut memory = Memory::<8192>::new();
 /// let evaluator = memory.init(&Config::new(Scale::PHQ8))?;
 /// evaluator.push_many(&[0, 4, 12], &[1, 5, 11])?;
 /// let chance = evaluator.chance(Measure::Mae)?;
@@ -144,10 +144,8 @@ fn best_by_moments(source: &(impl Statistics + ?Sized), measure: Measure) -> Res
 /// A constant ties every sample, and so its precision@k is as if all were picked.
 #[inline(never)]
 fn base_rate(source: &(impl Statistics + ?Sized), end: End) -> Result<Best> {
-    let score = reading::precision_at_k(
-        source,
-        &PrecisionAt { end, k: K::Share(1.0), threshold: Threshold::Median },
-    )?;
+    let all = PrecisionAt { end, k: K::Share(1.0), threshold: Threshold::Median };
+    let score = precision_at_k(&source.cut(&all)?)?;
     Ok(Best { constant: source.truth_mean(), score, binned: source.binning()? == Binning::Both })
 }
 

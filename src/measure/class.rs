@@ -2,9 +2,8 @@
 
 use core::ops::Range;
 
-use super::counts::Table;
+use super::counts::Side;
 use super::statistics::Statistics;
-use super::table;
 use crate::{Bands, Result, Status};
 
 /// A view of samples by class, where a class is a level or a band, counted from zero.
@@ -13,7 +12,7 @@ use crate::{Bands, Result, Status};
 ///
 /// ```
 /// # use ordeval::{Config, Memory, Scale};
-/// # let mut memory = Memory::<4096>::new();
+/// # let mut memory = Memory::<8192>::new();
 /// let evaluator = memory.init(&Config::new(Scale::PHQ8))?;
 /// evaluator.push_many(&[2, 3, 12, 13], &[4.0, 6.2, 11.0, 9.6])?;
 /// let bands = evaluator.by_band()?;
@@ -49,10 +48,7 @@ impl<'a, S: Statistics + ?Sized> Classes<'a, S> {
         source.binning()?;
         let levels = source.scale().levels();
         let classes = if bands.is_none() { levels } else { bands.count() };
-        let samples = match source.rank_table() {
-            Some(table) => table::total(&table),
-            None => source.errors().count as i64 as u64,
-        };
+        let samples = source.margin(Side::Truth, 0..levels);
         Ok(Self { source, bands, classes, samples })
     }
 
@@ -147,36 +143,14 @@ impl<'a, S: Statistics + ?Sized> Classes<'a, S> {
         self.source.confusion(self.levels(truth), self.levels(predicted))
     }
 
-    /// [`Statistics::level_counts`], summed over a class's levels.
-    #[inline(never)]
-    pub(super) fn level_counts(&self, class: u32) -> [u64; 3] {
-        if self.bands.is_none() {
-            return self.source.level_counts(class);
-        }
-        let mut sums = [0; 3];
-        for level in self.levels(class..class + 1) {
-            let counts = self.source.level_counts(level);
-            sums = [sums[0] + counts[0], sums[1] + counts[1], sums[2] + counts[2]];
-        }
-        sums
-    }
-
-    #[inline(never)]
+    #[inline]
     pub(super) fn truths(&self, class: u32) -> u64 {
-        match self.source.rank_table() {
-            Some(table) => table.in_rows(table::rows_of(self.levels(class..class + 1))),
-            None => self.level_counts(class)[0],
-        }
+        self.source.margin(Side::Truth, self.levels(class..class + 1))
     }
 
-    #[inline(never)]
+    #[inline]
     pub(super) fn predictions(&self, class: u32) -> u64 {
-        match self.source.rank_table() {
-            Some(table) => {
-                table.in_columns(table::columns_of(&table, self.levels(class..class + 1)))
-            }
-            None => self.level_counts(class)[1],
-        }
+        self.source.margin(Side::Prediction, self.levels(class..class + 1))
     }
 
     /// Visits each class that occurs in the truth, and says how often.

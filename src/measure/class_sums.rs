@@ -24,6 +24,7 @@ const LINEAR: u8 = 32;
 const QUADRATIC: u8 = 64;
 
 const WEIGHTED: u8 = LINEAR | QUADRATIC;
+const MARGINS: u8 = AWA | UAR | KAPPA | WEIGHTED;
 
 impl<const SET: u8> Wanted<SET> {
     #[inline(always)]
@@ -220,13 +221,15 @@ impl<S: Statistics + ?Sized> Classes<'_, S> {
         self.read::<QUADRATIC>(Measure::KappaQuadratic)
     }
 
-    /// Finds the `sums`, which start as their default. Each level's margins and hits are at hand,
-    /// and the distances take one pass over the cells or the samples.
+    /// Finds the `sums`, which start as their default. Each level's margins and hits are at hand, and
+    /// a table counts any rectangle quickly. The rest takes one pass over the cells or the samples.
     #[inline(never)]
     pub(crate) fn find_sums<const SET: u8>(&self, wanted: Wanted<SET>, sums: &mut ClassSums) {
         (sums.samples, sums.classes) = (self.samples(), self.classes());
         let (banded, mut band_hits) = (!self.bands.is_none(), [0; Bands::MAX]);
-        if banded || wanted.has(WITHIN_ONE | WEIGHTED) {
+        let needs_pass =
+            wanted.has(WEIGHTED) || (!self.has_table() && (banded || wanted.has(WITHIN_ONE)));
+        if needs_pass {
             self.for_each(|truth, predicted, count| {
                 let distance = u64::from(truth.abs_diff(predicted));
                 sums.near += u64::from(distance <= 1) * count;
@@ -238,10 +241,18 @@ impl<S: Statistics + ?Sized> Classes<'_, S> {
             });
         }
         let mut so_far = [0; 2];
-        for class in (0..self.classes()).filter(|_| wanted.has(!WITHIN_ONE)) {
-            let mut counts = self.level_counts(class);
-            if banded {
-                counts[2] = band_hits.get(class as usize).copied().unwrap_or(0);
+        for class in 0..self.classes() {
+            let mut counts = [0; 3];
+            if wanted.has(MARGINS) {
+                counts = [self.truths(class), self.predictions(class), 0];
+            }
+            counts[2] = match band_hits.get(class as usize) {
+                _ if !banded => self.source.hits(class),
+                Some(&hits) if needs_pass => hits,
+                _ => self.count(class..class + 1, class..class + 1),
+            };
+            if wanted.has(WITHIN_ONE) && !needs_pass {
+                sums.near += self.count(class..class + 1, self.around(class));
             }
             sums.add_class(wanted, class, &counts, &mut so_far);
         }

@@ -4,9 +4,24 @@ use core::ops::Range;
 
 pub use crate::arch::sizes::STRIP;
 
-/// Counts of samples by level of the truth (rows) and of the prediction (columns).
+/// An axis of a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The rows.
+    Truth,
+    /// The columns.
+    Prediction,
+}
+
+impl Side {
+    /// Each at the index that is its number.
+    pub const BOTH: [Self; 2] = [Self::Truth, Self::Prediction];
+}
+
+/// Counts of samples by bin of the truth (rows) and of the prediction (columns).
 ///
-/// A table implements the first three methods, and overrides any other that it can answer faster.
+/// A table whose bins are the levels implements the first three methods, and overrides any other
+/// that it can answer faster.
 /// A range may be empty, or run past the end of its axis.
 pub trait Table {
     /// The number of rows.
@@ -47,6 +62,33 @@ pub trait Table {
             (*count, left) = (through - left, through);
         }
         counts
+    }
+
+    /// The level that a bin lies in.
+    fn level_of(&self, _side: Side, bin: usize) -> u32 {
+        bin as u32
+    }
+
+    /// The first bin that lies in a level or above it.
+    fn first_bin(&self, _side: Side, level: u32) -> usize {
+        level as usize
+    }
+
+    /// The lowest and highest value of a bin, counted from the scale's minimum.
+    fn values(&self, _side: Side, bin: usize) -> [f64; 2] {
+        [bin as f64; 2]
+    }
+
+    /// How many different truths, and different predictions, there are.
+    fn distinct(&self) -> [u64; 2] {
+        let rows = (0..self.rows()).filter(|&row| self.in_rows(row..row + 1) != 0);
+        let columns = (0..self.columns()).filter(|&at| self.in_columns(at..at + 1) != 0);
+        [rows.count() as u64, columns.count() as u64]
+    }
+
+    /// The pairs that lie in different bins, but whose order is a guess.
+    fn guessed_pairs(&self) -> f64 {
+        0.0
     }
 }
 

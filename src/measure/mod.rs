@@ -1,6 +1,7 @@
 //! The formulas, each written once, as pure functions of a [summary](crate::summary).
 
 pub mod agreement;
+pub(crate) mod binned;
 pub(crate) mod catalogue;
 pub(crate) mod chance;
 pub mod class;

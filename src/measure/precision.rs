@@ -1,5 +1,6 @@
 //! Precision@k: how many of the samples that a model puts at one end belong there.
 
+use crate::arch::float::larger;
 use crate::{Result, Status};
 
 /// Which end of the predictions to judge.
@@ -145,4 +146,14 @@ pub fn precision_at_k(cut: &Cut) -> Result<f64> {
     }
     let places_left = cut.places - cut.beyond;
     Ok((cut.hits_beyond + places_left * (cut.hits_tied / cut.tied)) / cut.places)
+}
+
+impl Cut {
+    /// About how far off the precision is, if the tied predictions differ after all: one standard
+    /// deviation of the hits among those picked, and a lean towards the end that is judged.
+    pub(crate) fn doubt(&self) -> f64 {
+        let (picked, rate) = (self.places - self.beyond, self.hits_tied / self.tied);
+        let variance = picked * (1.0 - picked / self.tied) * rate * (1.0 - rate);
+        (crate::arch::sqrt(larger(variance, 0.0)) + 0.5 * variance) / self.places
+    }
 }

@@ -1,6 +1,7 @@
 //! How well predictions order the samples.
 
 use super::{correlation, need_a_pair, within_one};
+use crate::arch::float::{larger, smaller};
 use crate::measure::summary::{Binning, PairKinds, Pairs};
 use crate::{Measure, Result, Status};
 
@@ -104,39 +105,57 @@ impl PairKinds {
     }
 
     /// The pairs that a table shows as tied, but that the raw values may order either way.
-    fn unresolved(&self, binning: Binning) -> f64 {
+    pub(crate) fn unresolved(&self, binning: Binning) -> f64 {
         match binning {
             Binning::Exact => 0.0,
             Binning::Predictions => self.prediction_tied,
             Binning::Both => self.truth_tied + self.prediction_tied + self.both_tied,
         }
     }
-
-    /// The range of a measure that is highest when every unresolved pair is concordant.
-    fn bounds(&self, binning: Binning, divisor: impl Fn(f64) -> f64) -> Bounds {
-        let (score, unresolved) = (self.concordant - self.discordant, self.unresolved(binning));
-        let highest = |score: f64| within_one((score + unresolved) / divisor(score + unresolved));
-        Bounds { low: 0.0 - highest(-score), high: highest(score) }
-    }
 }
 
-/// Hard bounds on the tau-a of the raw values behind a table that holds at least one pair.
-pub fn kendall_tau_a_bounds(kinds: &PairKinds, binning: Binning) -> Bounds {
-    kinds.bounds(binning, |_| kinds.all())
-}
-
-/// Hard bounds on the tau-b of the raw values behind a table, where that is defined.
-pub fn kendall_tau_b_bounds(kinds: &PairKinds, binning: Binning) -> Bounds {
-    let all = kinds.all();
+/// Hard bounds on the tau-a or the tau-b of the raw values behind a table, where that is defined.
+/// Either is highest when every unresolved pair is concordant, and so is every `guessed` one.
+pub(crate) fn kendall_bounds(
+    measure: Measure,
+    kinds: &PairKinds,
+    binning: Binning,
+    guessed: f64,
+) -> Bounds {
+    let (all, score) = (kinds.all(), kinds.concordant - kinds.discordant);
     let truth_differs = kinds.concordant + kinds.discordant + kinds.prediction_tied;
-    kinds.bounds(binning, |score| {
-        let prediction_differs = match binning {
-            Binning::Both => return all,
-            Binning::Exact => all - kinds.both_tied - kinds.prediction_tied,
-            // Ties among equal truths only shrink the divisor, which favours a positive score.
-            Binning::Predictions if score > 0.0 => all - kinds.both_tied,
-            Binning::Predictions => all,
+    let highest = |score: f64| {
+        let score = score + kinds.unresolved(binning) + 2.0 * guessed;
+        if measure == Measure::KendallTauA || binning == Binning::Both {
+            return within_one(score / all);
+        }
+        // Ties among equal truths only shrink the divisor, which favours a positive score.
+        let score = smaller(score, truth_differs);
+        let prediction_differs =
+            if score > 0.0 { larger(all - kinds.both_tied - guessed, score) } else { all };
+        within_one(score / crate::arch::sqrt(truth_differs * prediction_differs))
+    };
+    Bounds { low: 0.0 - highest(-score), high: highest(score) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bounds_on_tau_b_let_unresolved_and_guessed_pairs_go_either_way() {
+        let kinds = PairKinds {
+            concordant: 3.0,
+            discordant: 1.0,
+            truth_tied: 1.0,
+            prediction_tied: 3.0,
+            both_tied: 2.0,
         };
-        crate::arch::sqrt(truth_differs * prediction_differs)
-    })
+        let bounds =
+            |guessed| kendall_bounds(Measure::KendallTauB, &kinds, Binning::Predictions, guessed);
+        // Seven truths differ. With the three resolved, eight predictions do, and the score is 2 ± 3.
+        assert_eq!(bounds(0.0), Bounds { low: -1.0 / 56f64.sqrt(), high: 5.0 / 56f64.sqrt() });
+        // A guessed pair may be reversed, or tied.
+        assert_eq!(bounds(1.0), Bounds { low: -3.0 / 7.0, high: 1.0 });
+    }
 }

@@ -1,11 +1,12 @@
 //! Reads a measure: finds the summary that it needs, and hands that to its formula.
 
+use super::counts::Table;
 use super::precision::{self, K, PrecisionAt};
-use super::statistics::Statistics;
-use super::summary::{Binning, PairKinds, RankSums, Scatter};
+use super::statistics::{Statistics, kept};
+use super::summary::Binning;
 use super::{agreement, error, rank};
-use crate::arch::float::to_f64;
-use crate::{Classes, Measure, Result, Status};
+use crate::arch::float::{larger, smaller, to_f64};
+use crate::{Bounds, Classes, Measure, Result, Status};
 
 /// A measure that is chosen at run time. This links every formula.
 #[inline]
@@ -30,9 +31,9 @@ pub(crate) fn named(source: &(impl Statistics + ?Sized), measure: Measure) -> Re
         KendallTauA | KendallTauB | SomersDPrediction | SomersDTruth => {
             rank::of_pairs(measure, &source.pairs()?)
         }
-        KendallTauC => tau_c(source, source.score()?),
-        Gamma => gamma(source, &source.pair_kinds()?),
-        Spearman => spearman(source, &source.rank_sums()?),
+        KendallTauC => tau_c(source),
+        Gamma => gamma(source),
+        Spearman => spearman(source),
         PrecisionTopTenth => precision_at_k(source, &TOP_TENTH),
         PrecisionBottomTenth => precision_at_k(source, &BOTTOM_TENTH),
         _ if measure.is_banded() => Classes::by_band(source)?.measure(measure),
@@ -40,8 +41,14 @@ pub(crate) fn named(source: &(impl Statistics + ?Sized), measure: Measure) -> Re
     }
 }
 
+#[inline(never)]
 pub(crate) fn precision_at_k(source: &(impl Statistics + ?Sized), at: &PrecisionAt) -> Result<f64> {
-    precision::precision_at_k(&source.cut(at)?)
+    let cut = source.cut(at)?;
+    if source.binning()? != Binning::Exact {
+        // Bins that hide too much for tau blur the cut and the threshold too.
+        source.pairs()?;
+    }
+    precision::precision_at_k(&cut)
 }
 
 /// Apart from [`value_measure`], so that their stack frames do not add up.
@@ -60,38 +67,64 @@ fn value_measure(source: &(impl Statistics + ?Sized), measure: Measure) -> Resul
 const TOP_TENTH: PrecisionAt = PrecisionAt::highest(K::Share(0.1));
 const BOTTOM_TENTH: PrecisionAt = PrecisionAt::lowest(K::Share(0.1));
 
-/// 1 or -1 if binning hides that each prediction is its truth, or its negation, plus a constant.
 #[inline(never)]
-fn hidden_line(source: &(impl Statistics + ?Sized)) -> Option<f64> {
-    if source.binning() == Ok(Binning::Exact) {
-        return None;
+fn tau_c(source: &(impl Statistics + ?Sized)) -> Result<f64> {
+    let pairs = source.pairs()?;
+    rank::kendall_tau_c(pairs.count, pairs.score, source.distinct()?)
+}
+
+#[inline(never)]
+fn gamma(source: &(impl Statistics + ?Sized)) -> Result<f64> {
+    let (pairs, mut kinds) = (source.pairs()?, source.pair_kinds()?);
+    if source.binning()? != Binning::Exact {
+        // A pair that is really tied on both sides shares a cell, and is among each side's ties.
+        let all = 0.5 * pairs.count * (pairs.count - 1.0);
+        let both_tied =
+            smaller(kinds.both_tied, all - larger(pairs.truth_differs, pairs.prediction_differs));
+        let fewer = smaller(pairs.truth_differs, pairs.prediction_differs);
+        let ordered =
+            smaller(pairs.truth_differs + pairs.prediction_differs - all + both_tied, fewer);
+        let ordered = larger(ordered, pairs.score.abs());
+        (kinds.concordant, kinds.discordant) =
+            (0.5 * (ordered + pairs.score), 0.5 * (ordered - pairs.score));
     }
-    let spread = source.spread();
-    let is_line = Scatter::of(&spread).is_line() && spread.covariance != 0.0;
-    is_line.then_some(1f64.copysign(spread.covariance))
+    rank::gamma(pairs.count, &kinds)
 }
 
 #[inline(never)]
-fn blaming_bins(source: &(impl Statistics + ?Sized), reading: Result<f64>) -> Result<f64> {
-    reading.or_else(|status| Scatter::of(&source.spread()).blame_bins().and(Err(status)))
-}
-
-#[inline(never)]
-fn tau_c(source: &(impl Statistics + ?Sized), score: f64) -> Result<f64> {
-    blaming_bins(source, rank::kendall_tau_c(source.errors().count, score, source.distinct()?))
-}
-
-#[inline(never)]
-fn gamma(source: &(impl Statistics + ?Sized), kinds: &PairKinds) -> Result<f64> {
-    hidden_line(source)
-        .map_or_else(|| blaming_bins(source, rank::gamma(source.errors().count, kinds)), Ok)
-}
-
-#[inline(never)]
-fn spearman(source: &(impl Statistics + ?Sized), sums: &RankSums) -> Result<f64> {
-    let [cross, truth, prediction] = [sums.cross, sums.truth, sums.prediction].map(to_f64);
-    hidden_line(source).map_or_else(
-        || blaming_bins(source, rank::spearman(source.errors().count, cross, truth, prediction)),
-        Ok,
+fn spearman(source: &(impl Statistics + ?Sized)) -> Result<f64> {
+    if source.binning()? != Binning::Exact {
+        let tau = rank::kendall_tau_b(&source.pairs()?)?;
+        if tau.abs() == 1.0 {
+            return Ok(tau);
+        }
+    }
+    let sums = source.rank_sums()?;
+    rank::spearman(
+        source.errors().count,
+        to_f64(sums.cross),
+        to_f64(sums.truth),
+        to_f64(sums.prediction),
     )
+}
+
+/// Hard bounds on the raw values' tau-a or tau-b. They hold the estimate, if there is one.
+#[inline(never)]
+pub(crate) fn kendall_bounds(
+    source: &(impl Statistics + ?Sized),
+    measure: Measure,
+) -> Result<Bounds> {
+    let tau = source.pairs().and_then(|pairs| rank::of_pairs(measure, &pairs));
+    let tau = if tau == Err(Status::BinsTooCoarse) { None } else { Some(tau?) };
+    let (Some(table), binning @ (Binning::Predictions | Binning::Both)) =
+        (source.rank_table(), source.binning()?)
+    else {
+        return kept(tau).map(|tau| Bounds { low: tau, high: tau });
+    };
+    let bounds =
+        rank::kendall_bounds(measure, &source.pair_kinds()?, binning, table.guessed_pairs());
+    Ok(tau.map_or(bounds, |tau| Bounds {
+        low: smaller(bounds.low, tau),
+        high: larger(bounds.high, tau),
+    }))
 }

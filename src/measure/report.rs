@@ -11,7 +11,7 @@ use crate::{Counters, Measure, Result, Status};
 ///
 /// ```
 /// # use ordeval::{Config, Measure, Memory, Scale, Status};
-/// # let mut memory = Memory::<4096>::new();
+/// # let mut memory = Memory::<8192>::new();
 /// let evaluator = memory.init(&Config::new(Scale::PHQ8))?;
 /// evaluator.push_many(&[2, 9, 16], &[9, 9, 9])?;
 /// let report = evaluator.report();

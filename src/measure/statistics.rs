@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::counts::Table;
+use super::counts::{Side, Table};
 use super::precision::{Cut, PrecisionAt};
 use super::summary::{Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Spread};
 use super::table;
@@ -33,7 +33,7 @@ pub trait Statistics {
         Err(Status::NotKept)
     }
 
-    /// The counts, with the scale's levels as rows and its prediction levels as columns.
+    /// The counts, by bin.
     fn rank_table(&self) -> Option<impl Table> {
         None::<core::convert::Infallible>
     }
@@ -43,19 +43,14 @@ pub trait Statistics {
         LevelSums::default()
     }
 
-    /// The summary behind tau-a, tau-b and Somers' D. By default, pairs in one bin count as tied.
+    /// The summary behind tau and Somers' D. Where ranks are binned, it estimates the raw values'.
     fn pairs(&self) -> Result<Pairs> {
-        Ok(self.pair_kinds()?.pairs(self.errors().count))
+        Err(Status::NotKept)
     }
 
     /// Every pair of samples by kind. Where ranks are binned, pairs in one bin count as tied.
     fn pair_kinds(&self) -> Result<PairKinds> {
-        Ok(table::pair_kinds(&kept(self.rank_table())?))
-    }
-
-    /// Concordant less discordant pairs, among the [kinds](Statistics::pair_kinds).
-    fn score(&self) -> Result<f64> {
-        self.pair_kinds().map(|kinds| kinds.concordant - kinds.discordant)
+        Err(Status::NotKept)
     }
 
     /// The summary behind Spearman's rho.
@@ -63,9 +58,9 @@ pub trait Statistics {
         Ok(table::rank_sums(&kept(self.rank_table())?))
     }
 
-    /// How many different truths, and different predictions, the ranks tell apart.
+    /// How many different truths, and different predictions, there are. Bins give an estimate.
     fn distinct(&self) -> Result<[u64; 2]> {
-        Ok(table::occupied(&kept(self.rank_table())?))
+        Ok(kept(self.rank_table())?.distinct())
     }
 
     /// The summary behind a precision@k.
@@ -79,10 +74,14 @@ pub trait Statistics {
         self.rank_table().map_or(0, |table| table::confusion(&table, truth, predicted))
     }
 
-    /// The samples whose truth is at a level, those whose prediction is nearest to it, and those
-    /// for which both hold.
-    fn level_counts(&self, level: u32) -> [u64; 3] {
-        level_counts(self, level)
+    /// The samples whose truth is at a level, and whose prediction is nearest to it.
+    fn hits(&self, level: u32) -> u64 {
+        self.confusion(level..level + 1, level..level + 1)
+    }
+
+    /// The samples whose truth, or whose prediction's nearest level, lies in a range of levels.
+    fn margin(&self, side: Side, levels: Range<u32>) -> u64 {
+        self.rank_table().map_or(0, |table| table::margin(&table, side, levels))
     }
 
     /// Visits all samples as a true level, a predicted level and a count. The order is not fixed,
@@ -97,13 +96,6 @@ pub trait Statistics {
     fn raw_median(&self) -> Option<(f64, f64)> {
         None
     }
-}
-
-/// [`Statistics::level_counts`], from [`Statistics::confusion`].
-#[inline(never)]
-pub(crate) fn level_counts(source: &(impl Statistics + ?Sized), level: u32) -> [u64; 3] {
-    let (own, all) = (|| level..level.saturating_add(1), || 0..source.scale().levels());
-    [source.confusion(own(), all()), source.confusion(all(), own()), source.confusion(own(), own())]
 }
 
 #[inline]

@@ -3,7 +3,7 @@
 use super::precision::PrecisionAt;
 use super::statistics::Statistics;
 use super::{chance, reading};
-use crate::{Bands, Chance, Classes, Measure, Report, Result};
+use crate::{Bands, Bounds, Chance, Classes, Measure, Report, Result};
 
 /// Every measure of an [`Evaluator`](crate::Evaluator) or of [`Totals`](crate::Totals).
 pub trait Summaries: Statistics {
@@ -25,6 +25,11 @@ pub trait Summaries: Statistics {
     /// [`Status::ConstantPrediction`](crate::Status::ConstantPrediction).
     fn chance(&self, measure: Measure) -> Result<Chance> {
         chance::chance(self, measure)
+    }
+
+    /// Hard bounds on the raw values' tau-b. They coincide if ranks are exact.
+    fn kendall_bounds(&self) -> Result<Bounds> {
+        reading::kendall_bounds(self, Measure::KendallTauB)
     }
 
     /// Precision@k at either end.

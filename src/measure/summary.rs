@@ -1,7 +1,5 @@
 //! What accumulators hand to measures. Each measure is a pure function of one of these.
 
-use crate::{Result, Status};
-
 /// Sums over `prediction - truth`, in the scale's units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Errors {
@@ -77,77 +75,6 @@ pub struct Pairs {
     pub prediction_differs: f64,
 }
 
-impl Pairs {
-    /// Corrects binned pairs by what the exact sums know.
-    #[inline(never)]
-    pub(crate) fn correct_by(&mut self, scatter: Scatter) {
-        let at_least_one = |pairs: &mut f64, varies: u32| {
-            if scatter.0 & varies != 0 && pairs.to_bits() == 0 {
-                *pairs = 1.0;
-            }
-        };
-        at_least_one(&mut self.truth_differs, Scatter::TRUTH_VARIES);
-        at_least_one(&mut self.prediction_differs, Scatter::PREDICTION_VARIES);
-        if scatter.is_line() {
-            let falls = scatter.0 & Scatter::FALLS != 0;
-            self.prediction_differs = self.truth_differs;
-            self.score = f64::from_bits(self.truth_differs.to_bits() | u64::from(falls) << 63);
-        }
-    }
-}
-
-/// What the two variances and the covariance know, and bins can hide.
-#[derive(Clone, Copy)]
-pub(crate) struct Scatter(u32);
-
-impl Scatter {
-    const TRUTH_VARIES: u32 = 1;
-    const PREDICTION_VARIES: u32 = 2;
-    const LINE: u32 = 4;
-    const FALLS: u32 = 8;
-
-    /// The three may be times any one factor. They are compared by their bits, which spares
-    /// firmware the C runtime's comparisons.
-    #[inline]
-    pub fn new([truth, prediction, shared]: [f64; 3]) -> Self {
-        let (truth, prediction) = (truth.to_bits(), prediction.to_bits());
-        let flag = |flag: u32, holds: bool| flag * u32::from(holds);
-        Self(
-            flag(Self::TRUTH_VARIES, truth != 0)
-                | flag(Self::PREDICTION_VARIES, prediction != 0)
-                | flag(Self::LINE, truth == prediction && truth == shared.abs().to_bits())
-                | flag(Self::FALLS, shared.is_sign_negative()),
-        )
-    }
-
-    #[inline]
-    pub fn of(spread: &Spread) -> Self {
-        Self::new([spread.truth_variance, spread.prediction_variance, spread.covariance])
-    }
-
-    /// Whether each prediction is its truth, or its negation, plus a constant.
-    #[inline]
-    pub fn is_line(self) -> bool {
-        self.0 & Self::LINE != 0
-    }
-
-    /// For ranks that show no order: if both sides vary, the bins are the cause.
-    #[inline]
-    pub fn blame_bins(self) -> Result<()> {
-        const BOTH_VARY: u32 = Scatter::TRUTH_VARIES | Scatter::PREDICTION_VARIES;
-        if self.0 & BOTH_VARY == BOTH_VARY { Err(Status::BinsTooCoarse) } else { Ok(()) }
-    }
-
-    /// Refuses samples that share one bin, unless the sums know their order.
-    #[inline]
-    pub fn unless_hidden(self, in_one_bin: impl FnOnce() -> bool) -> Result<Self> {
-        match self.blame_bins() {
-            Err(status) if !self.is_line() && in_one_bin() => Err(status),
-            _ => Ok(self),
-        }
-    }
-}
-
 /// Every pair of samples, sorted into five kinds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PairKinds {
@@ -186,13 +113,13 @@ impl RankSums {
     }
 }
 
-/// Which values lost their order within a level when they were put into a table.
+/// Which values may have lost their order when they were put into a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub enum Binning {
     /// None: rank measures are exact.
     Exact = 0,
-    /// Some predictions were rounded to a level.
+    /// Some predictions are not levels, and are ranked by their bin.
     Predictions = 1,
     /// Truth and predictions were both cut into bins.
     Both = 2,

@@ -2,12 +2,12 @@
 
 use core::ops::Range;
 
-use super::counts::{STRIP, Table};
+use super::counts::{STRIP, Side, Table};
 use super::precision::{Cut, End, PrecisionAt, Threshold};
 use super::summary::{PairKinds, RankSums};
-use crate::arch::float::to_f64;
+use crate::arch::float::{larger, smaller, to_f64};
 use crate::arch::multiply::product;
-use crate::{Result, Scale};
+use crate::{Result, Scale, Status};
 
 /// A cell that holds samples, and how the other samples lie around it.
 #[derive(Clone, Copy, Debug)]
@@ -62,34 +62,10 @@ pub fn for_each_cell(table: &(impl Table + ?Sized), mut visit: impl FnMut(&Cell)
     }
 }
 
-/// Concordant less discordant pairs.
+/// Sorts every pair of a table's samples by kind, given its concordant less discordant pairs. A sum
+/// of squared counts is the ordered pairs that share a cell, a row or a column.
 #[inline(never)]
-pub fn score(table: &(impl Table + ?Sized)) -> i128 {
-    let mut score = 0;
-    for row in (1..table.rows()).filter(|&row| table.in_rows(row..row + 1) != 0) {
-        // The samples of earlier rows that lie to the left, less the rest of them.
-        let mut balance = -(table.in_rows(0..row) as i64);
-        for index in 0..table.columns().div_ceil(STRIP) {
-            let (counts, above) = (table.strip(row..row + 1, index), table.strip(0..row, index));
-            for (&count, &above) in counts.iter().zip(&above) {
-                score += i128::from(count as i64) * i128::from(balance + above as i64);
-                balance += 2 * above as i64;
-            }
-        }
-    }
-    score
-}
-
-/// Sorts every pair of a table's samples by kind.
-#[inline]
-pub fn pair_kinds(table: &(impl Table + ?Sized)) -> PairKinds {
-    pair_kinds_given(table, score(table))
-}
-
-/// [`pair_kinds`], given the table's [`score`]. A sum of squared counts is the ordered pairs that
-/// share a cell, a row or a column.
-#[inline(never)]
-pub(crate) fn pair_kinds_given(table: &(impl Table + ?Sized), score: i128) -> PairKinds {
+pub fn pair_kinds(table: &(impl Table + ?Sized), score: i128) -> PairKinds {
     let (count, mut cells) = (total(table), 0);
     for_each_count(table, |_, _, count| cells += product(count, count));
     let [rows, columns] = sum_over_margins(table, |count| product(count, count));
@@ -170,44 +146,28 @@ pub fn total(table: &(impl Table + ?Sized)) -> u64 {
     table.in_rows(0..table.rows())
 }
 
-/// How many columns make one level of the truth.
+/// The bins that lie in some levels.
 #[inline]
-pub fn columns_per_level(table: &impl Table) -> usize {
-    let (rows, columns) = (table.rows(), table.columns());
-    if rows == columns { 1 } else { columns.checked_div(rows).unwrap_or(1).max(1) }
-}
-
-/// The rows of some levels.
-#[inline]
-pub(crate) fn rows_of(levels: Range<u32>) -> Range<usize> {
-    levels.start as usize..levels.end as usize
-}
-
-/// The columns that are nearest to some levels.
-#[inline]
-pub(crate) fn columns_of(table: &impl Table, levels: Range<u32>) -> Range<usize> {
-    let column = |level: u32| level.min(table.rows() as u32) as usize * columns_per_level(table);
-    column(levels.start)..column(levels.end)
+fn bins_of(table: &impl Table, side: Side, levels: Range<u32>) -> Range<usize> {
+    table.first_bin(side, levels.start)..table.first_bin(side, levels.end)
 }
 
 /// The samples whose truth, and whose prediction's nearest level, lie in these ranges of levels.
-#[inline]
 pub fn confusion(table: &impl Table, truth: Range<u32>, predicted: Range<u32>) -> u64 {
-    table.count_in(rows_of(truth), columns_of(table, predicted))
+    table.count_in(bins_of(table, Side::Truth, truth), bins_of(table, Side::Prediction, predicted))
+}
+
+/// The same for one side alone.
+pub fn margin(table: &impl Table, side: Side, levels: Range<u32>) -> u64 {
+    let bins = bins_of(table, side, levels);
+    if side == Side::Truth { table.in_rows(bins) } else { table.in_columns(bins) }
 }
 
 /// Visits each cell that holds samples, with its true level, predicted level and count.
-#[inline(never)]
 pub fn for_each_level_pair(table: &impl Table, mut visit: impl FnMut(u32, u32, u64)) {
-    let finer = columns_per_level(table);
     for_each_count(table, |row, column, count| {
-        visit(row as u32, (if finer > 1 { column / finer } else { column }) as u32, count);
+        visit(table.level_of(Side::Truth, row), table.level_of(Side::Prediction, column), count);
     });
-}
-
-/// How many rows, and how many columns, hold samples.
-pub fn occupied(table: &impl Table) -> [u64; 2] {
-    sum_over_margins(table, |count| (count != 0).into()).map(|occupied| occupied as u64)
 }
 
 /// The first of `0..length` that passes a test which all later ones pass too, or else `length`.
@@ -221,31 +181,64 @@ pub(crate) fn first_where(length: usize, passes: impl Fn(usize) -> bool) -> usiz
     low
 }
 
-/// The samples at and beyond the cut of a precision@k. A bin's truths all lie at its middle.
+/// The samples at and beyond the cut of a precision@k.
+///
+/// The truths in a bin count as spread evenly over it, and the predictions as in no order. If that
+/// could move the precision by more than about 0.05, the bins are too coarse.
+#[inline(never)]
 pub fn cut(table: &impl Table, scale: &Scale, at: &PrecisionAt) -> Result<Cut> {
-    let (rows, columns, total) = (table.rows(), table.columns(), total(table));
+    let (columns, total) = (table.columns(), total(table));
     let places = at.places(total)?;
-    let beyond = |index: usize, length: usize| match at.end {
-        End::Highest => index + 1..length,
-        End::Lowest => 0..index,
-    };
-    let value = |row: usize| scale.level_value(row as u32);
-    let hit_rows = match (at.threshold, at.end) {
-        (Threshold::Median, end) => {
-            let median = end.median_index(total);
-            beyond(first_where(rows, |row| table.in_rows(0..row + 1) > median), rows)
-        }
-        (Threshold::Value(mark), End::Highest) => first_where(rows, |row| value(row) > mark)..rows,
-        (Threshold::Value(mark), End::Lowest) => 0..first_where(rows, |row| value(row) >= mark),
+    let (row, hit_share) = threshold_row(table, scale, at, total);
+    let hits = |columns: Range<usize>| {
+        let wholly = table.count_in(beyond(at.end, row, table.rows()), columns.clone());
+        wholly as i64 as f64 + hit_share * table.count_in(row..row + 1, columns) as i64 as f64
     };
     let index = at.end.cut_index(places, total);
     let column = first_where(columns, |column| table.in_columns(0..column + 1) > index);
-    let (tied, beyond) = (column..column + 1, beyond(column, columns));
-    Ok(Cut {
+    let (tied, beyond) = (column..column + 1, beyond(at.end, column, columns));
+    let cut = Cut {
         places: places as i64 as f64,
         beyond: table.in_columns(beyond.clone()) as i64 as f64,
-        hits_beyond: table.count_in(hit_rows.clone(), beyond) as i64 as f64,
+        hits_beyond: hits(beyond),
         tied: table.in_columns(tied.clone()) as i64 as f64,
-        hits_tied: table.count_in(hit_rows, tied) as i64 as f64,
-    })
+        hits_tied: hits(tied),
+    };
+    let [low, high] = table.values(Side::Prediction, column);
+    if low < high && cut.doubt() > 0.05 { Err(Status::BinsTooCoarse) } else { Ok(cut) }
+}
+
+/// The bins past one, towards an end of an axis.
+fn beyond(end: End, bin: usize, bins: usize) -> Range<usize> {
+    if end == End::Highest { bin + 1..bins } else { 0..bin }
+}
+
+/// The row that the threshold lies in or before, and the share of its truths that are hits.
+#[inline(never)]
+fn threshold_row(table: &impl Table, scale: &Scale, at: &PrecisionAt, total: u64) -> (usize, f64) {
+    let (rows, values) = (table.rows(), |row| table.values(Side::Truth, row));
+    let (row, share) = match at.threshold {
+        Threshold::Median => {
+            let median = at.end.median_index(total);
+            let row = first_where(rows, |row| table.in_rows(0..row + 1) > median);
+            let wanted = (total / 2).saturating_sub(table.in_rows(beyond(at.end, row, rows)));
+            let [low, high] = values(row);
+            (
+                row,
+                if low < high {
+                    wanted as i64 as f64 / table.in_rows(row..row + 1) as i64 as f64
+                } else {
+                    0.0
+                },
+            )
+        }
+        Threshold::Value(mark) => {
+            let mark = mark - f64::from(scale.min());
+            let row = first_where(rows.saturating_sub(1), |row| values(row)[1] >= mark);
+            let [low, high] = values(row);
+            let past = if at.end == End::Highest { high - mark } else { mark - low };
+            (row, if low < high { past / (high - low) } else { f64::from(u8::from(past > 0.0)) })
+        }
+    };
+    (row, smaller(larger(share, 0.0), 1.0))
 }

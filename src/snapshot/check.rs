@@ -6,6 +6,7 @@
 use super::records::{MOST_CHECKPOINTS, SavedSample, SavedSums};
 use super::view::Snapshot;
 use crate::bins::{Extent, Extents};
+use crate::measure::counts::Side;
 use crate::state::sums::Sums;
 
 /// Merges shift a checkpoint's total past its count, but 2^31 of them could not take it to 2^64.
@@ -15,24 +16,21 @@ pub(super) fn require(condition: bool) -> Option<()> {
     condition.then_some(())
 }
 
-/// Gives what a sample can have been, for the table's check.
-#[inline(never)]
-pub(super) fn consistent(snapshot: &Snapshot<'_>) -> Option<Extents> {
-    let extents = Extents::new(snapshot.config().scale());
+/// The checks are kept out of line, so that their stack frames lie side by side and not in one.
+pub(super) fn consistent(snapshot: &Snapshot<'_>, extents: &Extents<'_>) -> Option<()> {
     if snapshot.is_window() {
-        window(snapshot, &extents)?;
-    } else {
-        block(&SavedSums::ZERO, &snapshot.head.sums, &extents)?;
+        return window(snapshot, extents);
     }
+    block(&SavedSums::ZERO, &snapshot.head.sums, extents)?;
     if cfg!(feature = "intervals") && snapshot.blocks.is_some() {
-        checkpoints(snapshot, &extents)?;
+        checkpoints(snapshot, extents)?;
     }
-    Some(extents)
+    Some(())
 }
 
 /// A window's sums must be exactly those of its samples.
 #[inline(never)]
-fn window(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
+fn window(snapshot: &Snapshot<'_>, extents: &Extents<'_>) -> Option<()> {
     require(snapshot.count() <= snapshot.config().window().into())?;
     let mut sums = Sums::default();
     for &sample in snapshot.samples() {
@@ -49,7 +47,7 @@ fn has_negative_zero([truth, prediction]: SavedSample) -> bool {
 }
 
 #[inline(never)]
-fn checkpoints(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
+fn checkpoints(snapshot: &Snapshot<'_>, extents: &Extents<'_>) -> Option<()> {
     require(snapshot.checkpoints.len() <= MOST_CHECKPOINTS)?;
     require(snapshot.tau_total().abs() <= snapshot.count() as f64)?;
     let (mut start, mut counted) = (&SavedSums::ZERO, 0);
@@ -67,7 +65,7 @@ fn checkpoints(snapshot: &Snapshot<'_>, extents: &Extents) -> Option<()> {
 
 /// Checks the samples that came after the totals `start`, up to the totals `end`.
 #[inline(never)]
-fn block(start: &SavedSums, end: &SavedSums, extents: &Extents) -> Option<()> {
+fn block(start: &SavedSums, end: &SavedSums, extents: &Extents<'_>) -> Option<()> {
     let mut sums = Sums::default();
     require(end.fits())?;
     end.since(start, &mut sums)?;
@@ -76,10 +74,10 @@ fn block(start: &SavedSums, end: &SavedSums, extents: &Extents) -> Option<()> {
 }
 
 #[inline(never)]
-fn each_term(sums: &Sums, extents: &Extents) -> Option<()> {
+fn each_term(sums: &Sums, extents: &Extents<'_>) -> Option<()> {
     let [truth, prediction, error] = sums.squares();
-    integers(sums.count, sums.truth, truth, extents.truth())?;
-    integers(sums.count, sums.prediction, prediction, extents.prediction())?;
+    integers(sums.count, sums.truth, truth, extents.whole(Side::Truth))?;
+    integers(sums.count, sums.prediction, prediction, extents.whole(Side::Prediction))?;
     errors(sums.count, sums.absolute_error, error, extents)?;
     // The magnitudes exceed the signed sum by twice the negative errors, or the positive ones.
     let excess = sums.absolute_error.checked_sub(sums.prediction.abs_diff(sums.truth))?;
@@ -87,8 +85,13 @@ fn each_term(sums: &Sums, extents: &Extents) -> Option<()> {
 }
 
 /// Checks the sums of the magnitudes and of the squares of `count` errors.
-pub(super) fn errors(count: u32, absolute: u64, squared: i128, extents: &Extents) -> Option<()> {
-    let extent = extents.prediction().less(extents.truth()).magnitude();
+pub(super) fn errors(
+    count: u32,
+    absolute: u64,
+    squared: i128,
+    extents: &Extents<'_>,
+) -> Option<()> {
+    let extent = extents.whole(Side::Prediction).less(extents.whole(Side::Truth)).magnitude();
     integers(count, absolute.try_into().ok()?, squared, extent)
 }
 

@@ -16,7 +16,7 @@ const ENOUGH: usize = size_of::<Head>() - size_of::<SavedCheckpoint>();
 #[repr(C)]
 pub(crate) struct Part {
     pub stage: u32,
-    /// The samples, checkpoints or rows passed.
+    /// The samples, checkpoints, spans or rows passed.
     pub outer: u32,
     /// The columns passed.
     pub inner: u32,

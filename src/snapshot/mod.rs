@@ -1,6 +1,7 @@
 //! The saved form of an evaluator, as `docs/snapshot-format.md` specifies it.
 
 mod check;
+mod check_bins;
 mod check_table;
 mod cursor;
 mod read;

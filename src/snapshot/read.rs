@@ -2,11 +2,13 @@
 
 use zerocopy::FromBytes;
 
-use super::records::{self, BlocksHead, CRC_SIZE, Envelope, Head};
+use super::records::{self, BinsHead, BlocksHead, CRC_SIZE, Envelope, Head};
 use super::view::Snapshot;
-use super::{check, check_table};
+use super::{check, check_bins, check_table};
 use crate::arch::checksum;
-use crate::{Result, Status};
+use crate::base::layout::TableShape;
+use crate::bins::{Extents, Intake, LevelFinder};
+use crate::{Config, Result, Status};
 
 impl<'a> Snapshot<'a> {
     /// The length of the snapshot at the start of `bytes`, from its first 12 bytes alone. It cuts
@@ -22,10 +24,24 @@ impl<'a> Snapshot<'a> {
     /// Checks that `bytes` are exactly one snapshot, and that its counts and sums agree.
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
         let snapshot = Self::split(Self::intact_content(bytes)?)?;
-        check::consistent(&snapshot)
-            .and_then(|extents| check_table::consistent(&snapshot, &extents))
-            .ok_or(Status::SnapshotInconsistent)?;
+        snapshot.check().ok_or(Status::SnapshotInconsistent)?;
         Ok(snapshot)
+    }
+
+    #[inline(never)]
+    fn check(&self) -> Option<()> {
+        let scale = *self.config().scale();
+        let intake = Intake::new(&scale);
+        let finder = LevelFinder::new(&scale, &intake);
+        let extents = Extents { intake: &intake, finder: &finder, levels: scale.levels() };
+        check::consistent(self, &extents)?;
+        let table = self.table(extents);
+        check_bins::spans(self, &table)?;
+        if !self.table.is_empty() {
+            check_table::consistent(self, &table)?;
+            check_bins::doubts(&table)?;
+        }
+        Some(())
     }
 
     /// All but the CRC. That is checked before the version, so damage never passes for novelty.
@@ -39,7 +55,7 @@ impl<'a> Snapshot<'a> {
         }
         match Envelope::ref_from_prefix(content).map_or(0, |(envelope, _)| envelope.version.get()) {
             0 => Err(Status::SnapshotInconsistent),
-            Self::VERSION => Ok(content),
+            1..=Self::VERSION => Ok(content),
             _ => Err(Status::SnapshotTooNew),
         }
     }
@@ -61,9 +77,28 @@ impl<'a> Snapshot<'a> {
                 FromBytes::ref_from_prefix_with_elems(after, first.checkpoints.into())
                     .or(Err(MALFORMED))?;
         }
+        let (mut bins, mut spans) = (None, [&[][..]; 2]);
+        if head.envelope.version.get() == 1 {
+            // That version's bins were equal, and nested in the levels.
+            let scale = config.scale();
+            if config.flags() & Config::FIXED_BINS != 0
+                || scale.prediction_levels().checked_rem(scale.levels()) != Some(0)
+            {
+                return Err(MALFORMED);
+            }
+        } else if config.has_moving_bins() {
+            let first;
+            (first, rest) = BinsHead::ref_from_prefix(rest).or(Err(MALFORMED))?;
+            bins = Some(first);
+            for (spans, count) in spans.iter_mut().zip(TableShape::of(&config).spans) {
+                let count = count as usize * usize::from(first.has_spans);
+                (*spans, rest) =
+                    FromBytes::ref_from_prefix_with_elems(rest, count).or(Err(MALFORMED))?;
+            }
+        }
         if rest.is_empty() == config.saves_table() {
             return Err(MALFORMED);
         }
-        Ok(Self { head, blocks, checkpoints, samples, table: rest })
+        Ok(Self { head, blocks, checkpoints, samples, bins, spans, table: rest })
     }
 }

@@ -1,14 +1,16 @@
 //! The records of fixed size. They are the format, and so never follow a change in memory layout.
 
-use zerocopy::little_endian::{F32, F64, I64, U16, U32, U64};
+use zerocopy::little_endian::{F32, F64, I32, I64, U16, U32, U64};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::arch::checksum;
+use crate::bins::Extent;
+use crate::bins::axis::Span;
 use crate::state::blocks::Checkpoint;
 use crate::state::sums::Sums;
 use crate::{Bands, Config, Counters, Result, Scale, Status};
 
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 pub(super) const MAGIC: [u8; 4] = *b"ORDV";
 const ORDINAL: u32 = 1;
 const CONTINUOUS: u32 = 2;
@@ -90,8 +92,8 @@ pub(super) struct SavedConfig {
     kind: U32,
     min: F32,
     max: F32,
-    pub levels: U32,
-    pub prediction_levels: U32,
+    levels: U32,
+    prediction_levels: U32,
     pub window: U32,
     flags: U32,
     output_low: F32,
@@ -230,6 +232,40 @@ pub(crate) struct BlocksHead {
     /// As in a checkpoint, for all the samples. A merge needs it, and has no room to work it out.
     pub tau_total: F64,
     pub checkpoints: u8,
+}
+
+/// A moving bin, as in a [`Span`].
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct SavedSpan {
+    low: I32,
+    high: I32,
+    pub may_be_above: U32,
+    pub may_be_below: U32,
+}
+
+impl SavedSpan {
+    pub fn new(span: &Span<u32>) -> Self {
+        Self {
+            low: span.low().into(),
+            high: span.high().into(),
+            may_be_above: span.may_be_above.into(),
+            may_be_below: span.may_be_below.into(),
+        }
+    }
+
+    pub fn extent(&self) -> Extent {
+        Extent { low: self.low.get(), high: self.high.get() }
+    }
+}
+
+/// What comes before the spans, where bins can move.
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct BinsHead {
+    /// 1 if the spans follow, and 0 if every bin is still where it started.
+    pub has_spans: u8,
+    pub coarseness: U64,
 }
 
 /// A truth and a prediction.

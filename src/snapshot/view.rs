@@ -1,9 +1,13 @@
 //! A snapshot's parts, once they have been found in its bytes.
 
 use super::records::{
-    self, BlocksHead, CRC_SIZE, Head, MOST_CHECKPOINTS, SavedCheckpoint, SavedSample, SnapshotTag,
+    self, BinsHead, BlocksHead, CRC_SIZE, Head, MOST_CHECKPOINTS, SavedCheckpoint, SavedSample,
+    SavedSpan, SnapshotTag,
 };
 use super::table::{self, SavedTable};
+use crate::base::layout::TableShape;
+use crate::bins::Extents;
+use crate::measure::counts::Side;
 use crate::state::blocks::Checkpoint;
 use crate::state::sums::Sums;
 use crate::{Config, Counters};
@@ -35,6 +39,8 @@ pub struct Snapshot<'a> {
     pub(super) blocks: Option<&'a BlocksHead>,
     pub(super) checkpoints: &'a [SavedCheckpoint],
     pub(super) samples: &'a [SavedSample],
+    pub(super) bins: Option<&'a BinsHead>,
+    pub(super) spans: [&'a [SavedSpan]; 2],
     /// Empty unless the snapshot is of a whole stream with ranks.
     pub(super) table: &'a [u8],
 }
@@ -92,12 +98,34 @@ impl<'a> Snapshot<'a> {
         cfg!(feature = "windows") && self.head.config.window.get() != 0
     }
 
-    pub(crate) fn table(&self) -> SavedTable<'a> {
-        SavedTable::new(
-            self.table,
-            self.head.config.levels.get(),
-            self.head.config.prediction_levels.get(),
-        )
+    pub(crate) fn version(&self) -> u32 {
+        self.head.envelope.version.get()
+    }
+
+    pub(crate) fn has_moving_bins(&self) -> bool {
+        self.bins.is_some()
+    }
+
+    /// Empty unless the side's bins have moved.
+    pub(crate) fn spans(&self, side: Side) -> &'a [SavedSpan] {
+        self.spans[side as usize]
+    }
+
+    /// `extents` are those of the snapshot's scale.
+    pub(crate) fn table(&self, extents: Extents<'a>) -> SavedTable<'a> {
+        let shape = TableShape::new(self.config().scale(), self.has_moving_bins());
+        SavedTable {
+            bytes: self.table,
+            bins: if self.spans[1].is_empty() && self.has_moving_bins() {
+                [extents.levels; 2]
+            } else {
+                shape.bins
+            },
+            spans: self.spans,
+            count: self.head.sums.count.get(),
+            coarseness: self.bins.map_or(0, |bins| bins.coarseness.get()),
+            extents,
+        }
     }
 }
 
@@ -124,13 +152,18 @@ impl Config {
         if self.has_intervals() && !self.has_window() {
             size += size_of::<BlocksHead>() + MOST_CHECKPOINTS * size_of::<SavedCheckpoint>();
         }
+        let shape = TableShape::of(self);
+        if self.has_moving_bins() {
+            size += size_of::<BinsHead>()
+                + (shape.spans[0] + shape.spans[1]) as usize * size_of::<SavedSpan>();
+        }
         if self.saves_table() {
-            size += table::max_size(self.scale());
+            size += table::max_size(shape);
         }
         size
     }
 
-    /// A window's table follows from its samples, so it is never saved.
+    /// A window's table follows from its samples, so its counts are never saved.
     pub(crate) const fn saves_table(&self) -> bool {
         self.has_ranks() && !self.has_window()
     }

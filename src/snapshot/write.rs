@@ -4,16 +4,19 @@ use zerocopy::{FromBytes, IntoBytes};
 
 use super::cursor::{Part, SaveCursor};
 use super::records::{
-    BlocksHead, Head, SavedCheckpoint, SavedSample, SnapshotForm, SnapshotTag, seal,
+    BinsHead, BlocksHead, Head, SavedCheckpoint, SavedSample, SavedSpan, SnapshotForm, SnapshotTag,
+    seal,
 };
 use super::varint::{write, write_wide, zigzag};
 use super::view::Snapshot;
 use crate::base::output::Output;
+use crate::bins::axis::Tally;
 use crate::bins::key_value;
-use crate::measure::counts::{STRIP, Table};
+use crate::measure::counts::{STRIP, Side, Table};
 use crate::state::blocks::Checkpoint;
 use crate::state::sums::Sums;
-use crate::state::table::view::TableRef;
+use crate::state::table::grid::GridHead;
+use crate::state::table::rank_table::RankTable;
 use crate::state::window::ring::WindowRef;
 use crate::{Config, Counters, Result, Status};
 
@@ -21,10 +24,11 @@ use crate::{Config, Counters, Result, Status};
 const START: u32 = 0;
 const SAMPLES: u32 = 1;
 const CHECKPOINTS: u32 = 2;
-const COLUMNS: u32 = 3;
-const ROWS: u32 = 4;
-const CELLS: u32 = 5;
-const END: u32 = 6;
+const SPANS: u32 = 3;
+const COLUMNS: u32 = 4;
+const ROWS: u32 = 5;
+const CELLS: u32 = 6;
+const END: u32 = 7;
 
 /// What a snapshot is made from.
 pub(crate) struct Content<'a> {
@@ -34,7 +38,7 @@ pub(crate) struct Content<'a> {
     pub window: Option<WindowRef<'a>>,
     /// The ends of the finished blocks, and the count times tau-b.
     pub blocks: Option<(&'a [Checkpoint], f64)>,
-    pub table: Option<TableRef<'a>>,
+    pub table: Option<RankTable<'a>>,
 }
 
 impl Content<'_> {
@@ -118,6 +122,7 @@ impl Content<'_> {
                 START => self.write_start(part, output),
                 SAMPLES => self.write_samples(part, output, enough),
                 CHECKPOINTS => self.write_checkpoint(part, output),
+                SPANS => self.write_span(part, output),
                 _ => self.write_table(part, output, enough),
             };
             if goes_on.is_none() {
@@ -152,10 +157,10 @@ impl Content<'_> {
                 }
             }
         }
-        None
+        self.start_bins(part, output)
     }
 
-    /// After the last checkpoint, starts the table.
+    /// After the last checkpoint, starts the bins.
     #[inline(never)]
     fn write_checkpoint(&self, part: &mut Part, output: &mut Output<'_>) -> Option<()> {
         match self.blocks.and_then(|(ends, _)| ends.get(part.outer as usize)) {
@@ -163,8 +168,46 @@ impl Content<'_> {
                 output.put(SavedCheckpoint::new(checkpoint).as_bytes());
                 part.outer += 1;
             }
+            None => self.start_bins(part, output)?,
+        }
+        Some(())
+    }
+
+    /// Whether the bins may have left the places where they started.
+    fn has_spans(&self, grid: &GridHead) -> bool {
+        let has_moved =
+            if self.config.has_window() { !grid.has_level_lines() } else { grid.rounded != 0 };
+        has_moved && self.config.has_moving_bins()
+    }
+
+    fn start_bins(&self, part: &mut Part, output: &mut Output<'_>) -> Option<()> {
+        let grid = self.table.as_ref()?.grid.head;
+        if self.config.has_moving_bins() {
+            output.put(
+                BinsHead {
+                    has_spans: self.has_spans(grid).into(),
+                    coarseness: grid.coarseness.into(),
+                }
+                .as_bytes(),
+            );
+        }
+        *part = Part { stage: SPANS, ..Part::default() };
+        Some(())
+    }
+
+    /// After the last span, starts the table.
+    #[inline(never)]
+    fn write_span(&self, part: &mut Part, output: &mut Output<'_>) -> Option<()> {
+        let grid = &self.table.as_ref()?.grid;
+        let mut spans = grid.axes[0].spans.iter().chain(grid.axes[1].spans);
+        match spans.nth(part.outer as usize).filter(|_| self.has_spans(grid.head)) {
+            Some(span) => {
+                output.put(SavedSpan::new(span).as_bytes());
+                part.outer += 1;
+            }
+            None if self.config.has_window() => return None,
             None => {
-                write(self.table.as_ref()?.head.rounded, output);
+                write(grid.head.rounded as u32, output);
                 *part = Part { stage: COLUMNS, ..Part::default() };
             }
         }
@@ -174,16 +217,21 @@ impl Content<'_> {
     #[inline(never)]
     fn write_table(&self, part: &mut Part, output: &mut Output<'_>, enough: usize) -> Option<()> {
         let table = self.table.as_ref()?;
-        let signs = |column| table.signs.get(column).map_or(0, |&sum| zigzag(sum));
-        let in_row = |row| table.tree.in_rows(row..row + 1) as u32;
+        let signs = |column| {
+            table.grid.axes[1]
+                .tallies
+                .get(column)
+                .map_or(0, |bin: &Tally<u32>| zigzag(bin.signs as i32))
+        };
+        let in_row = |row| table.grid.in_rows(row..row + 1) as u32;
         while output.length() < enough {
             match part.stage {
-                COLUMNS => match next_entry(output, &mut part.inner, table.tree.columns, signs) {
+                COLUMNS => match next_entry(output, &mut part.inner, table.grid.columns(), signs) {
                     Some(signs) => write(signs, output),
                     None => part.stage = ROWS,
                 },
                 ROWS => {
-                    next_entry(output, &mut part.outer, table.tree.rows, in_row)?;
+                    next_entry(output, &mut part.outer, table.grid.rows(), in_row)?;
                     (part.stage, part.inner) = (CELLS, 0);
                 }
                 _ => write_cells(table, part, output, enough)?,
@@ -196,16 +244,15 @@ impl Content<'_> {
 /// Writes the rest of a row's cells and then its errors, unless the output has enough before that.
 #[inline]
 fn write_cells(
-    table: &TableRef<'_>,
+    table: &RankTable<'_>,
     part: &mut Part,
     output: &mut Output<'_>,
     enough: usize,
 ) -> Option<()> {
     let row = (part.outer as usize).checked_sub(1)?;
-    let level = table.levels.get(row)?;
-    for index in part.inner as usize / STRIP..table.tree.columns.div_ceil(STRIP) {
+    for index in part.inner as usize / STRIP..table.grid.columns().div_ceil(STRIP) {
         for (passed, count) in
-            (1 + (STRIP * index) as u32..).zip(table.tree.strip(row..row + 1, index))
+            (1 + (STRIP * index) as u32..).zip(table.grid.strip(row..row + 1, index))
         {
             if count != 0 && passed > part.inner {
                 write(passed - core::mem::replace(&mut part.inner, passed), output);
@@ -217,9 +264,12 @@ fn write_cells(
         }
     }
     write(0, output);
-    write(zigzag(level.tally), output);
-    write_wide(level.absolute.into(), output);
-    write_wide(level.squared() as u128, output);
+    write(zigzag(table.grid.axes[0].tallies.get(row)?.signs as i32), output);
+    let level = table.grid.level_of(Side::Truth, row);
+    let is_first = table.grid.in_rows(table.grid.first_bin(Side::Truth, level)..row) == 0;
+    let errors = table.levels.get(level as usize).filter(|_| is_first);
+    write_wide(errors.map_or(0, |errors| errors.absolute.into()), output);
+    write_wide(errors.map_or(0, |errors| errors.squared() as u128), output);
     part.stage = ROWS;
     Some(())
 }

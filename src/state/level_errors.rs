@@ -23,12 +23,6 @@ impl LevelErrors {
         Self { absolute, squared_low, squared_high, tally }
     }
 
-    /// What has been added since the errors were `earlier`.
-    pub fn since(&self, earlier: &Self) -> Self {
-        let squared = self.squared() - earlier.squared();
-        Self::from_parts(self.absolute - earlier.absolute, squared, self.tally - earlier.tally)
-    }
-
     #[inline(always)]
     fn squared_mut(&mut self) -> SquareSum<'_> {
         SquareSum { low: &mut self.squared_low, high: &mut self.squared_high }

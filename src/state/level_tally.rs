@@ -18,7 +18,7 @@ impl LevelTally {
     pub fn suits(intake: &Intake, samples: usize) -> bool {
         intake.has_plain_levels()
             && samples >= Self::FEWEST_SAMPLES
-            && intake.grid.span >> intake.grid.shift() < LEVELS as i32
+            && intake.ruler.span >> intake.ruler.shift() < LEVELS as i32
     }
 
     #[inline(always)]
@@ -46,8 +46,8 @@ impl LevelTally {
 
     /// Each sample that was counted, and how often.
     pub fn samples(&self) -> impl Iterator<Item = (Sample, u32)> {
-        let shift = self.intake.grid.shift();
-        let levels = (self.intake.grid.span >> shift) as usize + 1;
+        let shift = self.intake.ruler.shift();
+        let levels = (self.intake.ruler.span >> shift) as usize + 1;
         let rows = self.counts.as_chunks::<LEVELS>().0.iter().take(levels).zip(0..);
         rows.flat_map(move |(counts, row): (_, i32)| {
             let cells = counts.iter().take(levels).zip(0..).filter(|&(&count, _)| count != 0);

@@ -90,14 +90,12 @@ fn centred(count: u64, a: &I128, b: &I128, products: i128) -> f64 {
 pub(crate) struct LongLevel {
     absolute: I128,
     squared: I128,
-    pub signs: i64,
 }
 
 impl LongLevel {
     pub fn merge(&mut self, level: &LevelErrors) {
         self.absolute += i128::from(level.absolute);
         self.squared += level.squared();
-        self.signs += i64::from(level.tally);
     }
 
     pub fn sums(&self, step: f64) -> LevelSums {

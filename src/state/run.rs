@@ -1,17 +1,17 @@
 //! A short run of converted samples, one array a field, so that vectors can fill them.
 
 use super::sums::Sums;
-use super::table::view::Entry;
 use crate::Counters;
 use crate::arch::sizes::RUN;
 use crate::arch::widest;
-use crate::bins::{Intake, LevelFinder, Sample};
+use crate::bins::{Entry, Intake, LevelFinder, Sample};
 
 #[derive(zerocopy::FromZeros)]
 pub(crate) struct Run {
     truth: [i32; RUN],
     prediction: [i32; RUN],
-    exact: [u32; RUN],
+    /// The floats that the predictions were converted from.
+    raw: [f32; RUN],
     /// By the place that each sample came in: whether it is good and not wild, and after
     /// [`Run::mend`] whether it is good.
     usual: [u32; RUN],
@@ -48,7 +48,7 @@ impl Run {
         for index in 0..self.length {
             let (sample, usual) = intake.convert::<ANY>(truth[index], prediction[index]);
             (self.truth[index], self.prediction[index]) = (sample.truth, sample.prediction);
-            self.exact[index] = u32::from(intake.is_exact::<ANY, true>(prediction[index]));
+            self.raw[index] = prediction[index];
             self.usual[index] = u32::from(usual);
             unusual |= u32::from(!usual);
         }
@@ -68,7 +68,7 @@ impl Run {
             }
             (self.truth[kept % RUN], self.prediction[kept % RUN]) =
                 (sample.truth, sample.prediction);
-            self.exact[kept % RUN] = self.exact[index];
+            self.raw[kept % RUN] = prediction;
             kept += 1;
         }
         self.length = kept;
@@ -88,10 +88,13 @@ impl Run {
         kept
     }
 
-    /// Where the converted samples fall in the rank table.
+    /// The converted samples as the table sees them.
     #[inline(always)]
-    pub fn entries(&self, levels: LevelFinder) -> impl Iterator<Item = Entry> {
-        self.indices().map(move |at| Entry::new(&levels, self.sample(at), || self.exact[at] != 0))
+    pub fn entries(&self, intake: Intake, finder: LevelFinder) -> impl Iterator<Item = Entry> {
+        self.indices().map(
+            #[inline(always)]
+            move |at| Entry::new(&intake, &finder, self.sample(at), self.raw[at]),
+        )
     }
 
     #[inline(always)]

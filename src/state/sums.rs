@@ -156,7 +156,7 @@ impl Sums {
     }
 
     /// [`Self::scatter`], rounded.
-    #[inline(always)]
+    #[inline]
     pub fn rounded_scatter(&self) -> [f64; 3] {
         [self.rounded_centred(0), self.rounded_centred(1), self.rounded_centred(2)]
     }

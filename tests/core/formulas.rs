@@ -9,7 +9,7 @@ use ordeval::measure::counts::Table;
 use ordeval::measure::precision::{Cut, precision_at_k};
 use ordeval::measure::statistics::Statistics;
 use ordeval::measure::{agreement, rank, table};
-use ordeval::summary::{Binning, Errors, LevelSums, PairKinds, Spread};
+use ordeval::summary::{Binning, Errors, LevelSums, PairKinds, Pairs, Spread};
 use ordeval::{Better, Config, Counters, Measure, Result, Scale, Status, Summaries, Totals};
 
 /// Levels, counted afresh for each question.
@@ -71,6 +71,14 @@ impl Statistics for Minimal<'_> {
     fn rank_table(&self) -> Option<impl Table> {
         Some(Listed(self.1.0))
     }
+
+    fn pairs(&self) -> Result<Pairs> {
+        self.0.pairs()
+    }
+
+    fn pair_kinds(&self) -> Result<PairKinds> {
+        Ok(table::pair_kinds(&self.1, self.0.pairs()?.score as i128))
+    }
 }
 
 /// Keeps no table, but a list in which each sample stands for three.
@@ -112,8 +120,7 @@ fn the_last_cells_of_every_shape_of_table_are_read() {
         let samples: Vec<_> = (0..60).map(|at| (top(2 * at), top(2 * at + 1))).collect();
         let scale = Scale::ordinal(0, levels - 1);
         let evaluator = Owned::fed(Config::new(scale), &samples);
-        let table = evaluator.rank_table().unwrap();
-        assert_eq!(table::pair_kinds(&table), count_pairs(&samples), "{levels}");
+        assert_eq!(evaluator.pair_kinds(), Ok(count_pairs(&samples)), "{levels}");
     }
 }
 
@@ -164,27 +171,6 @@ fn pearson_holds_where_the_product_of_the_variances_leaves_a_double() {
         bias: 0.0,
     };
     assert_near(agreement::pearson(&lopsided), 0.5, 1e-15);
-}
-
-#[test]
-fn bounds_on_tau_b_let_the_unresolved_pairs_go_either_way() {
-    let samples = subjects(30);
-    let exact = rank::kendall_tau_b_bounds(&count_pairs(&samples), Binning::Exact);
-    for end in [exact.low, exact.high] {
-        assert_near(Ok(end), naive_tau(&samples)[1].unwrap(), 1e-15);
-    }
-
-    let kinds = PairKinds {
-        concordant: 3.0,
-        discordant: 1.0,
-        truth_tied: 1.0,
-        prediction_tied: 3.0,
-        both_tied: 2.0,
-    };
-    // Seven truths differ. With the three resolved, eight predictions do, and the score is 2 ± 3.
-    let bounds = rank::kendall_tau_b_bounds(&kinds, Binning::Predictions);
-    assert_near(Ok(bounds.low), -1.0 / 56f64.sqrt(), 1e-15);
-    assert_near(Ok(bounds.high), 5.0 / 56f64.sqrt(), 1e-15);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The core's tests, a module a topic. One program builds much faster than twenty.
 
 mod bad_input;
+mod bins;
 mod chance;
 mod common;
 mod difference;

@@ -5,7 +5,7 @@ use crate::common::*;
 use ordeval::measure::counts::Table;
 use ordeval::measure::precision::{End, K, PrecisionAt, Threshold};
 use ordeval::measure::statistics::Statistics;
-use ordeval::summary::{Binning, Errors, LevelSums, Spread};
+use ordeval::summary::{Binning, Errors, LevelSums, PairKinds, Pairs, Spread};
 use ordeval::{Bands, Config, Counters, Evaluator, Measure, Result, Scale, Status, Summaries};
 use proptest::prelude::*;
 
@@ -186,6 +186,15 @@ impl Statistics for Repeated<'_> {
 
     fn rank_table(&self) -> Option<impl Table> {
         Some(Repeated(self.0, self.1))
+    }
+
+    fn pairs(&self) -> Result<Pairs> {
+        Ok(self.pair_kinds()?.pairs(self.errors().count))
+    }
+
+    fn pair_kinds(&self) -> Result<PairKinds> {
+        let score = self.0.pairs()?.score as i128 * i128::from(self.1).pow(2);
+        Ok(ordeval::measure::table::pair_kinds(self, score))
     }
 
     fn level_sums(&self, level: u32) -> LevelSums {

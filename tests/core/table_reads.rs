@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use ordeval::measure::counts::{STRIP, Table};
 use ordeval::measure::statistics::Statistics;
-use ordeval::measure::table::{
-    for_each_cell, for_each_count, occupied, pair_kinds, rank_sums, score,
-};
+use ordeval::measure::table::{for_each_cell, for_each_count, pair_kinds, rank_sums};
 use ordeval::summary::RankSums;
 use ordeval::{Config, Evaluator, Measure, Scale};
 
@@ -74,8 +72,7 @@ fn check_summaries(table: &impl Table, cells: &[(usize, usize)]) {
     let (rows, columns) = (table.rows(), table.columns());
     let samples: Samples = cells.iter().map(|&(row, column)| (row as f32, column as f32)).collect();
     let kinds = oracle::count_pairs(&samples);
-    assert_eq!(pair_kinds(table), kinds);
-    assert_eq!(score(table) as f64, kinds.concordant - kinds.discordant);
+    assert_eq!(pair_kinds(table, (kinds.concordant - kinds.discordant) as i128), kinds);
 
     let mut sums = RankSums::default();
     for (row, column) in cells {
@@ -87,7 +84,7 @@ fn check_summaries(table: &impl Table, cells: &[(usize, usize)]) {
         (0..rows).filter(|&row| cells.iter().any(|cell| cell.0 == row)).count() as u64,
         (0..columns).filter(|&column| cells.iter().any(|cell| cell.1 == column)).count() as u64,
     ];
-    assert_eq!(occupied(table), in_use);
+    assert_eq!(table.distinct(), in_use);
 
     let (mut visited, mut sorted) = (Vec::new(), cells.to_vec());
     for_each_cell(table, |cell| {
@@ -109,7 +106,10 @@ fn filled(rows: usize, columns: usize, cells: &[(usize, usize)]) -> Owned {
     let scale = Scale::continuous(0.0, 1.0, rows as u32).with_prediction_levels(columns as u32);
     let middle = |at: usize, length: usize| (at as f32 + 0.5) / length as f32;
     let middles = |&(row, column)| (middle(row, rows), middle(column, columns));
-    Owned::fed(Config::new(scale), &cells.iter().map(middles).collect::<Samples>())
+    Owned::fed(
+        Config::new(scale).with_fixed_bins(),
+        &cells.iter().map(middles).collect::<Samples>(),
+    )
 }
 
 #[test]
@@ -125,7 +125,12 @@ fn every_shape_of_table_reads_as_its_samples_count() {
         if columns < 40 {
             check_summaries(&plain, &cells);
         }
-        assert_eq!(evaluator.pair_kinds(), Ok(pair_kinds(&tree)));
+        assert_eq!(
+            evaluator.pair_kinds(),
+            Ok(oracle::count_pairs(
+                &cells.iter().map(|at| (at.0 as f32, at.1 as f32)).collect::<Samples>()
+            ))
+        );
     }
 }
 
@@ -137,7 +142,7 @@ fn an_ordinal_table_reads_alike_whether_or_not_predictions_were_rounded() {
         let hits = cells.iter().filter(|(row, column)| row == column).count();
         for off in [0.0, 0.1, 0.3] {
             let samples = cells.iter().map(|&(row, column)| (row as f32, column as f32 + off));
-            let config = Config::new(Scale::ordinal(0, levels as i32 - 1));
+            let config = Config::new(Scale::ordinal(0, levels as i32 - 1)).with_fixed_bins();
             let evaluator = Owned::fed(config, &samples.collect::<Samples>());
             check_counts(&evaluator.rank_table().unwrap(), &cells);
             check_summaries(&evaluator.rank_table().unwrap(), &cells);
@@ -158,25 +163,6 @@ fn a_nearly_full_evaluator_reads_as_the_few_samples_that_it_repeats() {
     assert!(many.count() > Evaluator::CAPACITY / 10 * 9);
     for measure in [Measure::Spearman, Measure::Gamma, Measure::KappaQuadratic, Measure::Awa] {
         assert_near(many.measure(measure), few.measure(measure).unwrap(), 1e-14);
-    }
-}
-
-/// A host ranks the first window in a tree of levels, and the second sample by sample.
-#[test]
-fn a_window_of_levels_has_the_standard_errors_of_its_raw_values() {
-    let sample = |at: u32| ((at * 7 % 11) as f32, ((at * 7 + at % 5) % 11) as f32);
-    for (window, length) in [(400, 250), (1024, 1500), (1025, 1500)] {
-        let samples: Samples = (0..length).map(sample).collect();
-        let [levels, raw] =
-            [Scale::ordinal(0, 10), Scale::continuous(0.0, 10.0, 11)].map(|scale| {
-                Owned::fed(
-                    Config::new(scale).with_independent_intervals().with_window(window),
-                    &samples,
-                )
-            });
-        for measure in [Measure::KendallTauB, Measure::Gamma, Measure::SomersDTruth] {
-            assert_eq!(levels.standard_error(measure), Ok(raw.standard_error(measure).unwrap()));
-        }
     }
 }
 

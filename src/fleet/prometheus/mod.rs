@@ -4,7 +4,7 @@
 //! use ordeval::prometheus::{self, Instance};
 //! use ordeval::{Config, Memory, Scale};
 //!
-//! let mut memory = Memory::<4096>::new();
+//! let mut memory = Memory::<8192>::new();
 //! let evaluator = memory.init(&Config::new(Scale::PHQ8))?;
 //! evaluator.push_many(&[3, 12], &[4, 10])?;
 //!

@@ -4,7 +4,9 @@ mod statistics;
 
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
 
+use crate::base::layout::TableShape;
 use crate::base::marked;
+use crate::bins::{Extents, Intake, LevelFinder};
 use crate::measure::statistics::kept;
 use crate::measure::summary::Binning;
 use crate::state::long_sums::LongSums;
@@ -28,13 +30,14 @@ struct Header {
     devices: u64,
     groups: Groups,
     config: Config,
-    /// Whether any device had a prediction that was rounded to its bin.
-    binned: u32,
+    intake: Intake,
+    finder: LevelFinder,
 }
 
 /// Merges evaluators and snapshots, each as one device, up to [`Totals::CAPACITY`] samples.
 ///
-/// Pooled values have the same bits as those of one evaluator that holds all the samples. Like an
+/// Pooled values have the same bits as those of one evaluator that the same devices were merged
+/// into. Like an
 /// [`Evaluator`], it lives in the caller's memory and holds no pointers. Bring [`Summaries`] into
 /// scope for the confusion matrix, precision@k and the rest.
 ///
@@ -78,15 +81,17 @@ impl Header {
     }
 
     #[inline]
-    fn pool(&mut self, device: &Evaluator, table: &mut [u64]) -> Option<()> {
+    fn pool(&mut self, device: &Evaluator, table: &mut [u64]) {
         self.devices = self.devices.saturating_add(1);
         self.counters.merge(&device.counters());
-        self.sums.merge(device.sums());
         if let Some(theirs) = device.table() {
-            self.binned |= u32::from(theirs.head.rounded != 0);
-            LongTable::merge(table, &theirs)?;
+            LongTable::merge(table, self.extents(), &theirs, self.sums.count);
         }
-        Some(())
+        self.sums.merge(device.sums());
+    }
+
+    fn extents(&self) -> Extents<'_> {
+        Extents { intake: &self.intake, finder: &self.finder, levels: self.config.scale().levels() }
     }
 }
 
@@ -101,14 +106,18 @@ impl Config {
         if self.check().is_err() {
             return 0;
         }
-        let table = if self.has_ranks() { LongTable::words(self.scale()) } else { 0 };
+        let table = if self.has_ranks() { LongTable::words(&self.for_totals()) } else { 0 };
         HEADER_WORDS + self.for_totals().words() + table
     }
 
-    /// The same scale over the whole stream, with ranks if this has them.
+    /// The same scale over the whole stream, with ranks and fixed bins if this has them.
     const fn for_totals(&self) -> Self {
         let config = Self::new(*self.scale());
-        if self.has_ranks() { config } else { config.without_ranks() }
+        if self.has_ranks() {
+            config.with_flags(self.flags() & Self::FIXED_BINS)
+        } else {
+            config.without_ranks()
+        }
     }
 }
 
@@ -118,7 +127,8 @@ impl Totals {
 
     /// Sets up empty totals at the start of `memory`, which needs [`Config::totals_words`] words.
     ///
-    /// The devices' own config will do: only its scale, and whether it has ranks, matter here.
+    /// The devices' own config will do: only its scale, and whether it has ranks and fixed bins,
+    /// matter here.
     pub fn init<'a>(memory: &'a mut [u64], config: &Config) -> Result<&'a mut Self> {
         config.check()?;
         let cells = config.totals_words().saturating_sub(HEADER_WORDS);
@@ -126,6 +136,10 @@ impl Totals {
         totals.zero();
         let header = &mut totals.header;
         (header.magic, header.cells, header.config) = (MAGIC, cells as u32, config.for_totals());
+        header.intake = Intake::new(config.scale());
+        header.finder = LevelFinder::new(config.scale(), &header.intake);
+        let table = totals.cells.get_mut(header.config.words()..).unwrap_or_default();
+        LongTable::init(table, TableShape::of(&header.config), header.extents());
         Ok(totals)
     }
 
@@ -154,7 +168,8 @@ impl Totals {
         if self.reads_alike(device.config()) {
             self.header.add_to_groups(device)?;
             let table = self.cells.get_mut(self.header.config.words()..).unwrap_or_default();
-            return self.header.pool(device, table).ok_or(Status::NotInitialised);
+            self.header.pool(device, table);
+            return Ok(());
         }
         self.blank_device()?.merge(device)?;
         self.add_device()
@@ -178,18 +193,21 @@ impl Totals {
         let own = self.config();
         own.scale() == device.scale()
             && [device.has_ranks(), device.has_table()] == [own.has_ranks(); 2]
+            && device.has_moving_bins() == own.has_moving_bins()
     }
 
     #[inline]
     fn add_device(&mut self) -> Result<()> {
         self.header.add_to_groups(Evaluator::attach(&self.cells)?)?;
-        self.pool_device().ok_or(Status::NotInitialised)
+        self.pool_device()
     }
 
     #[inline(never)]
-    fn pool_device(&mut self) -> Option<()> {
-        let (device, table) = self.cells.split_at_mut_checked(self.header.config.words())?;
-        self.header.pool(Evaluator::attach(device).ok()?, table)
+    fn pool_device(&mut self) -> Result<()> {
+        let (device, table) =
+            self.cells.split_at_mut_checked(self.header.config.words()).unwrap_or_default();
+        self.header.pool(Evaluator::attach(device)?, table);
+        Ok(())
     }
 
     /// The scale, and whether ranks are kept.
@@ -199,8 +217,7 @@ impl Totals {
 
     /// Which values, if any, are ranked by their bin and not by themselves.
     pub fn binning(&self) -> Result<Binning> {
-        kept(self.table())?;
-        Ok(Binning::of_table(self.header.binned != 0, self.config().scale().is_ordinal()))
+        Ok(kept(self.table())?.grid.binning())
     }
 
     /// The number of samples.
@@ -240,7 +257,7 @@ impl Totals {
 
     #[inline(never)]
     fn table(&self) -> Option<LongTable<'_>> {
-        LongTable::new(self.cells.get(self.config().words()..)?, self.config().scale())
+        LongTable::new(self.cells.get(self.config().words()..)?, self.header.extents())
     }
 }
 

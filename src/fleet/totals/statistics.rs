@@ -2,30 +2,13 @@
 
 use super::Totals;
 use crate::arch::float::to_f64;
+use crate::arch::multiply::product;
 use crate::measure::counts::Table;
 use crate::measure::statistics::{Statistics, kept};
-use crate::measure::summary::{Binning, Errors, LevelSums, Pairs, Scatter, Spread};
-use crate::measure::table::score;
+use crate::measure::summary::{Binning, Errors, LevelSums, PairKinds, Pairs, Spread};
+use crate::measure::table::pair_kinds;
+use crate::state::table::long::LongTable;
 use crate::{Counters, Result, Scale};
-
-impl Totals {
-    /// The exact sums know what bins can hide: that values vary, and a perfect line.
-    #[inline(never)]
-    fn correct_by_sums(&self, pairs: &Pairs) -> Result<Pairs> {
-        let in_one_bin = pairs.score == 0.0 && self.distinct()?.contains(&1);
-        let mut pairs = *pairs;
-        pairs.correct_by(Scatter::new(self.sums().rounded_scatter()).unless_hidden(|| in_one_bin)?);
-        Ok(pairs)
-    }
-
-    /// The pairs whose values differ, from the sums of signs along one axis.
-    #[inline(never)]
-    fn differing_pairs(&self, signs: impl Iterator<Item = i64>) -> f64 {
-        let count = i128::from(self.count());
-        let squares: i128 = signs.map(|sum| i128::from(sum) * i128::from(sum)).sum();
-        to_f64((count * count - squares.max(count)) >> 1)
-    }
-}
 
 impl Statistics for Totals {
     fn scale(&self) -> &Scale {
@@ -55,7 +38,7 @@ impl Statistics for Totals {
     }
 
     fn rank_table(&self) -> Option<impl Table> {
-        self.table()
+        self.table().map(|table| table.grid)
     }
 
     #[inline(never)]
@@ -64,21 +47,29 @@ impl Statistics for Totals {
         level.map_or_else(LevelSums::default, |level| level.sums(self.scale().step()))
     }
 
-    #[inline(never)]
-    fn score(&self) -> Result<f64> {
-        Ok(to_f64(score(&kept(self.table())?)))
-    }
-
-    /// As [`Evaluator::pairs`](crate::Evaluator::pairs), in 128 bits and one pass over the table.
+    /// As [`Evaluator::pairs`](crate::Evaluator::pairs), in 128 bits and one pass over the bins.
     #[inline(never)]
     fn pairs(&self) -> Result<Pairs> {
-        let table = kept(self.table())?;
-        let pairs = Pairs {
-            count: self.count() as f64,
-            score: self.score()?,
-            truth_differs: self.differing_pairs(table.levels.iter().map(|level| level.signs)),
-            prediction_differs: self.differing_pairs(table.signs.iter().copied()),
+        let (LongTable { score, grid, .. }, count) = (kept(self.table())?, self.count());
+        let [truth, prediction] = [grid.axes[0].tied_and_hidden(), grid.axes[1].tied_and_hidden()];
+        let differ = |[tied, _]: [i128; 2]| {
+            to_f64((product(count, count.saturating_sub(1)) >> 1) - tied.max(0))
         };
-        if self.header.binned == 0 { Ok(pairs) } else { self.correct_by_sums(&pairs) }
+        let counted = Pairs {
+            count: count as f64,
+            score: to_f64(score.get()),
+            truth_differs: differ(truth),
+            prediction_differs: differ(prediction),
+        };
+        if grid.head.rounded == 0 {
+            return Ok(counted);
+        }
+        let shared = || [to_f64(truth[0] + truth[1]), to_f64(prediction[0] + prediction[1])];
+        let blur = grid.blur(shared, [to_f64(truth[1]), to_f64(prediction[1])]);
+        blur.estimate(counted, true, || self.sums().rounded_scatter())
+    }
+
+    fn pair_kinds(&self) -> Result<PairKinds> {
+        kept(self.table()).map(|table| pair_kinds(&table.grid, table.score.get()))
     }
 }

@@ -25,6 +25,7 @@ pub use ranks::from_table;
 pub(crate) use selection::Ring;
 pub(crate) use stream::{Series, estimate};
 
+use crate::arch::float::{larger, smaller};
 use crate::{Bounds, Result, Status};
 
 /// A measure's range, and so the scale on which its error is close to normal.
@@ -87,8 +88,8 @@ pub struct Estimate {
     degrees_of_freedom: u32,
     /// The share of the margin that moves from below the value to above it.
     lean: f32,
-    /// How far below and above `value` binning may have hidden the raw values' score.
-    hidden: [f64; 2],
+    /// How far from `value` binning may have hidden the raw values' score.
+    hidden: f64,
     /// The interval leaves room for a kind of sample that so many could have missed by chance.
     /// Zero leaves none.
     samples_seen: f32,
@@ -100,7 +101,7 @@ impl Estimate {
             return Err(Status::Unrepresentable);
         }
         let standard_error = crate::arch::sqrt(larger(variance, 0.0));
-        let (lean, hidden, samples_seen) = (0.0, [0.0; 2], 0.0);
+        let (lean, hidden, samples_seen) = (0.0, 0.0, 0.0);
         Ok(Self { value, standard_error, shape, degrees_of_freedom, lean, hidden, samples_seen })
     }
 
@@ -117,7 +118,7 @@ impl Estimate {
 
     /// The same estimate, with room for what [`binned::hidden_by_bins`] found.
     #[inline]
-    pub(crate) fn widen(estimate: &mut Result<Self>, hidden: [f64; 2]) {
+    pub(crate) fn widen(estimate: &mut Result<Self>, hidden: f64) {
         // In place, since a copy would take more of a microcontroller's stack.
         if let Ok(estimate) = estimate {
             estimate.hidden = hidden;
@@ -175,8 +176,8 @@ impl Estimate {
         }
         let (lowest, highest) = shape.range();
         Ok(Bounds {
-            low: larger(smaller(low, value) - self.hidden[0], lowest),
-            high: smaller(larger(high, value) + self.hidden[1], highest),
+            low: larger(smaller(low, value) - self.hidden, lowest),
+            high: smaller(larger(high, value) + self.hidden, highest),
         })
     }
 }
@@ -184,13 +185,4 @@ impl Estimate {
 /// Refuses a count too small for any large-sample formula.
 fn need_four(count: f64) -> Result<()> {
     if count >= 4.0 { Ok(()) } else { Err(Status::TooFewSamples) }
-}
-
-// `f64::min` and `f64::max` would be calls to the C library on firmware.
-fn smaller(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
-fn larger(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }

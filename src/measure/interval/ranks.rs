@@ -21,17 +21,16 @@ pub fn from_table(source: &(impl Summaries + ?Sized), measure: Measure) -> Resul
         Kappa | BandKappa => classes()?.kappa_estimate(),
         KappaLinear | BandKappaLinear => classes()?.kappa_linear_estimate(),
         KappaQuadratic | BandKappaQuadratic => classes()?.kappa_quadratic_estimate(),
-        Spearman => spearman_from_table(
-            source,
-            reading::named(source, measure)?,
-            &RhoInfluence::new(source)?,
-        ),
-        KendallTauA | KendallTauB | KendallTauC | Gamma | SomersDPrediction | SomersDTruth => {
-            let value = reading::named(source, measure)?;
-            // Tau-c and gamma are those of the bins; the rest estimate the raw values'.
-            let of_bins = matches!(measure, KendallTauC | Gamma);
-            let hidden = if of_bins { [0.0; 2] } else { hidden_by_bins(source, measure)? };
-            pairs_from_table(source, value, &PairInfluence::new(source, measure)?, hidden)
+        KendallTauA | KendallTauB | KendallTauC | Gamma | SomersDPrediction | SomersDTruth
+        | Spearman => {
+            let (value, hidden) =
+                (reading::named(source, measure)?, hidden_by_bins(source, measure)?);
+            let mut estimate = match measure {
+                Spearman => spearman_from_table(source, value, &RhoInfluence::new(source)?),
+                _ => pairs_from_table(source, value, &PairInfluence::new(source, measure)?),
+            };
+            Estimate::widen(&mut estimate, hidden);
+            estimate
         }
         _ => Err(Status::InvalidArgument),
     }
@@ -58,7 +57,6 @@ fn pairs_from_table(
     source: &(impl Summaries + ?Sized),
     value: f64,
     influence: &PairInfluence,
-    hidden: [f64; 2],
 ) -> Result<Estimate> {
     let count = source.errors().count;
     let mut influences = Influences::default();
@@ -69,9 +67,7 @@ fn pairs_from_table(
             influences.add(influence.of(&Standing::of_cell(cell, count)), cell.count);
         },
     );
-    let mut estimate = influences.estimate(value, 1.0, influence.divisor, Shape::Correlation);
-    Estimate::widen(&mut estimate, hidden);
-    estimate
+    influences.estimate(value, 1.0, influence.divisor, Shape::Correlation)
 }
 
 /// How one sample stands to all, as shares of them.

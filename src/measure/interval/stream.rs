@@ -96,21 +96,21 @@ fn serial_tau(series: &(impl Series + ?Sized)) -> Result<Estimate> {
     // A stream's pseudo-values for tau are in its checkpoints. A window's are its influences.
     let influence =
         series.config().has_window().then(|| PairInfluence::new(series, TAU)).transpose()?;
-    tau_from_blocks(series, tau, &hidden, influence.as_ref())
+    tau_from_blocks(series, tau, hidden, influence.as_ref())
 }
 
 #[inline(never)]
 fn tau_from_blocks(
     series: &(impl Series + ?Sized),
     tau: f64,
-    hidden: &[f64; 2],
+    hidden: f64,
     influence: Option<&PairInfluence>,
 ) -> Result<Estimate> {
     let all = series.whole(tau);
     let mut jackknife = Jackknife::of_tau(tau, &all);
     add_blocks(series, &mut jackknife, tau, influence);
     let mut estimate = jackknife.estimate(Dependence::Serial);
-    Estimate::widen(&mut estimate, *hidden);
+    Estimate::widen(&mut estimate, hidden);
     estimate
 }
 

@@ -1,20 +1,219 @@
-//! Adds one rank table to another, or takes it out again.
+//! Adds one table's counts to another's, whose bins may differ.
+//!
+//! Each incoming bin is counted whole at its middle, as if it were one heavy sample, and the bins
+//! move for it as they would for that. Then the bins are stretched to cover its ends, and its samples
+//! are noted as in doubt at each end of a bin that it crosses. An empty table takes the other's bins
+//! as they are, so loading is merging too.
 
-use super::open::OpenTable;
-use super::view::{TableMut, TableRef};
+use super::grid::{COARSENESS_BITS, Grid, GridMut};
+use super::moves::{Arrival, Splitting};
+use crate::arch::scratch::with_words;
+use crate::bins::Extent;
+use crate::bins::axis::Span;
+use crate::bins::count::Count;
+use crate::measure::counts::{Side, Table};
+use crate::measure::table::for_each_count;
 
-impl TableMut<'_> {
-    /// Adds a table of the same shape, or takes it out again if `SIGN` is -1. This one then has
-    /// `count` samples.
-    pub fn merge<const SIGN: i32>(self, other: &TableRef<'_>, count: u32) {
-        for (level, other) in self.levels.iter_mut().zip(other.levels) {
-            if SIGN > 0 { level.merge(other) } else { *level = level.since(other) }
+/// A bin that holds samples, or that some may belong in.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct IncomingBin {
+    pub index: usize,
+    pub count: u32,
+    pub signs: i32,
+    /// As in a [`Span`].
+    pub may_be_above: u32,
+    pub may_be_below: u32,
+}
+
+/// What a whole incoming table is like. Its numbers are as in a [`GridHead`](super::grid::GridHead).
+#[derive(Clone, Copy)]
+pub(crate) struct Outline {
+    pub count: u32,
+    pub rounded: u64,
+    pub coarseness: u64,
+    pub bins: [usize; 2],
+    pub has_equal_bins: bool,
+}
+
+/// A table to be merged: an evaluator's, or a snapshot's.
+pub(crate) trait Incoming {
+    fn outline(&self) -> Outline;
+
+    /// The values that a bin holds.
+    fn extent(&self, side: Side, index: usize) -> Extent;
+
+    /// In rising order.
+    fn for_each_bin(&self, side: Side, visit: &mut dyn FnMut(&IncomingBin));
+
+    /// Visits the bins and the count of each cell that holds samples.
+    fn for_each_cell(&self, visit: &mut dyn FnMut([usize; 2], u32));
+}
+
+impl<C: Count> GridMut<'_, C> {
+    /// Adds a table on the same scale to an open grid, which holds `own` samples.
+    #[inline(never)]
+    pub fn merge(&mut self, other: &dyn Incoming, own: u64) {
+        let outline = other.outline();
+        let adopts_bins = own == 0 && outline.rounded != 0;
+        if outline.rounded != 0 {
+            self.spread_out();
         }
-        self.signs.iter_mut().zip(other.signs).for_each(|(sum, other)| *sum += SIGN * other);
-        self.head.rounded = self.head.rounded.wrapping_add_signed(SIGN * other.head.rounded as i32);
-        for (cell, &other) in self.tree.cells.iter_mut().zip(other.tree.cells) {
-            *cell = cell.wrapping_add_signed(SIGN * other as i32);
+        for side in Side::BOTH {
+            if adopts_bins {
+                self.set_spans(side, outline.bins[side as usize], &|index| {
+                    other.extent(side, index)
+                });
+            }
+            let splitting = if adopts_bins { Splitting::Never } else { Splitting::Guessed };
+            let total = own + u64::from(outline.count);
+            self.count_bins(
+                other,
+                Arrival { side, extent: Extent::default(), count: 0, total, splitting },
+            );
+            self.add_signs_and_doubts(other, side, &outline);
         }
-        OpenTable::new(self).close(count);
+        self.head.rounded += outline.rounded;
+        self.head.coarseness += outline.coarseness;
+        self.add_cells(other, &outline);
+    }
+
+    /// Gives an empty axis so many bins, and parks the rest.
+    pub fn set_spans(&mut self, side: Side, bins: usize, extent: &dyn Fn(usize) -> Extent) {
+        for (index, span) in self.spans[side as usize].iter_mut().enumerate() {
+            *span = if index < bins { Span::new(extent(index)) } else { Span::parked(index) };
+        }
+    }
+
+    #[inline(never)]
+    fn count_bins(&mut self, other: &dyn Incoming, mut arrival: Arrival<'_>) {
+        other.for_each_bin(arrival.side, &mut |bin| {
+            if bin.count != 0 {
+                (arrival.extent, arrival.count) =
+                    (other.extent(arrival.side, bin.index), bin.count.into());
+                let home = self.place(&arrival, &mut C::Product::default());
+                if let Some(tally) = self.tallies[arrival.side as usize].get_mut(home) {
+                    tally.count = tally.count.plus(C::of(arrival.count));
+                }
+            }
+        });
+    }
+
+    /// The bin that a value is in. If it is in a gap, a neighbour in its level stretches to it: the
+    /// one `after` the gap, or the one before, where both could.
+    #[inline(never)]
+    fn cover(&mut self, side: Side, steps: i32, after: bool) -> usize {
+        let (axis, finder) = (self.axis(side), self.extents.finder);
+        let gap = match axis.find(steps) {
+            _ if axis.spans.is_empty() => return finder.equal_bin(side, steps),
+            Ok(index) => return index,
+            Err(gap) => gap,
+        };
+        let (preferred, other) =
+            if after { (gap, gap.wrapping_sub(1)) } else { (gap.wrapping_sub(1), gap) };
+        let top = self.extents.whole(side).high;
+        let suits =
+            |span: &Span<C>| span.low() <= top && finder.level(span.low()) == finder.level(steps);
+        let index = if axis.spans.get(preferred).is_some_and(suits) { preferred } else { other };
+        self.stretch(side, index, steps);
+        index
+    }
+
+    #[inline(never)]
+    fn add_signs_and_doubts(&mut self, other: &dyn Incoming, side: Side, outline: &Outline) {
+        let (mut before, mut ends_before) = (IncomingBin::default(), [0; 2]);
+        other.for_each_bin(side, &mut |bin| {
+            let extent = other.extent(side, bin.index);
+            let ends = [self.cover(side, extent.low, true), self.cover(side, extent.high, false)];
+            let home = self.cover(side, extent.middle(), false);
+            if let Some(tally) = self.tallies[side as usize].get_mut(home) {
+                tally.signs = tally.signs.plus(C::of(i64::from(bin.signs) as u64));
+            }
+            let spans = &mut *self.spans[side as usize];
+            for (index, span) in spans.iter_mut().enumerate().take(ends[1]).skip(ends_before[0]) {
+                let within = |bins: core::ops::Range<usize>, count: u32| {
+                    if bins.contains(&index) { count } else { 0 }
+                };
+                let above = within(home..ends[1], bin.count)
+                    + within(ends_before[1]..ends[1], before.may_be_above);
+                let below = within(ends[0]..home, bin.count)
+                    + within(ends_before[0]..ends[0], before.may_be_below);
+                span.may_be_above = span.may_be_above.plus(C::of(above.into()));
+                span.may_be_below = span.may_be_below.plus(C::of(below.into()));
+            }
+            if outline.has_equal_bins && !spans.is_empty() {
+                self.head.coarseness += coarseness(bin.count, outline);
+            }
+            (before, ends_before) = (*bin, ends);
+        });
+    }
+
+    #[inline(never)]
+    fn add_cells(&mut self, other: &dyn Incoming, outline: &Outline) {
+        // Where there is room, each bin's home is kept, counted from 1.
+        with_words::<0, _>(outline.bins[0].max(outline.bins[1]), |words| {
+            let known: &mut [[u32; 2]] = zerocopy::transmute_mut!(words);
+            other.for_each_cell(&mut |bins, count| {
+                let homes = Side::BOTH.map(|side| {
+                    let (index, mut unkept) = (bins[side as usize], [0; 2]);
+                    let home = &mut known.get_mut(index).unwrap_or(&mut unkept)[side as usize];
+                    if *home == 0 {
+                        *home =
+                            self.cover(side, other.extent(side, index).middle(), false) as u32 + 1;
+                    }
+                    *home as usize - 1
+                });
+                self.add_to_cell(homes, C::of(count.into()));
+            });
+        });
+    }
+}
+
+/// A bin's samples times the square of their share: about what it takes from tau, times the count.
+/// Later splits cannot win that back, though they hide it. Predictions on a level lose nothing.
+fn coarseness(count: u32, outline: &Outline) -> u64 {
+    let dropped = if outline.count >> 23 == 0 { 0 } else { 8 };
+    let share = |part: u32| u64::from(((part >> dropped) << 8) / (outline.count >> dropped).max(1));
+    let rounded = share((2 * outline.rounded).min(outline.count.into()) as u32);
+    if count < 2 {
+        0
+    } else {
+        (u64::from(count) * share(count).pow(2) * rounded) >> (24 - COARSENESS_BITS)
+    }
+}
+
+impl Incoming for Grid<'_, u32> {
+    fn outline(&self) -> Outline {
+        Outline {
+            count: self.in_rows(0..self.rows()) as u32,
+            rounded: self.head.rounded,
+            coarseness: self.head.coarseness,
+            bins: [self.rows(), self.columns()],
+            has_equal_bins: self.head.spans[1] == 0,
+        }
+    }
+
+    fn extent(&self, side: Side, index: usize) -> Extent {
+        self.bin_extent(side, index)
+    }
+
+    fn for_each_bin(&self, side: Side, visit: &mut dyn FnMut(&IncomingBin)) {
+        let axis = self.axis(side);
+        for (index, tally) in
+            axis.tallies.iter().enumerate().filter(|&(index, _)| !axis.is_idle(index))
+        {
+            let Span { may_be_above, may_be_below, .. } =
+                axis.spans.get(index).copied().unwrap_or_default();
+            visit(&IncomingBin {
+                index,
+                count: tally.count,
+                signs: tally.signs as i32,
+                may_be_above,
+                may_be_below,
+            });
+        }
+    }
+
+    fn for_each_cell(&self, visit: &mut dyn FnMut([usize; 2], u32)) {
+        for_each_count(self, |row, column, count| visit([row, column], count as u32));
     }
 }

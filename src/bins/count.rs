@@ -1,0 +1,56 @@
+//! What a table counts in: 32 bits in an evaluator, and 64 in a fleet's totals.
+
+use core::ops::{AddAssign, SubAssign};
+
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+/// Sums wrap, since only final results, which fit, are used.
+pub(crate) trait Count:
+    Copy + Default + Eq + Into<u64> + FromBytes + IntoBytes + Immutable + KnownLayout
+{
+    /// Holds a number of pairs.
+    type Product: Copy + Default + AddAssign + SubAssign + Into<i128>;
+
+    /// The low bits of a value.
+    fn of(value: u64) -> Self;
+    fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self::Product;
+    /// The value in two's complement.
+    fn signed(self) -> i64;
+}
+
+macro_rules! count {
+    ($count:ty, $signed:ty, $product:ty) => {
+        impl Count for $count {
+            type Product = $product;
+
+            #[inline]
+            fn of(value: u64) -> Self {
+                value as Self
+            }
+
+            #[inline]
+            fn plus(self, other: Self) -> Self {
+                self.wrapping_add(other)
+            }
+
+            #[inline]
+            fn minus(self, other: Self) -> Self {
+                self.wrapping_sub(other)
+            }
+
+            #[inline]
+            fn times(self, other: Self) -> $product {
+                <$product>::from(self as $signed) * <$product>::from(other as $signed)
+            }
+
+            #[inline]
+            fn signed(self) -> i64 {
+                self as $signed as i64
+            }
+        }
+    };
+}
+count!(u32, i32, i64);
+count!(u64, i64, i128);

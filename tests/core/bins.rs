@@ -1,0 +1,278 @@
+//! Bins that follow the values: their hard bounds, what stays exact, and when they are refused.
+
+use ordeval::measure::precision::{K, PrecisionAt};
+use ordeval::{
+    Config, Evaluator, Measure, Result, Scale, Snapshot, Status, Summaries, Totals, slice,
+};
+use proptest::prelude::*;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use crate::common::{Owned, Samples, assert_near, naive_tau, scales, seeded};
+
+/// Standard normal numbers, near enough.
+fn normal(seed: u64) -> impl FnMut() -> f32 {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    move || (0..12).map(|_| random.next_u32() as f32 / u32::MAX as f32).sum::<f32>() - 6.0
+}
+
+/// One stretch of a model's life. Its numbers are shares of the scale's span.
+#[derive(Clone, Copy, Debug)]
+struct Phase {
+    length: usize,
+    centre: f32,
+    spread: f32,
+    noise: f32,
+}
+
+fn life(scale: Scale, phases: &[Phase], seed: u64) -> Samples {
+    let (mut normal, at) = (normal(seed), |share: f32| scale.min() + share * scale.span() as f32);
+    let each = phases.iter().flat_map(|phase| std::iter::repeat_n(phase, phase.length));
+    each.map(|phase| {
+        let latent = normal();
+        let truth = at(0.4 + 0.2 * latent).clamp(scale.min(), scale.max());
+        let prediction = at(phase.centre + phase.spread * (latent + phase.noise * normal()));
+        (if scale.is_ordinal() { truth.round() } else { truth }, prediction)
+    })
+    .collect()
+}
+
+/// Models that are bold, timid, constant, reversed or off the scale, by turns.
+fn lives() -> impl Strategy<Value = (Scale, Samples)> {
+    let spread = prop::sample::select(vec![0.0, 1e-9, 1e-4, 0.01, 0.2, -0.2, 3.0]);
+    let phase =
+        (0..250usize, prop::sample::select(vec![0.0, 0.3, 0.301, 0.9, 1.5]), spread, 0.0..1.0f32)
+            .prop_map(|(length, centre, spread, noise)| Phase { length, centre, spread, noise });
+    (scales(), prop::collection::vec(phase, 1..4), any::<u64>())
+        .prop_map(|(scale, phases, seed)| (scale, life(scale, &phases, seed)))
+}
+
+fn saved(evaluator: &Evaluator) -> Vec<u8> {
+    let mut bytes = vec![0; evaluator.config().snapshot_max_size()];
+    let length = evaluator.save(&mut bytes).unwrap();
+    bytes.truncate(length);
+    bytes
+}
+
+fn reloaded(evaluator: &Evaluator) -> Owned {
+    let mut copy = Owned::new(*evaluator.config());
+    copy.load(&Snapshot::open(&saved(evaluator)).unwrap()).unwrap();
+    copy
+}
+
+fn bits(source: &(impl Summaries + ?Sized), wanted: fn(Measure) -> bool) -> Vec<Result<u64>> {
+    let report = source.report();
+    report
+        .iter()
+        .filter(|&(measure, _)| wanted(measure))
+        .map(|(_, value)| value.map(f64::to_bits))
+        .collect()
+}
+
+#[track_caller]
+fn assert_bounds_hold(evaluator: &Evaluator, samples: &[(f32, f32)]) {
+    let bounds = [evaluator.kendall_tau_a_bounds(), evaluator.kendall_bounds()];
+    for (tau, bounds) in naive_tau(samples).into_iter().zip(bounds) {
+        // Values closer than a step are one constant to the sums.
+        if let (Some(tau), Ok(bounds)) = (tau, bounds) {
+            assert!(bounds.low - 1e-12 <= tau && tau <= bounds.high + 1e-12, "{tau} in {bounds:?}");
+        } else {
+            assert!(tau.is_none() || evaluator.pearson().is_err(), "{tau:?}: {bounds:?}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn bounds_hold_under_any_order_merge_and_reload(
+        (scale, samples) in lives(),
+        parts in prop::collection::vec((1..300usize, 0..5u8), 1..8),
+    ) {
+        let config = Config::new(scale);
+        let (mut merged, mut words) = (Owned::new(config), vec![0; config.totals_words()]);
+        let (mut alike, totals) = (merged.clone(), Totals::init(&mut words, &config).unwrap());
+        let mut taken = 0;
+        for &(length, way) in parts.iter().cycle() {
+            let mut part = samples[taken..].iter().take(length).copied().collect::<Samples>();
+            taken += part.len();
+            if way == 0 {
+                part.sort_by(|a, b| a.1.total_cmp(&b.1));
+            }
+            let other = Owned::fed(if way == 1 { config.with_fixed_bins() } else { config }, &part);
+            match way {
+                2 => _ = merged.push_samples(&part).unwrap(),
+                3 => merged.merge_snapshot(&Snapshot::open(&saved(&other)).unwrap()).unwrap(),
+                _ => merged.merge(&other).unwrap(),
+            }
+            prop_assert_eq!(&reloaded(&merged), &merged);
+            assert_bounds_hold(&merged, &samples[..taken]);
+            if way != 1 {
+                alike.merge(&other).unwrap();
+                totals.merge(&other).unwrap();
+            }
+            if taken == samples.len() {
+                break;
+            }
+        }
+        prop_assert_eq!(bits(&*totals, |_| true), bits(&*alike, |_| true));
+        prop_assert_eq!(totals.kendall_bounds(), alike.kendall_bounds());
+
+        let mut doubled = Owned::fed(config, &samples);
+        doubled.merge(&merged).unwrap();
+        assert_bounds_hold(&doubled, &samples.repeat(2));
+        let fixed = Owned::fed(config.with_fixed_bins(), &samples);
+        assert_bounds_hold(&fixed, &samples);
+        prop_assert_eq!(bits(&*merged, |it| !it.is_rank()), bits(&*fixed, |it| !it.is_rank()));
+    }
+
+    #[test]
+    fn batching_changes_no_bit((scale, samples) in lives(), length in 1..700usize) {
+        let (single, mut batched) = (Owned::fed(Config::new(scale), &samples), Owned::new(Config::new(scale)));
+        samples.chunks(length).for_each(|batch| _ = batched.push_samples(batch).unwrap());
+        prop_assert_eq!(batched, single);
+    }
+
+    #[test]
+    fn a_window_keeps_hard_bounds_and_carries_on_after_a_load((scale, samples) in lives(), length in 1..200u32) {
+        let config = Config::new(scale).with_window(length).with_window_table();
+        let (early, late) = samples.split_at(samples.len() / 2);
+        let mut loaded = reloaded(&Owned::fed(config, early));
+        loaded.push_samples(late).unwrap();
+        let window = Owned::fed(config, &samples);
+        prop_assert_eq!(saved(&loaded), saved(&window));
+        prop_assert_eq!(bits(&*loaded, |_| true), bits(&*window, |_| true));
+        prop_assert_eq!(bits(&*reloaded(&window), |_| true), bits(&*window, |_| true));
+        assert_bounds_hold(&window, &samples[samples.len().saturating_sub(length as usize)..]);
+    }
+
+    #[test]
+    fn fixed_bins_ignore_order_and_merging((scale, mut samples) in lives()) {
+        let config = Config::new(scale).with_fixed_bins();
+        let whole = Owned::fed(config, &samples);
+        samples.reverse();
+        let (first, second) = samples.split_at(samples.len() / 3);
+        let mut merged = Owned::fed(config, first);
+        merged.merge(&Owned::fed(config, second)).unwrap();
+        prop_assert_eq!(merged, whole);
+    }
+}
+
+/// Every rank measure of the raw values, from a window that holds them all.
+fn exact(scale: Scale, samples: &[(f32, f32)]) -> Owned {
+    let mut window = Owned::new(Config::new(scale).with_window(samples.len() as u32));
+    window.push_samples(samples).unwrap();
+    window
+}
+
+fn timid(length: usize, centre: f32, noise: f32) -> Phase {
+    Phase { length, centre, spread: 0.004, noise }
+}
+
+#[test]
+fn a_timid_model_with_every_pair_in_order_is_perfect() {
+    let (truth, prediction) = ([2.0, 5.0, 9.0, 14.0, 20.0], [6.6, 6.8, 7.0, 7.2, 7.6]);
+    let evaluator = Owned::of(Scale::PHQ8, &truth, &prediction);
+    let bounds = evaluator.kendall_bounds().unwrap();
+    assert_eq!((evaluator.kendall_tau_b(), bounds.low, bounds.high), (Ok(1.0), 1.0, 1.0));
+
+    let mut fixed = Owned::new(Config::new(Scale::PHQ8).with_fixed_bins());
+    fixed.push_many(&truth, &prediction).unwrap();
+    for (measure, value) in fixed.report().iter().filter(|(measure, _)| measure.is_rank()) {
+        assert_eq!(value, Err(Status::BinsTooCoarse), "{measure}");
+    }
+    assert_eq!(fixed.kendall_bounds().unwrap().high, 1.0);
+}
+
+#[test]
+fn every_rank_measure_speaks_for_the_raw_values() {
+    for scale in
+        [Scale::PHQ8, Scale::AFFECT, Scale::ordinal(0, 4), Scale::PHQ8.with_prediction_levels(60)]
+    {
+        for noise in [0.0, 0.8] {
+            let samples = life(scale, &[timid(4000, 0.28, noise)], 7);
+            let (binned, exact) =
+                (Owned::fed(Config::new(scale), &samples), exact(scale, &samples));
+            for measure in Measure::ALL.into_iter().filter(|measure| measure.is_rank()) {
+                let error = binned.measure(measure).unwrap() - exact.measure(measure).unwrap();
+                assert!(
+                    error.abs() < 0.015,
+                    "{measure} is off by {error} on {scale:?}, noise {noise}"
+                );
+            }
+            let top = PrecisionAt::highest(K::Share(0.3))
+                .with_threshold(f64::from(scale.min()) + 0.51 * scale.span());
+            assert_near(binned.precision_at_k(&top), exact.precision_at_k(&top).unwrap(), 0.015);
+        }
+    }
+}
+
+#[test]
+fn a_window_follows_a_model_whose_range_has_moved() {
+    let bold = Phase { length: 3000, centre: 0.4, spread: 0.2, noise: 0.3 };
+    for scale in [Scale::PHQ8, Scale::AFFECT] {
+        let samples = life(scale, &[bold, timid(3000, 0.28, 0.3), timid(2500, 0.9, 0.3)], 3);
+        let mut window = Owned::new(Config::new(scale).with_window(1000).with_window_table());
+        for (end, part) in (1..).map(|at| 500 * at).zip(samples.chunks(500)) {
+            window.push_samples(part).unwrap();
+            let raw = exact(scale, &samples[end.max(1000) - 1000..end]);
+            assert_near(window.kendall_tau_b(), raw.kendall_tau_b().unwrap(), 0.02);
+            assert_near(window.spearman(), raw.spearman().unwrap(), 0.02);
+        }
+    }
+}
+
+#[test]
+fn a_plateau_that_starts_late_is_a_tie() {
+    let bold = Phase { length: 1000, centre: 0.4, spread: 0.2, noise: 0.3 };
+    let stuck = |centre| Phase { length: 2000, centre, spread: 0.0, noise: 0.0 };
+    let samples = life(Scale::PHQ8, &[bold, stuck(0.28), stuck(0.281)], 5);
+    let raw = exact(Scale::PHQ8, &samples).kendall_tau_b().unwrap();
+    assert_near(Owned::fed(Config::new(Scale::PHQ8), &samples).kendall_tau_b(), raw, 0.01);
+}
+
+#[test]
+fn values_that_the_steps_cannot_tell_apart_are_refused_and_not_tied() {
+    let (scale, mut normal) = (Scale::ordinal(0, 1), normal(1));
+    let latent: Vec<f32> = (0..500).map(|_| normal()).collect();
+    let truth: Vec<f32> = latent.iter().map(|&value| f32::from(value > 0.0)).collect();
+    let saturated = latent.iter().map(|value| (value - 30.0).exp()).collect::<Vec<_>>();
+    let wild = latent.iter().map(|value| 100.0 + value).collect();
+    for prediction in [saturated, wild] {
+        let evaluator = Owned::of(scale, &truth, &prediction);
+        assert_eq!(evaluator.kendall_tau_b(), Err(Status::BinsTooCoarse));
+        let raw =
+            slice::kendall_tau_b(&truth, &prediction, &mut vec![0; slice::scratch_words(500)]);
+        assert!(raw.unwrap() <= evaluator.kendall_bounds().unwrap().high + 1e-12);
+    }
+}
+
+#[test]
+fn order_that_equal_bins_lost_is_refused_until_new_samples_outweigh_it() {
+    let (config, scale) = (Config::new(Scale::PHQ8), Scale::PHQ8);
+    let samples = life(scale, &[timid(40_000, 0.29, 0.6)], 9);
+    let mut merged = Owned::new(config);
+    merged.merge(&Owned::fed(config.with_fixed_bins(), &samples[..1000])).unwrap();
+    merged.push_samples(&samples[1000..8000]).unwrap();
+    assert_eq!(reloaded(&merged).kendall_tau_b(), Err(Status::BinsTooCoarse));
+    merged.push_samples(&samples[8000..]).unwrap();
+    assert_near(merged.kendall_tau_b(), exact(scale, &samples).kendall_tau_b().unwrap(), 0.05);
+}
+
+#[test]
+fn a_few_of_the_highest_are_refused_where_their_bin_is_mixed() {
+    let samples = life(Scale::PHQ8, &[timid(20_000, 0.28, 3.0)], 2);
+    let evaluator = Owned::fed(Config::new(Scale::PHQ8), &samples);
+    assert_eq!(
+        evaluator.precision_at_k(&PrecisionAt::highest(K::Count(5))),
+        Err(Status::BinsTooCoarse)
+    );
+}
+
+#[test]
+fn finer_fixed_bins_refuse_bins_that_have_moved() {
+    let config = Config::new(Scale::PHQ8.with_prediction_levels(60));
+    let moved = Owned::fed(config, &[(1.0, 2.5), (3.0, 4.5)]);
+    assert_eq!(Owned::new(config.with_fixed_bins()).merge(&moved), Err(Status::NotKept));
+}
