@@ -2,10 +2,8 @@
 //!
 //! The first evaluator holds every sample, so a read costs what it does on any evaluator. Its
 //! counters do not expire, since Prometheus would take a fall for a restart. Each sample goes to the
-//! newest bucket too, and when a bucket expires, its samples are taken out of the first again.
-//!
-//! The blocks behind intervals cannot be taken out. With those, the first evaluator is merged afresh
-//! from the buckets that are left.
+//! newest bucket too, and when a bucket expires, the first is merged afresh from those that are
+//! left. So its bins lie where the samples that it still holds do.
 
 use super::wheel::Wheel;
 use crate::arch::sizes::LINKS_ON_DEMAND;
@@ -16,7 +14,7 @@ pub(super) struct Buckets {
     pub wheel: Wheel,
     /// The words of one evaluator.
     words: u32,
-    /// [`Self::expire`], where it is linked on demand. It brings merging and subtraction with it.
+    /// [`Self::expire`], where it is linked on demand. It brings merging with it.
     linked: Option<Expire>,
 }
 
@@ -73,25 +71,24 @@ impl Buckets {
             cells.split_at_mut_checked(self.words as usize).ok_or(Status::ShortBuffer)?;
         let all = Evaluator::attach_mut(all)?;
         let (mut wheel, mut expired) = (self.wheel, false);
-        let merges_afresh = all.config().has_intervals();
         wheel.turn(now, |slot| {
             if let Ok(bucket) = self.get_mut(ring, slot)
                 && bucket.count() != 0
             {
-                if !merges_afresh {
-                    all.take_out(bucket);
-                }
                 bucket.reset();
                 expired = true;
             }
         });
         self.wheel = wheel;
-        if expired && merges_afresh {
+        if expired {
             let counters = all.counters();
             all.reset();
             // Oldest first, since intervals depend on the order.
             for age in (0..wheel.slots()).rev() {
-                all.merge(self.get(ring, wheel.slot(age))?)?;
+                let bucket = self.get(ring, wheel.slot(age))?;
+                if bucket.count() != 0 {
+                    all.merge(bucket)?;
+                }
             }
             *all.counters_mut() = counters;
         }

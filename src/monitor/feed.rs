@@ -83,7 +83,7 @@ impl Head {
         let alone = converted.or_else(|_| self.intake.admit(self.any_truth, prediction));
         match alone {
             Ok((sample, _)) => {
-                let (span, tolerance) = (self.intake.grid.span, self.options.stuck_tolerance);
+                let (span, tolerance) = (self.intake.ruler.span, self.options.stuck_tolerance);
                 self.state.predictions.add(prediction, sample.prediction, span, tolerance);
             }
             Err(refusal) => {
@@ -127,7 +127,7 @@ impl Head {
             return Err(self.lose_label(cells, outcome.err().unwrap_or(Status::TruthOffScale)));
         };
         self.make_room_for_label(cells);
-        let (state, span) = (&mut self.state, self.intake.grid.span);
+        let (state, span) = (&mut self.state, self.intake.ruler.span);
         if count == 0 {
             state.first_scored = state.clock.now;
         }

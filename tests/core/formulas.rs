@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use crate::common::oracle::{self, assert_matches};
-use crate::common::{Owned, assert_near, count_pairs, naive_tau};
+use crate::common::{Owned, assert_near, count_pairs};
 use crate::intervals::{noise, subjects};
 use ordeval::measure::counts::Table;
 use ordeval::measure::precision::{Cut, precision_at_k};
 use ordeval::measure::statistics::Statistics;
-use ordeval::measure::{agreement, rank, table};
+use ordeval::measure::{agreement, table};
 use ordeval::summary::{Binning, Errors, LevelSums, PairKinds, Pairs, Spread};
 use ordeval::{Better, Config, Counters, Measure, Result, Scale, Status, Summaries, Totals};
 

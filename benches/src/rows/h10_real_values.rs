@@ -13,7 +13,7 @@ use crate::rescan::running_tau;
 use crate::suite::Suite;
 
 /// The deviation of each model's output, over the truth's.
-const SPREADS: &[f64] = &[1.0];
+const SPREADS: &[f64] = &[1.0, 0.1];
 const TOLERANCE: f64 = 0.02;
 const TABLE_TOLERANCE: f64 = 0.05;
 /// The bins of an evaluator's axis of real values.
