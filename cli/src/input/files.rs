@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::classes::Classes;
 use super::hints::Hints;
 use super::labels::without_extension;
 use super::names::{dimension, folded, without_side};
-use super::number::Classes;
 use super::plan::Plan;
 use super::record::quoted;
 use super::sheet::Sheet;

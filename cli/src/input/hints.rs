@@ -1,7 +1,8 @@
 //! What the user and the subcommand know about a file before it is read.
 
+use super::classes::Classes;
 use super::names::{Role, dimension, folded, role};
-use super::number::{Cell, Classes};
+use super::number::Cell;
 use super::options::{ColumnOptions, FileOptions};
 
 /// What is known about a file before it is read.

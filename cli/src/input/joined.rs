@@ -137,6 +137,13 @@ fn matched(
     mut sheet: Sheet,
     options: &InputOptions,
 ) -> Result<Predicted> {
+    if let Some(row) = (0..sheet.rows).find(|&row| sheet.time(row).is_infinite()) {
+        let place = sheet.place(row);
+        ensure!(
+            options.rows.skip_bad,
+            "{place}: this row has no time that can be read. Leave such rows out with --skip-bad"
+        );
+    }
     let matches = join::join(truth, order, &sheet, options.rows.skip_bad)?;
     if matches.rows.iter().all(|&row| row == ABSENT) {
         bail!(absent::explain(truth, 0, (&sheet, &matches), ""));

@@ -6,10 +6,10 @@ use anyhow::{Result, ensure};
 use ordeval::Scale;
 use rayon::prelude::*;
 
+use super::classes::Classes;
 use super::files::{self, Files};
 use super::hints::Hints;
 use super::joined::Joined;
-use super::number::Classes;
 use super::options::InputOptions;
 use super::plan::Plan;
 use super::series::Series;

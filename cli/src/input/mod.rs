@@ -7,6 +7,7 @@
 //! rows become [`Series`]. What in the values may stop it is in `doubts`.
 
 mod binary;
+mod classes;
 mod dictionary;
 mod doubts;
 mod files;

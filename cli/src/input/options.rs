@@ -1,6 +1,7 @@
 //! The options that say how to read and join files.
 
-use super::number::{Classes, Thousands};
+use super::classes::Classes;
+use super::number::Thousands;
 
 /// How to read a file's rows.
 #[derive(clap::Args, Clone, Debug, Default)]

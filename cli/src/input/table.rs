@@ -5,9 +5,10 @@ use std::fmt;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::binary::as_text;
+use super::classes::Classes;
 use super::hints::Hints;
 use super::names::folded;
-use super::number::{Cell, Classes, Numbers};
+use super::number::{Cell, Numbers};
 use super::record::{BadRow, MAX_COLUMNS, Record, bare, listed, quoted};
 use super::source::{Flow, Source};
 use super::text::{self, Layout, Line, Lines};

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::common::{Folder, assert_measure};
 
-/// What every file in `tests/fixtures` holds.
+/// What the tables in `tests/fixtures` hold.
 const TABLE: &str = "subject,time,truth,prediction\na,2026-03-01 08:00:00,0.5,0.25\n\
     a,2026-03-02 08:00:00,-0.5,0\nb,2026-03-01 08:00:00,1,0.75\nb,2026-03-02 08:00:00,0,1\n\
     b,2026-03-03 08:00:00,,1\n";
@@ -68,6 +68,13 @@ fn tables_in_other_formats_join_text_and_are_watched() {
         let end: Value = serde_json::from_str(lines.lines().last().unwrap()).unwrap();
         assert_is_table(&end["results"][0]["total"]);
     }
+}
+
+#[test]
+fn durations_in_parquet_join_those_in_text() {
+    let text = "file,start,end,x\nb,0.5,1.5,3\na,1.5,2.5,6\na,0.5,1.5,2\n";
+    let folder = Folder::with(&[("t", fixture("segments.parquet")), ("p", text.into())]);
+    assert_measure(&folder.result("score t p"), "rmse", 1.0);
 }
 
 #[test]

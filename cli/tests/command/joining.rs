@@ -51,6 +51,7 @@ fn faults_name_the_file_and_line_unless_skipped_or_filled() {
         assert_measure(&filled, "mae", 1.0);
         assert!(folder.text("score t.csv p.csv --fill 0").contains("Filled 1 row"));
     }
+    against("a,0.1,1\na,soon,2\n").refuses("score t.csv p.csv", "p.csv:3: this row has no time");
     let twice = against("a,0.1,1\na,0.3,2\nb,0.1,3\na,0.10,9\nb,0.3,4\n");
     twice.refuses(
         "score t.csv p.csv",

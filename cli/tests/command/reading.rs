@@ -29,6 +29,7 @@ fn every_form_gives_the_clean_result() {
         format!("Study 2024\nExported by A, on Monday\n\n{CLEAN}"),
         format!("Results,,\n,,\n{CLEAN},,\n"),
         format!("sep=;\n{}", CLEAN.replace(',', ";")),
+        "sep=;\n0,5;0,25\n-0,5;0\n1;0,75\n0;1\n".into(),
         CLEAN.replace('\n', "\r\n"),
         CLEAN.replace('\n', "\r"),
         CLEAN.replace('\n', "\n\n"),

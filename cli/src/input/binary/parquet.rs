@@ -11,6 +11,7 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
 use parquet::record::reader::RowIter;
 use parquet::schema::types::Type;
+use serde_json::Value;
 
 use super::rows::{Rows, number};
 
@@ -23,11 +24,21 @@ pub(super) fn rows(bytes: Vec<u8>) -> Result<Rows> {
         None => column.name().into(),
     };
     let names = columns.iter().map(|column| name(column)).collect();
+    let pairs = reader.metadata().file_metadata().key_value_metadata().into_iter().flatten();
+    let pandas = pairs
+        .filter(|pair| pair.key == "pandas")
+        .find_map(|pair| serde_json::from_str(pair.value.as_ref()?).ok());
+    let pandas = pandas.unwrap_or_default();
+    let rates: Vec<_> = (0..columns.len()).map(|place| ticks_a_second(&pandas, place)).collect();
     let mut rows = RowIter::from_file_into(Box::new(reader));
     let mut next = move || {
         let Some(row) = guarded(|| rows.next())?.transpose()? else { return Ok(None) };
-        let fields =
-            row.get_column_iter().zip(&columns).map(|((_, field), column)| text(field, column));
+        let fields = row.get_column_iter().zip(columns.iter().zip(&rates)).map(
+            |((_, field), kind)| match (field, kind) {
+                (&Field::Long(ticks), (_, Some(rate))) => number(ticks as f64 / rate),
+                (_, (column, _)) => text(field, column),
+            },
+        );
         let mut fields: Vec<_> = fields.collect();
         // A row of nulls is no empty line.
         if fields.iter().all(String::is_empty) {
@@ -36,6 +47,13 @@ pub(super) fn rows(bytes: Vec<u8>) -> Result<Rows> {
         Ok(Some(fields))
     };
     Ok(Box::new(iter::once(Ok(names)).chain(iter::from_fn(move || next().transpose()))))
+}
+
+/// Parquet has no type for durations, so only pandas' own notes tell them from whole numbers.
+fn ticks_a_second(pandas: &Value, column: usize) -> Option<f64> {
+    let unit = pandas["columns"][column]["numpy_type"].as_str()?.strip_prefix("timedelta64")?;
+    let power = ["[s]", "[ms]", "[us]", "[ns]"].iter().position(|other| *other == unit)?;
+    Some(f64::from(1000u32.pow(power as u32)))
 }
 
 /// The crate panics on some damaged files.

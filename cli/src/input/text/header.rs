@@ -126,13 +126,15 @@ fn check_title(
     name: &str,
 ) -> Result<()> {
     let (place, line, found, files) = (title.line, first.line, title.used, &rows.hints.files);
+    // Excel's `sep=;` is no header.
+    let is_told =
+        files.header.is_some() || files.delimiter.is_some() || title.fields[0].starts_with("sep=");
     let is_one_name = (found, *width, rows.splitter.delimiter) == (1, 2, b',')
         && !title.fields[0].contains([' ', ';', '\t']);
     let advice =
         if is_one_name { " If the commas are decimal marks, give --delimiter ';'." } else { "" };
     ensure!(
-        title.known == 0
-            && (place + 1 < line || files.header.is_some() || files.delimiter.is_some()),
+        title.known == 0 && (place + 1 < line || is_told),
         "{name}:{line}: {width} fields, but line {place} has {found}.{advice} If line {place} is the header, give it a name for each column and the rows' delimiter; if it is a title, start it with #"
     );
     Ok(())

@@ -73,9 +73,9 @@ impl Lines {
         }
     }
 
-    /// Whether what is held has a zero byte, which text has not.
-    pub fn is_binary(&self) -> bool {
-        self.buffer[..self.filled].contains(&0)
+    /// Whether any of these bytes is among those held.
+    pub fn holds(&self, bytes: &[u8]) -> bool {
+        self.buffer[..self.filled].iter().any(|byte| bytes.contains(byte))
     }
 
     #[cold]

@@ -27,14 +27,15 @@ pub(super) fn layout(lines: &mut Lines, hints: &Hints, is_live: bool) -> Result<
     // A board may send zeros as it starts, so they only explain a failure.
     match find(lines, hints, is_live) {
         Ok(Some(layout)) => Ok(layout),
-        _ if lines.is_binary() => bail!(
+        _ if lines.holds(b"\0") => bail!(
             "{}: this is not text, or is UTF-16 with no byte-order mark; save it as UTF-8 CSV",
             lines.name
         ),
-        Ok(None) => bail!(
-            "{}: found no rows of numbers; in a log of name=value pairs, name two with --truth and --prediction",
+        Ok(None) if lines.holds(b"=:") => bail!(
+            "{}: found no rows of numbers; in a log of name=value pairs, name those to score with --truth and --prediction",
             lines.name
         ),
+        Ok(None) => bail!("{}: found no rows of numbers", lines.name),
         Err(error) => Err(error),
     }
 }
