@@ -40,7 +40,7 @@ pub fn check(draw: &mut Draw, folder: &Folder) {
         let format = draw.pick(&["", "--json", "--all"]);
         return drop(folder.run(&format!("{start} @uploads {format}")));
     }
-    let result = &folder.run("merge @uploads --json").unwrap()[0]["results"][0];
+    let result = &folder.run("merge @uploads --mix-windows --json").unwrap()[0]["results"][0];
     assert_eq!(result["n"], counts.values().sum::<u64>());
     assert_eq!(result["devices"]["count"], counts.len());
 }
