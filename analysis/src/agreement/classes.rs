@@ -3,7 +3,7 @@
 use anyhow::Result;
 use ordeval::measure::counts::Table;
 use ordeval::measure::statistics::Statistics;
-use ordeval::summary::{Binning, Errors, Spread};
+use ordeval::summary::{Binning, Errors, Pairs, Spread};
 use ordeval::{Config, Counters, Evaluator, Scale};
 
 /// The most classes. Each subset costs their square.
@@ -99,5 +99,21 @@ impl Statistics for Confusion {
 
     fn rank_table(&self) -> Option<impl Table> {
         Some(self)
+    }
+
+    fn pairs(&self) -> ordeval::Result<Pairs> {
+        let (all, count) = (self.classes, self.errors().count);
+        let (mut score, mut differ) = (0.0, [0.0; 2]);
+        for class in 0..all {
+            let own = class..class + 1;
+            differ[0] += self.in_rows(own.clone()) as f64 * self.below(class, all) as f64;
+            differ[1] += self.in_columns(own.clone()) as f64 * self.below(all, class) as f64;
+            for column in 0..all {
+                let lower = self.below(class, column) as f64;
+                let higher = self.count_in(0..class, column + 1..all) as f64;
+                score += self.count_in(own.clone(), column..column + 1) as f64 * (lower - higher);
+            }
+        }
+        Ok(Pairs { count, score, truth_differs: differ[0], prediction_differs: differ[1] })
     }
 }
