@@ -49,6 +49,13 @@
 /** `flags`: give intervals for independent samples, such as one score for each subject. */
 #define ORDEVAL_INDEPENDENT 8
 
+/**
+ * `flags`: rank in equal bins that never move. A push's worst case then stays short, and order and
+ * merging change no rank measure; but a model whose output crowds into a few bins gets
+ * `ORDEVAL_BINS_TOO_COARSE`.
+ */
+#define ORDEVAL_FIXED_BINS 16
+
 /** The most rules that a monitor holds. */
 #define ORDEVAL_MAX_RULES 21
 
@@ -174,7 +181,7 @@ enum ordeval_status
     ORDEVAL_TOO_FEW_EFFECTIVE_SAMPLES = 56,
     /** Undefined: no pair of samples differs in both truth and prediction level. */
     ORDEVAL_NO_ORDERED_PAIRS = 57,
-    /** Undefined: the values vary, but all share one bin, which hides their order. */
+    /** Undefined: the bins hide too much of the order for an estimate within about 0.05. */
     ORDEVAL_BINS_TOO_COARSE = 60,
     /** The result is too large for a double, or too small to tell from zero. */
     ORDEVAL_UNREPRESENTABLE = 58,
@@ -221,7 +228,7 @@ typedef int32_t ordeval_status;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-/** Which values lost their order within a level when they were put into a table. */
+/** Which values may have lost their order when they were put into a table. */
 enum ordeval_binning
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -229,7 +236,7 @@ enum ordeval_binning
  {
     /** None: rank measures are exact. */
     ORDEVAL_BINNING_EXACT = 0,
-    /** Some predictions were rounded to a level. */
+    /** Some predictions are not levels, and are ranked by their bin. */
     ORDEVAL_BINNING_PREDICTIONS = 1,
     /** Truth and predictions were both cut into bins. */
     ORDEVAL_BINNING_BOTH = 2,
@@ -539,20 +546,20 @@ typedef struct ordeval_config {
     /** The highest truth. */
     float max;
     /**
-     * The truth's levels, 2 to 4,096: `max - min + 1`, or the bins of a continuous scale. The rank
-     * table takes 4 bytes for each pairing of a truth level with a prediction level.
+     * The truth's levels, 2 to 4,096: `max - min + 1`, or the equal parts of a continuous scale.
+     * The rank table grows with their square.
      */
     uint32_t levels;
     /**
-     * The bins that predictions are ranked in: a multiple of `levels`, up to 4,096, or 0 for as
-     * many. More give tighter bounds on tau for a model with real-valued output.
+     * The fewest bins to rank predictions in: from `levels` to 4,096, or 0 for the default. More
+     * give tighter bounds on tau for a model with real-valued output.
      */
     uint32_t prediction_levels;
     /** Score only this many of the latest samples, up to 2^24, or 0 for the whole stream. */
     uint32_t window;
     /**
-     * Any of `ORDEVAL_NO_RANKS`, `ORDEVAL_INTERVALS`, `ORDEVAL_WINDOW_TABLE` and
-     * `ORDEVAL_INDEPENDENT`.
+     * Any of `ORDEVAL_NO_RANKS`, `ORDEVAL_INTERVALS`, `ORDEVAL_WINDOW_TABLE`,
+     * `ORDEVAL_INDEPENDENT` and `ORDEVAL_FIXED_BINS`.
      */
     uint32_t flags;
     /**
@@ -1028,7 +1035,7 @@ ordeval_status ordeval_confusion(const ordeval_evaluator *evaluator,
 /** The integers from `min` to `max`. */
 ordeval_config ordeval_config_ordinal(int32_t min, int32_t max);
 
-/** Any value from `min` to `max`, cut into `levels` equal bins for rank and class measures. */
+/** Any value from `min` to `max`, cut into `levels` equal levels for class measures. */
 ordeval_config ordeval_config_continuous(float min, float max, uint32_t levels);
 
 /** PHQ-8 totals, 0 to 24, with bands that start at 0, 5, 10, 15 and 20. */
@@ -1043,12 +1050,12 @@ ordeval_config ordeval_config_bdi(void);
 /** BDI-II totals, 0 to 63, with its manual's bands, which start at 0, 14, 20 and 29. */
 ordeval_config ordeval_config_bdi2(void);
 
-/** Arousal or valence, -1 to 1, ranked in 64 bins. */
+/** Arousal or valence, -1 to 1, in 64 levels. */
 ordeval_config ordeval_config_affect(void);
 
 /**
  * Sets 2 to 9 severity bands from the rising values at which they start, the first being `min`.
- * On a continuous scale, each start must be the edge of a bin.
+ * On a continuous scale, each start must be the edge of a level.
  */
 ordeval_status ordeval_config_set_bands(ordeval_config *config,
                                         const float *starts,
@@ -2159,7 +2166,7 @@ size_t ordeval_totals_size(const ordeval_config *config);
 /**
  * Sets up empty totals in `memory`, which must be aligned to 8 bytes and hold
  * `ordeval_totals_size(config)` of them. The devices' own config will do: only its scale, and
- * whether it has `ORDEVAL_NO_RANKS`, matter here.
+ * whether it has `ORDEVAL_NO_RANKS` or `ORDEVAL_FIXED_BINS`, matter here.
  */
 ordeval_status ordeval_totals_init(void *memory,
                                    size_t size,
@@ -2197,6 +2204,14 @@ ordeval_status ordeval_totals_counters(const ordeval_totals *totals,
 ordeval_status ordeval_totals_pooled(const ordeval_totals *totals,
                                      uint32_t measure,
                                      double *value);
+
+/**
+ * Hard bounds on the tau-b of all the raw samples, also where the estimate is
+ * `ORDEVAL_BINS_TOO_COARSE`. They coincide if ranks are exact.
+ */
+ordeval_status ordeval_totals_kendall_bounds(const ordeval_totals *totals,
+                                             double *low,
+                                             double *high);
 
 /** Every pooled measure with its status, and whether ranks were binned. */
 ordeval_status ordeval_totals_report(const ordeval_totals *totals,
@@ -2238,25 +2253,24 @@ ordeval_status ordeval_totals_within(const ordeval_totals *totals,
 
 /** What ordeval_size() gives for a valid ordinal config. Always a multiple of 8. */
 #define ORDEVAL_SIZE_ORDINAL(min, max, prediction_levels, window, flags)                           \
-    ORDEVAL_SIZE((max) - (min) + 1, prediction_levels, window, flags)
+    ORDEVAL_SIZE_(1, (max) - (min) + 1, prediction_levels, window, flags)
 
-/** What ordeval_size() gives for any valid config with these fields. Always a multiple of 8. */
+/*
+ * The next three are exact for a continuous scale, and enough for an ordinal one, whose truth needs
+ * no bins that move.
+ */
+
+/** What ordeval_size() needs for any valid config with these fields. Always a multiple of 8. */
 #define ORDEVAL_SIZE(levels, prediction_levels, window, flags)                                     \
-    (8 * ORDEVAL_WORDS_((size_t)(levels), ORDEVAL_COLUMNS_(levels, prediction_levels),             \
-                        (size_t)(window), (flags)))
+    ORDEVAL_SIZE_(0, levels, prediction_levels, window, flags)
 
-/** What ordeval_snapshot_max_size() gives for any valid config with these fields. */
+/** What ordeval_snapshot_max_size() needs for any valid config with these fields. */
 #define ORDEVAL_SNAPSHOT_MAX_SIZE(levels, prediction_levels, window, flags)                        \
-    ORDEVAL_SAVED_((size_t)(levels), ORDEVAL_COLUMNS_(levels, prediction_levels),                  \
-                   (size_t)(window), (flags))
+    ORDEVAL_SAVED_(0, levels, prediction_levels, window, flags)
 
-/** What ordeval_totals_size() gives for any valid config with these fields. A multiple of 8. */
+/** What ordeval_totals_size() needs for any valid config with these fields. A multiple of 8. */
 #define ORDEVAL_TOTALS_SIZE(levels, prediction_levels, flags)                                      \
-    (8 * 146 + ORDEVAL_SIZE(levels, prediction_levels, 0, ORDEVAL_NO_RANKS & (flags)) +            \
-     (((flags) & ORDEVAL_NO_RANKS)                                                                 \
-          ? 0                                                                                      \
-          : 40 * (size_t)(levels) +                                                                \
-                8 * ((size_t)(levels) + 1) * ORDEVAL_COLUMNS_(levels, prediction_levels)))
+    ORDEVAL_TOTALS_(0, levels, prediction_levels, flags)
 
 /* Names that end in an underscore are not for use. */
 #define ORDEVAL_CONFIG_(kind, min, max, levels, prediction_levels, window, flags)                  \
@@ -2265,27 +2279,53 @@ ordeval_status ordeval_totals_within(const ordeval_totals *totals,
             (uint32_t)(window), (uint32_t)(flags), 0.0f, 0.0f, {{0, 0, 0, 0, 0, 0, 0, 0}},         \
             {0, 0, 0}                                                                              \
     }
-#define ORDEVAL_WORDS_(rows, columns, window, flags)                                               \
-    (30 + ORDEVAL_RANK_WORDS_(rows, columns, window, flags) +                                      \
-     ((window) != 0 ? 1 + ORDEVAL_SLOTS_(window)                                                   \
-                    : ((flags) & (ORDEVAL_INTERVALS | ORDEVAL_INDEPENDENT)) ? 145 : 0))
-#define ORDEVAL_RANK_WORDS_(rows, columns, window, flags)                                          \
-    (((flags) & ORDEVAL_NO_RANKS) ? 0                                                              \
-     : (window) != 0 && !((flags) & ORDEVAL_WINDOW_TABLE)                                          \
-         ? 4 + 4 * (rows) + ORDEVAL_SLOTS_(window)                                                 \
-         : 5 + 3 * (rows) + ((columns) + (rows) * ORDEVAL_STRIDE_(columns) + 1) / 2)
-#define ORDEVAL_STRIDE_(columns) ((columns) % 8 == 1 ? (columns) : ((columns) + 7) / 8 * 8)
-#define ORDEVAL_SAVED_(rows, columns, window, flags)                                               \
-    (ORDEVAL_SNAPSHOT_SUMS_SIZE +                                                                  \
-     ((window) != 0                                                                                \
-          ? 8 * (window)                                                                           \
-          : (((flags) & (ORDEVAL_INTERVALS | ORDEVAL_INDEPENDENT)) ? 1089 : 0) +                   \
-                (((flags) & ORDEVAL_NO_RANKS)                                                      \
-                     ? 0                                                                           \
-                     : 14 + 6 * (columns) + 29 * (rows) + 5 * (rows) * (columns))))
-#define ORDEVAL_COLUMNS_(levels, prediction_levels)                                                \
-    ((prediction_levels) != 0 ? (size_t)(prediction_levels) : (size_t)(levels))
-#define ORDEVAL_SLOTS_(window) (((window) + 15) / 16 * 16)
+#define ORDEVAL_SIZE_(ordinal, levels, asked, window, flags)                                       \
+    (240 +                                                                                         \
+     (ORDEVAL_HAS_TABLE_(window, flags)                                                            \
+          ? 48 + 24 * (size_t)(levels) + ORDEVAL_GRID_(4, ordinal, levels, asked, flags)           \
+      : ((flags) & ORDEVAL_NO_RANKS) ? 0                                                           \
+                                     : 32 + 32 * (size_t)(levels) + 8 * ORDEVAL_SLOTS_(window)) +  \
+     ((window) != 0 ? 8 + 8 * ORDEVAL_SLOTS_(window) : ORDEVAL_HAS_BLOCKS_(flags) ? 1160 : 0))
+#define ORDEVAL_SAVED_(ordinal, levels, asked, window, flags)                                      \
+    (ORDEVAL_SNAPSHOT_SUMS_SIZE + 8 * (size_t)(window) +                                           \
+     ((window) == 0 && ORDEVAL_HAS_BLOCKS_(flags) ? 1089 : 0) +                                    \
+     (ORDEVAL_HAS_TABLE_(window, flags) && !((flags) & ORDEVAL_FIXED_BINS)                         \
+          ? 9 + 16 * ORDEVAL_SPANS_(ordinal, levels, asked, flags)                                 \
+          : 0) +                                                                                   \
+     ((window) != 0 || ((flags) & ORDEVAL_NO_RANKS)                                                \
+          ? 0                                                                                      \
+          : 14 + 6 * ORDEVAL_COLUMNS_(levels, asked, flags) +                                      \
+                ORDEVAL_ROWS_(ordinal, levels, flags) *                                            \
+                    (29 + 5 * ORDEVAL_COLUMNS_(levels, asked, flags))))
+#define ORDEVAL_TOTALS_(ordinal, levels, asked, flags)                                             \
+    (1232 +                                                                                        \
+     ORDEVAL_SIZE_(ordinal, levels, asked, 0, (flags) & (ORDEVAL_NO_RANKS | ORDEVAL_FIXED_BINS)) + \
+     (((flags) & ORDEVAL_NO_RANKS)                                                                 \
+          ? 0                                                                                      \
+          : 16 + 32 * (size_t)(levels) + ORDEVAL_GRID_(8, ordinal, levels, asked, flags)))
+#define ORDEVAL_GRID_(bytes, ordinal, levels, asked, flags)                                        \
+    (32 + (7 + (bytes) * (2 * ORDEVAL_ROWS_(ordinal, levels, flags) +                              \
+                          4 * ORDEVAL_SPANS_(ordinal, levels, asked, flags) +                      \
+                          ORDEVAL_COLUMNS_(levels, asked, flags) *                                 \
+                              (2 + ORDEVAL_STRIDE_(ORDEVAL_ROWS_(ordinal, levels, flags))))) /     \
+              8 * 8)
+#define ORDEVAL_HAS_TABLE_(window, flags)                                                          \
+    (!((flags) & ORDEVAL_NO_RANKS) && ((window) == 0 || ((flags) & ORDEVAL_WINDOW_TABLE)))
+#define ORDEVAL_HAS_BLOCKS_(flags) ((flags) & (ORDEVAL_INTERVALS | ORDEVAL_INDEPENDENT))
+#define ORDEVAL_ROWS_(ordinal, levels, flags)                                                      \
+    ((ordinal) || ((flags) & ORDEVAL_FIXED_BINS) ? (size_t)(levels) : ORDEVAL_MOVING_(levels))
+#define ORDEVAL_COLUMNS_(levels, asked, flags)                                                     \
+    (((flags) & ORDEVAL_FIXED_BINS)                                                                \
+         ? ORDEVAL_LARGER_((asked) - (asked) % ORDEVAL_LARGER_(levels, 1), levels)                 \
+         : ORDEVAL_LARGER_(asked, ORDEVAL_MOVING_(levels)))
+#define ORDEVAL_SPANS_(ordinal, levels, asked, flags)                                              \
+    (((flags) & ORDEVAL_FIXED_BINS)                                                                \
+         ? 0                                                                                       \
+         : ((ordinal) ? 0 : ORDEVAL_MOVING_(levels)) + ORDEVAL_COLUMNS_(levels, asked, flags))
+#define ORDEVAL_MOVING_(levels) ORDEVAL_LARGER_((levels) + 16, 41)
+#define ORDEVAL_LARGER_(a, b) ((size_t)(a) + 1 > (size_t)(b) + 1 ? (size_t)(a) : (size_t)(b))
+#define ORDEVAL_STRIDE_(rows) ((rows) % 8 == 1 ? (rows) : ((rows) + 7) / 8 * 8)
+#define ORDEVAL_SLOTS_(window) (((size_t)(window) + 15) / 16 * 16)
 
 /**
  * What ordeval_monitor_size() gives, from the size of the config's evaluator (ORDEVAL_SIZE) and the

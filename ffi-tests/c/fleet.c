@@ -46,6 +46,10 @@ static void three_answers(void) {
     CHECK(mean.value == -1 && mean.groups == 2 && within == -1);
     CHECK_OK(ordeval_totals_report(fleet, &report));
     CHECK_NEAR(report.values[ORDEVAL_MEASURE_KENDALL_TAU_B], 1.0 / 3, 1e-15);
+    double low, high;
+    CHECK_OK(ordeval_totals_kendall_bounds(fleet, &low, &high));
+    CHECK(low == report.values[ORDEVAL_MEASURE_KENDALL_TAU_B] && high == low);
+    CHECK_STATUS(ordeval_totals_kendall_bounds(fleet, &low, NULL), ORDEVAL_NULL_POINTER);
 }
 
 static void bad_arguments(void) {

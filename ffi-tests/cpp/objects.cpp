@@ -147,6 +147,7 @@ static void fleets() {
     CHECK_OK(totals.merge_snapshot(*second.snapshot()));
     CHECK(*totals.count() == 3 && *totals.devices() == 2 && totals.report()->count == 3);
     has_errors_of_1_1_and_4(totals);
+    CHECK(totals.kendall_bounds()->low == *totals.pooled(ORDEVAL_MEASURE_KENDALL_TAU_B));
 
     const Label one[] = {{"device", "a"}}, all[] = {{"device", "all"}};
     const Instance instances[] = {instance(first, one), instance(totals, all)};

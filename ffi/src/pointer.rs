@@ -93,3 +93,20 @@ pub(crate) unsafe fn give<T>(output: *mut T, call: impl FnOnce() -> Result<T>) -
         Ok(())
     })
 }
+
+/// [`give`] for both ends of a range.
+#[inline(always)]
+pub(crate) unsafe fn give_bounds(
+    (low, high): (*mut f64, *mut f64),
+    reading: impl FnOnce() -> Result<ordeval::Bounds>,
+) -> Status {
+    // SAFETY: the crate's contract; `high` is checked before it is written.
+    unsafe {
+        give(low, || {
+            check(high)?;
+            let bounds = reading()?;
+            high.write(bounds.high);
+            Ok(bounds.low)
+        })
+    }
+}

@@ -6,7 +6,7 @@ use ordeval::{Bounds, CccVariant, Counters, Evaluator, Result, Status};
 
 use crate::config::ordeval_config;
 use crate::evaluator::{evaluator_ref, ordeval_evaluator, read};
-use crate::pointer::{check, give};
+use crate::pointer::give_bounds;
 
 /// Writes both ends of what `reading` gives, and nothing if it fails.
 #[inline(always)]
@@ -15,15 +15,8 @@ pub(crate) unsafe fn read_bounds(
     (low, high): (*mut f64, *mut f64),
     reading: impl FnOnce(&Evaluator) -> Result<Bounds>,
 ) -> Status {
-    // SAFETY: the crate's contract; `high` is checked before it is written.
-    unsafe {
-        give(low, || {
-            check(high)?;
-            let bounds = reading(evaluator_ref(evaluator)?)?;
-            high.write(bounds.high);
-            Ok(bounds.low)
-        })
-    }
+    // SAFETY: the crate's contract.
+    unsafe { give_bounds((low, high), || reading(evaluator_ref(evaluator)?)) }
 }
 
 /// The config that the evaluator was set up with.

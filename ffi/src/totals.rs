@@ -3,11 +3,11 @@
 use core::ffi::c_void;
 use core::ptr::slice_from_raw_parts_mut;
 
-use ordeval::{Counters, GroupMean, Report, Result, Status, Totals};
+use ordeval::{Counters, GroupMean, Report, Result, Status, Summaries, Totals};
 
 use crate::config::ordeval_config;
 use crate::evaluator::{evaluator_ref, ordeval_evaluator};
-use crate::pointer::{apart, array_mut, check, give, run, shared};
+use crate::pointer::{apart, array_mut, check, give, give_bounds, run, shared};
 use crate::report::checked_measure;
 use crate::snapshot::open_apart;
 
@@ -47,7 +47,7 @@ pub unsafe extern "C" fn ordeval_totals_size(config: *const ordeval_config) -> u
 
 /// Sets up empty totals in `memory`, which must be aligned to 8 bytes and hold
 /// `ordeval_totals_size(config)` of them. The devices' own config will do: only its scale, and
-/// whether it has `ORDEVAL_NO_RANKS`, matter here.
+/// whether it has `ORDEVAL_NO_RANKS` or `ORDEVAL_FIXED_BINS`, matter here.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ordeval_totals_init(
     memory: *mut c_void,
@@ -136,6 +136,18 @@ pub unsafe extern "C" fn ordeval_totals_pooled(
 ) -> Status {
     // SAFETY: the crate's contract.
     unsafe { give(value, || totals_ref(totals)?.pooled(checked_measure(measure)?)) }
+}
+
+/// Hard bounds on the tau-b of all the raw samples, also where the estimate is
+/// `ORDEVAL_BINS_TOO_COARSE`. They coincide if ranks are exact.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ordeval_totals_kendall_bounds(
+    totals: *const ordeval_totals,
+    low: *mut f64,
+    high: *mut f64,
+) -> Status {
+    // SAFETY: the crate's contract.
+    unsafe { give_bounds((low, high), || totals_ref(totals)?.kendall_bounds()) }
 }
 
 /// Every pooled measure with its status, and whether ranks were binned.

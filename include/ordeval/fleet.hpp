@@ -87,6 +87,9 @@ template <class Storage> class BasicTotals {
     Result<double> pooled(Measure measure) const noexcept {
         return detail::get<double, ordeval_totals_pooled>(native(), measure);
     }
+    Result<Bounds> kendall_bounds() const noexcept {
+        return detail::get_bounds<ordeval_totals_kendall_bounds>(native());
+    }
     Result<GroupMean> mean(Measure measure) const noexcept {
         return detail::get<GroupMean, ordeval_totals_mean>(native(), measure);
     }

@@ -8,7 +8,7 @@ use std::process::Command;
 use crate::common::Owned;
 use crate::saved::{fed, mixed_samples};
 use ordeval::prometheus::{self, Instance, MAX_INSTANCES, MAX_LABEL_LENGTH, MAX_LABELS};
-use ordeval::{Config, Measure, Result, Scale, Status, Totals};
+use ordeval::{Config, Measure, Result, Scale, Status, Summaries, Totals};
 
 const CONFIG: Config = Config::new(Scale::PHQ8);
 
@@ -71,6 +71,12 @@ fn varied() -> String {
         assert_eq!(of_fleet("devices_with_", key), Some(2.0));
         assert_eq!(of_fleet("within_device_", key), fleet.within(measure).ok());
     }
+    for (labels, bounds) in
+        [("", stream.kendall_bounds()), (r#"{id="fleet"}"#, fleet.kendall_bounds())]
+    {
+        let found = ["kendall_taub_low", "kendall_taub_high"].map(|name| value(name, labels));
+        assert_eq!(found, bounds.map(|bounds| [Some(bounds.low), Some(bounds.high)]).unwrap());
+    }
     assert_eq!(value("samples", r#"{id="a\"b\\c\nd é"}"#), Some(0.0));
     assert_eq!((of_fleet("devices", ""), value("devices", "")), (Some(3.0), None));
     text
@@ -123,6 +129,18 @@ fn sums_count_from_the_scales_minimum_and_refusals_are_counters() {
         "mse 1.625",
     ];
     assert_eq!(lines[..expected.len()], expected);
+}
+
+#[test]
+fn tau_has_bounds_even_where_it_is_refused() {
+    // Every pair is in order, but all the predictions share one fixed bin.
+    let samples: Vec<_> = (0..25u8).map(|at| (at.into(), 7.0 + f32::from(at) / 100.0)).collect();
+    let evaluator = fed(CONFIG.with_fixed_bins(), &samples);
+    assert_eq!(evaluator.kendall_tau_b(), Err(Status::BinsTooCoarse));
+    let text = text(&[Instance::new(&*evaluator, &[])]).unwrap();
+    let series = parse(&text);
+    let found = ["", "_low", "_high"].map(|end| series.get(&*format!("ordeval_kendall_taub{end}")));
+    assert_eq!(found, [None, Some(&-1.0), Some(&1.0)]);
 }
 
 #[test]

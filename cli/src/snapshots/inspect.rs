@@ -3,7 +3,6 @@
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use ordeval::summary::Binning;
 use ordeval::{Config, Evaluator, Measure};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -11,7 +10,8 @@ use serde_json::{Value, json};
 use super::upload::Upload;
 use super::uploads::{Uploads, result_json};
 use super::{
-    Common, cell, counter_notes, counters_json, kept, measures_json, scale_json, scale_text, shown,
+    Common, TauBounds, cell, counter_notes, counters_json, is_binned, kept, measures_json,
+    scale_json, scale_text, shown,
 };
 use crate::memory::ensure_room;
 use crate::output::{self, aligned, counted, label, printable};
@@ -63,7 +63,8 @@ fn text(uploads: &Uploads, current: &[&Upload], all: bool) -> Result<String> {
         cards.join("\n") + &notes
     } else {
         let heading = ["file", "device", "model", "sequence", "samples"].map(String::from);
-        let mut rows = vec![heading.into_iter().chain(LISTED.map(label)).collect()];
+        let mut rows =
+            vec![[&heading[..], &LISTED.map(label), &TauBounds::LABELS.map(String::from)].concat()];
         rows.extend(each(current, row)?);
         aligned(&rows) + &notes
     })
@@ -91,6 +92,7 @@ fn each<T: Send>(
 
 fn json(upload: &Upload, content: &Evaluator, remarks: &[String]) -> Value {
     let (tag, config) = (upload.tag, upload.config);
+    let measures = measures_json(config.scale(), |measure| content.measure(measure));
     json!({
         "file": upload.name,
         // Text, because a serial number may have more digits than a JSON reader keeps.
@@ -101,24 +103,21 @@ fn json(upload: &Upload, content: &Evaluator, remarks: &[String]) -> Value {
         "scale": scale_json(config.scale()),
         "window": config.has_window().then_some(config.window()),
         "ranks": config.has_ranks(),
-        "ranks_binned": is_binned(content),
+        "ranks_binned": is_binned(content.binning()),
         "intervals": config.has_intervals(),
         "n": content.count(),
-        "measures": measures_json(config.scale(), |measure| content.measure(measure)),
+        "measures": TauBounds::of(content, content.binning()).added_to(measures),
         "counts": counters_json(content.counters()),
         "remarks": remarks,
     })
-}
-
-fn is_binned(content: &Evaluator) -> bool {
-    content.binning().is_ok_and(|binning| binning != Binning::Exact)
 }
 
 fn row(upload: &Upload, content: &Evaluator) -> Vec<String> {
     let tag = [upload.tag.device, upload.tag.model_version, upload.tag.sequence];
     let tag = tag.map(|part| if upload.is_untagged() { "-".into() } else { part.to_string() });
     let measures = LISTED.map(|measure| cell(content.measure(measure)));
-    [&[upload.name.clone()][..], &tag, &[content.count().to_string()], &measures].concat()
+    let bounds = TauBounds::of(content, content.binning()).cells();
+    [&[upload.name.clone()][..], &tag, &[content.count().to_string()], &measures, &bounds].concat()
 }
 
 fn card(upload: &Upload, content: &Evaluator, all: bool) -> String {
@@ -130,7 +129,11 @@ fn card(upload: &Upload, content: &Evaluator, all: bool) -> String {
     };
     let mut rows = vec![vec![String::new(), "value".into()]];
     let values = kept(shown(all), scale, |measure| content.measure(measure));
-    rows.extend(values.into_iter().map(|(measure, value)| vec![label(measure), cell(value)]));
+    let bounds = TauBounds::of(content, content.binning());
+    for (measure, value) in values {
+        rows.push(vec![label(measure), cell(value)]);
+        rows.extend(TauBounds::rows_after(measure, &[bounds]));
+    }
     format!(
         "{}: {whose}\n{} on {}; {}\n\n{}{}",
         printable(&upload.name),
@@ -147,7 +150,7 @@ fn parts(config: &Config, content: &Evaluator) -> String {
         0 => "the whole stream".into(),
         window => format!("a window of {window}"),
     };
-    let ranks = match (config.has_ranks(), is_binned(content)) {
+    let ranks = match (config.has_ranks(), is_binned(content.binning())) {
         (false, _) => "without",
         (true, false) => "with",
         (true, true) => "with binned",

@@ -3,14 +3,14 @@
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
-use ordeval::summary::Binning;
 use ordeval::{Bands, Config, Status, Totals};
 use serde_json::{Value, json};
 
 use super::upload::Upload;
 use super::uploads::{Uploads, result_json};
 use super::{
-    Common, cell, counter_notes, counters_json, kept, measures_json, scale_json, scale_text, shown,
+    Common, TauBounds, cell, counter_notes, counters_json, is_binned, kept, measures_json,
+    scale_json, scale_text, shown,
 };
 use crate::output::{self, aligned, counted, label};
 
@@ -61,9 +61,6 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         let totals = Totals::init(&mut words, &config)?;
         for device in devices {
             totals.merge_snapshot(device.snapshot()).with_context(|| device.name.clone())?;
-        }
-        if totals.binning().is_ok_and(|binning| binning != Binning::Exact) {
-            notes.push("Rank measures are of binned values.".into());
         }
         results.push(json(totals, devices, &notes));
         notes.extend(counter_notes(totals.counters()));
@@ -148,11 +145,13 @@ fn json(totals: &Totals, devices: &[&Upload], notes: &[String]) -> Value {
             entry["devices"] = totals.mean(measure).map_or(0, |mean| mean.groups).into();
         }
     }
+    let pooled = measures_json(scale, |measure| totals.pooled(measure));
     json!({
         "model": devices[0].tag.model_version,
         "scale": scale_json(scale),
         "n": totals.count(),
-        "measures": measures_json(scale, |measure| totals.pooled(measure)),
+        "ranks_binned": is_binned(totals.binning()),
+        "measures": TauBounds::of(totals, totals.binning()).added_to(pooled),
         "devices": {
             "count": totals.devices(),
             "mean": mean,
@@ -167,6 +166,7 @@ fn json(totals: &Totals, devices: &[&Upload], notes: &[String]) -> Value {
 fn table(totals: &Totals, devices: &[&Upload], all: bool) -> String {
     let heading = ["", "pooled", "device mean", "of devices", "within device"];
     let mut rows = vec![heading.map(String::from).to_vec()];
+    let bounds = TauBounds::of(totals, totals.binning());
     for (measure, pooled) in
         kept(shown(all), totals.config().scale(), |measure| totals.pooled(measure))
     {
@@ -179,6 +179,7 @@ fn table(totals: &Totals, devices: &[&Upload], all: bool) -> String {
             if covered < totals.devices() { covered.to_string() } else { String::new() },
             if within == Err(Status::NotKept) { String::new() } else { cell(within) },
         ]);
+        rows.extend(TauBounds::rows_after(measure, &[bounds]));
     }
     format!(
         "model {}: {} from {}, on {}\n\n{}",

@@ -8,7 +8,8 @@ mod uploads;
 
 use std::path::PathBuf;
 
-use ordeval::{Counters, Measure, Scale, Status};
+use ordeval::summary::Binning;
+use ordeval::{Bounds, Counters, Measure, Scale, Status, Summaries};
 use serde_json::{Value, json};
 
 use crate::output::{count_notes, figure, json_value};
@@ -60,6 +61,47 @@ pub(crate) fn measures_json(
 ) -> Value {
     let values = kept(&Measure::ALL, scale, read).into_iter();
     values.map(|(measure, value)| (measure.key(), json_value(value))).collect()
+}
+
+/// The hard bounds on tau-b, where ranks are binned.
+#[derive(Clone, Copy)]
+pub(crate) struct TauBounds(Option<Bounds>);
+
+impl TauBounds {
+    pub const LABELS: [&str; 2] = ["tau-b at least", "tau-b at most"];
+
+    pub fn of(source: &(impl Summaries + ?Sized), binning: ordeval::Result<Binning>) -> Self {
+        Self(is_binned(binning).then(|| source.kendall_bounds().ok()).flatten())
+    }
+
+    /// Adds them to what [`measures_json`] gave.
+    pub fn added_to(self, mut measures: Value) -> Value {
+        if let Some(Bounds { low, high }) = self.0 {
+            measures[Measure::KendallTauB.key()]["bounds"] = json!({"low": low, "high": high});
+        }
+        measures
+    }
+
+    /// Rounded outwards, so that they still hold. Empty if there are none.
+    pub fn cells(self) -> [String; 2] {
+        let outwards =
+            |Bounds { low, high }| [(low * 1e3).floor() / 1e3, (high * 1e3).ceil() / 1e3];
+        self.0.map(|bounds| outwards(bounds).map(figure)).unwrap_or_default()
+    }
+
+    /// The rows that follow `measure` in a table with a column for each of `all`.
+    pub fn rows_after(measure: Measure, all: &[Self]) -> Vec<Vec<String>> {
+        let is_due = measure == Measure::KendallTauB && all.iter().any(|it| it.0.is_some());
+        let row = |end: usize| {
+            let cells = all.iter().map(|bounds| bounds.cells()[end].clone());
+            [Self::LABELS[end].into()].into_iter().chain(cells).collect()
+        };
+        if is_due { vec![row(0), row(1)] } else { Vec::new() }
+    }
+}
+
+pub(crate) fn is_binned(binning: ordeval::Result<Binning>) -> bool {
+    binning.is_ok_and(|binning| binning != Binning::Exact)
 }
 
 pub(crate) fn counters_json(counters: Counters) -> Value {

@@ -138,7 +138,7 @@ impl Dashboard {
             let [top, tabs, scores, alarms, events, foot] = Layout::vertical([
                 Constraint::Length(1),
                 Constraint::Length(1),
-                Constraint::Min(12),
+                Constraint::Min(13),
                 Constraint::Length(shown as u16 + 1),
                 Constraint::Length((frame.area().height / 6).max(3)),
                 Constraint::Length(1),

@@ -4,14 +4,15 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 use ordeval::Evaluator;
-use ordeval::summary::Binning;
 use serde_json::{Value, json};
 
 use super::session::Session;
 use super::stream::Stream;
 use crate::output::{self, aligned, count_notes, counted, json_value, printable};
 use crate::score::label;
-use crate::snapshots::{MAIN_MEASURES, cell, counter_notes, counters_json, kept, measures_json};
+use crate::snapshots::{
+    MAIN_MEASURES, TauBounds, cell, counter_notes, counters_json, is_binned, kept, measures_json,
+};
 
 /// Seconds since 1970, to the millisecond.
 pub(super) fn unix_time() -> f64 {
@@ -55,22 +56,19 @@ fn stream_json(stream: &Stream) -> Result<Value> {
     ]))
 }
 
-fn is_binned(scope: &Evaluator) -> bool {
-    scope.binning().is_ok_and(|binning| binning != Binning::Exact)
-}
-
 fn scope_json(scope: &Evaluator) -> Value {
+    let measures = measures_json(scope.config().scale(), |measure| scope.measure(measure));
     Value::from_iter([
         ("n", scope.count().into()),
-        ("ranks_binned", is_binned(scope).into()),
-        ("measures", measures_json(scope.config().scale(), |measure| scope.measure(measure))),
+        ("ranks_binned", is_binned(scope.binning()).into()),
+        ("measures", TauBounds::of(scope, scope.binning()).added_to(measures)),
     ])
 }
 
 /// The main measures over the window and in total, under a heading.
 pub(super) fn table(stream: &Stream) -> Result<Vec<Vec<String>>> {
     let [window, total] = stream.scopes()?;
-    let ranks = |scope| if is_binned(scope) { "binned" } else { "exact" }.into();
+    let bounds = [window, total].map(|scope| TauBounds::of(scope, scope.binning()));
     let mut rows = vec![
         ["", "window", "total"].map(String::from).to_vec(),
         vec!["samples".into(), window.count().to_string(), total.count().to_string()],
@@ -78,8 +76,8 @@ pub(super) fn table(stream: &Stream) -> Result<Vec<Vec<String>>> {
     let values = kept(&MAIN_MEASURES, total.config().scale(), |measure| total.measure(measure));
     for (measure, value) in values {
         rows.push(vec![label(measure), cell(window.measure(measure)), cell(value)]);
+        rows.extend(TauBounds::rows_after(measure, &bounds));
     }
-    rows.push(vec!["ranks".into(), ranks(window), ranks(total)]);
     Ok(rows)
 }
 

@@ -87,3 +87,34 @@ pub fn noise(seed: u64) -> impl FnMut() -> f64 {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     move || f64::from(random.next_u32() as i32) / 2f64.powi(31)
 }
+
+/// PHQ-8 totals, mostly low, and a model that follows them but stays within about a point of 6.5.
+pub fn timid(seed: u64, count: usize) -> [Vec<f32>; 2] {
+    let mut draw = noise(seed);
+    let sample = |_| {
+        let truth = (25.0 * (draw() * draw()).abs()).floor();
+        (truth as f32, (6.5 + 0.05 * (truth - 6.5 + 4.0 * (draw() + draw()))) as f32)
+    };
+    <(Vec<_>, Vec<_>)>::from_iter((0..count).map(sample)).into()
+}
+
+pub fn exact_tau([truth, prediction]: &[Vec<f32>; 2]) -> f64 {
+    let mut scratch = vec![0; ordeval::slice::scratch_words(truth.len())];
+    ordeval::slice::kendall_tau_b(truth, prediction, &mut scratch).unwrap()
+}
+
+/// Checks that a result's bounds hold `exact`, and gives them as a table shows them.
+#[track_caller]
+pub fn tau_bounds(result: &Value, exact: f64) -> [String; 2] {
+    let bounds = &result["measures"]["kendall_tau_b"]["bounds"];
+    let [low, high] = ["low", "high"].map(|end| bounds[end].as_f64().unwrap());
+    assert!(low <= exact && exact <= high, "{exact} is not in {bounds}");
+    [(low * 1e3).floor(), (high * 1e3).ceil()].map(|end| format!("{:.3}", end / 1e3))
+}
+
+#[track_caller]
+pub fn assert_ranks_near(result: &Value, key: &str, exact: f64) {
+    let found = &result["measures"][key];
+    let is_near = found["value"].as_f64().is_some_and(|value| (value - exact).abs() < 0.05);
+    assert!(is_near, "{key}: {found} is not near {exact}");
+}

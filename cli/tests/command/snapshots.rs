@@ -3,7 +3,9 @@
 use ordeval::{Config, Evaluator, Scale, SnapshotForm, SnapshotTag};
 use serde_json::json;
 
-use crate::common::{Folder, assert_measure, assert_near};
+use crate::common::{
+    Folder, assert_measure, assert_near, assert_ranks_near, exact_tau, tau_bounds, timid,
+};
 
 const LOW: [(i32, i32); 2] = [(0, 1), (1, 0)];
 const HIGH: [(i32, i32); 2] = [(20, 23), (23, 20)];
@@ -172,4 +174,45 @@ fn damaged_and_unlike_files_are_named() {
     folder.refuses("inspect empty", "it is empty");
     Folder::with(&[("a.json", "{}")]).refuses("inspect a.json", "a.json: it is not a snapshot");
     folder.refuses("merge good bdi", "good is on the scale 0..24, but bdi");
+}
+
+#[test]
+fn a_binned_tau_has_its_bounds_even_where_it_is_refused() {
+    let all = timid(1, 3000);
+    for is_fixed in [false, true] {
+        let config = Config::new(Scale::PHQ8);
+        let config = if is_fixed { config.with_fixed_bins() } else { config };
+        let part = |device: usize| all.each_ref().map(|side| side[device * 100..][..100].to_vec());
+        let folder = Folder::with(&[("exact", full([99, 0, 1], &LOW))]);
+        std::fs::create_dir(folder.path().join("up")).unwrap();
+        for device in 0..30 {
+            let (mut words, [truth, prediction]) = (vec![0; config.words()], part(device));
+            let evaluator = Evaluator::init(&mut words, &config).unwrap();
+            evaluator.push_many(&truth, &prediction).unwrap();
+            let tag = SnapshotTag { device: device as u64, model_version: 0, sequence: 1 };
+            let mut bytes = vec![0; evaluator.snapshot_size(SnapshotForm::Full)];
+            evaluator.save_as(SnapshotForm::Full, &tag, &mut bytes).unwrap();
+            std::fs::write(folder.path().join(format!("up/{device}")), bytes).unwrap();
+        }
+        for (command, samples) in
+            [("merge up", &all), ("inspect up/0", &part(0)), ("inspect up", &part(0))]
+        {
+            let (result, exact) = (folder.result(command), exact_tau(samples));
+            if is_fixed {
+                let reason = ordeval::Status::BinsTooCoarse.to_string();
+                assert_eq!(result["measures"]["kendall_tau_b"]["reason"], reason, "{command}");
+            } else {
+                assert_ranks_near(&result, "kendall_tau_b", exact);
+            }
+            let [low, high] = tau_bounds(&result, exact);
+            let text = folder.text(command).split_whitespace().collect::<Vec<_>>().join(" ");
+            let shown = [format!("least {low} tau-b at most {high}"), format!("{low} {high} up/1")];
+            assert!(shown.iter().any(|bounds| text.contains(bounds)), "{text}");
+        }
+        assert!(!folder.text("inspect exact").contains("at least"));
+        assert_eq!(
+            folder.result("merge exact")["measures"]["kendall_tau_b"],
+            json!({"value": -1.0})
+        );
+    }
 }

@@ -4,7 +4,7 @@ use super::Source;
 use crate::base::output::Output;
 use crate::measure::summary::Binning;
 use crate::state::long_sums::LongSums;
-use crate::{Counters, Measure, Summaries, Totals};
+use crate::{Bounds, Counters, Measure, Summaries, Totals};
 
 /// Families of one kind. A measure's key goes after `name`, and between the two parts of `help`.
 struct Kind {
@@ -28,9 +28,9 @@ const fn single(name: &'static str, help: &'static str, value: Reading) -> Kind 
 }
 
 /// The kinds after these are for totals alone.
-const COMMON_KINDS: usize = 12;
+const COMMON_KINDS: usize = 14;
 
-static KINDS: [Kind; 16] = [
+static KINDS: [Kind; 18] = [
     single(
         "samples",
         "Samples being scored.",
@@ -75,6 +75,16 @@ static KINDS: [Kind; 16] = [
         help: ["The measure ", " over all the samples. Do not average it across instances."],
         value: Reading::Pooled,
     },
+    single(
+        "kendall_taub_low",
+        "The least that the raw values' tau-b can be, whatever their bins hide.",
+        Reading::Gauge(|source| Some(source.kendall_bounds()?.low)),
+    ),
+    single(
+        "kendall_taub_high",
+        "The most that the raw values' tau-b can be, whatever their bins hide.",
+        Reading::Gauge(|source| Some(source.kendall_bounds()?.high)),
+    ),
     single(
         "devices",
         "Evaluators and snapshots merged.",
@@ -140,6 +150,13 @@ impl<'a> Source<'a> {
         match self {
             Self::Evaluator(evaluator) => evaluator.counters(),
             Self::Totals(totals) => totals.counters(),
+        }
+    }
+
+    fn kendall_bounds(self) -> Option<Bounds> {
+        match self {
+            Self::Evaluator(evaluator) => evaluator.kendall_bounds().ok(),
+            Self::Totals(totals) => totals.kendall_bounds().ok(),
         }
     }
 

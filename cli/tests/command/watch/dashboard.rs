@@ -55,12 +55,14 @@ fn it_follows_rows_and_keys_and_leaves_a_summary() {
 
     append(&folder, "a.csv", "5,6,5,12\n7,8,7,14\n");
     terminal.shows(&["MAE 7.000 5.000", "y_pred against y_true (ALARM)", "raised for y_pred"]);
+    append(&folder, "a.csv", "9,9,9,15.5\n");
+    terminal.shows(&["tau-b at least 1.000", "tau-b at most 1.000"]);
     for (width, height, text) in [("2", "2", "─"), ("30", "6", "Scores"), ("99", "50", "q quits")]
     {
         terminal.tmux(&["resize-window", "-x", width, "-y", height]);
         terminal.shows(&[text]);
     }
     terminal.tmux(&["send-keys", "q"]);
-    let summary = terminal.shows(&["x_pred against x_true: 4 rows", "is raised.", "status 0"]);
+    let summary = terminal.shows(&["x_pred against x_true: 5 rows", "is raised.", "status 0"]);
     assert!(!summary.contains("q quits"), "{summary}");
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{append, last};
-use crate::common::{Folder, assert_measure};
+use crate::common::{Folder, assert_measure, tau_bounds};
 
 #[test]
 fn version_1_states_open_whole_and_carry_on() {
@@ -44,6 +44,39 @@ fn version_1_states_open_whole_and_carry_on() {
         let (end, again) = (resume(), resume());
         let total = |report: &Value| report["results"][0]["total"].clone();
         assert_eq!(total(&end)["n"], total(&case)["n"].as_u64().unwrap() + 1, "{state}");
+        // The rows from before the upgrade and the one after it are all within the bounds.
+        if !arguments.contains("--missing") && input == "ratings.csv" {
+            let scored = folder.result(&format!("score {input} --intervals off"));
+            tau_bounds(
+                &total(&end),
+                scored["measures"]["kendall_tau_b"]["value"].as_f64().unwrap(),
+            );
+        }
         assert_eq!((&again["rows"], total(&again)), (&61.into(), total(&end)), "{state}");
     }
+}
+
+#[test]
+fn the_snapshots_in_a_version_1_state_merge_with_new_ones() {
+    let total_in = |state: &[u8]| {
+        let window = &state[memchr::memmem::find(state, b"ORDV").unwrap()..];
+        let total = &window[memchr::memmem::find(&window[1..], b"ORDV").unwrap() + 1..];
+        total[..ordeval::Snapshot::stated_length(total).unwrap()].to_vec()
+    };
+    let old = include_bytes!("../../fixtures/watch-v1/ranked.state");
+    let rows = include_str!("../../fixtures/watch-v1/ratings.csv");
+    let twice = format!("{rows}{}", rows.split_once('\n').unwrap().1);
+    let folder = Folder::with(&[("a.csv", rows), ("twice.csv", &twice)]);
+    last(&folder, "a.csv --scale 1..5 --ordinal --once --state s");
+    let path = |name| folder.path().join(name);
+    let new = total_in(&fs::read(path("s")).unwrap());
+    assert_eq!([total_in(old)[4], new[4]], [1, 2]);
+    fs::write(path("old"), total_in(old)).and(fs::write(path("new"), new)).unwrap();
+
+    let merged = folder.result("merge old new --untagged-are-devices");
+    let scored = folder.result("score twice.csv --scale 1..5 --all --intervals off");
+    let exact = |key: &str| scored["measures"][key]["value"].as_f64().unwrap();
+    assert_eq!(merged["n"], 120);
+    assert_measure(&merged, "accuracy", exact("accuracy"));
+    tau_bounds(&merged, exact("kendall_tau_b"));
 }

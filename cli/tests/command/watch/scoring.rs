@@ -4,7 +4,7 @@ use std::process::Stdio;
 use serde_json::json;
 
 use super::{HEADER, Watcher, last, lines, rows};
-use crate::common::{Folder, assert_measure};
+use crate::common::{Folder, assert_measure, assert_ranks_near, exact_tau, tau_bounds, timid};
 
 #[test]
 fn the_window_and_the_total_agree_with_score() {
@@ -148,4 +148,30 @@ fn a_later_file_may_start_with_the_end_of_a_row() {
 fn rows_of_several_measures_are_not_pooled() {
     let folder = Folder::with(&[("a.csv", format!("dimension,{HEADER}arousal,1,2\n"))]);
     folder.refuses("watch a.csv --scale phq8 --once", "'dimension' may set apart rows");
+}
+
+#[test]
+fn binned_ranks_of_a_timid_model_are_near_the_exact_ones_and_have_bounds() {
+    let [truth, prediction] = timid(1, 20_000);
+    // On PHQ-8, and squeezed into a corner of a continuous scale.
+    for (scale, unit) in [("phq8", 1.0), ("-1..1", 1.0 / 128.0)] {
+        let row = |(truth, prediction)| format!("{},{}\n", truth * unit, prediction * unit);
+        let rows: String = truth.iter().zip(&prediction).map(row).collect();
+        let folder = Folder::with(&[("a.csv", format!("{HEADER}{rows}"))]);
+        let scored = folder.result("score a.csv --intervals off");
+        let exact = exact_tau(&[truth.clone(), prediction.clone()]);
+        for window in ["20000", "1h"] {
+            let watched = last(&folder, &format!("a.csv --once --scale {scale} --window {window}"));
+            for scope in ["window", "total"].map(|scope| &watched["results"][0][scope]) {
+                tau_bounds(scope, exact);
+                for key in ["kendall_tau_b", "spearman"] {
+                    assert_ranks_near(
+                        scope,
+                        key,
+                        scored["measures"][key]["value"].as_f64().unwrap(),
+                    );
+                }
+            }
+        }
+    }
 }
