@@ -6,7 +6,7 @@
 enum { SAMPLES = 10000, TURNS = 10000, PAINTED = 512, DELAY = 50 };
 static const uint32_t PAINT = 0xA5C3E187;
 
-static uint64_t memory[1200];
+static uint64_t memory[1700];
 static uint32_t calibration, stack;
 
 /* Gives the ticks that a call takes, and raises `stack` to the bytes that it used. */

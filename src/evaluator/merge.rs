@@ -62,6 +62,11 @@ impl Evaluator {
         }
     }
 
+    /// Takes out some of its samples again, if the config keeps nothing but sums.
+    pub(crate) fn take_out_sums(&mut self, part: &Self) {
+        self.header.sums.remove(&part.header.sums);
+    }
+
     pub(crate) fn sums(&self) -> &Sums {
         &self.header.sums
     }

@@ -65,11 +65,16 @@ impl Alarm {
         Self { rule: *rule, ..Self::new_zeroed() }
     }
 
+    /// Whether a reading is past the threshold, or not yet back from it by the hysteresis.
+    pub fn is_bad_reading(&self, value: f64) -> bool {
+        let (rule, limit) = (&self.rule, self.rule.oriented(self.rule.threshold));
+        rule.badness(value) > if self.raised != 0 { limit - rule.hysteresis } else { limit }
+    }
+
     /// Takes a reading, and says whether that raised or cleared the alarm.
     pub fn judge(&mut self, value: f64, now: u64, samples: u32) -> bool {
         let (rule, was_raised) = (&self.rule, self.raised != 0);
-        let limit = rule.oriented(rule.threshold);
-        let is_bad = rule.badness(value) > if was_raised { limit - rule.hysteresis } else { limit };
+        let is_bad = self.is_bad_reading(value);
         if is_bad && self.is_bad == 0 {
             (self.bad_since, self.bad_from) = (now, samples);
         }

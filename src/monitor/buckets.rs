@@ -3,7 +3,8 @@
 //! The first evaluator holds every sample, so a read costs what it does on any evaluator. Its
 //! counters do not expire, since Prometheus would take a fall for a restart. Each sample goes to the
 //! newest bucket too, and when a bucket expires, the first is merged afresh from those that are
-//! left. So its bins lie where the samples that it still holds do.
+//! left. So its bins lie where the samples that it still holds do. Plain sums have no bins or
+//! blocks, so there the bucket is subtracted, however many the others are.
 
 use super::wheel::Wheel;
 use crate::arch::sizes::LINKS_ON_DEMAND;
@@ -71,16 +72,20 @@ impl Buckets {
             cells.split_at_mut_checked(self.words as usize).ok_or(Status::ShortBuffer)?;
         let all = Evaluator::attach_mut(all)?;
         let (mut wheel, mut expired) = (self.wheel, false);
+        let subtracts = !all.config().has_ranks() && !all.config().has_intervals();
         wheel.turn(now, |slot| {
             if let Ok(bucket) = self.get_mut(ring, slot)
                 && bucket.count() != 0
             {
+                if subtracts {
+                    all.take_out_sums(bucket);
+                }
                 bucket.reset();
                 expired = true;
             }
         });
         self.wheel = wheel;
-        if expired {
+        if expired && !subtracts {
             let counters = all.counters();
             all.reset();
             // Oldest first, since intervals depend on the order.
@@ -106,7 +111,7 @@ impl Buckets {
     }
 
     /// Gives how the sample was taken, and how many there were before it.
-    #[inline]
+    #[inline(always)]
     pub fn push(&self, cells: &mut [u64], truth: f32, prediction: f32) -> Result<(Taken, u32)> {
         let all = Evaluator::attach_mut(cells)?;
         let before = all.count() as u32;

@@ -15,7 +15,7 @@ const RULES: [(u16, Trigger, i16, i16); 16] = [
     (Skill as u16, Below, 0, 50),
     (Refused as u16, Above, 50, 25),
     // These catch one that changes. A reading with a long tail on healthy streams gets more room.
-    (UnusualRmse as u16, Above, 4500, 1800),
+    (UnusualRmse as u16, Above, 5000, 2000),
     (UnusualBias as u16, Beyond, 4250, 1700),
     (UnusualPearson as u16, Below, -4500, 1800),
     (UnusualSpread as u16, Beyond, 5000, 2000),

@@ -63,6 +63,13 @@ impl Head {
     }
 
     #[inline(never)]
+    fn set_default_rules(&mut self, config: &Config) {
+        self.state.zero();
+        self.alarms.clear();
+        defaults::rules(config, &self.options, |rule| _ = self.alarms.push(Alarm::new(rule)));
+    }
+
+    #[inline(never)]
     fn restart(&mut self, cells: &mut [u64], config: &Config) -> Result<()> {
         self.state.restart(&self.options);
         self.forget_events();
@@ -157,9 +164,7 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
         (head.magic, head.cells) = (MAGIC, cells.len() as u32);
         (head.options, head.revision) = (options.resolved(config), head.revision.wrapping_add(1));
         (head.intake, head.any_truth) = (Intake::new(config.scale()), config.scale().min());
-        head.state.zero();
-        head.alarms.clear();
-        defaults::rules(config, &head.options, |rule| _ = head.alarms.push(Alarm::new(rule)));
+        head.set_default_rules(config);
         head.restart(cells, config)
     }
 

@@ -1,13 +1,23 @@
 //! Keeps the rules, checks them, and queues their events.
 
+use heapless::Deque;
+
 use super::alarm::{Alarm, Event, QueuedEvent};
-use super::head::{Head, MAX_RULES, Monitor, Storage};
+use super::head::{Head, MAX_EVENTS, MAX_RULES, Monitor, Storage};
 use super::readings::Scores;
 use super::rule::{RawRule, Rule};
 use super::state::WITH_NEXT;
 use super::subject::{Signal, Subject};
 use crate::arch::sizes::LINKS_ON_DEMAND;
 use crate::{Evaluator, Result, Status};
+
+/// Says whether the oldest event gave way. Each rule's last event is thus never a stale one.
+#[inline(never)]
+fn queue(events: &mut Deque<QueuedEvent, MAX_EVENTS>, event: &QueuedEvent) -> bool {
+    let dropped = events.is_full() && events.pop_front().is_some();
+    _ = events.push_back(*event);
+    dropped
+}
 
 impl Head {
     /// Judges the rules that are due, or during a fit takes note of their readings.
@@ -36,33 +46,30 @@ impl Head {
         }
     }
 
-    #[inline(never)]
     fn take_reading(&mut self, index: usize, reading: Result<f64>) {
         let (Some(alarm), state) = (self.alarms.get_mut(index), &mut self.state) else { return };
-        let value = match reading {
-            Ok(value) if state.fitting != 0 => return alarm.add_to_fit(value),
-            Ok(value) => Some(value),
-            // Nothing is unusual once the normal has been forgotten.
-            Err(Status::StillLearning) if alarm.raised != 0 && state.fitting == 0 => Some(0.0),
-            Err(_) => None,
-        };
-        let subject = alarm.rule.subject;
-        let is_of_scored = Subject::from_code(subject).is_some_and(Subject::is_of_scored_samples);
-        let samples = if is_of_scored { state.counters.scored } else { state.inputs() };
-        match value {
-            None => alarm.is_bad = 0,
-            Some(value) if alarm.judge(value, state.clock.now, samples as u32) => {
-                // The oldest event gives way, so that each rule's last event is never a stale one.
-                if self.events.is_full() {
-                    self.events.pop_front();
-                    state.counters.dropped_events += 1;
-                }
-                let (time, rule, raised) = (state.clock.stamp, index as u16, alarm.raised);
-                _ = self.events.push_back(QueuedEvent { time, value, subject, rule, raised });
-            }
-            Some(_) => {}
+        if state.fitting != 0 {
+            return reading.into_iter().for_each(|value| alarm.add_to_fit(value));
         }
-        if alarm.raised != 0 && state.fitting == 0 {
+        // Nothing is unusual once the normal has been forgotten.
+        let is_forgotten = alarm.raised != 0 && reading == Err(Status::StillLearning);
+        let samples = || {
+            let subject = Subject::from_code(alarm.rule.subject);
+            let is_of_scored = subject.is_some_and(Subject::is_of_scored_samples);
+            (if is_of_scored { state.counters.scored } else { state.inputs() }) as u32
+        };
+        match if is_forgotten { Ok(0.0) } else { reading } {
+            Ok(value) if alarm.raised != 0 || alarm.is_bad_reading(value) => {
+                if alarm.judge(value, state.clock.now, samples()) {
+                    let (time, rule, raised) = (state.clock.stamp, index as u16, alarm.raised);
+                    let event =
+                        QueuedEvent { time, value, subject: alarm.rule.subject, rule, raised };
+                    state.counters.dropped_events += u64::from(queue(&mut self.events, &event));
+                }
+            }
+            _ => alarm.is_bad = 0,
+        }
+        if alarm.raised != 0 {
             state.distrust();
         }
     }

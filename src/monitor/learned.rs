@@ -18,7 +18,7 @@ pub(super) const QUARANTINE: u16 = 2 * BLOCKS as u16;
 /// So many readings have been learned before the fifth horizon ends.
 const LEAST_READINGS: f32 = 11.0;
 /// A short history understates the deviation, so with `n` readings it is widened by (this / n)^3.
-const SHORT_HISTORY: f32 = 15.0;
+const SHORT_HISTORY: f32 = 17.0;
 /// The variance counts for at most this many times the mean squared change over a horizon. A steady
 /// stream has 0.5, so only a slow drift, which would otherwise pass for variety, meets the limit.
 const MOST_VARIANCE: f32 = 1.5;

@@ -39,7 +39,6 @@ impl Slices {
         self.0.ticks().saturating_mul(self.0.slots().into())
     }
 
-    #[inline(never)]
     pub fn turn(&mut self, ring: &mut Ring, time: u64) {
         self.0.turn(time, |slot| ring.get_mut(slot).into_iter().for_each(|words| words.fill(0)));
     }

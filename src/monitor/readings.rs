@@ -63,8 +63,7 @@ fn share([part, all]: [u32; 2]) -> Result<f64> {
     }
 }
 
-// A rank measure needs most of the stack that a call is allowed, so what runs before or after one
-// is out of line.
+// A rank measure needs most of the stack that a call is allowed, so the rest is out of line.
 impl Head {
     /// The reading that a rule would judge now.
     #[inline]

@@ -13,8 +13,8 @@ use super::predictions::{PredictionHistogram, Predictions};
 use super::samples::Samples;
 use super::save::{CRC_SIZE, IS_LITTLE_ENDIAN, MAGIC, NO_SNAPSHOT, SavedHeader, VERSION};
 use super::state::State;
-use super::wheel::Wheel;
 use crate::arch::checksum;
+use crate::state::sums::Sums;
 use crate::{Evaluator, Result, Snapshot, SnapshotTag, Status};
 
 const INCONSISTENT: Status = Status::SnapshotInconsistent;
@@ -74,7 +74,6 @@ fn require(condition: bool, otherwise: Status) -> Result<()> {
 
 /// A saved monitor, cut into its sections.
 struct Sections<'a> {
-    buckets: Wheel,
     state: &'a [u8],
     alarms: &'a [u8],
     events: &'a [u8],
@@ -83,24 +82,33 @@ struct Sections<'a> {
     snapshots: &'a [u8],
 }
 
-/// Cuts the next snapshot off `rest`. An empty bucket has none.
+/// Cuts the next snapshot's bytes off `rest`. An empty bucket has none.
 #[inline(never)]
-fn next_snapshot<'a>(rest: &mut &'a [u8]) -> Result<Option<Snapshot<'a>>> {
+fn next_snapshot<'a>(rest: &mut &'a [u8]) -> Result<Option<&'a [u8]>> {
     if let Some(after) = rest.strip_prefix(&NO_SNAPSHOT) {
         *rest = after;
         return Ok(None);
     }
-    let bytes = Snapshot::stated_length(rest).ok().and_then(|length| rest.split_off(..length));
-    match Snapshot::open(bytes.ok_or(INCONSISTENT)?) {
-        Err(Status::SnapshotDamaged) => Err(INCONSISTENT),
-        opened => opened.map(Some),
-    }
+    let length = Snapshot::stated_length(rest).or(Err(INCONSISTENT))?;
+    rest.split_off(..length).map(Some).ok_or(INCONSISTENT)
+}
+
+#[inline(never)]
+fn add_sums(total: &mut Sums, snapshot: &Snapshot<'_>) -> Result<()> {
+    require(u64::from(total.count) + snapshot.count() <= Evaluator::CAPACITY, INCONSISTENT)?;
+    total.merge(&snapshot.sums());
+    Ok(())
+}
+
+#[inline(never)]
+fn are_equal([a, b]: &[Sums; 2]) -> bool {
+    let terms = |of: &Sums| (of.count, of.truth, of.prediction, of.absolute_error, of.squares());
+    terms(a) == terms(b)
 }
 
 impl Head {
     #[inline(never)]
     fn sections<'a>(&self, bytes: &'a [u8]) -> Result<Sections<'a>> {
-        require(SavedMonitor::find(bytes)?.bytes.len() == bytes.len(), Status::SnapshotDamaged)?;
         let mut rest = bytes.split_last_chunk::<CRC_SIZE>().ok_or(INCONSISTENT)?.0;
         let mut cut = |count: u32, size: usize| {
             rest.split_off(..(count as usize).saturating_mul(size)).ok_or(INCONSISTENT)
@@ -116,7 +124,6 @@ impl Head {
             usize::from(header.rules) <= MAX_RULES && usize::from(header.events) <= MAX_EVENTS;
         require(fits && pending.is_possible(options.pending), INCONSISTENT)?;
         Ok(Sections {
-            buckets: header.buckets,
             state,
             alarms: cut(header.rules.into(), size_of::<Alarm>())?,
             events: cut(header.events.into(), size_of::<QueuedEvent>())?,
@@ -124,6 +131,15 @@ impl Head {
             slices: cut(options.slices, 8 * ENTRY_WORDS)?,
             snapshots: rest,
         })
+    }
+
+    /// Checks all but the snapshots, and gives those.
+    #[inline(never)]
+    fn check_own<'a>(&self, evaluator: &Evaluator, bytes: &'a [u8]) -> Result<&'a [u8]> {
+        require(SavedMonitor::find(bytes)?.bytes.len() == bytes.len(), Status::SnapshotDamaged)?;
+        let saved = &self.sections(bytes)?;
+        self.check_state(saved.state)?;
+        self.check_alarms(evaluator, saved).and(Ok(saved.snapshots))
     }
 
     /// Refuses counts and sums that a later call could overflow.
@@ -141,22 +157,33 @@ impl Head {
     }
 
     #[inline(never)]
-    fn check_snapshots(&self, evaluator: &Evaluator, saved: &Sections<'_>) -> Result<()> {
-        let (mut rest, mut counts) = (saved.snapshots, [0; 2]);
+    fn check_snapshots(&self, evaluator: &Evaluator, mut rest: &[u8]) -> Result<()> {
+        let sums = &mut [Sums::default(); 2];
         for index in 0..=self.options.buckets as usize {
-            match &next_snapshot(&mut rest)? {
-                Some(snapshot) => {
+            match next_snapshot(&mut rest)? {
+                Some(bytes) => {
+                    let snapshot = &Snapshot::open(bytes)?;
                     evaluator.check_load(snapshot)?;
-                    counts[index.min(1)] += snapshot.count();
+                    add_sums(&mut sums[index.min(1)], snapshot)?;
                 }
                 None => require(index != 0, INCONSISTENT)?,
             }
         }
-        let [all, in_buckets] = counts;
-        require(rest.is_empty() && (all == in_buckets || self.options.buckets == 0), INCONSISTENT)
+        require(rest.is_empty() && (self.options.buckets == 0 || are_equal(sums)), INCONSISTENT)
     }
 
     #[inline(never)]
+    fn load_snapshots(&self, cells: &mut [u64], mut rest: &[u8]) -> Result<()> {
+        for index in 0..=self.options.buckets as usize {
+            let evaluator = self.buckets.get_mut(cells, index)?;
+            match next_snapshot(&mut rest)? {
+                Some(bytes) => evaluator.load(&Snapshot::open(bytes)?)?,
+                None => evaluator.reset(),
+            }
+        }
+        Ok(())
+    }
+
     fn check_alarms(&self, evaluator: &Evaluator, saved: &Sections<'_>) -> Result<()> {
         for alarm in records::<Alarm>(saved.alarms) {
             match self.check_rule(evaluator, &alarm.rule) {
@@ -172,7 +199,8 @@ impl Head {
     }
 
     #[inline(never)]
-    fn load_own(&mut self, cells: &mut [u64], saved: &Sections<'_>) {
+    fn load_own(&mut self, cells: &mut [u64], bytes: &[u8]) -> Result<()> {
+        let saved = self.sections(bytes)?;
         let (waiting, slices) = self.rings(cells);
         for (target, bytes) in [
             (self.state.as_mut_bytes(), saved.state),
@@ -182,11 +210,12 @@ impl Head {
             target.iter_mut().zip(bytes).for_each(|(slot, byte)| *slot = *byte);
         }
         self.state.until_check = self.state.until_check.min(self.options.check_every);
-        self.buckets.wheel = saved.buckets;
+        self.buckets.wheel = part(bytes, offset_of!(SavedHeader, buckets));
         self.alarms.clear();
         self.forget_events();
         records(saved.alarms).for_each(|alarm| _ = self.alarms.push(alarm));
         records(saved.events).for_each(|event| _ = self.events.push_back(event));
+        Ok(())
     }
 
     /// The time that the monitor was down ages its buckets, but is no gap in its input.
@@ -225,47 +254,35 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
     /// # Ok::<(), ordeval::Status>(())
     /// ```
     pub fn restore(&mut self, time: u64, bytes: &[u8]) -> Result<()> {
-        if bytes.starts_with(&MAGIC) {
-            self.load_saved(time, bytes)
-        } else {
-            self.load_bytes(time, bytes)
+        if !bytes.starts_with(&MAGIC) {
+            return self.load_bytes(time, bytes).and_then(|()| self.tick(time));
         }
+        let evaluator = self.evaluator()?;
+        let snapshots = self.head.check_own(evaluator, bytes)?;
+        self.head.check_snapshots(evaluator, snapshots)?;
+        let (head, cells) = self.parts()?;
+        head.load_snapshots(cells, snapshots)?;
+        head.load_own(cells, bytes)?;
+        head.resume(cells, time);
+        Ok(())
     }
 
     /// Replaces only the samples being scored, with a snapshot of an evaluator, and then does as
     /// [`Monitor::tick`]. With buckets, they count as pushed at `time`.
     pub fn load(&mut self, time: u64, snapshot: &Snapshot<'_>) -> Result<()> {
+        self.load_samples(time, snapshot).and_then(|()| self.tick(time))
+    }
+
+    fn load_samples(&mut self, time: u64, snapshot: &Snapshot<'_>) -> Result<()> {
         self.evaluator()?.check_load(snapshot)?;
         let (head, cells) = self.parts()?;
-        head.tick(cells, time);
-        head.buckets.load(cells, snapshot)?;
+        head.advance(cells, time);
         head.state.first_scored = head.state.clock.now;
-        self.tick(time)
+        head.buckets.load(cells, snapshot)
     }
 
     #[inline(never)]
     fn load_bytes(&mut self, time: u64, bytes: &[u8]) -> Result<()> {
-        self.load(time, &Snapshot::open(bytes)?)
-    }
-
-    #[inline(never)]
-    fn load_saved(&mut self, time: u64, bytes: &[u8]) -> Result<()> {
-        let (evaluator, head) = (self.evaluator()?, &self.head);
-        let saved = &mut head.sections(bytes)?;
-        head.check_snapshots(evaluator, saved)?;
-        head.check_state(saved.state)?;
-        head.check_alarms(evaluator, saved)?;
-
-        let (head, cells) = self.parts()?;
-        for index in 0..=head.options.buckets as usize {
-            let evaluator = head.buckets.get_mut(cells, index)?;
-            match &next_snapshot(&mut saved.snapshots)? {
-                Some(snapshot) => evaluator.load(snapshot)?,
-                None => evaluator.reset(),
-            }
-        }
-        head.load_own(cells, saved);
-        head.resume(cells, time);
-        Ok(())
+        self.load_samples(time, &Snapshot::open(bytes)?)
     }
 }

@@ -306,7 +306,7 @@ fn the_default_rules_have_names_and_leave_five_free() {
     let names: Vec<_> = monitor.rules().map(|rule| rule.to_string()).collect();
     assert_eq!(
         names.join(" "),
-        "stuck>1000 rmse>4 ccc<0.1 skill<0 refused>0.05 unusual_rmse>4.5 |unusual_bias|>4.25 \
+        "stuck>1000 rmse>4 ccc<0.1 skill<0 refused>0.05 unusual_rmse>5 |unusual_bias|>4.25 \
          unusual_pearson<-4.5 |unusual_spread|>5 |unusual_step|>6 unscored>0.5 unreadable>0.05 \
          pinned>1000 off_scale>0.1 predictions_overdue>10 labels_overdue>10"
     );

@@ -6,7 +6,8 @@ use ordeval::{Config, Counters, Evaluator, Measure, Result, Scale, Snapshot, Sta
 use proptest::prelude::*;
 
 use super::monitor;
-use crate::common::{Owned, seeded, spoil, streams};
+use super::streams::Draws;
+use crate::common::{Owned, assert_near, seeded, spoil, streams};
 
 const PHQ8: Config = Config::new(Scale::PHQ8);
 const DEFAULT: MonitorOptions = MonitorOptions::DEFAULT;
@@ -24,10 +25,10 @@ proptest! {
         gaps in prop::collection::vec(prop_oneof![8 => 0..4u64, 1 => 0..60u64], 60),
         (buckets, ticks) in (2..6u32, 1..9u64),
         origin in prop::sample::select(vec![0, 1 << 40, u64::MAX - 4000]),
-        intervals in prop::bool::weighted(0.3),
+        (intervals, ranks) in (prop::bool::weighted(0.3), prop::bool::weighted(0.7)),
     ) {
         spoil(&mut samples, 7);
-        let config = Config::new(scale);
+        let config = if ranks { Config::new(scale) } else { Config::new(scale).without_ranks() };
         let config = if intervals { config.with_intervals() } else { config };
         let mut monitor = monitor(config, DEFAULT.with_buckets(buckets, ticks));
         let (mut now, mut history) = (origin, Vec::new());
@@ -137,4 +138,26 @@ fn prometheus_counters_outlast_their_buckets() {
     monitor.reset().unwrap();
     monitor.load(0, &Snapshot::open(&bytes[..length]).unwrap()).unwrap();
     assert_eq!(monitor.evaluator().unwrap().counters().wild_predictions, 8);
+}
+
+#[test]
+fn ranks_stay_right_for_a_timid_model_long_after_its_range_has_moved() {
+    for per_bucket in [1000, 5] {
+        let mut monitor = monitor(PHQ8, DEFAULT.with_buckets(10, per_bucket));
+        let (mut draws, mut samples) = (Draws::new(per_bucket), Vec::new());
+        for time in 0..60 * per_bucket {
+            let (z, middle) = (draws.normal(), [6.7, 15.2, 3.1][(time / per_bucket / 20) as usize]);
+            let truth = (4.0 * libm::exp(0.8 * z) - 1.0).clamp(0.0, 24.0).round() as f32;
+            let prediction = (middle + 0.1 * (0.8 * z + 0.6 * draws.normal())) as f32;
+            monitor.push(time, truth, prediction).unwrap();
+            samples.push((truth, prediction));
+            if (time + 1) % (5 * per_bucket) == 0 {
+                let held = &samples[samples.len().saturating_sub(10 * per_bucket as usize)..];
+                let exact = Owned::fed(PHQ8.with_window(held.len() as u32), held);
+                for measure in [Measure::KendallTauB, Measure::Spearman] {
+                    assert_near(monitor.read(measure), exact.measure(measure).unwrap(), 0.05);
+                }
+            }
+        }
+    }
 }

@@ -188,6 +188,11 @@ fn damage_is_refused_and_changes_nothing() {
         assert_eq!(target.restore(0, &bytes[..place]), Err(Status::SnapshotDamaged), "{place}");
     }
     assert_eq!(target.restore(0, &[&bytes[..], &[0]].concat()), Err(Status::SnapshotDamaged));
+    // Each bucket is sound, but two are now the same, and so they do not add up.
+    let (mut doubled, end) = (bytes.clone(), bytes.len() - 4);
+    doubled.copy_within(end - 180..end, end - 360);
+    seal(&mut doubled);
+    assert_eq!(target.restore(0, &doubled), Err(Status::SnapshotInconsistent));
     let mut newer = bytes.clone();
     newer[4] = 2;
     seal(&mut newer);
