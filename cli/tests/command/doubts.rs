@@ -25,6 +25,7 @@ fn a_role_comes_from_a_whole_name_or_a_matching_one() {
         ("label,llm_score,output_tokens\n1,1,40\n2,2,10\n", "cannot tell which columns"),
         ("label,answer,tokens\n1,one,40\n2,two,10\n", "cannot tell which columns"),
         ("flag,flag_pred,phq_score,llm_score\n1,1,9,7\n0,1,2,3\n", "cannot tell which columns"),
+        ("# model human\n1 2\n3 5\n", "give --truth human --prediction model"),
         ("model,human\n1,2\n3,5\n", "give --truth human --prediction model"),
         ("valence,arousal\n1,2\n3,5\n", "cannot tell which columns"),
         ("label,output_tokens\n1,2\n3,5\n", "cannot tell which columns"),

@@ -121,6 +121,11 @@ fn items_are_paired_by_their_names() {
         ),
         ("phq8", headed(&phq, worded), headed(&reversed, |item| worded(item) + "_pred")),
         ("bdi", headed(&as_text, numbered), headed(&as_text, numbered)),
+        (
+            "phq8",
+            headed(&phq, numbered),
+            format!("# {}", headed(&reversed, numbered).replace(',', " ")),
+        ),
         ("bdi", bare, headed(&as_text, numbered)),
     ] {
         let folder = Folder::with(&[("t", truth), ("p", predictions)]);

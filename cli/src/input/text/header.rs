@@ -6,6 +6,7 @@ use super::lines::{Lines, Mark};
 use super::opening::{DELIMITERS, Opening, Probe};
 use super::syntax::Layout;
 use crate::input::hints::Hints;
+use crate::input::names::hinted_side;
 use crate::input::record::bare;
 
 /// What lies above a table.
@@ -148,9 +149,11 @@ fn commented_header(comment: &str, width: usize, hints: &Hints) -> Option<Vec<St
     let names = list.split(char::from(delimiter.unwrap_or(b' ')));
     let names = names.map(|name| String::from_utf8_lossy(bare(name.as_bytes())).into_owned());
     let mut names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
-    let known = names.iter().filter(|name| hints.is_known(name)).count();
-    // A remark may have as many words as there are columns.
-    let is_named = known > 0 && (known > 1 || known == names.len() || delimiter != Some(b' '));
+    let known =
+        names.iter().filter(|name| hints.is_known(name) || hinted_side(name).is_some()).count();
+    // A remark may have as many words as there are columns, though hardly as a form has items.
+    let is_named = hints.needed_fields > 0
+        || (known > 0 && (known > 1 || known == names.len() || delimiter != Some(b' ')));
     // The mark itself may head the rows' numbers.
     if known > 1 && known == names.len() && known + 1 == width {
         names.insert(0, String::new());
