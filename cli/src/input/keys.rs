@@ -10,6 +10,9 @@ use super::survey::{Survey, described};
 use super::table::Table;
 use super::time::instant;
 
+/// So many of the first columns are looked for in the other file, to advise a key.
+const MOST_ADVISED: usize = 64;
+
 /// The columns that `--key` names in one file. In `a=b`, the truth has `a` and the predictions `b`.
 pub fn named_keys(table: &Table, keys: &[String]) -> Vec<Result<usize>> {
     let find = |key: &String| match key.split_once('=').filter(|_| table.column(key).is_err()) {
@@ -191,6 +194,7 @@ pub(super) fn check_position(
     };
     let shared = others[0]
         .iter()
+        .take(MOST_ADVISED)
         .filter(|&&own| !is_score(surveys[0].name(own)) && namesake(surveys, own).is_some());
     let advice = match (
         &shared.map(|&own| surveys[0].name(own)).collect::<Vec<_>>()[..],

@@ -1,9 +1,11 @@
 //! Makes each side's plan from the options and the columns' names.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
 use super::keys::{self, named_keys};
-use super::names::{Role, names_measures, person_rank, role};
+use super::names::{Role, folded, names_measures, person_rank, role};
 use super::options::InputOptions;
 use super::pairs::pairs;
 use super::plan::{Clock, Part, Plan};
@@ -60,9 +62,10 @@ pub(super) fn pair(tables: [&Table; 2], options: &InputOptions) -> Result<[Plan;
         other.person = person(&predicted, options)?;
     }
     other.unused = predicted.others(other.columns());
-    let is_new = |column: usize| tables[0].column(predicted.name(column)).is_err();
+    let known: HashSet<_> = tables[0].names().iter().map(|name| folded(name)).collect();
+    let is_new = |at: &usize| !known.contains(&folded(predicted.name(*at)));
     other.spare =
-        other.unused.iter().copied().find(|&at| predicted.values.contains(&at) && is_new(at));
+        predicted.values.iter().copied().filter(is_new).find(|at| !other.values.contains(at));
     (other.is_joined, other.may_copy) = (true, pairs.are_namesakes);
     Ok([own, other])
 }

@@ -34,10 +34,10 @@ impl<'a> Survey<'a> {
         };
         let named = [find(&columns.truth, 0)?, find(&columns.prediction, 1)?];
         // A column's number is the truth's.
-        let is = |column, name: &Option<String>| {
+        let [group, person, by] = [&columns.group, &options.person, &options.by].map(|name| {
             let name = name.as_ref().filter(|name| holds[0] || name.parse::<usize>().is_err());
-            name.is_some_and(|name| table.column(name).ok() == Some(column))
-        };
+            table.column(name?).ok()
+        });
         let (identifiers, apart, times, end, index, values, texts) = Default::default();
         let mut survey =
             Self { table, identifiers, apart, times, end, index, values, texts, named };
@@ -56,10 +56,8 @@ impl<'a> Survey<'a> {
                 Role::Index if is_text || has_levels => survey.identifiers.push(column),
                 Role::Index => survey.index = survey.index.or(Some(column)),
                 _ if column == 0 && is_text && !table.is_named() => survey.identifiers.push(column),
-                _ if is(column, &columns.group) || is(column, &options.person) => {
-                    survey.apart.push(column)
-                }
-                _ if key.contains(&column) || is(column, &options.by) => {}
+                _ if [group, person].contains(&Some(column)) => survey.apart.push(column),
+                _ if key.contains(&column) || by == Some(column) => {}
                 Role::Unknown if is_text && table.is_named() => survey.texts.push(column),
                 _ => survey.values.push(column),
             }

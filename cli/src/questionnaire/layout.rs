@@ -1,6 +1,6 @@
 //! Finds the key and the items among two files' columns, by their names.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -94,9 +94,8 @@ impl Wanted<'_> {
     /// A table's key and items, and whether those are in the form's order.
     fn find(&self, table: &Table, other: &Table) -> Result<(Vec<usize>, Vec<usize>, bool)> {
         let (names, mut columns) = (table.names(), filled(table, 1 + self.count));
-        let is_shared = |column: &usize| {
-            table.is_named() && other.names().iter().any(|name| stem(name) == stem(&names[*column]))
-        };
+        let stems: HashSet<_> = other.names().iter().map(|name| stem(name)).collect();
+        let is_shared = |at: &usize| table.is_named() && stems.contains(&stem(&names[*at]));
         let mut key = named_keys(table, self.key).into_iter().collect::<Result<Vec<_>>>()?;
         if key.is_empty() {
             key = columns.iter().copied().filter(|&column| is_identifier(&names[column])).collect();

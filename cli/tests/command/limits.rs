@@ -191,6 +191,12 @@ fn wide_tables_and_many_groups_or_files_are_scored() {
     assert!(
         accepted(&folder, "score wide --intervals off").contains("c8191_pred against c8191_true")
     );
+    let options = "--truth c1_true --prediction c2_pred --group c3_true --person c4_true";
+    assert_measure(
+        &result(&folder, &format!("score wide wide --by-position {options}")),
+        "mae",
+        1.5,
+    );
     for (input, count) in [("groups", 100_000), ("files", 10_000)] {
         let result = result(&folder, &format!("score {input}"));
         assert_eq!(result["groups"]["count"], count);

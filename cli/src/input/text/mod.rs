@@ -71,7 +71,7 @@ fn find(lines: &mut Lines, hints: &Hints, is_live: bool) -> Result<Option<Layout
         if !is_found && seen <= MOST_TITLE_LINES + 1 && !line.contains(&0) {
             if !is_remark(&line)
                 && let Some(found) =
-                    Opening::at(lines, start, above.titles.is_empty(), hints, is_live)?
+                    Opening::at(lines, (start, &line), above.titles.is_empty(), hints, is_live)?
             {
                 let shape = |of: &Opening| (of.width, of.rows.splitter.delimiter);
                 match &mut best {

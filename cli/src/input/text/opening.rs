@@ -109,10 +109,10 @@ pub struct Opening {
 }
 
 impl Opening {
-    /// The table that opens at `start`, if any does. `is_top` says that only comments lie above.
+    /// The table that opens at a line, if any does. `is_top` says that only comments lie above.
     pub fn at(
         lines: &mut Lines,
-        start: Mark,
+        (start, line): (Mark, &[u8]),
         is_top: bool,
         hints: &Hints,
         is_live: bool,
@@ -123,6 +123,11 @@ impl Opening {
             DELIMITERS.iter().map(|&mark| (mark, false)).chain([(b',', true)]).collect();
         let mut only_words = None;
         for &(delimiter, may_be_narrow) in given.as_ref().map_or(&usual[..], |given| given) {
+            if !may_be_narrow
+                && !line.iter().any(|&byte| byte == delimiter || b"\"\t".contains(&byte))
+            {
+                continue;
+            }
             let splitter = Splitter::new(delimiter, hints.files.quotes != Some(false));
             let rows = Delimited {
                 splitter,
