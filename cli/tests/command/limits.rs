@@ -205,7 +205,7 @@ fn wide_tables_and_many_groups_or_files_are_scored() {
     refused(&folder, ":", "score groups --all --json --intervals off", "not enough memory");
     // Output must not repeat a long name, or its width, for every row or column.
     assert!(accepted(&folder, "score long-group --all").len() < 2 * long_name.len());
-    refused(&folder, ":", "score long-column", "longer than the limit of 1,024 bytes");
+    refused(&folder, ":", "score long-column --truth 1", "longer than the limit of 1,024 bytes");
 }
 
 /// A snapshot of a window with exact ranks, in which each prediction is one above its truth.
