@@ -84,7 +84,7 @@ fn an_invalid_config_has_no_size() {
         Scale::continuous(f32::NAN, 1.0, 8),
         Scale::continuous(0.0, f32::INFINITY, 8),
         Scale::continuous(0.0, 1e-30, 8),
-        Scale::PHQ8.with_prediction_levels(30),
+        Scale::PHQ8.with_prediction_levels(24),
         Scale::PHQ8.with_prediction_levels(25 * 164),
         Scale::PHQ8.with_output_range(1.0, -1.0),
         Scale::PHQ8.with_output_range(0.0, f32::NAN),

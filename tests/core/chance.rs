@@ -36,7 +36,8 @@ proptest! {
             let is_binned = !scale.is_ordinal() && (is_macro || (needs_raw_truth && !window));
             prop_assert_eq!(chance.binned, is_binned, "{}", measure);
 
-            let seen = if is_binned { oracle::binned(&scale, &samples) } else { samples.clone() };
+            // Moving bins give so few truths one each, so their ranks are the raw values'.
+            let seen = if is_binned && !measure.is_rank() { oracle::binned(&scale, &samples) } else { samples.clone() };
             let score = |constant: f64| {
                 let flat: Samples = seen.iter().map(|at| (at.0, constant as f32)).collect();
                 oracle::measure(measure, &scale, &flat)

@@ -85,9 +85,11 @@ proptest! {
         spoil_every in prop_oneof![3..20usize, 300..3000usize],
         ranks: bool,
         mapped: bool,
+        fixed: bool,
     ) {
         let scale = if mapped { scale.with_output_range(scale.min(), scale.max() + scale.span() as f32 * 0.3) } else { scale };
         let config = if ranks { Config::new(scale) } else { Config::new(scale).without_ranks() };
+        let config = if fixed { config.with_fixed_bins() } else { config };
         spoil(&mut samples, spoil_every);
         let (mut forwards, mut backwards) = (Owned::new(config), Owned::new(config));
         for (a, b) in samples.iter().zip(samples.iter().rev()) {
@@ -100,7 +102,12 @@ proptest! {
             prop_assert_eq!(batched.push_samples(chunk), piece.push_samples(chunk).and(Ok(piece.counters())));
             merged.merge(&piece).unwrap();
         }
-        prop_assert!(backwards == forwards && batched == forwards && merged == forwards);
+        prop_assert!(batched == forwards);
+        let has_moved = config.has_moving_bins() && forwards.binning() != Ok(Binning::Exact);
+        for other in [backwards, merged] {
+            prop_assert!(has_moved || other == forwards);
+            prop_assert_eq!((unranked(&*other), other.counters()), (unranked(&*forwards), forwards.counters()));
+        }
         forwards.reset();
         prop_assert!(forwards == Owned::new(config));
     }
@@ -174,30 +181,40 @@ fn plateaus_count_as_ties_and_shared_bins_do_not() {
     // Half of each trace rests at 0; the rest moves through few bins.
     let wave = |index: u32, phase: f32| ((index as f32 * 0.013 + phase).sin() * 0.5).max(0.0);
     let samples: Samples = (0..3000).map(|index| (wave(index, 0.0), wave(index, 0.7))).collect();
-    let evaluator = Owned::fed(Config::new(Scale::AFFECT), &samples);
     let untied = |kinds: PairKinds| kinds.concordant + kinds.discordant + kinds.truth_tied;
+    let evaluator = Owned::fed(Config::new(Scale::AFFECT), &samples);
     let (raw, binned) = (untied(count_pairs(&samples)), untied(evaluator.pair_kinds().unwrap()));
     let estimate = evaluator.pairs().unwrap().prediction_differs;
-    assert!(
-        (estimate - raw).abs() < 0.01 * raw && binned < 0.95 * raw,
-        "{estimate} {raw} {binned}"
-    );
+    assert!((estimate - raw).abs() < 0.2 * (raw - binned), "{estimate} {raw} {binned}");
+
+    // An equal bin cannot tell a plateau from a few values whose signs agree.
+    let fixed = Owned::fed(Config::new(Scale::AFFECT).with_fixed_bins(), &samples);
+    assert_eq!(fixed.kendall_tau_b(), Err(Status::BinsTooCoarse));
 }
 
 #[test]
 fn values_that_share_one_bin_are_not_called_constant() {
     for other in 1..50 {
-        let evaluator = Owned::of(Scale::PHQ8, &[1.0, 9.0], &[5.0, 5.0 + other as f32 / 128.0]);
-        let bounds = evaluator.kendall_bounds().unwrap();
-        assert_eq!((bounds.low, bounds.high), (-1.0, 1.0));
+        let (moving, samples) =
+            (Config::new(Scale::PHQ8), [(1.0, 5.0), (9.0, 5.0 + other as f32 / 128.0)]);
+        for (config, low) in [(moving, 1.0), (moving.with_fixed_bins(), -1.0)] {
+            let bounds = Owned::fed(config, &samples).kendall_bounds().unwrap();
+            assert_eq!((bounds.low, bounds.high), (low, 1.0));
+        }
     }
 }
 
 #[test]
-fn bins_that_hide_all_order_give_a_status_and_not_zero() {
+fn fixed_bins_that_hide_all_order_give_a_status_and_not_zero() {
     let (spread, bunched) = ([2.0, 9.0, 14.0, 21.0], [6.6, 6.9, 7.1, 7.4]);
-    let predictions_bunched = Owned::of(Scale::PHQ8, &spread, &bunched);
-    let truth_bunched = Owned::of(Scale::continuous(0.0, 24.0, 8), &bunched, &spread);
+    let fixed = |scale, truth: &[f32], prediction: &[f32]| {
+        let mut evaluator = Owned::new(Config::new(scale).with_fixed_bins());
+        evaluator.push_many(truth, prediction).unwrap();
+        assert_eq!(Owned::of(scale, truth, prediction).kendall_tau_b(), Ok(1.0));
+        evaluator
+    };
+    let predictions_bunched = fixed(Scale::PHQ8, &spread, &bunched);
+    let truth_bunched = fixed(Scale::continuous(0.0, 24.0, 8), &bunched, &spread);
     for evaluator in [predictions_bunched, truth_bunched] {
         let mut words = vec![0; evaluator.config().totals_words()];
         let totals = Totals::init(&mut words, evaluator.config()).unwrap();
@@ -216,7 +233,7 @@ fn bins_that_hide_all_order_give_a_status_and_not_zero() {
             assert_eq!(totals.pooled(measure), Err(Status::BinsTooCoarse), "{measure:?}");
         }
     }
-    let finer = Owned::of(Scale::PHQ8.with_prediction_levels(100), &spread, &bunched);
+    let finer = fixed(Scale::PHQ8.with_prediction_levels(100), &spread, &bunched);
     assert_eq!(finer.kendall_tau_b(), Ok(1.0));
     let unrelated = Owned::of(Scale::PHQ8, &[1.0, 1.0, 2.0, 2.0], &[3.1, 5.1, 3.1, 5.1]);
     assert_eq!(unrelated.kendall_tau_b(), Ok(0.0));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::common::oracle::{self, assert_matches};
 use crate::common::{Owned, assert_near, count_pairs};
 use crate::intervals::{noise, subjects};
-use ordeval::measure::counts::Table;
+use ordeval::measure::counts::{Side, Table};
 use ordeval::measure::precision::{Cut, precision_at_k};
 use ordeval::measure::statistics::Statistics;
 use ordeval::measure::{agreement, table};
@@ -95,6 +95,14 @@ impl Statistics for Tripled<'_> {
         let inside =
             |at: &&(f32, f32)| truth.contains(&(at.0 as u32)) && predicted.contains(&(at.1 as u32));
         3 * self.1.iter().filter(inside).count() as u64
+    }
+
+    fn margin(&self, side: Side, levels: Range<u32>) -> u64 {
+        if side == Side::Truth {
+            self.confusion(levels, 0..25)
+        } else {
+            self.confusion(0..25, levels)
+        }
     }
 
     fn for_each_level_pair(&self, mut visit: impl FnMut(u32, u32, u64)) {

@@ -160,6 +160,19 @@ fn whole_streams() {
 }
 
 #[test]
+fn timid_models() {
+    heading(&[KendallTauB]);
+    let (targets, mut outcomes) = ([(KendallTauB, stream_values()[5])], Vec::new());
+    for length in [200, 10_000] {
+        let mut random = Random::new();
+        let timid = |(truth, prediction): (f32, f32)| (truth, 0.1 + 0.01 * prediction);
+        let run = || whole(&random.stream(0.0, length).into_iter().map(timid).collect::<Samples>());
+        outcomes.extend(simulate(&format!("timid, 0, n {length}"), 300, &targets, run));
+    }
+    assert_honest(&outcomes);
+}
+
+#[test]
 fn short_streams_are_refused_rather_than_misjudged() {
     heading(&SERIAL);
     let mut outcomes = Vec::new();

@@ -1,7 +1,7 @@
 //! The ends of intervals for independent samples, against the formulas as their authors give them.
 
-use crate::common::oracle::{bin, mean, widened};
-use crate::common::{Owned, Samples, assert_near, count_pairs};
+use crate::common::oracle::{mean, widened};
+use crate::common::{Owned, Samples, assert_near};
 use crate::intervals::{KAPPAS, RANKS, block_of, independent, noise, normal_theory, subjects};
 use ordeval::Measure::*;
 use ordeval::measure::interval::{Dependence, Estimate, from_blocks, student_quantile};
@@ -140,74 +140,40 @@ fn the_unit_of_a_kappas_weights_changes_nothing() {
     }
 }
 
-/// The pairs whose order a table of these cells cannot tell.
-fn unresolved(scale: &Scale, cells: &[(f32, f32)]) -> f64 {
-    let kinds = count_pairs(cells);
-    let within_rows = if scale.is_ordinal() { 0.0 } else { kinds.truth_tied + kinds.both_tied };
-    kinds.prediction_tied + within_rows
-}
-
-/// The pairs in each bin beyond those of one twice as full as its fuller neighbour.
-fn crowded(values: impl Iterator<Item = f32>) -> f64 {
-    let mut counts = [0f64; 66];
-    values.for_each(|bin| counts[bin as usize + 1] += 1.0);
-    let excess = |at: &[f64]| at[1] * (at[1] - 1.0) - (2.0 * at[0].max(at[2])).powi(2);
-    counts.windows(3).map(|at| excess(at).max(0.0) / 2.0).sum()
-}
-
-/// The allowance below and above the score, in pairs, from every pair of samples in turn.
-fn allowance(evaluator: &Owned, samples: &[(f32, f32)]) -> [f64; 2] {
-    let scale = evaluator.config().scale();
-    let level = |value| bin(scale, scale.levels(), value) as f32;
-    let cells: Samples = samples.iter().map(|&(x, y)| (level(x), level(y))).collect();
-    let half = |level: f32| (level / 2.0).floor();
-    let join = |&(x, y): &(f32, f32)| (if scale.is_ordinal() { x } else { half(x) }, half(y));
-    let joined: Samples = cells.iter().map(join).collect();
-
-    let (fine, coarse, raw) =
-        (count_pairs(&cells), count_pairs(&joined), evaluator.pairs().unwrap());
-    let all = (samples.len() * (samples.len() - 1) / 2) as f64;
-    let real_ties = 2.0 * all - raw.truth_differs - raw.prediction_differs;
-    let false_ties = fine.truth_tied + fine.prediction_tied + 2.0 * fine.both_tied - real_ties;
-    let hidden = unresolved(scale, &cells).min(false_ties);
-
-    let score_lost = (fine.concordant - fine.discordant) - (coarse.concordant - coarse.discordant);
-    let order = score_lost / (unresolved(scale, &joined) - unresolved(scale, &cells));
-    let trend = hidden * (0.4 * order + 0.6 * order.powi(3));
-    let crowded_rows = if scale.is_ordinal() { 0.0 } else { crowded(cells.iter().map(|at| at.0)) };
-    let either_way = crowded_rows
-        + crowded(cells.iter().map(|at| at.1))
-        + hidden * (2.0 * false_ties / all).powi(3);
-    [(-trend).max(0.0), trend.max(0.0)].map(|trend| (trend + either_way).min(hidden))
-}
-
+/// A long stream's sampling error is small, so that the room for what the bins hide must cover.
 #[test]
-fn binned_ranks_are_widened_by_their_trend_their_crowds_and_their_coarseness() {
-    const COUNT: usize = 240;
+fn binned_rank_intervals_hold_the_raw_values_and_are_narrower_than_the_bounds() {
     let (smooth, levels) = (Scale::continuous(0.0, 24.0, 21), Scale::ordinal(0, 24));
-    // The scale; the share of truths in one bin; the prediction's offset and slope.
-    for (scale, crowd, offset, slope) in [
-        (smooth, 0.0, 2.0, 0.7),
-        (smooth, 0.2, 2.0, 0.7),
-        (smooth, 0.2, 17.0, -0.9),
-        (levels, 0.2, 2.0, 0.7),
-        (levels, 0.0, 5.0, 0.9),
-    ] {
+    // The scale; the prediction's slope, at first and after a tenth of the stream.
+    for (scale, slopes) in
+        [(smooth, [0.7; 2]), (smooth, [-0.01; 2]), (levels, [0.01; 2]), (levels, [0.9, 0.02])]
+    {
         let sample = |at: usize| {
-            let spread = if noise(3 * at) < crowd { 0.02 } else { 1.0 };
-            let truth = 12.0 + 24.0 * spread * (noise(3 * at + 1) - 0.5);
+            let truth = 24.0 * noise(2 * at);
             let truth = if scale.is_ordinal() { truth.round() } else { truth };
-            (truth, offset + slope * truth + 4.0 * noise(3 * at + 2))
+            let slope = slopes[usize::from(at > 500)];
+            (truth, 7.0 + slope * (truth - 7.0 + 4.0 * noise(2 * at + 1)))
         };
-        let samples: Samples = (0..COUNT).map(sample).collect();
-        let evaluator = Owned::fed(independent(scale), &samples);
-        let ([below, above], pairs) = (allowance(&evaluator, &samples), evaluator.pairs().unwrap());
-        for measure in [KendallTauA, KendallTauB, SomersDPrediction, SomersDTruth] {
-            let estimate = evaluator.estimate(measure).unwrap();
-            let per_pair = estimate.value() / pairs.score;
-            let [low, high] = with_room_for_the_unseen(&estimate, COUNT - 2, COUNT);
-            let ends = [(low - below * per_pair).max(-1.0), (high + above * per_pair).min(1.0)];
-            assert_ends(estimate.interval(0.95), ends, 1e-8);
+        let samples: Samples = (0..5000).map(sample).collect();
+        let raw = Owned::fed(Config::new(scale).with_window(5000), &samples);
+        let mut evaluator = Owned::fed(independent(scale), &samples);
+        for _ in 0..16 {
+            let copy = evaluator.clone();
+            evaluator.merge(&copy).unwrap();
+        }
+        let hard = evaluator.kendall_bounds().unwrap();
+        for measure in [KendallTauB, Gamma, SomersDPrediction, SomersDTruth, Spearman] {
+            let (Bounds { low, high }, value) =
+                (evaluator.interval(measure, 0.95).unwrap(), raw.measure(measure).unwrap());
+            assert!(
+                low <= value && value <= high,
+                "{measure}: {value} in {low}..{high}, {slopes:?}"
+            );
+            assert!(
+                high - low < 0.5 * (hard.high - hard.low),
+                "{measure}: {low}..{high}, {hard:?}"
+            );
+            assert!(high - low > 20.0 * evaluator.standard_error(measure).unwrap());
         }
     }
 }

@@ -25,6 +25,7 @@ mod saved;
 mod slice;
 mod slice_unscaled;
 mod snapshot;
+mod snapshot_bins;
 mod snapshot_damage;
 mod snapshot_fixtures;
 mod snapshot_rules;

@@ -17,10 +17,25 @@ fn evaluators(scale: Scale, samples: &[(f32, f32)], length: u32) -> [(Owned, Sam
         .map(|(config, held)| (Owned::fed(config, samples), held.to_vec()))
 }
 
-/// The samples as the evaluator ranks them.
-fn as_ranked(evaluator: &Evaluator, samples: &[(f32, f32)]) -> Samples {
-    let config = evaluator.config();
-    if config.has_table() { oracle::binned(config.scale(), samples) } else { samples.to_vec() }
+/// Asserts that a rank measure is the raw values': exactly, unless the evaluator was given more
+/// different values than it has bins. `pushed` includes those that have left a window.
+#[track_caller]
+fn assert_ranked(
+    what: impl std::fmt::Debug,
+    (evaluator, pushed): (&Evaluator, &[(f32, f32)]),
+    found: Result<f64>,
+    expected: f64,
+) {
+    match found {
+        _ if evaluator.binning() == Ok(Binning::Exact) || has_few_values(pushed) => {
+            assert_matches(what, found, expected)
+        }
+        Ok(found) => {
+            assert!((found - expected).abs() <= 0.05, "{what:?} is {found}, not {expected}")
+        }
+        Err(Status::BinsTooCoarse) => {}
+        Err(_) => assert_matches(what, found, expected),
+    }
 }
 
 fn costs(classes: u32) -> (impl Fn(u32, u32) -> f64, Vec<f64>) {
@@ -44,22 +59,15 @@ proptest! {
     fn measures_match_their_definitions((scale, samples) in exact_streams(70), length in 1..50u32) {
         use Measure::*;
         for (evaluator, held) in evaluators(scale, &samples, length) {
-            let (report, ranked) = (evaluator.report(), as_ranked(&evaluator, &held));
-            let is_binned = report.binning != Binning::Exact;
-            let line = evaluator.pearson().ok().filter(|pearson| {
-                let spread = evaluator.spread();
-                pearson.abs() == 1.0 && spread.truth_variance == spread.prediction_variance
-            });
+            let report = evaluator.report();
             for (measure, found) in report.iter() {
                 prop_assert_eq!(found, evaluator.measure(measure));
-                let expected = match (measure, line) {
-                    _ if !(is_binned && measure.is_rank()) => oracle::measure(measure, &scale, &held),
-                    // These estimate the raw values' ties, as tau-b's own tests check.
-                    (KendallTauA | KendallTauB | SomersDPrediction | SomersDTruth, _) => continue,
-                    (Spearman | Gamma, Some(slope)) => slope,
-                    _ => oracle::rank_measure(measure, &ranked),
-                };
-                assert_matches(measure, found, expected);
+                let expected = oracle::measure(measure, &scale, &held);
+                if measure.is_rank() {
+                    assert_ranked(measure, (&evaluator, &samples), found, expected);
+                } else {
+                    assert_matches(measure, found, expected);
+                }
             }
             if let Ok(tau) = report.get(KendallTauB) {
                 // Tau-b is the geometric mean of the two, unless an estimate was held to 1.
@@ -106,8 +114,8 @@ proptest! {
         for (evaluator, held) in evaluators(scale, &samples, length) {
             for end in [End::Highest, End::Lowest] {
                 let at = PrecisionAt { end, k: K::Share(share), threshold };
-                let expected = oracle::precision_at_k(&as_ranked(&evaluator, &held), &at);
-                assert_matches(at, evaluator.precision_at_k(&at), expected);
+                let expected = oracle::precision_at_k(&held, &at);
+                assert_ranked(at, (&evaluator, &samples), evaluator.precision_at_k(&at), expected);
             }
         }
     }

@@ -1,10 +1,10 @@
 //! Merging and saving choose their methods by a table's size and how full it is. Each must leave
-//! the bytes that single pushes do.
+//! the bytes that single pushes do, or with moving bins every measure but the ranks.
 
 use crc::{CRC_32_ISO_HDLC, Crc};
 use ordeval::{Config, Scale, Snapshot, SnapshotForm, SnapshotTag, Status};
 
-use crate::common::{Owned, Samples};
+use crate::common::{Owned, Samples, unranked};
 
 /// Around the widths of a vector, a strip of counts and a strip of checked columns.
 fn configs() -> impl Iterator<Item = Config> {
@@ -42,7 +42,7 @@ fn saved(evaluator: &Owned) -> Vec<u8> {
 
 #[test]
 fn merges_and_loads_leave_the_bytes_of_pushes() {
-    for config in configs() {
+    for config in configs().flat_map(|config| [config, config.with_fixed_bins()]) {
         for length in [0, 1, 7, 100, 6000] {
             let (ours, theirs) = (samples(&config, 50, 7), samples(&config, length, 1));
             let (device, both) = (pushed(config, &[&theirs]), pushed(config, &[&ours, &theirs]));
@@ -51,10 +51,11 @@ fn merges_and_loads_leave_the_bytes_of_pushes() {
 
             let mut merged = pushed(config, &[&ours]);
             merged.merge(&device).unwrap();
-            assert!(merged.0 == both.0, "merging {length} into {config:?}");
-            let mut merged = pushed(config, &[&ours]);
-            merged.merge_snapshot(&snapshot).unwrap();
-            assert!(merged.0 == both.0, "merging {length} saved into {config:?}");
+            assert!(config.has_moving_bins() || merged == both, "merging {length} into {config:?}");
+            assert_eq!(unranked(&*merged), unranked(&*both), "merging {length} into {config:?}");
+            let mut from_bytes = pushed(config, &[&ours]);
+            from_bytes.merge_snapshot(&snapshot).unwrap();
+            assert!(from_bytes == merged, "merging {length} saved into {config:?}");
             merged.load(&snapshot).unwrap();
             assert!(merged.0 == device.0, "loading {length} into {config:?}");
         }
@@ -113,7 +114,7 @@ fn chunks_of_any_length_are_the_whole_snapshot() {
 fn the_signs_of_every_column_are_checked() {
     for columns in [64, 128, 1024, 2048, 3072] {
         let scale = Scale::continuous(0.0, 1.0, 2).with_prediction_levels(columns);
-        let mut bytes = saved(&pushed(Config::new(scale), &[&vec![(0.0, 1.0)]]));
+        let mut bytes = saved(&pushed(Config::new(scale).with_fixed_bins(), &[&vec![(0.0, 1.0)]]));
         bytes.truncate(bytes.len() - 4);
         // After the head, the rounded count and the step to the last column comes its sum of signs.
         let signs = 176 + 1 + if columns < 128 { 1 } else { 2 };

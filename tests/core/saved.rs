@@ -8,7 +8,7 @@ pub const TAG: SnapshotTag =
     SnapshotTag { device: 0x0102_0304_0506_0708, model_version: 3, sequence: 41 };
 
 /// One config of each kind, starting with the default.
-pub fn configs(scale: Scale) -> [Config; 9] {
+pub fn configs(scale: Scale) -> [Config; 11] {
     let config = Config::new(scale);
     [
         config,
@@ -20,6 +20,8 @@ pub fn configs(scale: Scale) -> [Config; 9] {
         config.with_window(40).with_intervals(),
         config.with_window(20).with_window_table(),
         config.with_window(20).without_ranks(),
+        config.with_fixed_bins(),
+        config.with_window(20).with_window_table().with_fixed_bins(),
     ]
 }
 

@@ -2,6 +2,7 @@
 
 use crate::common::{Owned, readings, seeded, spoil, streams};
 use crate::saved::{TAG, configs, doubled, fed, load, save, save_as};
+use ordeval::summary::Binning;
 use ordeval::{Config, Scale, Snapshot, SnapshotForm, SnapshotTag, Status};
 use proptest::prelude::*;
 
@@ -47,7 +48,9 @@ proptest! {
 
     #[test]
     fn order_batching_and_merging_change_no_byte((scale, samples) in streams(300)) {
-        let config = Config::new(scale);
+        let (moving, fixed) = (Config::new(scale), Config::new(scale).with_fixed_bins());
+        let are_levels = fed(moving, &samples).binning() == Ok(Binning::Exact);
+        let config = if are_levels { moving } else { fixed };
         let reversed: Vec<_> = samples.iter().rev().copied().collect();
         let (first, second) = reversed.split_at(samples.len() / 3);
         let mut other = Owned::new(config);
@@ -135,12 +138,16 @@ fn values_at_the_edges_of_many_bins_load() {
 
 #[test]
 fn a_dense_table_stays_within_the_largest_size() {
-    let config = Config::new(Scale::PHQ8);
-    let every_cell: Vec<_> =
-        (0..625).map(|cell| ((cell / 25) as f32, (cell % 25) as f32)).collect();
-    let length = save(&doubled(fed(config, &every_cell))).len();
-    let largest = config.snapshot_max_size();
-    assert!(length <= largest && length > largest * 9 / 10, "{length} of {largest}");
+    let moving = Config::new(Scale::PHQ8);
+    for (config, columns) in [(moving.with_fixed_bins(), 25), (moving, 41)] {
+        let prediction = |column: i32| 24.0 * column as f32 / (columns - 1) as f32;
+        let cell = |cell: i32| ((cell / columns) as f32, prediction(cell % columns));
+        let every_cell: Vec<_> = (0..25 * columns).map(cell).collect();
+        let length = save(&doubled(fed(config, &every_cell))).len();
+        let largest = config.snapshot_max_size();
+        assert!(length <= largest && length > largest * 3 / 4, "{length} of {largest}");
+        assert!(config.has_moving_bins() || length > largest * 9 / 10, "{length} of {largest}");
+    }
 }
 
 #[test]

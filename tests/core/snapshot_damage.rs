@@ -7,9 +7,9 @@ use ordeval::{Better, Bounds, Config, Evaluator, Measure, Scale, Snapshot, Statu
 use proptest::prelude::*;
 
 /// Offsets in the fixed head.
-const VERSION: usize = 4;
+pub const VERSION: usize = 4;
 pub const LENGTH: usize = 8;
-const FLAGS: usize = 60;
+pub const FLAGS: usize = 60;
 pub const COUNT: usize = 112;
 const TRUTH: usize = 116;
 pub const ABSOLUTE: usize = 132;
@@ -61,7 +61,7 @@ fn every_truncation_extension_and_single_bit_flip_is_damage() {
 #[test]
 fn a_newer_version_is_told_from_damage_and_from_nonsense() {
     for bytes in of_every_kind() {
-        assert_eq!(refusal(&with_field(&bytes, VERSION, &[2])), Some(Status::SnapshotTooNew));
+        assert_eq!(refusal(&with_field(&bytes, VERSION, &[3])), Some(Status::SnapshotTooNew));
         for nonsense in [
             with_field(&bytes, VERSION, &[0]),
             with_field(&bytes, FLAGS + 3, &[1]),
@@ -101,8 +101,8 @@ fn sums_that_contradict_each_other_are_refused() {
 
 #[test]
 fn tables_that_contradict_themselves_or_the_sums_are_refused() {
-    let bytes =
-        save(&fed(Config::new(Scale::ordinal(0, 2)), &[(0.0, 0.0), (1.0, 1.0), (1.0, 1.0)]));
+    let config = Config::new(Scale::ordinal(0, 2)).with_fixed_bins();
+    let bytes = save(&fed(config, &[(0.0, 0.0), (1.0, 1.0), (1.0, 1.0)]));
     let table = |rounded: u8, columns: &[u8], second_row: &[u8]| {
         let first_row = [1, 1, 1, 0, 2, 0, 0];
         let body = [&[rounded], columns, &[0], &first_row, second_row, &[0]].concat();

@@ -115,19 +115,24 @@ fn a_snapshot_prints_its_tag_and_count() {
 #[test]
 fn the_largest_size_is_that_of_every_field_at_its_longest() {
     let (rows, columns) = (25, 75);
-    let config = Config::new(Scale::PHQ8.with_prediction_levels(75));
+    let moving = Config::new(Scale::PHQ8.with_prediction_levels(75));
+    let (config, bins) = (moving.with_fixed_bins(), 9 + 16 * columns);
     // Counts sum to under 2^31, so only seven cells can need a fifth byte.
     let row = 1 + columns * (1 + 4) + 1 + 5 + 9 + 13;
     let table = 5 + (columns * (1 + 5) + 1) + (rows * row + 1) + 7;
     assert_eq!(config.snapshot_max_size(), BODY + table + 4);
     assert_eq!(config.with_intervals().snapshot_max_size(), BODY + 9 + 15 * 72 + table + 4);
     assert_eq!(config.with_intervals().with_window(50).snapshot_max_size(), BODY + 50 * 8 + 4);
+    assert_eq!(moving.snapshot_max_size(), BODY + bins + table + 4);
+    let window = moving.with_window(50).with_window_table();
+    assert_eq!(window.snapshot_max_size(), BODY + 50 * 8 + bins + 4);
 }
 
 #[test]
 fn columns_are_checked_however_many_there_are() {
     for columns in [8, 128, 4096] {
-        let config = Config::new(Scale::continuous(0.0, 8.0, 2).with_prediction_levels(columns));
+        let scale = Scale::continuous(0.0, 8.0, 2).with_prediction_levels(columns);
+        let config = Config::new(scale).with_fixed_bins();
         for prediction in [0.5, 2.5, 4.5, 7.5] {
             let bytes = save(&fed(config, &[(1.0, prediction)]));
             // After the rounded count and the one column's index comes its sign: make it 2.

@@ -1,11 +1,12 @@
 //! Fleets: totals against one evaluator, against groups, and against exact arithmetic.
 
-use crate::common::{Owned, assert_near, seeded, spoil, streams};
+use crate::common::{Owned, assert_near, seeded, spoil, streams, unranked};
 use crate::saved::{configs, doubled, fed, mixed_samples, save, save_as};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::ToPrimitive;
 use ordeval::measure::statistics::Statistics;
+use ordeval::summary::Binning;
 use ordeval::{
     Bands, Config, Evaluator, Groups, Measure, Result, Scale, Snapshot, SnapshotForm, Status,
     Summaries, Totals,
@@ -44,14 +45,17 @@ proptest! {
         length in 1..60usize,
         every in prop_oneof![Just(1000), 3..30usize],
         ranks in prop::bool::weighted(0.8),
+        fixed: bool,
     ) {
         spoil(&mut samples, every);
         let config = if ranks { Config::new(scale) } else { Config::new(scale).without_ranks() };
+        let config = if fixed { config.with_fixed_bins() } else { config };
         let (mut memory, mut groups) = (Vec::new(), Groups::new());
         let totals = empty(&mut memory, config);
         for (index, samples) in samples.chunks(length).enumerate() {
             let (window, halves) = (config.with_window(60), Bands { cuts: [1, 0, 0, 0, 0, 0, 0, 0] });
             let rebanded = Config::new(scale.banded(halves));
+            let rebanded = if fixed { rebanded.with_fixed_bins() } else { rebanded };
             let kinds = [config, config.with_intervals(), window, window.with_window_table(), rebanded];
             let kind = kinds[index % kinds.len()];
             let device = fed(kind, samples);
@@ -62,7 +66,12 @@ proptest! {
             prop_assert_eq!(groups.add(&*fed(config, samples)).is_ok(), !samples.is_empty());
         }
         let whole = fed(config, &samples);
-        prop_assert_eq!(bits(totals), bits(&*whole));
+        prop_assert_eq!(unranked(totals), unranked(&*whole));
+        if !config.has_moving_bins() || whole.binning() == Ok(Binning::Exact) {
+            prop_assert_eq!(bits(totals), bits(&*whole));
+        } else if let Ok(tau) = whole.kendall_tau_b() {
+            assert_near(totals.pooled(Measure::KendallTauB), tau, 0.02);
+        }
         prop_assert_eq!((totals.count(), totals.counters()), (whole.count(), whole.counters()));
         prop_assert_eq!(totals.binning(), whole.binning());
         prop_assert_eq!(totals.devices(), samples.len().div_ceil(length) as u64);
@@ -99,7 +108,7 @@ fn the_pooled_score_is_exact_on_both_sides_of_a_full_evaluator() {
 
 #[test]
 fn a_line_or_a_spread_that_bins_hide_reads_as_in_an_evaluator() {
-    let config = Config::new(Scale::continuous(0.0, 8.0, 2));
+    let config = Config::new(Scale::continuous(0.0, 8.0, 2)).with_fixed_bins();
     let lines = [[(1.0, 1.5), (2.0, 2.5), (5.0, 5.5)], [(1.0, 7.0), (2.0, 6.0), (5.0, 3.0)]];
     let expected = [Ok(1.0), Ok(-1.0), Err(Status::BinsTooCoarse)];
     for (samples, tau) in

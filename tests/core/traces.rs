@@ -47,9 +47,19 @@ fn forrest_traces_are_exact() {
 
 #[test]
 #[ignore = "needs ORDEVAL_REFERENCE_DATA"]
-fn ceap_traces_are_close_at_64_levels() {
+fn ceap_traces_are_close_whole_and_by_recording() {
     for name in ["ceap-arousal.csv", "ceap-valence.csv"] {
-        check(name, Scale::continuous(1.0, 9.0, 64), 1e-6, 0.02);
+        check(name, Scale::continuous(1.0, 9.0, 64), 1e-6, 0.01);
+        let (mut samples, text) = (trace(name).0, reference(&format!("traces/{name}")));
+        let names: Vec<_> = text.lines().skip(1).map(|line| line.split(',').next()).collect();
+        for rows in names.chunk_by(|a, b| a == b) {
+            let recording: Samples = samples.drain(..rows.len()).collect();
+            let config = Config::new(Scale::continuous(1.0, 9.0, 64));
+            let [binned, raw] = [config, config.with_window(rows.len() as u32)]
+                .map(|config| Owned::fed(config, &recording));
+            assert_near(binned.kendall_tau_b(), raw.kendall_tau_b().unwrap(), 0.01);
+            assert_near(binned.spearman(), raw.spearman().unwrap(), 0.01);
+        }
     }
 }
 

@@ -36,7 +36,14 @@ proptest! {
         prop_assert_eq!(exact.binning(), Ok(Binning::Exact));
         prop_assert_eq!(exact.pair_kinds(), Ok(count_pairs(latest)));
         prop_assert_eq!([exact.kendall_tau_a().ok(), exact.kendall_tau_b().ok()], naive_tau(latest));
-        prop_assert_eq!(readings(&table), readings(&Owned::fed(Config::new(scale), latest)));
+        if let Ok(tau) = exact.kendall_tau_b() {
+            let bounds = table.kendall_bounds()?;
+            prop_assert!(bounds.low - 1e-12 <= tau && tau <= bounds.high + 1e-12);
+            assert_near(table.kendall_tau_b(), tau, 0.05);
+        }
+        let whole = Config::new(scale).with_fixed_bins();
+        let fixed = Owned::fed(whole.with_window(length as u32).with_window_table(), &samples);
+        prop_assert_eq!(readings(&fixed), readings(&Owned::fed(whole, latest)));
     }
 
     #[test]

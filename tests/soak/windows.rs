@@ -46,9 +46,20 @@ fn soak(config: Config) {
 
         let report = window.report();
         assert!(report.get(Measure::KendallTauB).is_ok() && report.get(Measure::Kappa).is_ok());
+        assert_eq!(window.counters(), counters);
+        if config.has_moving_bins() {
+            // Where the bins lie depends on the past, so the ranks are only close.
+            for ((measure, old), (_, young)) in report.iter().zip(fresh.report().iter()) {
+                let slack = if measure.is_rank() { 0.02 } else { 0.0 };
+                assert!(
+                    (old.unwrap() - young.unwrap()).abs() <= slack,
+                    "{measure} at check {check}"
+                );
+            }
+            continue;
+        }
         assert_eq!(bits(&report), bits(&fresh.report()), "at check {check}");
         assert_eq!(window.kendall_bounds(), fresh.kendall_bounds(), "at check {check}");
-        assert_eq!(window.counters(), counters);
         let [old, young] = [&*window, fresh].map(|evaluator| {
             let mut bytes = snapshot(evaluator);
             bytes.truncate(bytes.len() - size_of::<u32>());
@@ -67,6 +78,11 @@ fn with_exact_ranks() {
 #[test]
 fn with_a_table() {
     timed("table window", || {
-        soak(Config::new(Scale::PHQ8).with_window(10_007).with_window_table())
+        soak(Config::new(Scale::PHQ8).with_window(10_007).with_window_table().with_fixed_bins())
     });
+}
+
+#[test]
+fn with_moving_bins() {
+    timed("moving bins", || soak(Config::new(Scale::PHQ8).with_window(10_007).with_window_table()));
 }

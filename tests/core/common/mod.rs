@@ -2,10 +2,11 @@
 
 pub mod oracle;
 
+use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
 
 pub use oracle::count_pairs;
-use ordeval::{Config, Evaluator, Result, Scale};
+use ordeval::{Config, Evaluator, Measure, Result, Scale, Summaries};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -84,6 +85,20 @@ pub fn readings(e: &Evaluator) -> Vec<Result<u64>> {
     values.map(|value| value.map(f64::to_bits)).to_vec()
 }
 
+/// The bits of every measure but the ranks, which is all that moving bins leave to order.
+pub fn unranked(source: &(impl Summaries + ?Sized)) -> Vec<Result<u64>> {
+    let measures = Measure::ALL.into_iter().filter(|measure| !measure.is_rank());
+    measures.map(|measure| source.measure(measure).map(f64::to_bits)).collect()
+}
+
+/// Whether the bins can give each value its own: the fewest that an axis has is 41.
+pub fn has_few_values(samples: &[(f32, f32)]) -> bool {
+    let distinct = |value: fn(&(f32, f32)) -> f32| {
+        samples.iter().map(|sample| (value(sample) + 0.0).to_bits()).collect::<BTreeSet<_>>().len()
+    };
+    distinct(|sample| sample.0).max(distinct(|sample| sample.1)) <= 41
+}
+
 #[track_caller]
 pub fn assert_near(found: Result<f64>, expected: f64, tolerance: f64) {
     let found = found.unwrap();
@@ -146,7 +161,7 @@ pub fn exact_streams(most: usize) -> impl Strategy<Value = (Scale, Samples)> {
         |(scale, finer, cuts, draws, (reach, slope, noise, parts))| {
             let (levels, span) = (scale.levels(), scale.span() as f32);
             let starts = cuts.map(|cut| 1 + u32::from(cut) % (levels - 1)).into_iter().chain([0]);
-            let starts: std::collections::BTreeSet<u32> = starts.collect();
+            let starts: BTreeSet<u32> = starts.collect();
             let starts: Vec<f32> = starts.iter().map(|&level| scale.min() + level as f32).collect();
             let truth_parts = if scale.is_ordinal() { 1.0 } else { 16.0 };
             let at = |share: f32, parts: f32| scale.min() + (share * span * parts).round() / parts;
