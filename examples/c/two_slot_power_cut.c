@@ -10,7 +10,7 @@
 
 #include "two_slot.h"
 
-enum { DEVICE = 7, MODEL_VERSION = 3, SAVES = 4, SAMPLES_PER_SAVE = 40, SLOT_SIZE = 1024 };
+enum { DEVICE = 7, MODEL_VERSION = 3, SAVES = 4, SAMPLES_PER_SAVE = 40, SLOT_SIZE = 2048 };
 
 static const ordeval_config config = ORDEVAL_CONFIG_ORDINAL(0, 24, 0, 0, 0);
 

@@ -15,8 +15,6 @@ namespace {
 
 constexpr size_t stream_count = 200, worker_count = 4, seconds = 60;
 constexpr const char *dimension_names[dimensions] = {"arousal", "valence"};
-constexpr const char *default_rule_names[] = {"stuck output", "high RMSE", "low CCC",
-                                              "no better than chance", "NaN or infinite output"};
 
 constexpr auto whole = ordeval::Config::continuous(-1, 1, 32);
 constexpr auto last_ten_seconds = whole.with_window(250);
@@ -56,7 +54,7 @@ class Stream {
             while (const auto event = recent.poll()) {
                 std::fprintf(stderr, "%5.1f s  stream %zu %s  %s: %s\n", double(event->time) / 1000,
                              id, dimension_names[dimension], event->raised ? "raised" : "cleared",
-                             default_rule_names[event->rule]);
+                             require(recent.rule_name(event->rule)).text);
             }
         }
     }

@@ -39,12 +39,23 @@ static void measures(void) {
     CHECK_OK(ordeval_kendall_bounds(e, &low, &high));
     CHECK(low == high && low == value_of(ordeval_kendall_tau_b, e));
 
-    /* 2.25 shares a level with 2, so their order is unknown. */
+    /* 2.25 shares a level with 2, but gets a bin of its own. */
     ordeval_binning binning;
     CHECK_OK(ordeval_push(e, 5, 2.25f));
     CHECK_OK(ordeval_get_binning(e, &binning));
     CHECK(binning == ORDEVAL_BINNING_PREDICTIONS);
     CHECK_OK(ordeval_kendall_tau_a_bounds(e, &low, &high));
+    CHECK_NEAR(low, 0.4, 1e-15);
+    CHECK_NEAR(high, 0.4, 1e-15);
+
+    /* In fixed bins their order is unknown. */
+    static uint64_t fixed_memory[ORDEVAL_SIZE_ORDINAL(1, 5, 0, 0, ORDEVAL_FIXED_BINS) / 8];
+    const ordeval_config fixed_config = ORDEVAL_CONFIG_ORDINAL(1, 5, 0, 0, ORDEVAL_FIXED_BINS);
+    ordeval_evaluator *fixed;
+    CHECK_OK(ordeval_init(fixed_memory, sizeof fixed_memory, &fixed_config, &fixed));
+    CHECK_OK(ordeval_push_many(fixed, truth, prediction, 4));
+    CHECK_OK(ordeval_push(fixed, 5, 2.25f));
+    CHECK_OK(ordeval_kendall_tau_a_bounds(fixed, &low, &high));
     CHECK_NEAR(low, 0.2, 1e-15);
     CHECK_NEAR(high, 0.4, 1e-15);
 
@@ -158,7 +169,8 @@ static void configs(void) {
     CHECK(sizeof config == 64 && memcmp(&config, &by_macro, sizeof config) == 0);
     CHECK_STATUS(ordeval_config_set_bands(&config, starts + 1, 4), ORDEVAL_INVALID_BANDS);
     CHECK_OK(ordeval_config_set_bands(&config, starts, 5));
-    CHECK(memcmp(&config, &phq8, sizeof config) == 0 && ordeval_size(&phq8) <= 3584);
+    CHECK(memcmp(&config, &phq8, sizeof config) == 0 && ordeval_size(&phq8) <= 6656);
+    CHECK(ORDEVAL_SIZE_ORDINAL(0, 24, 0, 0, ORDEVAL_FIXED_BINS) <= 3840);
     CHECK_OK(ordeval_get_config(make(first, ordeval_config_bdi2()), &config));
     CHECK(config.max == 63 && config.bands.cuts[0] == 14);
 
@@ -167,7 +179,7 @@ static void configs(void) {
         switch (fault) {
         case 0: config.reserved[2] = 1; break;
         case 1: config.flags = 1u << 31; break;
-        case 2: config.prediction_levels = 30; break;
+        case 2: config.prediction_levels = 24; break;
         case 3: config.levels = 24; break;
         case 4: config.min = 0.5f; break;
         case 5: config = ordeval_config_continuous(1, -1, 64); break;

@@ -3,7 +3,7 @@
 
 #include "check.h"
 
-static uint64_t memory[3][512];
+static uint64_t memory[3][ORDEVAL_SIZE(25, 0, 0, 0) / 8];
 
 static ordeval_evaluator *start(int index, ordeval_config config) {
     ordeval_evaluator *evaluator;

@@ -55,7 +55,7 @@ static void three_answers(void) {
 static void bad_arguments(void) {
     ordeval_totals *other;
     double value;
-    CHECK_STATUS(ordeval_totals_init(fleet_memory, sizeof fleet_memory - 1, &config, &other),
+    CHECK_STATUS(ordeval_totals_init(fleet_memory, ordeval_totals_size(&config) - 1, &config, &other),
                  ORDEVAL_SHORT_BUFFER);
     CHECK_STATUS(ordeval_totals_init((char *)fleet_memory + 4, 9, &config, &other),
                  ORDEVAL_MISALIGNED);

@@ -2,7 +2,7 @@
 #include "targets/trace.h"
 
 int main(void) {
-    static uint64_t memory[800];
+    static uint64_t memory[1400];
     for (int index = 0; index < CONFIGS; index++) {
         ordeval_config config = trace_config(index);
         ordeval_evaluator *evaluator;

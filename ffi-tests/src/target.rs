@@ -58,9 +58,29 @@ impl Target {
 
     /// Builds a program in `directory` from `source`, a path from the root.
     pub fn build_program(&self, source: &Path, library: &Library, directory: &Path) -> PathBuf {
+        self.build_with(&[], source, library, directory)
+    }
+
+    /// The same for a program that needs more than the 16 KB of RAM that a Cortex-M is given.
+    pub fn build_large_program(
+        &self,
+        source: &Path,
+        library: &Library,
+        directory: &Path,
+    ) -> PathBuf {
+        self.build_with(&["-Wl,--defsym=ram_size=0x10000"], source, library, directory)
+    }
+
+    fn build_with(
+        &self,
+        flags: &[&str],
+        source: &Path,
+        library: &Library,
+        directory: &Path,
+    ) -> PathBuf {
         let program = directory.join(source.file_stem().expect("the source is a file"));
         let mut gcc = self.compiler();
-        gcc.arg(format!("@ffi-tests/targets/{}", self.runtime)).arg(source);
+        gcc.arg(format!("@ffi-tests/targets/{}", self.runtime)).args(flags).arg(source);
         run(gcc.arg(library.archive()).args(["-lm", "-o"]).arg(&program));
         program
     }
@@ -69,6 +89,8 @@ impl Target {
     pub fn emulate(&self, program: &Path) -> Command {
         let mut qemu = command(&format!("timeout 300 {}", self.emulator));
         if self.is_bare_metal() {
+            // The micro:bit's RAM is enlarged; a program's linker script says how much it uses.
+            qemu.args(["-global", "nrf51-soc.sram-size=0x10000"]);
             qemu.args(["-display", "none", "-chardev", "stdio,id=console"]);
             qemu.args(["-semihosting-config", "enable=on,chardev=console", "-kernel"]);
         }

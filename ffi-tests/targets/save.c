@@ -3,8 +3,8 @@
 
 enum { LENGTH = 6000, BATCH = 150 };
 
-static uint64_t memory[1000];
-static uint8_t snapshot[2600];
+static uint64_t memory[2400];
+static uint8_t snapshot[6000];
 
 static ordeval_evaluator *start(const ordeval_config *config) {
     ordeval_evaluator *evaluator;

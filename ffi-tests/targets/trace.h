@@ -7,7 +7,7 @@
 #include "check.h"
 
 typedef struct {
-    uint32_t random;
+    uint32_t random, samples;
     int32_t mood, error; /* In 4,096ths of the scale. */
     float truth, prediction;
 } trace;
@@ -29,11 +29,15 @@ static inline void trace_next(trace *state, const ordeval_config *config) {
                               : span * (float)state->mood / 4096);
     if (config->output_high != 0) low = config->output_low, span = config->output_high - low;
     state->prediction = low + span * (float)(state->mood + state->error) / 4096;
+    /* On the smallest scales the model turns timid, so that bins are joined and then halved. */
+    if (config->levels <= 5 && ++state->samples > 300) {
+        state->prediction = low + span * (float)(100000 + state->mood + state->error) / 262144;
+    }
     if (below(state, 50) == 0) state->prediction = oddities[below(state, 8)];
     if (below(state, 100) == 0) state->truth = oddities[below(state, 8)];
 }
 
-enum { CONFIGS = 7 };
+enum { CONFIGS = 10 };
 
 static inline ordeval_config trace_config(int index) {
     static const ordeval_config configs[CONFIGS] = {
@@ -44,6 +48,9 @@ static inline ordeval_config trace_config(int index) {
         ORDEVAL_CONFIG_CONTINUOUS(-1, 1, 8, 0, 100, 0),
         ORDEVAL_CONFIG_ORDINAL(0, 8, 0, 75, 0),
         ORDEVAL_CONFIG_ORDINAL(0, 8, 27, 100, ORDEVAL_WINDOW_TABLE),
+        ORDEVAL_CONFIG_ORDINAL(0, 4, 0, 0, 0),
+        ORDEVAL_CONFIG_CONTINUOUS(-1, 1, 4, 0, 0, 0),
+        ORDEVAL_CONFIG_ORDINAL(0, 8, 20, 0, ORDEVAL_FIXED_BINS),
     };
     ordeval_config config = configs[index];
     if (index == 0) CHECK_OK(ordeval_config_set_bands(&config, (float[]){0, 5, 10, 15, 20}, 5));

@@ -39,7 +39,7 @@ fn assert_serves(program: &Path) {
     assert!(output.status.success(), "{log}");
 
     // Only the two planted faults raise alarms.
-    let faults = [("stream 17 arousal", "stuck output"), ("stream 42 valence", "NaN or infinite")];
+    let faults = [("stream 17 arousal", "stuck>"), ("stream 42 valence", "refused>")];
     for (stream, rule) in faults {
         assert!(log.contains(&format!("{stream}  raised: {rule}")), "{log}");
     }

@@ -58,7 +58,9 @@ fn bad_input_is_named_with_its_line() {
 
 #[test]
 fn a_binned_tau_says_so() {
-    let scores = stream("--continuous 0 1 2", "0.1,0.2\n0.2,0.1\n0.9,0.8\n").unwrap();
+    // More values than there are bins, so that some must share one.
+    let row = |at: u32| format!("{},{}\n", f64::from(at) / 200.0, f64::from(at * 37 % 200) / 200.0);
+    let scores = stream("--continuous 0 1 2", &(0..200).map(row).collect::<String>()).unwrap();
     assert!(scores.contains("binned"), "{scores}");
 }
 

@@ -35,7 +35,8 @@ fn one_trace_gives_the_same_bits_and_snapshots_everywhere() {
     let mut previous = host.clone();
     for target in Target::all() {
         let (library, own) = (target.library(), empty_directory(&format!("trace-{}", target.rust)));
-        let [save, load] = [SAVE, LOAD].map(|c| target.build_program(c.as_ref(), &library, &own));
+        let [save, load] =
+            [SAVE, LOAD].map(|c| target.build_large_program(c.as_ref(), &library, &own));
         assert_same_lines(target, &run(target.emulate(&save).current_dir(&own)), &scores);
         for file in fs::read_dir(&host).unwrap().map(|entry| entry.unwrap().file_name()) {
             let bytes = |directory: &Path| fs::read(directory.join(&file)).unwrap();

@@ -16,6 +16,6 @@ fn every_power_cut_leaves_the_old_state_or_the_new() {
     let output = run(&mut Command::new(program));
     let numbers: Vec<u32> = output.split(' ').filter_map(|word| word.parse().ok()).collect();
     let [cuts, old, new] = numbers[..] else { panic!("{output}") };
-    // Four saves each erase 1,024 bytes, and write more than the 180 that every snapshot has.
-    assert!(old > 4 * (1024 + 180) && new > 0 && cuts == old + new, "{output}");
+    // Four saves each erase 2,048 bytes, and write more than the 180 that every snapshot has.
+    assert!(old > 4 * (2048 + 180) && new > 0 && cuts == old + new, "{output}");
 }
