@@ -35,11 +35,16 @@ class Case:
     prediction: Floats
 
     def last(self, samples: int) -> "Case":
-        return Case(self.name, self.scale, self.truth[-samples:], self.prediction[-samples:])
+        return Case(
+            self.name, self.scale, self.truth[-samples:], self.prediction[-samples:]
+        )
 
     def exact(self) -> list[float]:
         raw = self.truth.astype(np.float32), self.prediction.astype(np.float32)
-        return [float(stats.kendalltau(*raw).statistic), float(stats.spearmanr(*raw).statistic)]
+        return [
+            float(stats.kendalltau(*raw).statistic),
+            float(stats.spearmanr(*raw).statistic),
+        ]
 
 
 PHQ8, AFFECT = (ORDINAL, 0, 24, 25), (CONTINUOUS, -1, 1, 64)
@@ -52,7 +57,9 @@ def models(random: np.random.Generator) -> Iterator[Case]:
             state, noise = random.standard_normal((2, n))
             seen = correlation * state + math.sqrt(1 - correlation**2) * noise
             age = np.arange(n) / n
-            total = np.clip(np.floor(stats.expon.ppf(stats.norm.cdf(state), scale=6.5)), 0, 24)
+            total = np.clip(
+                np.floor(stats.expon.ppf(stats.norm.cdf(state), scale=6.5)), 0, 24
+            )
             arousal = np.clip(state / 3.5, -1, 1)
             spikes = np.where(random.random(n) < 0.01, random.uniform(-15, 45, n), 0)
             outputs = {
@@ -64,14 +71,22 @@ def models(random: np.random.Generator) -> Iterator[Case]:
                 "rectified": (PHQ8, total, np.maximum(4 + 6 * seen, 0)),
                 "log-normal": (PHQ8, total, 1.5 * np.exp(seen)),
                 "above the scale": (PHQ8, total, 33 + 4 * seen),
-                "probabilities": ((ORDINAL, 0, 1, 2), 1.0 * (state > 0.6), stats.norm.cdf(seen)),
+                "probabilities": (
+                    (ORDINAL, 0, 1, 2),
+                    1.0 * (state > 0.6),
+                    stats.norm.cdf(seen),
+                ),
                 "arousal": (AFFECT, arousal, seen / 3.5),
                 "timid arousal": (AFFECT, arousal, 0.1 + seen / 200),
                 "narrow arousal": (AFFECT, state / 60, seen / 60),
                 "saturated": (AFFECT, arousal, np.tanh(2.5 * seen)),
                 "int8": (AFFECT, arousal, np.round(30 * seen) / 128),
                 "peaked": (AFFECT, np.clip(state**3 / 30, -1, 1), seen**3 / 30),
-                "drifting": (AFFECT, np.clip(age - 0.5 + state / 9, -1, 1), age - 0.5 + seen / 9),
+                "drifting": (
+                    AFFECT,
+                    np.clip(age - 0.5 + state / 9, -1, 1),
+                    age - 0.5 + seen / 9,
+                ),
             }
             for name, output in outputs.items():
                 yield Case(f"{name}, r {correlation}, n {n}", *output)
@@ -81,13 +96,20 @@ def recordings(random: np.random.Generator) -> Iterator[Case]:
     """Arousal that changes slowly and stays within a fifth of its scale."""
 
     def smooth(n: int, memory: float) -> Floats:
-        walk = signal.lfilter([1], np.poly([memory, 0.8]), random.standard_normal(n + 1000))[1000:]
+        walk = signal.lfilter(
+            [1], np.poly([memory, 0.8]), random.standard_normal(n + 1000)
+        )[1000:]
         return np.asarray(walk / walk.std())
 
     for n in (800, 1500, 4000, 20_000):
         for gain in (1.0, 1.0, 0.4, 0.4):
             truth = 0.12 + 0.11 * smooth(n, 0.985)
-            yield Case(f"gain {gain}, n {n}", AFFECT, truth, gain * truth + smooth(n, 0.96) / 20)
+            yield Case(
+                f"gain {gain}, n {n}",
+                AFFECT,
+                truth,
+                gain * truth + smooth(n, 0.96) / 20,
+            )
 
 
 def traces(folder: Path) -> Iterator[Case]:
@@ -96,7 +118,10 @@ def traces(folder: Path) -> Iterator[Case]:
             rows = list(csv.DictReader(file))
         for name in ("", *sorted({row["recording"] for row in rows})):
             own = [row for row in rows if name in ("", row["recording"])]
-            columns = (np.array([float(row[key]) for row in own]) for key in ("truth", "prediction"))
+            columns = (
+                np.array([float(row[key]) for row in own])
+                for key in ("truth", "prediction")
+            )
             yield Case(f"{path.stem} {name}", (CONTINUOUS, 1, 9, 64), *columns)
 
 
@@ -115,7 +140,9 @@ class Checker:
 
     def parts(self, case: Case) -> Iterator[object]:
         for part in np.array_split(np.arange(len(case.truth)), PARTS):
-            yield self.whole(Case(case.name, case.scale, case.truth[part], case.prediction[part]))
+            yield self.whole(
+                Case(case.name, case.scale, case.truth[part], case.prediction[part])
+            )
 
     def merged(self, case: Case) -> object:
         first, *rest = self.parts(case)
@@ -127,7 +154,9 @@ class Checker:
         config = Config(*case.scale)
         size = self.library.c.ordeval_totals_size(byref(config))
         totals = memory(size)
-        self.library.call("totals_init", totals, c_size_t(size), byref(config), byref(memory(8)))
+        self.library.call(
+            "totals_init", totals, c_size_t(size), byref(config), byref(memory(8))
+        )
         for part in self.parts(case):
             self.library.call("totals_merge", totals, part)
         codes = (self.library.keys.index(key) for key in MEASURES)
@@ -152,10 +181,15 @@ class Checker:
         errors = np.empty((len(cases), len(MEASURES)))
         for row, case in zip(errors, cases, strict=True):
             exact, ours = case.last(window).exact(), evaluate(case)
-            read = ours if isinstance(ours, list) else self.bounded(case, ours, exact[0])
+            read = (
+                ours if isinstance(ours, list) else self.bounded(case, ours, exact[0])
+            )
             row[:] = np.abs(np.subtract(read, exact))
         for key, column in zip(MEASURES, errors.T, strict=True):
-            figures, refused = np.nanquantile(column, [0.5, 0.95, 1]), int(np.isnan(column).sum())
+            figures, refused = (
+                np.nanquantile(column, [0.5, 0.95, 1]),
+                int(np.isnan(column).sum()),
+            )
             worst = cases[int(np.nanargmax(column))].name
             line = f"{title}, {key}: {np.round(figures, 4)} ({worst}); {refused} of {len(cases)} refused"
             print(line)
@@ -174,16 +208,24 @@ def main() -> None:
 
     def in_16_levels(case: Case) -> object:
         kind, low, high, _ = case.scale
-        return check.whole(Case(case.name, (kind, low, high, 16), case.truth, case.prediction))
+        return check.whole(
+            Case(case.name, (kind, low, high, 16), case.truth, case.prediction)
+        )
 
     print("Error at the median, at the 95th percentile and at worst")
     close, loose = (0.002, 0.01, 0.04), (0.002, 0.01, 0.05)
     check.hold("One stream", cases, close, check.whole)
     check.hold(f"{PARTS} parts merged", cases, loose, check.merged)
     check.hold(f"{PARTS} parts in totals", cases, loose, check.totals)
-    check.hold("Table window", cases, loose, lambda it: check.whole(it, 500, WINDOW_TABLE), 500)
     check.hold(
-        "Fixed bins", cases, (0.05,) * 3, lambda it: check.whole(it, 0, FIXED_BINS), may_refuse=True
+        "Table window", cases, loose, lambda it: check.whole(it, 500, WINDOW_TABLE), 500
+    )
+    check.hold(
+        "Fixed bins",
+        cases,
+        (0.05,) * 3,
+        lambda it: check.whole(it, 0, FIXED_BINS),
+        may_refuse=True,
     )
     check.hold("Slow recordings", slow, (0.01,) * 3, check.whole)
     check.hold("Slow recordings in 16 levels", slow, (0.015,) * 3, in_16_levels)
@@ -192,7 +234,10 @@ def main() -> None:
         check.hold("CEAP-360VR", annotated, (0.01,) * 3, check.whole)
         check.hold("CEAP-360VR in 16 levels", annotated, (0.015,) * 3, in_16_levels)
     else:
-        print("WARNING: there is no reference data, so no real trace is checked", file=sys.stderr)
+        print(
+            "WARNING: there is no reference data, so no real trace is checked",
+            file=sys.stderr,
+        )
     if check.failures:
         sys.exit("\n".join(check.failures))
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
+ORDINAL, CONTINUOUS = 1, 2
 UNDEFINED = (*range(50, 58), 60)
 
 

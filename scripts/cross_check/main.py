@@ -14,10 +14,12 @@ from pathlib import Path
 
 import numpy as np
 import peers
-from library import Config, Floats, Library, PrecisionAt, memory
+import ranking
+from library import CONTINUOUS, ORDINAL, Config, Floats, Library, PrecisionAt, memory
 
 EXACT = 1e-9
-ORDINAL, CONTINUOUS = 1, 2
+# How far a binned rank measure may be from the raw values'.
+BINNED = 0.04
 LOWEST = 1
 
 
@@ -166,13 +168,10 @@ class Checker:
             for key, theirs in peers.rank_measures(truth, prediction).items():
                 self.read(key, theirs, evaluator)
             return
-        binned = peers.rank_measures(*levels)
-        for key in ("kendall_tau_c", "gamma", "spearman", "precision_top_tenth"):
-            self.read(key, binned[key], evaluator)
-        tau, bounds = (
-            peers.rank_measures(truth, prediction)["kendall_tau_b"],
-            np.zeros(2),
-        )
+        exact = peers.rank_measures(truth, prediction)
+        for key, theirs in exact.items():
+            self.read(key, theirs, evaluator, within=BINNED)
+        tau, bounds = exact["kendall_tau_b"], np.zeros(2)
         if self.library.call("kendall_bounds", evaluator, bounds[:1], bounds[1:]):
             self.compare("kendall_bounds", float(np.clip(tau, *bounds)), tau, EXACT)
 
@@ -214,6 +213,7 @@ def main() -> None:
                 checker.evaluator(scale, window, truth, prediction)
     unchecked = [key for key in checker.library.keys if not checker.defined[key]]
     failures = checker.failures + [f"{key} was never compared" for key in unchecked]
+    failures += ranking.failures(checker.library)
     if failures:
         sys.exit("\n".join(failures))
     print(f"{checker.defined.total()} values of {len(checker.defined)} kinds agree")
