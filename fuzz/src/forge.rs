@@ -8,6 +8,15 @@ use crate::samples;
 /// Where the counters, the count, each sum and the body start.
 const FIELDS: [usize; 11] = [88, 96, 104, 112, 116, 124, 132, 140, 152, 164, 176];
 
+const VERSION: usize = 4;
+const FLAGS: usize = 60;
+const BODY: usize = 176;
+const FIXED_BINS: u32 = Config::new(ordeval::Scale::PHQ8).with_fixed_bins().flags();
+
+pub fn has_moving_bins(config: &Config) -> bool {
+    config.has_table() && config.flags() & FIXED_BINS == 0
+}
+
 /// An evaluator's memory, which is equal to another's if every byte is.
 #[derive(Clone, PartialEq)]
 pub struct Owned(pub Vec<u64>);
@@ -43,7 +52,7 @@ impl Owned {
     /// An evaluator that was fed, and perhaps doubled until it is nearly full.
     pub fn drawn(draw: &mut Draw, config: &Config) -> Self {
         let mut evaluator = Self::new(config);
-        for _ in 0..=draw.below(2) {
+        for _ in 0..=draw.below(3) {
             evaluator.push_each(&samples::batch(draw, config.scale(), 400));
             for _ in 0..draw.pick(&[0, 0, 0, 0, 1, 5, 31]) {
                 evaluator.double();
@@ -74,6 +83,49 @@ pub fn repair(bytes: &mut [u8]) {
         field.copy_from_slice(&length.to_le_bytes());
     }
     repair_crc(bytes);
+}
+
+/// Makes a snapshot with fixed bins, which were the only kind then, one of version 1 if it can be.
+pub fn to_version_1(bytes: &mut [u8], config: &Config) {
+    let scale = config.scale();
+    if !has_moving_bins(config) && scale.prediction_levels().is_multiple_of(scale.levels()) {
+        bytes[VERSION] = 1;
+        bytes[FLAGS] &= !FIXED_BINS as u8;
+        repair(bytes);
+    }
+}
+
+/// Alters the coarseness of moving bins, or their spans: the ends, and the samples in doubt.
+pub fn alter_bins(draw: &mut Draw, bytes: &mut [u8], evaluator: &Evaluator) {
+    const SPAN: usize = 16;
+    let config = evaluator.config();
+    if !has_moving_bins(config) {
+        return;
+    }
+    let head = match (config.has_window(), config.has_intervals()) {
+        (true, _) => BODY + 8 * evaluator.count() as usize,
+        (false, true) => BODY + 9 + 72 * usize::from(bytes[BODY + 8]),
+        (false, false) => BODY,
+    };
+    let spans = head + 9;
+    let word = |bytes: &[u8], place: usize| {
+        bytes.get(place..).and_then(<[u8]>::first_chunk).map_or(0, |it| i32::from_le_bytes(*it))
+    };
+    for _ in 0..=draw.below(4) {
+        let span = spans + SPAN * draw.below(((bytes.len() - spans) / SPAN).min(120));
+        let place = draw.pick(&[span + 8, span + 12, span, span + 4, head + 1, head + 5]);
+        let value = match draw.below(4) {
+            0 => 1 + draw.below(evaluator.count().min(256) as usize) as i32,
+            1 => word(bytes, place).wrapping_add(i32::from(draw.byte() as i8) << draw.below(24)),
+            // A neighbour's doubts carry on, or its end is met.
+            2 => word(bytes, place.saturating_sub(SPAN)),
+            _ => word(bytes, span + SPAN).wrapping_sub(1),
+        };
+        if let Some(field) = bytes.get_mut(place..place + 4) {
+            field.copy_from_slice(&value.to_le_bytes());
+        }
+    }
+    repair(bytes);
 }
 
 /// Alters a snapshot in ways that may keep it consistent. `other` has the same config.

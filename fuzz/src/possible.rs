@@ -26,13 +26,17 @@ pub fn assert_value(measure: Measure, span: f64, reading: ordeval::Result<f64>) 
     }
 }
 
-/// Checks every measure, and the chance level of `chosen`.
+/// Checks every measure, tau's bounds, and the chance level of `chosen`.
 #[track_caller]
 pub fn assert_measures(source: &(impl Summaries + ?Sized), chosen: Measure) {
     let (report, span) = (source.report(), source.scale().span());
     report.iter().for_each(|(measure, reading)| assert_value(measure, span, reading));
     assert_eq!(report.get(chosen), source.measure(chosen), "{chosen} in the report and alone");
     assert_value(chosen, span, source.chance(chosen).map(|chance| chance.score));
+    if let Ok(Bounds { low, high }) = source.kendall_bounds() {
+        let tau = report.get(Measure::KendallTauB).unwrap_or(low);
+        assert!([-1.0, low, tau, high, 1.0].is_sorted(), "{tau} in {low}..={high}");
+    }
     if let [Ok(bias), Ok(mae), Ok(rmse)] =
         [Measure::Bias, Measure::Mae, Measure::Rmse].map(|measure| report.get(measure))
     {
@@ -40,14 +44,11 @@ pub fn assert_measures(source: &(impl Summaries + ?Sized), chosen: Measure) {
     }
 }
 
-/// [`assert_measures`], and also tau's bounds and the interval of `chosen`.
+/// [`assert_measures`], and also the interval of `chosen`.
 #[track_caller]
 pub fn assert_evaluator(evaluator: &Evaluator, chosen: Measure) {
     assert_measures(evaluator, chosen);
     if let Ok(Bounds { low, high }) = evaluator.interval(chosen, 0.95) {
         assert!(low <= high && (high - low).is_finite(), "{chosen} is in {low}..={high}");
-    }
-    if let (Ok(tau), Ok(bounds)) = (evaluator.kendall_tau_b(), evaluator.kendall_bounds()) {
-        assert!([-1.0, bounds.low, tau, bounds.high, 1.0].is_sorted(), "{tau} in {bounds:?}");
     }
 }

@@ -48,7 +48,8 @@ pub fn scale(draw: &mut Draw) -> Scale {
         let min = draw.pick(&[0, 1, -3, 40, -1000, 16_777_000]);
         Scale::ordinal(min, min + levels as i32 - 1)
     };
-    scale = scale.with_prediction_levels(levels * draw.pick(&[1, 1, 1, 1, 1, 2, 3, 4, 33]));
+    let asked = levels * draw.pick(&[1, 1, 1, 1, 1, 2, 3, 4, 33]) + draw.pick(&[0, 0, 0, 1, 7]);
+    scale = scale.with_prediction_levels(asked);
     if draw.one_in(4) {
         let (low, high) = range(draw);
         scale = scale.with_output_range(low, high);
@@ -63,10 +64,10 @@ pub fn scale(draw: &mut Draw) -> Scale {
     if is_small { scale } else { Scale::PHQ8 }
 }
 
-/// A valid config on `scale`.
+/// A valid config on `scale`. Half of them have fixed bins.
 pub fn config(draw: &mut Draw, scale: Scale) -> Config {
     let window = if draw.one_in(3) { draw.pick(&[3, 1, 2, 7, 16, 17, 33, 100, 300]) } else { 0 };
-    Config::new(scale).with_window(window).with_flags(draw.below(16) as u32)
+    Config::new(scale).with_window(window).with_flags(draw.below(32) as u32)
 }
 
 /// How samples lie. A batch keeps to one style, since the fast paths need uniform batches.
@@ -75,6 +76,8 @@ pub enum Style {
     Levels,
     Near,
     Inside,
+    /// Crowded into a hundredth of the scale, which after another style has bins halved.
+    Timid,
     Wide,
     Extreme,
     Hostile,
@@ -83,7 +86,7 @@ pub enum Style {
 impl Style {
     pub fn new(draw: &mut Draw) -> Self {
         use Style::*;
-        draw.pick(&[Levels, Near, Inside, Wide, Extreme, Hostile])
+        draw.pick(&[Levels, Near, Inside, Timid, Wide, Extreme, Hostile])
     }
 
     pub fn sample(self, draw: &mut Draw, scale: &Scale) -> (f32, f32) {
@@ -94,12 +97,14 @@ impl Style {
             Self::Extreme => draw.pick(&[0.0, 1.0]),
             Self::Levels => level(draw),
             _ if scale.is_ordinal() => level(draw),
+            Self::Timid => 0.3 + anywhere(draw) / 100.0,
             _ => anywhere(draw),
         };
         let prediction = match self {
             Self::Levels | Self::Hostile => level(draw),
             Self::Near => truth + draw.pick(&[0.0, 0.125, -0.01]),
             Self::Inside => anywhere(draw),
+            Self::Timid => 0.3 + anywhere(draw) / 100.0,
             Self::Wide => anywhere(draw) * 10.0 - 4.5,
             Self::Extreme => draw.pick(&[-4.0, 5.0, -9.0, 9.0]),
         };

@@ -26,9 +26,18 @@ fn check(input: &[u8]) {
     let draw = &mut Draw::new(input);
     let scale = samples::scale(draw);
     let config = samples::config(draw, scale);
-    let [mut bytes, other] = [(); 2].map(|()| saved(&Owned::drawn(draw, &config)));
+    let (is_old, evaluators) = (draw.one_in(2), [(); 2].map(|()| Owned::drawn(draw, &config)));
+    let [mut bytes, other] = evaluators.each_ref().map(|evaluator| {
+        let mut bytes = saved(evaluator);
+        if is_old {
+            forge::to_version_1(&mut bytes, &config);
+        }
+        bytes
+    });
     Snapshot::open(&bytes).expect("a real snapshot opens");
-    if !draw.is_empty() {
+    if draw.one_in(2) {
+        forge::alter_bins(draw, &mut bytes, evaluators[0].get());
+    } else if !draw.is_empty() {
         forge::alter(draw, &mut bytes, &other);
     }
     check_bytes(&bytes);
@@ -55,7 +64,7 @@ fn check_bytes(bytes: &[u8]) {
             let crc = &mut Draw::new(&bytes[bytes.len() - 4..]);
             let (chosen, draw) = (crc.pick(&Measure::ALL), &mut crc.endless());
             let loaded = check_load(bytes, &snapshot, chosen);
-            check_merges(&snapshot, &loaded, chosen, draw);
+            check_merges(&snapshot, bytes[4] == 1, &loaded, chosen, draw);
             check_totals(&snapshot, &loaded, chosen);
             check_pushes(loaded, chosen, draw);
         }
@@ -96,7 +105,9 @@ fn check_load(bytes: &[u8], snapshot: &Snapshot, chosen: Measure) -> Owned {
         expected[TAU].copy_from_slice(&again[TAU]);
         forge::repair(&mut expected);
     }
-    assert_eq!(again, expected);
+    // Version 1 is saved again as version 2, with the same head but for the version and length.
+    let kept = if bytes[4] == 1 { 12..176 } else { 0..again.len() };
+    assert_eq!(again[kept.clone()], expected[kept]);
     assert!(load(&again) == loaded);
     let sums = load(&forge::save(evaluator, SnapshotForm::SumsOnly, &snapshot.tag()));
     assert_eq!((sums.get().rmse(), sums.get().ccc()), (evaluator.rmse(), evaluator.ccc()));
@@ -104,7 +115,13 @@ fn check_load(bytes: &[u8], snapshot: &Snapshot, chosen: Measure) -> Owned {
 }
 
 /// Merging the bytes is merging the evaluator that they hold, into one of any config.
-fn check_merges(snapshot: &Snapshot, loaded: &Owned, chosen: Measure, draw: &mut Draw) {
+fn check_merges(
+    snapshot: &Snapshot,
+    is_version_1: bool,
+    loaded: &Owned,
+    chosen: Measure,
+    draw: &mut Draw,
+) {
     let config = samples::config(draw, *snapshot.config().scale());
     if config.words() > 2 * MOST_WORDS {
         return;
@@ -112,7 +129,12 @@ fn check_merges(snapshot: &Snapshot, loaded: &Owned, chosen: Measure, draw: &mut
     let before = Owned::drawn(draw, &config);
     let (mut from_bytes, mut from_memory) = (before.clone(), before.clone());
     let outcome = from_bytes.get_mut().merge_snapshot(snapshot);
-    assert_eq!(outcome, from_memory.get_mut().merge(loaded.get()));
+    let mut source = loaded.clone();
+    if is_version_1 && !forge::has_moving_bins(&config) {
+        source = Owned::new(&snapshot.config().with_fixed_bins());
+        source.get_mut().load(snapshot).unwrap();
+    }
+    assert_eq!(outcome, from_memory.get_mut().merge(source.get()));
     if outcome.is_ok() {
         assert_eq!(from_bytes.get().count(), before.get().count() + snapshot.count());
         assert_evaluator(load(&saved(&from_bytes)).get(), chosen);
@@ -122,6 +144,11 @@ fn check_merges(snapshot: &Snapshot, loaded: &Owned, chosen: Measure, draw: &mut
     }
     let mut replaced = before.clone();
     let is_loaded = replaced.get_mut().load(snapshot).is_ok();
+    // Version 1 had only fixed bins, and no flag for them.
+    if is_version_1 && config == snapshot.config().with_fixed_bins() {
+        assert!(is_loaded && replaced.get().accuracy() == loaded.get().accuracy());
+        return assert_evaluator(replaced.get(), chosen);
+    }
     assert_eq!(is_loaded, config == snapshot.config());
     assert!(replaced == *if is_loaded { loaded } else { &before });
 }
@@ -134,7 +161,11 @@ fn check_totals(snapshot: &Snapshot, loaded: &Owned, chosen: Measure) {
     let mut words = vec![u64::MAX; config.totals_words()];
     let totals = Totals::init(&mut words, &config).unwrap();
     totals.merge_snapshot(snapshot).unwrap();
-    if config.has_table() || !chosen.is_rank() {
+    let mut merged = Owned::new(totals.config());
+    merged.get_mut().merge_snapshot(snapshot).unwrap();
+    assert_eq!(totals.pooled(chosen), merged.get().measure(chosen), "{chosen}");
+    // A merge may place moving bins anew, and bins what a window ranks exactly.
+    if (config.has_table() && !forge::has_moving_bins(&config)) || !chosen.is_rank() {
         assert_eq!(totals.pooled(chosen), loaded.get().measure(chosen), "{chosen}");
     }
     totals.merge(loaded.get()).unwrap();
@@ -160,5 +191,6 @@ fn check_pushes(mut evaluator: Owned, chosen: Measure, draw: &mut Draw) {
     }
     evaluator.push_each(&[(); 4].map(|()| Style::Extreme.sample(draw, &scale)));
     assert_evaluator(evaluator.get(), chosen);
-    assert_eq!(load(&saved(&evaluator)).get().measure(chosen), evaluator.get().measure(chosen));
+    let (reloaded, this) = (load(&saved(&evaluator)), evaluator.get());
+    assert_eq!(reloaded.get().measure(chosen), this.measure(chosen), "{chosen} of {this:?}");
 }

@@ -1,5 +1,6 @@
 //! An evaluator that is driven from C, beside its model.
 
+use ordeval::summary::Binning;
 use ordeval::{Config, Evaluator, Measure, SnapshotForm, SnapshotTag, Status};
 use ordeval_ffi::config::{ordeval_config, ordeval_size};
 use ordeval_ffi::evaluator::*;
@@ -128,11 +129,14 @@ impl Device {
         let (found, fresh) = (self.memory.get(), fresh.get());
         let readings = |evaluator: &Evaluator| {
             let report = evaluator.report();
-            Measure::ALL.map(|measure| report.get(measure))
+            // Merges, and samples that have left a window, shape the bins that move.
+            let is_fixed = self.model.has_fresh_bins || fresh.binning() == Ok(Binning::Exact);
+            Measure::ALL
+                .map(|measure| (is_fixed || !measure.is_rank()).then(|| report.get(measure)))
         };
         assert_eq!(readings(found), readings(fresh));
         // Checkpoints record the merges, and the counters what was refused.
-        if !self.model.config.has_intervals() {
+        if !self.model.config.has_intervals() && self.model.has_fresh_bins {
             let content = |evaluator| {
                 let bytes = forge::save(evaluator, SnapshotForm::Full, &SnapshotTag::default());
                 bytes[112..bytes.len() - 4].to_vec()

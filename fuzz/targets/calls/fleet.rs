@@ -25,6 +25,8 @@ impl Fleet {
         let init = |size| output(|out| unsafe { ordeval_totals_init(address, size, &in_c, out) });
         assert_eq!((init(size - 1), init(size)), (Err(Status::ShortBuffer), Ok(address.cast())));
         let whole = Config::new(*config.scale());
+        let whole =
+            if config == config.with_fixed_bins() { whole.with_fixed_bins() } else { whole };
         let model = Model::new(if config.has_ranks() { whole } else { whole.without_ranks() });
         Self { memory, model, devices: 0 }
     }
@@ -55,6 +57,9 @@ impl Fleet {
         assert_eq!(unsafe { ordeval_totals_report(this, &mut report) }, Status::Ok);
         let Model { samples, counters, .. } = &self.model;
         assert_eq!((report.count, report.counters), (samples.len() as u64, *counters));
+        reads::assert_bounds(&self.model, |low, high| unsafe {
+            ordeval_totals_kendall_bounds(this, low, high)
+        });
         for measure in [Measure::Ccc, Measure::KendallTauB, draw.pick(&Measure::ALL)] {
             let found = output(|out| unsafe { ordeval_totals_pooled(this, measure as u32, out) });
             assert_eq!(found, report.get(measure));

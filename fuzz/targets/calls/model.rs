@@ -1,6 +1,7 @@
 //! An evaluator as a list of samples.
 
 use ordeval::{Config, Counters, Status};
+use ordeval_fuzz::forge::has_moving_bins;
 
 use crate::steps::Steps;
 
@@ -12,11 +13,13 @@ pub struct Model {
     pub config: Config,
     pub samples: Vec<(f32, f32)>,
     pub counters: Counters,
+    /// Whether its bins are those that pushing `samples` afresh would leave.
+    pub has_fresh_bins: bool,
 }
 
 impl Model {
     pub fn new(config: Config) -> Self {
-        Self { config, samples: Vec::new(), counters: Counters::default() }
+        Self { config, samples: Vec::new(), counters: Counters::default(), has_fresh_bins: true }
     }
 
     pub fn push(&mut self, sample: (f32, f32)) -> Status {
@@ -58,6 +61,7 @@ impl Model {
         if self.config.has_window() {
             let surplus = self.samples.len().saturating_sub(self.config.window() as usize);
             self.samples.drain(..surplus);
+            self.has_fresh_bins &= surplus == 0 || !has_moving_bins(&self.config);
         }
         statuses
     }
@@ -68,15 +72,23 @@ impl Model {
         let without_columns = |config: Config| config.scale().with_prediction_levels(0);
         let is_alike = own.scale().is_like(theirs.scale())
             || (!own.has_ranks() && without_columns(own).is_like(&without_columns(theirs)));
+        let has_finer_fixed_bins = own.has_table()
+            && !has_moving_bins(&own)
+            && own.scale().prediction_levels() >= 2 * own.scale().levels();
+        let is_unplaceable = has_finer_fixed_bins && has_moving_bins(&theirs);
         if own.has_window() {
             return Status::MergeIntoWindow;
         } else if !is_alike {
             return Status::UnlikeScales;
-        } else if !theirs.has_window() && (lacks(Config::has_ranks) || lacks(Config::has_intervals))
+        } else if !theirs.has_window()
+            && (lacks(Config::has_ranks) || lacks(Config::has_intervals) || is_unplaceable)
         {
             return Status::NotKept;
         }
         self.samples.extend(&other.samples);
+        let is_binned_alike =
+            theirs.has_window() || (other.has_fresh_bins && !has_moving_bins(&theirs));
+        self.has_fresh_bins &= !own.has_ranks() || (is_binned_alike && !has_moving_bins(&own));
         self.counters.bad_truth += other.counters.bad_truth;
         self.counters.bad_predictions += other.counters.bad_predictions;
         self.counters.wild_predictions += other.counters.wild_predictions;

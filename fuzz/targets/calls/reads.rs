@@ -15,6 +15,8 @@ use crate::{oracle, output};
 
 /// The naive formulas look at every pair.
 const MOST_FOR_PAIRS: usize = 120;
+/// Bins are halved, and so put in doubt, only once they hold many samples.
+const MOST_FOR_BOUNDS: usize = 600;
 
 /// Checks a few measures of an evaluator.
 pub fn check(evaluator: *const ordeval_evaluator, model: &Model, draw: &mut Draw) {
@@ -44,10 +46,13 @@ pub fn check(evaluator: *const ordeval_evaluator, model: &Model, draw: &mut Draw
             assert!(low <= high && (high - low).is_finite(), "{measure} is in {low}..={high}");
         }
     }
+    assert_bounds(model, |low, high| unsafe { ordeval_kendall_bounds(evaluator, low, high) });
+}
+
+/// The bounds that `call` gives hold the raw samples' tau-b.
+pub fn assert_bounds(model: &Model, call: impl FnOnce(*mut f64, *mut f64) -> Status) {
     let (mut low, mut high) = (0.0, 0.0);
-    if unsafe { ordeval_kendall_bounds(evaluator, &mut low, &mut high) } == Status::Ok
-        && model.samples.len() <= MOST_FOR_PAIRS
-    {
+    if call(&mut low, &mut high) == Status::Ok && model.samples.len() <= MOST_FOR_BOUNDS {
         let tau = oracle::rank_measure(Measure::KendallTauB, &model.samples);
         assert!(
             !(tau < low - 1e-9 || tau > high + 1e-9),
@@ -95,28 +100,15 @@ pub fn assert_reading(measure: Measure, found: Result<f64>, model: &Model, is_ex
             (1.0, oracle::moment_measure(measure, &near_zero))
         }
         _ if measure.is_class() => {
-            let finer = scale.prediction_levels() / scale.levels();
             let bands = measure.is_banded().then(|| scale.bands());
             let class = |level| bands.map_or(level, |bands| bands.band_of(level));
-            let labels: Vec<_> =
-                cells.iter().map(|at| (class(at.0), class(at.1 / finer))).collect();
+            let labels: Vec<_> = cells.iter().map(|at| (class(at.0), class(at.1))).collect();
             let classes = bands.map_or(scale.levels(), |bands| bands.count());
             (1.0, oracle::class_measure(measure, classes, &labels))
         }
         _ if is_exact => (1.0, oracle::rank_measure(measure, &model.samples)),
-        // These are estimates, which only their bounds can check.
-        KendallTauA | KendallTauB | SomersDPrediction | SomersDTruth => return,
-        Spearman | Gamma if is_line(&pairs, found) => return,
-        _ => {
-            let binned: Vec<_> = cells.iter().map(|at| (at.0 as f32, at.1 as f32)).collect();
-            (1.0, oracle::rank_measure(measure, &binned))
-        }
+        // The rest are estimates, which only the bounds on tau can check.
+        _ => return,
     };
     oracle::assert_matches((model, measure), found.map(|value| value * unit), expected);
-}
-
-/// Whether `found` is the slope, 1 or -1, of a line through every pair.
-fn is_line(pairs: &[(f64, f64)], found: Result<f64>) -> bool {
-    let Ok(slope @ (1.0 | -1.0)) = found else { return false };
-    pairs.windows(2).all(|two| two[1].1 - two[0].1 == slope * (two[1].0 - two[0].0))
 }

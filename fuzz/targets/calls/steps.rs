@@ -58,7 +58,7 @@ impl Steps {
         (steps * gain + (1 << 29)) >> 30
     }
 
-    /// A sample's row and column.
+    /// The levels of a sample's truth and prediction.
     pub fn cell(&self, (truth, prediction): (f32, f32)) -> (u32, u32) {
         let (rows, Grid { unit, span, .. }) = (u64::from(self.scale.levels()), self.grid);
         let (lift, width) = if self.scale.is_ordinal() {
@@ -70,9 +70,8 @@ impl Steps {
         };
         let ratio = (rows << 44).div_ceil(width);
         let highest = (((rows << 44) - 1) / ratio).min(width - 1);
-        let place = |steps: i64| (steps + lift).clamp(0, highest as i64) as u64 * ratio;
-        let finer = u64::from(self.scale.prediction_levels()) / rows;
-        let column = (place(self.prediction(prediction)) * finer) >> 44;
-        ((place(self.truth(truth)) >> 44) as u32, column as u32)
+        let level =
+            |steps: i64| (((steps + lift).clamp(0, highest as i64) as u64 * ratio) >> 44) as u32;
+        (level(self.truth(truth)), level(self.prediction(prediction)))
     }
 }
