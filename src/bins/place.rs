@@ -106,6 +106,8 @@ impl Entry {
         };
         let position = finder.position(sample.prediction);
         let identity = match intake.is_blurred(prediction, sample.prediction) {
+            // The two zeros tie, and a snapshot keeps only one of them.
+            true if prediction.to_bits() << 1 == 0 => 0,
             true => prediction.to_bits() as i32,
             false => sample.prediction.wrapping_sub(position & finder.level_mask),
         };

@@ -276,3 +276,14 @@ fn finer_fixed_bins_refuse_bins_that_have_moved() {
     let moved = Owned::fed(config, &[(1.0, 2.5), (3.0, 4.5)]);
     assert_eq!(Owned::new(config.with_fixed_bins()).merge(&moved), Err(Status::NotKept));
 }
+
+#[test]
+fn the_two_zeros_tie_even_where_they_are_wild() {
+    let config = Config::new(Scale::continuous(100.0, 101.0, 4));
+    let [positive, negative] = [0.0, -0.0].map(|zero| {
+        let mut evaluator = Owned::new(config);
+        evaluator.push_many(&[100.1, 100.5, 100.9], &[0.0, zero, 100.7]).unwrap();
+        (evaluator.pairs().unwrap().prediction_differs, evaluator.kendall_tau_b())
+    });
+    assert_eq!((negative, negative.0), (positive, 2.0));
+}
