@@ -449,15 +449,18 @@ enum ordeval_signal
     /** The share of recent inputs that were skipped as unreadable. */
     ORDEVAL_SIGNAL_UNREADABLE = 1015,
     /**
-     * How many predictions in a row have been within 1/16 of the span of one end of the scale, or
-     * past it, with no label that agreed.
+     * A count of the predictions within 1/16 of the span of an end of the scale, or past it. Each
+     * other one takes back 8 and 1/32 of it, and a label that agrees takes back all.
      */
     ORDEVAL_SIGNAL_PINNED = 1016,
     /** The share of recent predictions more than half a span off the scale. */
     ORDEVAL_SIGNAL_OFF_SCALE = 1017,
-    /** The time since the last prediction, as a multiple of the longest gap between two. */
+    /**
+     * The time since the last prediction, as a multiple of the longest recent gap between two.
+     * Until there have been four, it is the ticking calls since the last, in hundreds.
+     */
     ORDEVAL_SIGNAL_PREDICTIONS_OVERDUE = 1018,
-    /** The predictions since the last scored sample, as a multiple of the most between two. */
+    /** The predictions since the last scored sample, as a multiple of the recent most between two. */
     ORDEVAL_SIGNAL_LABELS_OVERDUE = 1019,
 };
 #ifndef __cplusplus

@@ -73,7 +73,7 @@ pub(super) struct Gaps {
     /// The last gap. It is learned one gap later, once the clock has not taken it back.
     latest: u64,
     longest: u64,
-    /// The last gap that was longer than `longest`.
+    /// The longest gap since [`Self::age`], however long it was.
     record: u64,
 }
 
@@ -81,10 +81,18 @@ impl Gaps {
     #[inline]
     pub fn mark(&mut self, now: u64) {
         if now != self.last {
-            if self.latest > self.longest {
-                (self.longest, self.record) = (self.usual(), self.latest);
+            if self.latest > self.longest.min(self.record) {
+                (self.longest, self.record) = (self.usual(), self.latest.max(self.record));
             }
             (self.latest, self.last) = (self.open(now), now);
+        }
+    }
+
+    /// Called as each block of `length` marks ends. Every two horizons it forgets the gaps before
+    /// those, so that outages and leaps of the clock do not become usual.
+    pub fn age(&mut self, marks: u64, length: u32) {
+        if (marks as u32).checked_div(length).is_some_and(|blocks| blocks % 8 == 0) {
+            self.longest = self.longest.min(core::mem::take(&mut self.record));
         }
     }
 

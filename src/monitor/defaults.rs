@@ -49,12 +49,15 @@ pub(super) fn rules(config: &Config, options: &MonitorOptions, mut add: impl FnM
             ..RawRule::default()
         };
         match index {
-            0 | 12 => rule.threshold = options.horizon.into(),
+            0 => rule.threshold = options.horizon.into(),
+            12 => {
+                (rule.threshold, rule.hysteresis) =
+                    (options.horizon.into(), (options.horizon / 2).into())
+            }
             1 => (rule.threshold, rule.hysteresis) = (width / 4.0, width / 40.0),
             2 | 3 => rule.min_truth_sd = (span / 16.0) as f32,
             4 | 11 | 13 => rule.min_samples = options.least_for_a_share(),
             10 => rule.min_samples = options.least_for_a_share().min(2 * options.label_block()),
-            14 => rule.min_samples = 10,
             // Labels must stay away for longer than a prediction can wait for one.
             15 => rule.hold_samples = options.horizon / 2 + options.pending,
             _ => {}

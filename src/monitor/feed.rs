@@ -83,6 +83,7 @@ impl Head {
         self.make_room_for_input(cells);
         let state = &mut self.state;
         state.counters.predictions += 1;
+        state.predictions.idle_ticks = 0;
         state.prediction_gaps.mark(state.clock.now);
 
         let converted = self.convert(truth, prediction);
@@ -90,7 +91,9 @@ impl Head {
         match alone {
             Ok((sample, _)) => {
                 let (span, tolerance) = (self.intake.ruler.span, self.options.stuck_tolerance);
-                self.state.predictions.add(prediction, sample.prediction, span, tolerance);
+                let is_ordinal = self.intake.fraction_mask != 0;
+                let predictions = &mut self.state.predictions;
+                predictions.add(prediction, sample.prediction, (span, is_ordinal), tolerance);
             }
             Err(refusal) => {
                 self.state.predictions.add_bad(Count::Refused);
@@ -143,7 +146,7 @@ impl Head {
         state.samples.add(sample, span, self.options.recent.trailing_zeros());
         // A prediction at an end of the scale is not pinned there if the truth is there too.
         if sample.error().abs() <= span >> 4 {
-            state.predictions.run_in_bin = 0;
+            state.predictions.pinned = 0;
         }
         Ok(taken)
     }
@@ -163,7 +166,7 @@ impl Head {
             Status::ExpiredLabel => counters.expired_labels += 1,
             Status::DuplicateLabel => counters.duplicate_labels += 1,
             Status::LowCoverage => counters.uncovered_labels += 1,
-            Status::UnmatchedLabel => counters.unmatched_labels += 1,
+            Status::UnmatchedLabel | Status::NotKept => counters.unmatched_labels += 1,
             _ => {}
         }
         if reason != Status::DuplicateLabel {
@@ -193,6 +196,7 @@ impl Head {
     fn end_prediction_block(&mut self, cells: &[u64]) {
         let (length, level) = (self.options.prediction_block(), level(cells));
         let state = &mut self.state;
+        state.prediction_gaps.age(state.inputs(), length);
         let [.., spread, step] = &mut state.baselines;
         let reference = (state.fitting != 0).then_some(&mut state.reference);
         state.predictions.end_block(length, level, [spread, step], reference);
@@ -205,6 +209,7 @@ impl Head {
         let [rmse, bias, pearson, ..] = &mut self.state.baselines;
         let length = self.options.label_block();
         self.state.samples.end_block(length, level(cells), [rmse, bias, pearson]);
+        self.state.score_gaps.age(self.state.counters.scored, length);
         self.after_block();
     }
 
@@ -221,7 +226,7 @@ impl Head {
         let MonitorOptions { lag, tolerance, .. } = self.options;
         let (pending, _) = self.rings(cells);
         if pending.is_empty() {
-            return Err(Status::NotKept);
+            return Err(self.lose_label(cells, Status::NotKept));
         }
         let time = stamp.checked_sub(lag).ok_or(Status::UnmatchedLabel);
         let found = time.and_then(|time| self.state.pending.find(pending, time, tolerance));
@@ -243,7 +248,7 @@ impl Head {
         let MonitorOptions { lag, min_coverage, .. } = self.options;
         let (_, slices) = self.rings(cells);
         if slices.is_empty() {
-            return Err(Status::NotKept);
+            return Err(self.lose_label(cells, Status::NotKept));
         }
         if stamps.is_empty() {
             return Err(Status::InvalidArgument);
@@ -321,6 +326,8 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
         self.feed(|head, cells| {
             head.advance(cells, time);
             head.state.check_soon();
+            let idle = &mut head.state.predictions.idle_ticks;
+            *idle = idle.saturating_add(1);
             Ok(())
         })
     }

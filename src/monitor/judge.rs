@@ -69,7 +69,9 @@ impl Head {
             }
             _ => alarm.is_bad = 0,
         }
-        if alarm.raised != 0 {
+        if alarm.raised != 0
+            && !Subject::from_code(alarm.rule.subject).is_some_and(Subject::is_of_missing_input)
+        {
             state.distrust();
         }
     }

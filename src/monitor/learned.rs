@@ -1,8 +1,8 @@
 //! Learns what is normal for a reading, and tells how far the latest lies from that.
 //!
 //! A reading covers the last horizon, and comes each quarter of one. It waits a whole horizon before
-//! it is learned, so that a fault in it has had time to raise an alarm. While any alarm is raised,
-//! and until its samples have left the waiting readings, nothing is learned.
+//! it is learned, so that a fault in it has had time to raise an alarm. While an alarm on the model's
+//! values is raised, and until its samples have left the waiting readings, nothing is learned.
 //!
 //! The readings are logarithms and the like, whose healthy values are close to normally distributed.
 //! So their distance from the mean, in standard deviations, means much the same for every model.

@@ -72,9 +72,9 @@ struct PredictionBlock {
 pub(super) struct Predictions {
     /// The last finite prediction, in the units of the sums.
     last: u32,
-    /// How many in a row have been in one bin, with no label that agreed; and that bin.
-    pub run_in_bin: u32,
-    bin: u32,
+    /// The value of `Signal::Pinned`, and the outermost bin that was last hit.
+    pub pinned: u32,
+    end_bin: u32,
     /// How many in a row have been close to the first of them; the most so far; and that first.
     pub run: u32,
     pub longest_run: u32,
@@ -82,7 +82,8 @@ pub(super) struct Predictions {
     /// How many blocks must end before the baselines learn again.
     pub quarantine: u16,
     oldest: u16,
-    reserved: u32,
+    /// The calls of `tick` since the last prediction.
+    pub idle_ticks: u32,
     /// The current one first.
     blocks: [PredictionBlock; BLOCKS],
 }
@@ -90,7 +91,13 @@ pub(super) struct Predictions {
 impl Predictions {
     /// Counts a finite prediction, which is `steps` above the minimum of a scale of `span` steps.
     #[inline]
-    pub fn add(&mut self, prediction: f32, steps: i32, span: i32, stuck_tolerance: f32) {
+    pub fn add(
+        &mut self,
+        prediction: f32,
+        steps: i32,
+        (span, is_ordinal): (i32, bool),
+        stuck_tolerance: f32,
+    ) {
         let [PredictionBlock { counts, sums, histogram }, ..] = &mut self.blocks;
         counts[Count::All as usize] += 1;
         counts[Count::Finite as usize] += 1;
@@ -102,8 +109,13 @@ impl Predictions {
         }
         let bin = (held * BINS as u32).checked_div(span as u32).unwrap_or(0).min(BINS as u32 - 1);
         histogram.counts[bin as usize] += 1;
-        self.run_in_bin = if bin == self.bin { self.run_in_bin.saturating_add(1) } else { 1 };
-        self.bin = bin;
+        // A classifier with few levels rightly goes from one end to the other.
+        let is_at_end = bin == 0 || bin == BINS as u32 - 1;
+        if is_at_end && (core::mem::replace(&mut self.end_bin, bin) == bin || !is_ordinal) {
+            self.pinned = self.pinned.saturating_add(1);
+        } else {
+            self.pinned = self.pinned.saturating_sub(8 + self.pinned / 32);
+        }
 
         let value = held >> UNIT_SHIFT;
         let last = core::mem::replace(&mut self.last, value);
@@ -173,11 +185,6 @@ impl Predictions {
     #[inline(never)]
     pub fn count(&self, kind: Count) -> u32 {
         self.blocks.iter().map(|block| block.counts[kind as usize]).sum()
-    }
-
-    /// The run of predictions in one of the two outermost bins.
-    pub fn pinned(&self) -> u32 {
-        if self.bin == 0 || self.bin == BINS as u32 - 1 { self.run_in_bin } else { 0 }
     }
 
     /// How far the recent predictions' histogram lies from `reference`.

@@ -95,7 +95,7 @@ impl Head {
         match signal {
             Stuck | Pinned if predictions.run == 0 => Err(Status::NoSamples),
             Stuck => Ok(predictions.run.into()),
-            Pinned => Ok(predictions.pinned().into()),
+            Pinned => Ok(predictions.pinned.into()),
             Refused => of_inputs(Count::Refused),
             Saturated => of_inputs(Count::Saturated),
             Unreadable => of_inputs(Count::Unreadable),
@@ -111,6 +111,10 @@ impl Head {
             // Labels for intervals may pause for four turns of the ring of slices.
             LabelsOverdue if unlabelled / 4 < state.slices.reach() => Ok(0.0),
             LabelsOverdue => Ok(state.score_gaps.overdue(state.counters.predictions)),
+            // With no gaps to go by, the caller's timer is the only measure of time.
+            PredictionsOverdue if state.counters.predictions < 4 => {
+                share([predictions.idle_ticks, 100])
+            }
             PredictionsOverdue => Ok(state.prediction_gaps.overdue(now)),
             Skill => scores.skill(),
             RecentRmse | RecentBias if evaluator.count() == 0 => Err(Status::NoSamples),
@@ -193,6 +197,8 @@ impl MonitorView<'_> {
     pub(crate) fn verdict(&self, index: usize) -> Result<Verdict> {
         let alarm = self.head.alarms.get(index).ok_or(Status::InvalidArgument)?;
         let reading = self.head.reading(&mut Scores::new(self.evaluator), &alarm.rule);
+        let reading =
+            if self.head.state.fitting != 0 { Err(Status::StillLearning) } else { reading };
         let (value, reason) = (reading.unwrap_or(f64::NAN), reading.err().unwrap_or(Status::Ok));
         Ok(Verdict { value, reason, raised: alarm.raised != 0 })
     }

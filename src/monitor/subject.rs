@@ -46,14 +46,15 @@ pub enum Signal {
     Unscored = 1014,
     /// The share of recent inputs that were skipped as unreadable.
     Unreadable = 1015,
-    /// How many predictions in a row have been within 1/16 of the span of one end of the scale, or
-    /// past it, with no label that agreed.
+    /// A count of the predictions within 1/16 of the span of an end of the scale, or past it. Each
+    /// other one takes back 8 and 1/32 of it, and a label that agrees takes back all.
     Pinned = 1016,
     /// The share of recent predictions more than half a span off the scale.
     OffScale = 1017,
-    /// The time since the last prediction, as a multiple of the longest gap between two.
+    /// The time since the last prediction, as a multiple of the longest recent gap between two.
+    /// Until there have been four, it is the ticking calls since the last, in hundreds.
     PredictionsOverdue = 1018,
-    /// The predictions since the last scored sample, as a multiple of the most between two.
+    /// The predictions since the last scored sample, as a multiple of the recent most between two.
     LabelsOverdue = 1019,
 }
 
@@ -122,6 +123,23 @@ impl Subject {
     pub(super) fn is_of_scored_samples(self) -> bool {
         use Signal::{RecentBias, RecentRmse, Skill};
         matches!(self, Self::Measure(_) | Self::Signal(Skill | RecentRmse | RecentBias))
+    }
+
+    /// Whether it tells of missing input, and not of the values that do come.
+    pub(super) fn is_of_missing_input(self) -> bool {
+        use Signal::*;
+        matches!(
+            self,
+            Self::Signal(
+                Refused
+                    | Silence
+                    | Unlabelled
+                    | Unscored
+                    | Unreadable
+                    | PredictionsOverdue
+                    | LabelsOverdue
+            )
+        )
     }
 
     /// Whether it needs more than the evaluator's sums. Such formulas take most of the flash.

@@ -204,6 +204,7 @@ fn a_fit_places_thresholds_beyond_the_reference() {
     for time in 0..600 {
         monitor.push(time, 0.0, if time / 3 % 2 == 0 { 1.0 } else { 3.0 }).unwrap();
     }
+    assert_eq!(monitor.verdict(0).unwrap().reason, Status::StillLearning);
     assert_eq!(monitor.finish_fit(f64::NAN), Err(Status::InvalidArgument));
     assert_eq!((monitor.finish_fit(1.0), monitor.poll()), (Ok(0b0111), None));
     let rules: Vec<_> = monitor.rules().collect();

@@ -146,7 +146,7 @@ fn labels_that_are_rare_but_regular_raise_none() {
 fn unreadable_input_raises_an_alarm() {
     let mut monitor = monitor(AFFECT, DEFAULT);
     (0..256).for_each(|time| monitor.skip(time).unwrap());
-    assert_eq!(raised(&monitor), ["unreadable", "predictions_overdue"]);
+    assert_eq!(raised(&monitor), ["unreadable"]);
     assert_eq!(monitor.counters().unreadable, 256);
     push_at(&mut monitor, 256..1400);
     assert_eq!(monitor.raised(), 0);
@@ -176,10 +176,12 @@ fn output_at_a_rail_or_off_the_scale_raises_an_alarm_with_no_labels() {
     for (fault, expected) in [
         ((|_, jitter| 1.0 - jitter.abs()) as Fault, "pinned"),
         (|_, jitter| -1.0 + jitter, "pinned"),
+        (|_, jitter| if jitter > 0.056 { 0.5 } else { 0.99 + jitter / 4.0 }, "pinned"),
+        (|prediction, jitter| (0.99 + jitter / 4.0).copysign(prediction - 0.13), "pinned"),
         (|prediction, _| (127.0 * (prediction - 0.13)).round(), "off_scale"),
     ] {
         let mut monitor = monitor(AFFECT.with_window(1000), DEFAULT);
-        for (time, (_, prediction)) in (0..).zip(recordings(1, 1300, true)) {
+        for (time, (_, prediction)) in (0..).zip(recordings(1, 1600, true)) {
             monitor.predict(time, fault(prediction, 0.02 * draws.normal() as f32)).unwrap();
         }
         assert_eq!(raised(&monitor), [expected]);
@@ -195,4 +197,68 @@ fn output_that_is_rightly_at_a_rail_raises_none() {
         monitor.push(time, truth, (truth - doubt).abs()).unwrap();
     }
     assert_eq!(events(&mut monitor), []);
+}
+
+#[test]
+fn outages_and_leaps_of_the_clock_never_become_usual() {
+    for pause in [36_000, 1 << 40] {
+        let (mut monitor, mut start) = (monitor(AFFECT.with_window(1000), DEFAULT), 0);
+        for _ in 0..6 {
+            push_at(&mut monitor, start..start + 3000);
+            assert_eq!(monitor.raised(), 0);
+            monitor.tick(start + 4100).unwrap();
+            assert_eq!(raised(&monitor), ["predictions_overdue"]);
+            start += pause;
+        }
+    }
+    let mut monitor = monitor(AFFECT.with_window(1000), DEFAULT);
+    for _ in 0..4 {
+        push_at(&mut monitor, [0; 3000]);
+        assert_eq!(monitor.raised() >> 15, 0);
+        recordings(2, 9000, true).iter().for_each(|sample| _ = monitor.predict(0, sample.1));
+        assert_eq!(monitor.raised() >> 15, 1);
+    }
+}
+
+#[test]
+fn pauses_between_bursts_do_become_usual() {
+    let mut monitor = monitor(AFFECT, DEFAULT);
+    for (step, (truth, prediction)) in (0..).zip(recordings(1, 30_000, true)) {
+        let time = step / 500 * 60_000 + step % 500;
+        monitor.tick(time).and(monitor.push(time, truth, prediction)).unwrap();
+        assert!(events(&mut monitor).is_empty() || step < 1500, "{step}");
+    }
+}
+
+#[test]
+fn a_model_that_never_gets_going_raises_an_alarm() {
+    for (predictions, last_quiet) in [(0, 1009), (3, 1009), (4, 13)] {
+        let mut monitor = monitor(AFFECT, DEFAULT);
+        push_at(&mut monitor, 0..predictions);
+        (10..=last_quiet).for_each(|time| monitor.tick(time).unwrap());
+        assert_eq!(monitor.raised(), 0);
+        monitor.tick(last_quiet + 1).unwrap();
+        assert_eq!(raised(&monitor), ["predictions_overdue"]);
+    }
+}
+
+#[test]
+fn labels_that_the_options_leave_no_room_for_raise_an_alarm() {
+    let [mut late, mut rare] = [(); 2].map(|()| monitor(AFFECT, DEFAULT));
+    for time in 1..=320 {
+        assert_eq!(late.label(time, 0.0), Err(Status::NotKept));
+        assert_eq!(rare.label_interval(0..time, 0.0), Err(Status::NotKept));
+    }
+    assert_eq!([raised(&late), raised(&rare)], [["unscored"]; 2]);
+}
+
+#[test]
+fn an_alarm_on_missing_input_does_not_stop_the_learning() {
+    let mut monitor = monitor(AFFECT, DEFAULT.with_late_labels(64));
+    for (time, (_, prediction)) in (0..).zip(recordings(1, 12_000, true)) {
+        let gain = if time < 10_000 { 1.0 } else { 0.05 };
+        let _ = monitor.predict(time, if time % 12 == 0 { f32::NAN } else { gain * prediction });
+        assert!(time != 9999 || raised(&monitor) == ["refused", "labels_overdue"]);
+    }
+    assert!(raised(&monitor).contains(&"unusual_spread".into()));
 }

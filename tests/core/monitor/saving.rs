@@ -1,6 +1,6 @@
 //! Saving a whole monitor, and carrying on from it.
 
-use ordeval::monitor::{MonitorOptions, Rule, SavedMonitor, Signal, Trigger};
+use ordeval::monitor::{MonitorCounters, MonitorOptions, Rule, SavedMonitor, Signal, Trigger};
 use ordeval::{Config, Measure, Scale, SnapshotTag, Status};
 
 use super::streams::recordings;
@@ -253,10 +253,23 @@ fn every_saved_fixture_opens_whole_and_carries_on() {
         assert_eq!(SavedMonitor::find(&bytes).unwrap().tag(), TAG);
         let mut restored = monitor(config, options);
         restored.restore(15_190, &bytes).unwrap();
-        assert_eq!(everything(&restored), everything(&expected), "{name}");
-        assert!(restored.raised() >> 5 != 0 && restored.counters().predictions == 1450);
-        feed(&mut restored, 1450..2100);
-        feed(&mut expected, 1450..2100);
-        assert_eq!(everything(&restored), everything(&expected), "{name}");
+        // The defaults may have changed since, so the rules are compared with the format's fields.
+        assert_eq!(restored.rules().count(), 17);
+        for ((index, rule), record) in restored.rules().enumerate().zip(bytes[1344..].chunks(96)) {
+            assert_eq!(rule.threshold.to_le_bytes(), record[8..16]);
+            assert_eq!(restored.verdict(index).unwrap().raised, record[94] != 0);
+        }
+        let learned = |index: usize| bytes[1040 + 48 * index + 28..][..4].try_into().unwrap();
+        assert_eq!(restored.read(Signal::UnusualStep), Ok(f32::from_le_bytes(learned(4)).into()));
+        assert_eq!(events(&mut restored.clone()).len(), usize::from(bytes[14]));
+        assert_ne!(restored.raised() >> 5, 0);
+        for steps in [1450..1450, 1450..2100] {
+            let [found, wanted] = [&mut restored, &mut expected].map(|monitor| {
+                feed(monitor, steps.clone());
+                let MonitorCounters { predictions, scored, .. } = monitor.counters();
+                (Measure::ALL.map(|measure| monitor.read(measure)), predictions, scored)
+            });
+            assert_eq!(found, wanted, "{name}");
+        }
     }
 }
