@@ -38,7 +38,7 @@ static void check_tau(const ordeval_evaluator *evaluator, bool is_exact) {
     CHECK_OK(ordeval_kendall_tau_b(evaluator, &tau));
     CHECK_OK(ordeval_kendall_bounds(evaluator, &low, &high));
     CHECK(low - 1e-12 <= exact && exact <= high + 1e-12);
-    CHECK_NEAR(tau, exact, is_exact ? 1e-12 : high - low);
+    CHECK_NEAR(tau, exact, is_exact ? 1e-12 : 0.02);
 }
 
 static void count(const char *subject, uint32_t flags, bool is_exact) {
@@ -60,6 +60,7 @@ int main(void) {
     for (int i = 0; i < 3; i++) {
         draw(spreads[i]);
         count("With tau, real values", 0, false);
+        if (i == 0) count("With tau, fixed bins", ORDEVAL_FIXED_BINS, false);
         round_to_levels();
         count("With tau, low levels", 0, true);
     }

@@ -21,6 +21,7 @@ pub(crate) mod multiply;
 pub(crate) mod partition;
 pub(crate) mod scratch;
 pub(crate) mod sizes;
+pub(crate) mod stride;
 #[cfg(vectors)]
 mod tree_rows;
 pub(crate) mod tree_walk;

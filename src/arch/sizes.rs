@@ -28,3 +28,6 @@ pub(crate) const LABEL_HASHES: usize = by_stack(1024, 0);
 /// Whether a monitor reaches time buckets, and the rank and class formulas, through pointers. A
 /// program then links them only with the calls that can ask for them.
 pub(crate) const LINKS_ON_DEMAND: bool = cfg!(target_os = "none");
+
+/// Whether a multiplication by a sign is cheaper than a negation by bits.
+pub(crate) const MULTIPLIES_FREELY: bool = !cfg!(vectors);

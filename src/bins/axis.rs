@@ -84,8 +84,8 @@ pub(crate) struct Axis<'a, C> {
 #[derive(Clone, Copy)]
 pub(crate) struct Vacancy {
     pub index: usize,
-    /// The samples in it and in the bin before it, which it joins. `None` if it is idle already.
-    pub joined: Option<[u64; 2]>,
+    /// Whether it must first be joined to the bin before it. If not, it is idle.
+    pub is_join: bool,
 }
 
 /// Where a value in a gap goes.
@@ -106,15 +106,19 @@ impl<C: Count> Axis<'_, C> {
         }
     }
 
-    /// The bin for a new sample, unless the bins may have to move for it. A bin is looked at about
-    /// eight times while its count doubles.
+    /// The bin of a value, unless it `enters` and the bins may have to move for it.
     #[inline(always)]
-    pub fn settled(&self, steps: i32) -> Option<usize> {
+    pub fn settled(&self, steps: i32, enters: bool) -> Option<usize> {
         let index = self.find(steps).ok()?;
+        let is_wide = || self.spans.get(index).is_some_and(|span| span.low != span.high);
+        (!(enters && self.is_due(index) && is_wide())).then_some(index)
+    }
+
+    /// Whether it is time to see if a bin is crowded: about eight times while its count doubles.
+    #[inline(always)]
+    pub fn is_due(&self, index: usize) -> bool {
         let count = self.count(index) as u32;
-        let is_due = (count & count.wrapping_neg()) > count / 16;
-        (!is_due || self.spans.get(index).is_some_and(|span| span.low() == span.high()))
-            .then_some(index)
+        (count & count.wrapping_neg()) > count / 16
     }
 
     #[inline(always)]
@@ -131,6 +135,7 @@ impl<C: Count> Axis<'_, C> {
         ]
     }
 
+    #[inline(never)]
     pub fn is_idle(&self, index: usize) -> bool {
         self.count(index) == 0 && self.strays(index) == [0, 0]
     }
@@ -150,30 +155,34 @@ impl<C: Count> Axis<'_, C> {
         weight: u64,
         total: u64,
     ) -> Option<Opening> {
-        let level = finder.level(steps);
-        let is_alike = |&index: &usize| {
-            self.spans.get(index).is_some_and(|span| finder.level(span.low()) == level)
+        let (level, mut neighbour) = (finder.level(steps), None);
+        for index in [gap.wrapping_sub(1), gap] {
+            let is_alike =
+                self.spans.get(index).is_some_and(|span| finder.level(span.low()) == level);
+            if is_alike
                 && !self.is_idle(index)
-        };
-        let neighbour = [gap.wrapping_sub(1), gap]
-            .into_iter()
-            .filter(is_alike)
-            .min_by_key(|&index| self.count(index));
-        let stretched = neighbour.map(|index| (index, self.count(index)));
-        if let Some((index, count)) = stretched
-            && 3 * self.weigh(count + weight) < total
-        {
-            return Some(Opening::Stretch(index));
-        }
-        match (stretched, self.vacancy(finder, gap, None)) {
-            (Some((index, count)), Some(Vacancy { index: freed, joined: Some([a, b]) }))
-                if freed == gap || pairs(count, weight) <= pairs(a, b) =>
+                && neighbour.is_none_or(|other| self.count(index) < self.count(other))
             {
-                Some(Opening::Stretch(index))
+                neighbour = Some(index);
             }
-            (_, Some(vacancy)) => Some(Opening::Move(vacancy)),
-            (stretched, None) => stretched.map(|(index, _)| Opening::Stretch(index)),
         }
+        let Some(neighbour) = neighbour else {
+            return self.vacancy(finder, gap, None).map(Opening::Move);
+        };
+        let count = self.count(neighbour);
+        let is_better = |freed: &Vacancy| {
+            !freed.is_join
+                || (freed.index != gap && self.cost_of_join(freed.index) < pairs(count, weight))
+        };
+        let is_light = 3 * self.weigh(count + weight) < total;
+        let vacancy =
+            if is_light { None } else { self.vacancy(finder, gap, None).filter(is_better) };
+        Some(vacancy.map_or(Opening::Stretch(neighbour), Opening::Move))
+    }
+
+    #[inline(never)]
+    fn cost_of_join(&self, upper: usize) -> u64 {
+        pairs(self.count(upper.wrapping_sub(1)), self.count(upper))
     }
 
     /// The bin to free so that bin `index` can be split, if that is worth it once it has `weight` more
@@ -189,8 +198,9 @@ impl<C: Count> Axis<'_, C> {
         if 2 * self.weigh(count) <= 3 * (total + 64) {
             return None;
         }
+        let joined = |upper: usize| self.count(upper.wrapping_sub(1)) + self.count(upper);
         self.vacancy(finder, index, Some(index))
-            .filter(|vacancy| vacancy.joined.is_none_or(|[a, b]| 8 * (a + b) < 7 * count))
+            .filter(|freed| !freed.is_join || 8 * joined(freed.index) < 7 * count)
     }
 
     /// The idle bin nearest to `near`, or else the join within a level that hides the fewest pairs.
@@ -203,16 +213,14 @@ impl<C: Count> Axis<'_, C> {
                 tally.count.into(),
             );
             let (level, count) = core::mem::replace(&mut before, own);
-            let (cost, joined) = match own {
+            let (cost, is_join) = match own {
                 (u32::MAX, _) => continue,
-                (_, 0) if self.is_idle(index) => ((2 * index + 1).abs_diff(2 * near) as u64, None),
-                _ if level == own.0 => {
-                    (pairs(count, own.1).saturating_add(1 << 16), Some([count, own.1]))
-                }
+                (_, 0) if self.is_idle(index) => ((2 * index + 1).abs_diff(2 * near) as u64, false),
+                _ if level == own.0 => (pairs(count, own.1).saturating_add(1 << 16), true),
                 _ => continue,
             };
             if cost <= least {
-                (best, least) = (Some(Vacancy { index, joined }), cost);
+                (best, least) = (Some(Vacancy { index, is_join }), cost);
             }
         }
         best

@@ -16,6 +16,8 @@ pub(crate) trait Count:
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self::Product;
+    /// Times 1 or -1.
+    fn signed_by(self, sign: Self) -> Self;
     /// The value in two's complement.
     fn signed(self) -> i64;
 }
@@ -43,6 +45,17 @@ macro_rules! count {
             #[inline]
             fn times(self, other: Self) -> $product {
                 <$product>::from(self as $signed) * <$product>::from(other as $signed)
+            }
+
+            #[inline]
+            fn signed_by(self, sign: Self) -> Self {
+                // Narrow vectors cannot multiply, and Arm multiplies and adds in one instruction.
+                let negated = (sign as $signed >> 1) as Self;
+                if crate::arch::sizes::MULTIPLIES_FREELY {
+                    self.wrapping_mul(sign)
+                } else {
+                    (self ^ negated).wrapping_sub(negated)
+                }
             }
 
             #[inline]

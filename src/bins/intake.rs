@@ -117,9 +117,17 @@ impl Intake {
     /// Whether a prediction, which became so many steps, is exactly an ordinal level.
     #[inline(always)]
     pub fn is_level(&self, prediction: f32, steps: i32) -> bool {
+        #[inline(never)]
+        fn is_exact(intake: &Intake, prediction: f32) -> bool {
+            intake.prediction::<true, false>(prediction).0.exact
+        }
         self.fraction_mask != 0
             && self.is_whole_level(steps)
-            && self.prediction::<true, false>(prediction).0.exact
+            && if self.is_direct() {
+                self.ruler.fix::<false, false>(prediction).exact
+            } else {
+                is_exact(self, prediction)
+            }
     }
 
     /// Whether a prediction shares its steps with floats that are far from equal to it: it is wild,

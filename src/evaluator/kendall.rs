@@ -3,7 +3,7 @@
 use super::Evaluator;
 use crate::measure::summary::{Binning, PairKinds, Pairs};
 use crate::measure::{rank, reading, table};
-use crate::state::table::rank_table::{RankTable, TableHead};
+use crate::state::table::rank_table::{Heads, TableHead};
 use crate::{Bounds, Measure, Result, Status};
 
 impl Evaluator {
@@ -65,11 +65,13 @@ impl Evaluator {
     #[cfg_attr(free_inlining, inline(always))]
     #[cfg_attr(not(free_inlining), inline(never))]
     pub fn pairs(&self) -> Result<Pairs> {
-        let (sums, table) = (&self.header.sums, self.table());
-        let [score, truth_differs, prediction_differs] = match table {
-            Some(RankTable {
-                head: TableHead { score, shared: [truth, prediction], .. }, ..
-            }) => {
+        let sums = &self.header.sums;
+        let heads = Heads::split(&self.cells).filter(|_| !self.header.layout.table().is_empty());
+        let [score, truth_differs, prediction_differs] = match heads {
+            Some((
+                Heads { table: TableHead { score, shared: [truth, prediction], .. }, .. },
+                _,
+            )) => {
                 let all =
                     ((u64::from(sums.count) * u64::from(sums.count.wrapping_sub(1))) / 2) as i64;
                 [*score, all - truth.tied.max(0), all - prediction.tied.max(0)]
@@ -82,16 +84,16 @@ impl Evaluator {
             truth_differs: truth_differs as f64,
             prediction_differs: prediction_differs as f64,
         };
-        if let Some(RankTable { head: TableHead { shared: [truth, prediction], .. }, grid, .. }) =
-            table
-            && grid.head.rounded != 0
+        if let Some((Heads { table: TableHead { shared: [truth, prediction], .. }, grid }, _)) =
+            heads
+            && grid.rounded != 0
         {
-            let shared = || {
-                [(truth.tied + truth.hidden) as f64, (prediction.tied + prediction.hidden) as f64]
-            };
-            let blur = grid.blur(shared, [truth.hidden as f64, prediction.hidden as f64]);
-            pairs =
-                blur.estimate(pairs, sums.variances_may_be_equal(), || sums.rounded_scatter())?;
+            let (tied, hidden) = (
+                || [truth.tied as f32, prediction.tied as f32],
+                [truth.hidden as f32, prediction.hidden as f32],
+            );
+            let blur = grid.blur(self.header.finder.is_ordinal(), tied, hidden);
+            blur.correct(&mut pairs, sums.variances_may_be_equal(), || sums.rounded_scatter())?;
         }
         Ok(pairs)
     }

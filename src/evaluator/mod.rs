@@ -151,12 +151,11 @@ impl Evaluator {
         &self.header.config
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn table(&self) -> Option<RankTable<'_>> {
         RankTable::new(self.cells.get(self.header.layout.table())?, self.header.extents())
     }
 
-    #[inline(always)]
     pub(crate) fn table_mut(&mut self) -> Option<RankTableMut<'_>> {
         RankTableMut::new(self.cells.get_mut(self.header.layout.table())?, self.header.extents())
     }

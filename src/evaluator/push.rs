@@ -1,13 +1,13 @@
 //! One sample at a time: a short path for usual samples, and a general one.
 
-use super::Evaluator;
+use super::{Evaluator, Header};
 use crate::arch::dispatched;
 use crate::arch::tree_walk::Updater;
-use crate::bins::{Entry, Sample};
+use crate::bins::{Entry, Sample, key_value};
 use crate::state::sums::Sums;
 use crate::state::table::moves::Splitting;
-use crate::state::table::rank_table::RankTableMut;
-use crate::state::window::ring::{Keys, WindowRef};
+use crate::state::table::rank_table::{self, RankTableMut};
+use crate::state::window::ring::WindowRef;
 use crate::{Result, Status, Taken};
 
 impl Evaluator {
@@ -102,7 +102,11 @@ impl Evaluator {
     #[inline(always)]
     fn add_usual(&mut self, sample: Sample, prediction: f32) -> Status {
         self.header.sums.change(sample, 1);
-        if self.cells.is_empty() { Status::Ok } else { add_to_table(self, sample, prediction) }
+        if self.header.layout.table().is_empty() {
+            Status::Ok
+        } else {
+            add_to_table(self, sample, prediction)
+        }
     }
 
     /// The general path.
@@ -147,45 +151,42 @@ impl Evaluator {
         }
     }
 
+    /// The table comes first among the cells.
     #[inline(always)]
-    fn change_table(&mut self, kernel: impl Updater, sample: Sample, prediction: f32, change: i32) {
-        let entry = Entry::new(&self.header.intake, &self.header.finder, sample, prediction);
-        let Some(table) = self.table() else { return };
-        let bins = match table.grid.bins_of(&entry, change > 0) {
+    fn change_table(&mut self, kernel: impl Updater, entry: Entry, change: i32) {
+        let bins = match rank_table::bins_of(&self.cells, &self.header.finder, &entry, change > 0) {
             Some(bins) => bins,
-            None if change > 0 => self.move_bins(sample, prediction),
+            None if change > 0 => self.move_bins(entry.steps[0], entry.steps[1]),
             None => return,
         };
-        if let Some(table) = self.table_mut() {
-            table.change(kernel, &entry, bins, change);
-        }
+        rank_table::change(&mut self.cells, kernel, &entry, bins, change);
     }
 
     /// Gives the bins for a sample that is in the sums and any window, but not yet in the table.
     #[cold]
     #[inline(never)]
-    fn move_bins(&mut self, sample: Sample, prediction: f32) -> [usize; 2] {
+    fn move_bins(&mut self, truth: i32, prediction: i32) -> [usize; 2] {
         let (header, cells) = (&self.header, &mut self.cells);
         let (table, window) =
             cells.split_at_mut_checked(header.layout.table().end).unwrap_or_default();
         let Some(mut table) = RankTableMut::new(table, header.extents()) else { return [0; 2] };
-        let entry_of =
-            |sample, prediction| Entry::new(&header.intake, &header.finder, sample, prediction);
-        let window = WindowRef::new(window).filter(|_| header.config.has_window());
-        let earlier = |visit: &mut dyn FnMut(&Entry)| {
-            let samples = window.iter().flat_map(WindowRef::samples).map(Keys::values);
-            for (truth, prediction) in samples.take(header.sums.count.saturating_sub(1) as usize) {
-                if let Ok((sample, _)) = header.intake.admit(truth, prediction) {
-                    visit(&entry_of(sample, prediction));
-                }
-            }
+        let (window, count) = (WindowRef::new(window), header.sums.count);
+        let earlier = |place: usize| {
+            let (truths, predictions) = window.as_ref().filter(|_| place as u32 + 1 < count)?.run(
+                count,
+                place as u32,
+                1,
+            )?;
+            let prediction = key_value(*predictions.first()?);
+            let (sample, _) = header.intake.admit(key_value(*truths.first()?), prediction).ok()?;
+            Some(header.entry_of(sample, prediction))
         };
-        let splitting = match window {
-            _ if table.head.is_loading != 0 => Splitting::Never,
-            Some(_) => Splitting::Exact(&earlier),
-            None => Splitting::Guessed,
+        let splitting = if header.config.has_window() {
+            Splitting::Exact(&earlier)
+        } else {
+            Splitting::Guessed
         };
-        table.make_room(&entry_of(sample, prediction), header.sums.count, splitting)
+        table.make_room([truth, prediction], count, splitting)
     }
 
     /// How many more samples a whole-stream evaluator can take.
@@ -204,17 +205,28 @@ impl Evaluator {
     }
 }
 
+impl Header {
+    /// For a sample in a window. Firmware keeps one copy.
+    #[cfg_attr(free_inlining, inline(always))]
+    #[cfg_attr(not(free_inlining), inline(never))]
+    fn entry_of(&self, sample: Sample, prediction: f32) -> Entry {
+        Entry::new(&self.intake, &self.finder, sample, prediction)
+    }
+}
+
 dispatched! {
     /// Gives a status, so that a push can end by jumping here.
     fn add_to_table(kernel, evaluator: &mut Evaluator, sample: Sample, prediction: f32) -> Status {
-        evaluator.change_table(kernel, sample, prediction, 1);
+        let Header { intake, finder, .. } = &evaluator.header;
+        let entry = Entry::new(intake, finder, sample, prediction);
+        evaluator.change_table(kernel, entry, 1);
         Status::Ok
     }
 }
 
 dispatched! {
     fn take_from_table(kernel, evaluator: &mut Evaluator, sample: Sample, prediction: f32) -> () {
-        evaluator.change_table(kernel, sample, prediction, -1);
+        evaluator.change_table(kernel, evaluator.header.entry_of(sample, prediction), -1);
     }
 }
 

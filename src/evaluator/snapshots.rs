@@ -189,7 +189,7 @@ impl Evaluator {
         if let Some(mut table) = self.table_mut()
             && !snapshot.spans(Side::Prediction).is_empty()
         {
-            table.head.is_loading = 1;
+            table.grid.head.is_loading = 1;
             table.grid.spread_out();
             for side in Side::BOTH {
                 let spans = snapshot.spans(side);
@@ -199,6 +199,6 @@ impl Evaluator {
             }
         }
         self.add_saved_window(snapshot);
-        self.table_mut().into_iter().for_each(|table| table.head.is_loading = 0);
+        self.table_mut().into_iter().for_each(|table| table.grid.head.is_loading = 0);
     }
 }

@@ -47,6 +47,10 @@ impl Statistics for Evaluator {
         self.spread()
     }
 
+    fn count(&self) -> u64 {
+        self.count()
+    }
+
     fn truth_mean(&self) -> f64 {
         let sums = &self.header.sums;
         let steps = sums.truth as f64 / f64::from(sums.count.max(1));

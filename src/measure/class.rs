@@ -48,7 +48,7 @@ impl<'a, S: Statistics + ?Sized> Classes<'a, S> {
         source.binning()?;
         let levels = source.scale().levels();
         let classes = if bands.is_none() { levels } else { bands.count() };
-        let samples = source.margin(Side::Truth, 0..levels);
+        let samples = source.count();
         Ok(Self { source, bands, classes, samples })
     }
 

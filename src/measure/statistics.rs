@@ -28,6 +28,11 @@ pub trait Statistics {
     /// The mean of the truth, in the scale's units. Any finite value if there are no samples.
     fn truth_mean(&self) -> f64;
 
+    /// The number of samples.
+    fn count(&self) -> u64 {
+        self.errors().count as i64 as u64
+    }
+
     /// Which values are ranked by their bin, or [`Status::NotKept`] if ranks are not kept.
     fn binning(&self) -> Result<Binning> {
         Err(Status::NotKept)

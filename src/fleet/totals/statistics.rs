@@ -55,18 +55,22 @@ impl Statistics for Totals {
         let differ = |[tied, _]: [i128; 2]| {
             to_f64((product(count, count.saturating_sub(1)) >> 1) - tied.max(0))
         };
-        let counted = Pairs {
+        let mut counted = Pairs {
             count: count as f64,
             score: to_f64(score.get()),
             truth_differs: differ(truth),
             prediction_differs: differ(prediction),
         };
-        if grid.head.rounded == 0 {
-            return Ok(counted);
+        if grid.head.rounded != 0 {
+            let both = |kind: usize| {
+                [truth[kind], prediction[kind]].map(|pairs| {
+                    i64::try_from(pairs).map_or_else(|_| to_f64(pairs) as f32, |pairs| pairs as f32)
+                })
+            };
+            let blur = grid.head.blur(self.scale().is_ordinal(), || both(0), both(1));
+            blur.correct(&mut counted, true, || self.sums().rounded_scatter())?;
         }
-        let shared = || [to_f64(truth[0] + truth[1]), to_f64(prediction[0] + prediction[1])];
-        let blur = grid.blur(shared, [to_f64(truth[1]), to_f64(prediction[1])]);
-        blur.estimate(counted, true, || self.sums().rounded_scatter())
+        Ok(counted)
     }
 
     fn pair_kinds(&self) -> Result<PairKinds> {

@@ -7,6 +7,7 @@ use crate::base::layout::{GRID_HEAD_WORDS, TableShape, row_stride};
 use crate::bins::axis::{Axis, Span, Tally};
 use crate::bins::count::Count;
 use crate::bins::{Entry, Extent, Extents, LevelFinder};
+use crate::measure::binned::Blur;
 use crate::measure::counts::Side;
 
 /// Coarseness is kept in 256ths of a sample.
@@ -25,14 +26,60 @@ pub(crate) struct GridHead {
     /// The lines of the tree. Until a prediction is rounded, they are the levels alone.
     pub lines: u16,
     pub stride: u16,
-    levels: u32,
+    levels: u16,
+    /// Set while a window's samples go back into its saved bins, none of which may then be split.
+    pub is_loading: u16,
 }
 
 impl GridHead {
     /// Whether a prediction that is a level lies in the line of that number.
     #[inline(always)]
     pub fn has_level_lines(&self) -> bool {
-        u32::from(self.lines) == self.levels
+        self.lines == self.levels
+    }
+
+    /// What the bins hide, given the pairs on each axis that are tied and that are hidden.
+    #[inline(always)]
+    pub fn blur(
+        &self,
+        is_ordinal: bool,
+        tied: impl FnOnce() -> [f32; 2],
+        hidden: [f32; 2],
+    ) -> Blur {
+        let shared = |[truth, prediction]: [f32; 2]| {
+            prediction + hidden[1] + if is_ordinal { 0.0 } else { truth + hidden[0] }
+        };
+        Blur {
+            hidden,
+            in_equal_bins: (self.spans[1] == 0)
+                .then(|| (shared(tied()), self.rounded as i64 as f32)),
+            coarseness: self.coarseness as i64 as f32 / (1u32 << COARSENESS_BITS) as f32,
+        }
+    }
+
+    /// The bins of a sample that leaves, or of one that `enters` unless they may have to move.
+    #[inline(always)]
+    pub fn bins_of<'a>(
+        &self,
+        axis: impl Fn(Side) -> Option<Axis<'a, u32>>,
+        finder: &LevelFinder,
+        entry: &Entry,
+        enters: bool,
+    ) -> Option<[usize; 2]> {
+        let levels = [entry.levels[0] as usize, entry.levels[1] as usize];
+        if self.has_level_lines() {
+            return (entry.is_level || self.spans[1] == 0).then_some(levels);
+        }
+        if self.spans[1] == 0 {
+            return Some([levels[0], finder.equal_bin(Side::Prediction, entry.steps[1])]);
+        }
+        let prediction = axis(Side::Prediction)?.settled(entry.steps[1], enters)?;
+        let truth = if self.spans[0] == 0 {
+            levels[0]
+        } else {
+            axis(Side::Truth)?.settled(entry.steps[0], enters)?
+        };
+        Some([truth, prediction])
     }
 }
 
@@ -91,38 +138,6 @@ impl<'a, C: Count> Grid<'a, C> {
     pub fn axis(&self, side: Side) -> Axis<'a, C> {
         self.axes[side as usize]
     }
-
-    /// The bins of a sample that leaves, or of one that `enters` unless they may have to move.
-    #[inline(always)]
-    pub fn bins_of(&self, entry: &Entry, enters: bool) -> Option<[usize; 2]> {
-        if self.head.has_level_lines() && (entry.is_level || self.head.spans[1] == 0) {
-            return Some([entry.levels[0] as usize, entry.levels[1] as usize]);
-        }
-        let truth = bin_of(self.axes[0], self.extents.finder, Side::Truth, entry, enters)?;
-        let is_spread = !self.head.has_level_lines();
-        Some([
-            truth,
-            bin_of(self.axes[1], self.extents.finder, Side::Prediction, entry, enters)
-                .filter(|_| is_spread)?,
-        ])
-    }
-}
-
-#[inline(always)]
-fn bin_of<C: Count>(
-    axis: Axis<'_, C>,
-    finder: &LevelFinder,
-    side: Side,
-    entry: &Entry,
-    enters: bool,
-) -> Option<usize> {
-    let steps = entry.steps[side as usize];
-    match axis.spans {
-        [] if side == Side::Truth => Some(entry.levels[0] as usize),
-        [] => Some(finder.equal_bin(side, steps)),
-        _ if enters => axis.settled(steps),
-        _ => axis.find(steps).ok(),
-    }
 }
 
 impl<'a, C: Count> GridMut<'a, C> {
@@ -135,7 +150,7 @@ impl<'a, C: Count> GridMut<'a, C> {
             ([truths as u16, predictions as u16], [truth_spans as u16, prediction_spans as u16]);
         head.lines =
             if prediction_spans != 0 && truth_spans == 0 { levels } else { predictions } as u16;
-        (head.stride, head.levels) = (row_stride(truths) as u16, levels);
+        (head.stride, head.levels) = (row_stride(truths) as u16, levels as u16);
 
         let spacing = extents.intake.ruler.span as u32 / levels.saturating_sub(1).max(1);
         for spans in GridMut::<C>::new(words, extents).into_iter().flat_map(|grid| grid.spans) {
@@ -147,7 +162,7 @@ impl<'a, C: Count> GridMut<'a, C> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn new(words: &'a mut [u64], extents: Extents<'a>) -> Option<Self> {
         let (head, words) = words.split_first_chunk_mut::<GRID_HEAD_WORDS>()?;
         let (head, mut bytes): (&mut GridHead, _) = (transmute_mut!(head), words.as_mut_bytes());
@@ -169,6 +184,7 @@ impl<'a, C: Count> GridMut<'a, C> {
     }
 
     /// A line for each bin of one side.
+    #[inline(never)]
     pub(super) fn lines(&mut self, side: Side) -> Lines<'_, C> {
         let [truths, predictions, stride] =
             [self.head.bins[0], self.head.lines, self.head.stride].map(usize::from);
@@ -195,8 +211,8 @@ impl<'a, C: Count> GridMut<'a, C> {
     pub fn open(&mut self) {
         // An empty tree is an empty histogram.
         if self.tallies[0].iter().any(|tally| tally.count != C::default()) {
-            self.lines(Side::Truth).unfold(0..usize::MAX);
-            self.lines(Side::Prediction).unfold(0..usize::MAX);
+            self.lines(Side::Truth).fold(0..usize::MAX, -1);
+            self.lines(Side::Prediction).fold(0..usize::MAX, -1);
         }
         self.is_folded = false;
     }
@@ -213,7 +229,7 @@ impl<'a, C: Count> GridMut<'a, C> {
     #[inline(never)]
     pub fn close(&mut self) -> C::Product {
         let score = self.lines(Side::Prediction).fold_with_score();
-        self.lines(Side::Truth).fold(0..usize::MAX);
+        self.lines(Side::Truth).fold(0..usize::MAX, 1);
         self.is_folded = true;
         score
     }

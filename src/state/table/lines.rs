@@ -6,6 +6,7 @@
 
 use core::ops::Range;
 
+use crate::arch::stride;
 use crate::bins::count::Count;
 
 /// `count` lines that start `step` cells apart, each of `length` cells that lie `pitch` apart.
@@ -18,60 +19,82 @@ pub(super) struct Lines<'a, C> {
 }
 
 impl<C: Count> Lines<'_, C> {
-    /// Some of the lines, cut the other way.
-    pub fn across(&mut self, lines: Range<usize>) -> Lines<'_, C> {
-        let cells = self.cells.get_mut(lines.start * self.step..).unwrap_or_default();
-        Lines { cells, count: self.length, step: self.pitch, length: lines.len(), pitch: self.step }
-    }
-
     /// Visits the cells of two lines side by side. `lower` comes before `higher`.
     #[inline(always)]
-    pub fn zip(&mut self, lower: usize, higher: usize, mut visit: impl FnMut(&mut C, &mut C)) {
-        let (first, gap) = (lower * self.step, higher.wrapping_sub(lower).wrapping_mul(self.step));
-        let cells = self.cells.get_mut(first..).unwrap_or_default();
-        if self.pitch == 1 {
-            let (lower, higher) = cells.split_at_mut_checked(gap).unwrap_or_default();
-            let lower = lower.get_mut(..self.length).unwrap_or_default();
-            lower.iter_mut().zip(higher).for_each(|(lower, higher)| visit(lower, higher));
-        } else {
-            for stretch in cells.chunks_mut(self.pitch.max(1)).take(self.length) {
-                if let Some([lower, .., higher]) = stretch.get_mut(..gap.wrapping_add(1)) {
-                    visit(lower, higher);
-                }
+    pub fn zip(&mut self, lower: usize, higher: usize, visit: impl FnMut(&mut C, &mut C)) {
+        let gap = higher.wrapping_sub(lower).wrapping_mul(self.step);
+        stride::zip(self.cells, [lower * self.step, gap], [self.length, self.pitch], visit);
+    }
+
+    /// Adds a line to a later one, or takes it out again if `sign` is -1.
+    #[inline(never)]
+    pub fn add(&mut self, lower: usize, higher: usize, sign: i32) {
+        let (sign, mut done) = (C::of(sign as u64), 0);
+        // Neighbouring cells go eight at a time, as one vector or one pass of the loop.
+        if self.pitch == 1
+            && let Some((before, after)) = self.cells.split_at_mut_checked(higher * self.step)
+        {
+            let parts = before.get(lower * self.step..).unwrap_or_default().as_chunks::<8>().0;
+            for (sums, parts) in
+                after.as_chunks_mut::<8>().0.iter_mut().zip(parts).take(self.length / 8)
+            {
+                let ([a, b, c, d, e, f, g, h], add) =
+                    (*parts, |at: usize, part: C| sums[at].plus(part.signed_by(sign)));
+                *sums = [
+                    add(0, a),
+                    add(1, b),
+                    add(2, c),
+                    add(3, d),
+                    add(4, e),
+                    add(5, f),
+                    add(6, g),
+                    add(7, h),
+                ];
             }
+            done = self.length / 8 * 8;
         }
+        let (first, gap) =
+            (lower * self.step + done, higher.wrapping_sub(lower).wrapping_mul(self.step));
+        stride::zip(self.cells, [first, gap], [self.length - done, self.pitch], |part, sum| {
+            *sum = sum.plus(part.signed_by(sign))
+        });
     }
 
+    /// Folds some lines into the tree. A `sign` of -1 unfolds them: they then hold their own bins
+    /// alone, and no other line holds any part of them.
     #[inline(never)]
-    pub fn add(&mut self, lower: usize, higher: usize) {
-        self.zip(lower, higher, |lower, higher| *higher = higher.plus(*lower));
+    pub fn fold(&mut self, lines: Range<usize>, sign: i32) {
+        for_each_link(self.count, sign, |line, parent| {
+            if parent >= lines.start && line & (line + 1) < lines.end {
+                self.add(line, parent, sign);
+            }
+        });
     }
 
+    /// Folds or unfolds the cells within one line.
     #[inline(never)]
-    pub fn subtract(&mut self, lower: usize, higher: usize) {
-        self.zip(lower, higher, |lower, higher| *higher = higher.minus(*lower));
+    pub fn fold_within(&mut self, line: usize, sign: i32) {
+        let (cells, pitch) =
+            (self.cells.get_mut(line * self.step..).unwrap_or_default(), self.pitch);
+        for_each_link(self.length, sign, |cell, parent| {
+            if let Some(&part) = cells.get(cell * pitch)
+                && let Some(sum) = cells.get_mut(parent * pitch)
+            {
+                *sum = sum.plus(part.signed_by(C::of(sign as u64)));
+            }
+        });
     }
 
-    /// Each line and its parent, for all links in the tree that touch some `lines`.
-    fn links(
-        &self,
-        lines: Range<usize>,
-    ) -> impl DoubleEndedIterator<Item = (usize, usize)> + use<C> {
-        let last = self.count.saturating_sub(1);
-        let links = (0..last).map(move |line| (line, (line | (line + 1)).min(last)));
-        links.filter(move |&(line, parent)| parent >= lines.start && line & (line + 1) < lines.end)
-    }
-
-    /// Makes some lines hold their own bins alone, and no other line hold any part of them.
+    /// Moves an empty line from one place to another. Those between move up to make way.
     #[inline(never)]
-    pub fn unfold(&mut self, lines: Range<usize>) {
-        self.links(lines).rev().for_each(|(line, parent)| self.subtract(line, parent));
-    }
-
-    /// The inverse of [`Lines::unfold`].
-    #[inline(never)]
-    pub fn fold(&mut self, lines: Range<usize>) {
-        self.links(lines).for_each(|(line, parent)| self.add(line, parent));
+    pub fn move_empty(&mut self, from: usize, to: usize) {
+        let (first, lines) = (from.min(to) * self.step, from.abs_diff(to));
+        // Whichever way the cells lie, the lines that move make blocks of neighbouring cells.
+        let (blocks, by) = if self.pitch == 1 { (1, self.step) } else { (self.length, 1) };
+        for start in (0..blocks).map(|block| first + block * self.pitch) {
+            let cells = self.cells.get_mut(start..start + (lines + 1) * by).unwrap_or_default();
+            shift(cells, by, from < to);
+        }
     }
 
     /// Folds all the lines of a plain histogram, and gives its concordant less discordant pairs.
@@ -84,7 +107,7 @@ impl<C: Count> Lines<'_, C> {
             let mut end = line;
             while end > start {
                 score += self.score_between(end - 1, line);
-                self.add(end - 1, line);
+                self.add(end - 1, line, 1);
                 end &= end - 1;
             }
         }
@@ -103,18 +126,24 @@ impl<C: Count> Lines<'_, C> {
         });
         score
     }
+}
 
-    /// Moves an empty line from one place to another. Those between move up to make way.
-    #[inline(never)]
-    pub fn move_empty(&mut self, from: usize, to: usize) {
-        if from < to {
-            (from..to).for_each(|line| self.zip(line, line + 1, |lower, higher| *lower = *higher));
-            self.zip(to - 1, to, |_, higher| *higher = C::default());
-        } else if to < from {
-            (to..from)
-                .rev()
-                .for_each(|line| self.zip(line, line + 1, |lower, higher| *higher = *lower));
-            self.zip(to, to + 1, |lower, _| *lower = C::default());
-        }
+/// Visits each node of an axis with its parent: upwards to fold, and downwards if `sign` is -1.
+#[inline(always)]
+fn for_each_link(nodes: usize, sign: i32, mut visit: impl FnMut(usize, usize)) {
+    let last = nodes.saturating_sub(1);
+    let mut node = if sign > 0 { 0 } else { last.wrapping_sub(1) };
+    while node < last {
+        visit(node, (node | (node + 1)).min(last));
+        node = node.wrapping_add_signed(sign as isize);
     }
+}
+
+/// Drops `by` items from the front, or from the back, and puts as many zeros at the other end.
+#[inline(never)]
+pub(super) fn shift<C: Count>(items: &mut [C], by: usize, drops_front: bool) {
+    let Some(kept) = items.len().checked_sub(by) else { return };
+    let (from, to, vacated) = if drops_front { (by, 0, kept..items.len()) } else { (0, by, 0..by) };
+    stride::copy_within(items, from, to, kept);
+    items.get_mut(vacated).unwrap_or_default().iter_mut().for_each(|item| *item = C::default());
 }

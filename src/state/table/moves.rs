@@ -4,14 +4,20 @@
 //! places are unfolded, shifted and folded again. Joining or splitting two lines changes Kendall's
 //! score by the pairs between them, and nothing else does.
 
+use core::ops::Range;
+
+use zerocopy::{FromBytes, IntoBytes};
+
 use super::grid::GridMut;
+use super::lines::shift;
+use crate::arch::stride;
 use crate::bins::axis::{Opening, Span, Tally, Vacancy};
 use crate::bins::count::Count;
 use crate::bins::{Entry, Extent};
 use crate::measure::counts::Side;
 
-/// Visits every sample in a table.
-pub(crate) type Samples<'a> = &'a dyn Fn(&mut dyn FnMut(&Entry));
+/// Gives the samples in a table, numbered from zero.
+pub(crate) type Samples<'a> = &'a dyn Fn(usize) -> Option<Entry>;
 
 /// How the samples of a crowded bin are shared between its halves.
 #[derive(Clone, Copy)]
@@ -41,7 +47,27 @@ impl<C: Count> GridMut<'_, C> {
     pub fn spread_out(&mut self) {
         let (last, all) = (usize::from(self.head.lines).saturating_sub(1), self.head.bins[1]);
         if self.head.lines != all {
-            self.refolding(Side::Prediction, last..usize::MAX, |grid| grid.head.lines = all);
+            self.fold(Side::Prediction, last..usize::MAX, -1);
+            self.head.lines = all;
+            self.fold(Side::Prediction, last..usize::MAX, 1);
+        }
+    }
+
+    /// [`Lines::fold`](super::lines::Lines::fold), unless the grid is open.
+    #[inline(never)]
+    fn fold(&mut self, side: Side, lines: Range<usize>, sign: i32) {
+        if self.is_folded {
+            self.lines(side).fold(lines, sign);
+        }
+    }
+
+    /// Likewise within a line and the one before it.
+    #[inline(never)]
+    fn fold_pair(&mut self, side: Side, upper: usize, sign: i32) {
+        if self.is_folded {
+            let mut lines = self.lines(side);
+            lines.fold_within(upper.wrapping_sub(1), sign);
+            lines.fold_within(upper, sign);
         }
     }
 
@@ -53,7 +79,7 @@ impl<C: Count> GridMut<'_, C> {
         if axis.spans.is_empty() {
             return finder.equal_bin(side, steps);
         }
-        match axis.find(steps) {
+        match self.find(side, steps) {
             Err(gap) => match axis.opening(finder, steps, gap, count, total) {
                 Some(Opening::Stretch(index)) => self.stretch(side, index, steps),
                 Some(Opening::Move(vacancy)) => self.relocate(arrival, vacancy, gap, None, score),
@@ -72,28 +98,12 @@ impl<C: Count> GridMut<'_, C> {
                 }
             }
         }
-        self.axis(side).find(steps).unwrap_or(0)
+        self.find(side, steps).unwrap_or(0)
     }
 
     pub(super) fn stretch(&mut self, side: Side, index: usize, steps: i32) {
         if let Some(span) = self.spans[side as usize].get_mut(index) {
             *span = span.at(Extent { low: steps.min(span.low()), high: steps.max(span.high()) });
-        }
-    }
-
-    #[inline(always)]
-    fn refolding(
-        &mut self,
-        side: Side,
-        lines: core::ops::Range<usize>,
-        change: impl FnOnce(&mut Self),
-    ) {
-        if self.is_folded {
-            self.lines(side).unfold(lines.clone());
-        }
-        change(self);
-        if self.is_folded {
-            self.lines(side).fold(lines);
         }
     }
 
@@ -110,48 +120,43 @@ impl<C: Count> GridMut<'_, C> {
     ) {
         let (side, from) = (arrival.side, vacancy.index);
         let to = if from < gap { gap - 1 } else { gap };
+        let (between, touched) =
+            (from.min(to)..from.max(to) + 1, from.min(to).saturating_sub(1)..from.max(to) + 1);
         self.moves += 1;
-        let first = from.min(to).saturating_sub(1);
-        self.refolding(side, first..from.max(to) + 1, |grid| {
-            if vacancy.joined.is_some() {
-                grid.join(side, from, score);
-            }
-            grid.lines(side).move_empty(from, to);
-            let (tallies, spans) =
-                (&mut *grid.tallies[side as usize], &mut *grid.spans[side as usize]);
-            // A new end of a bin is crossed by whatever crossed the gap that it lies in.
-            let before = spans.get(gap.wrapping_sub(1)).copied().unwrap_or_default();
-            let steps = arrival.extent.middle();
-            shift_in(spans, from, to, before.at(Extent::point(steps)));
-            shift_in(tallies, from, to, Tally::default());
-            if let Some(cut) = cut {
-                grid.split(arrival, to, cut, score);
-            }
-        });
-    }
-
-    /// Runs `work` while a line and the one before it hold plain counts.
-    #[inline(always)]
-    fn with_plain_pair(&mut self, side: Side, upper: usize, work: impl FnOnce(&mut Self)) {
-        let pair = upper.saturating_sub(1)..upper + 1;
-        if self.is_folded {
-            self.lines(side).across(pair.clone()).unfold(0..usize::MAX);
+        self.fold(side, touched.clone(), -1);
+        if vacancy.is_join {
+            self.join(side, from, score);
         }
-        work(self);
-        if self.is_folded {
-            self.lines(side).across(pair).fold(0..usize::MAX);
+        self.lines(side).move_empty(from, to);
+        // A new end of a bin is crossed by whatever crossed the gap that it lies in.
+        let spans = &mut *self.spans[side as usize];
+        let new = spans
+            .get(gap.wrapping_sub(1))
+            .copied()
+            .unwrap_or_default()
+            .at(Extent::point(arrival.extent.middle()));
+        let (spans, tallies) =
+            (spans.get_mut(between.clone()), self.tallies[side as usize].get_mut(between));
+        shift(cast_counts::<_, C>(spans.unwrap_or_default()), 4, from < to);
+        shift(cast_counts::<_, C>(tallies.unwrap_or_default()), 2, from < to);
+        if let Some(span) = self.spans[side as usize].get_mut(to) {
+            *span = new;
         }
+        if let Some(cut) = cut {
+            self.split(arrival, to, cut, score);
+        }
+        self.fold(side, touched, 1);
     }
 
     /// Empties a bin into the one before it.
     #[inline(never)]
     fn join(&mut self, side: Side, upper: usize, score: &mut C::Product) {
         let lower = upper.saturating_sub(1);
-        self.with_plain_pair(side, upper, |grid| {
-            let mut lines = grid.lines(side);
-            *score -= lines.score_between(lower, upper);
-            lines.zip(lower, upper, |lower, upper| *lower = lower.plus(core::mem::take(upper)));
-        });
+        self.fold_pair(side, upper, -1);
+        let mut lines = self.lines(side);
+        *score -= lines.score_between(lower, upper);
+        lines.zip(lower, upper, |lower, upper| *lower = lower.plus(core::mem::take(upper)));
+        self.fold_pair(side, upper, 1);
         if let Some([kept, freed, ..]) = self.tallies[side as usize].get_mut(lower..) {
             *kept =
                 Tally { count: kept.count.plus(freed.count), signs: kept.signs.plus(freed.signs) };
@@ -169,91 +174,99 @@ impl<C: Count> GridMut<'_, C> {
         let whole = kept.extent();
         (*kept, *new) =
             (kept.at(Extent { high: cut - 1, ..whole }), kept.at(Extent { low: cut, ..whole }));
-        self.with_plain_pair(side, upper, |grid| {
-            let moved = match arrival.splitting {
-                Splitting::Exact(samples) if cfg!(feature = "windows") => {
-                    grid.share_exactly(side, upper, samples)
-                }
-                _ => grid.share_by_guess(side, upper, upper_share(whole, cut, arrival.count)),
-            };
-            if let Some([kept, new, ..]) = grid.tallies[side as usize].get_mut(lower..) {
-                *kept = Tally {
-                    count: kept.count.minus(moved.count),
-                    signs: kept.signs.minus(moved.signs),
-                };
-                *new = moved;
+        self.fold_pair(side, upper, -1);
+        let moved = match arrival.splitting {
+            Splitting::Exact(samples) if cfg!(feature = "windows") => {
+                self.share_exactly(side, upper, samples)
             }
-            *score += grid.lines(side).score_between(lower, upper);
-        });
+            _ => self.share_by_guess(side, upper, upper_share(whole, cut, arrival.count)),
+        };
+        if let Some([kept, new, ..]) = self.tallies[side as usize].get_mut(lower..) {
+            *kept = Tally {
+                count: kept.count.minus(moved.count),
+                signs: kept.signs.minus(moved.signs),
+            };
+            *new = moved;
+        }
+        *score += self.lines(side).score_between(lower, upper);
+        self.fold_pair(side, upper, 1);
     }
 
     /// Moves the samples that belong in bin `upper` there from the bin before it, and tallies them.
     #[inline(never)]
     fn share_exactly(&mut self, side: Side, upper: usize, samples: Samples<'_>) -> Tally<C> {
-        let Some(Extent { low, high }) = self.spans[side as usize].get(upper).map(Span::extent)
-        else {
-            return Tally::default();
-        };
-        let mut moved = Tally::<C>::default();
-        samples(&mut |entry| {
-            if (low..=high).contains(&entry.steps[side as usize])
-                && let Some(mut bins) = self.as_ref().bins_of(entry, false)
-            {
-                self.add_to_cell(bins, C::of(1));
-                bins[side as usize] = upper.saturating_sub(1);
-                self.add_to_cell(bins, C::of(u64::MAX));
+        let own = self.spans[side as usize].get(upper).map(Span::extent).unwrap_or_default();
+        let (across, mut moved, mut index) =
+            (Side::BOTH[1 - side as usize], Tally::<C>::default(), 0);
+        while let Some(entry) = samples(index) {
+            if (own.low..=own.high).contains(&entry.steps[side as usize]) {
+                // Only an ordinal truth has no spans here.
+                let other = self
+                    .find(across, entry.steps[across as usize])
+                    .unwrap_or(entry.levels[0] as usize);
+                let lines = self.lines(side);
+                let cells = [
+                    upper
+                        .wrapping_sub(1)
+                        .wrapping_mul(lines.step)
+                        .wrapping_add(other * lines.pitch),
+                    lines.step,
+                ];
+                stride::zip(lines.cells, cells, [1, 0], |lower, upper| {
+                    (*lower, *upper) = (lower.minus(C::of(1)), upper.plus(C::of(1)))
+                });
                 let sign = C::of(i64::from(entry.signs[side as usize]) as u64);
                 moved = Tally { count: moved.count.plus(C::of(1)), signs: moved.signs.plus(sign) };
             }
-        });
+            index += 1;
+        }
         moved
+    }
+
+    /// One copy of [`Axis::find`](crate::bins::axis::Axis::find), for all but the usual push.
+    #[inline(never)]
+    pub(super) fn find(&self, side: Side, steps: i32) -> Result<usize, usize> {
+        self.axis(side).find(steps)
     }
 
     /// Moves `share` 256ths of each cell from the bin before `upper` into it, and tallies them.
     #[inline(never)]
-    fn share_by_guess(&mut self, side: Side, upper: usize, share: u64) -> Tally<C> {
-        let (lower, part_of) = (upper.saturating_sub(1), |count: u64| (count * share + 128) / 256);
+    fn share_by_guess(&mut self, side: Side, upper: usize, share: u32) -> Tally<C> {
+        let part_of = |count: C| C::of((count.into() * u64::from(share) + 128) / 256);
         // Rounding the running sum, and not each cell, keeps the whole share true.
-        let (mut all, mut moved) = (0, 0);
+        let (lower, mut all, mut moved) = (upper.saturating_sub(1), C::default(), C::default());
         self.lines(side).zip(lower, upper, |lower, upper| {
-            all += (*lower).into();
-            *upper = C::of(part_of(all) - core::mem::replace(&mut moved, part_of(all)));
+            all = all.plus(*lower);
+            *upper = part_of(all).minus(core::mem::replace(&mut moved, part_of(all)));
             *lower = lower.minus(*upper);
         });
         let spans = &mut *self.spans[side as usize];
         let earlier =
             spans.get(lower.wrapping_sub(1)).map_or(C::default(), |span| span.may_be_above);
         if let Some(span) = spans.get_mut(lower) {
-            span.may_be_above = earlier.plus(C::of(all - moved));
-            span.may_be_below = span.may_be_below.plus(C::of(moved));
+            span.may_be_above = earlier.plus(all.minus(moved));
+            span.may_be_below = span.may_be_below.plus(moved);
         }
-        let signs = self.tallies[side as usize].get(lower).map_or(0, |tally| tally.signs.signed());
-        let positive = all.wrapping_add_signed(signs) / 2;
-        let positive =
-            part_of(positive).max(moved.saturating_sub(all.wrapping_sub(positive))).min(moved);
-        Tally { count: C::of(moved), signs: C::of((2 * positive).wrapping_sub(moved)) }
+        // The positive signs are the first of the running sum, so both halves have room for theirs.
+        let signs =
+            self.tallies[side as usize].get(lower).map_or(C::default(), |tally| tally.signs);
+        let positive = part_of(C::of(all.plus(signs).into() / 2));
+        Tally { count: moved, signs: positive.plus(positive).minus(moved) }
     }
 }
 
 /// The 256ths of a bin's samples that probably lie from `cut` on. If they are spread evenly, that is
 /// the share of its width. A cut at a single new sample may instead be in the middle of a cluster,
 /// so the guess then goes half way to an even split.
-fn upper_share(whole: Extent, cut: i32, arriving: u64) -> u64 {
+fn upper_share(whole: Extent, cut: i32, arriving: u64) -> u32 {
     let (upper, width) =
         (whole.high.abs_diff(cut) + 1, whole.high.abs_diff(whole.low).saturating_add(1));
     let dropped = if width >> 23 == 0 { 0 } else { 9 };
     let by_width = ((upper >> dropped) << 8) / (width >> dropped).max(1);
-    u64::from(if arriving == 1 { by_width / 2 + 64 } else { by_width })
+    if arriving == 1 { by_width / 2 + 64 } else { by_width }
 }
 
-/// Drops the item at `from` and puts `new` at `to`. Those between move up to make way.
-#[inline(never)]
-fn shift_in<T: Copy>(items: &mut [T], from: usize, to: usize, mut new: T) {
-    let between = items.get_mut(from.min(to)..from.max(to) + 1).unwrap_or_default();
-    let pass_on = |item: &mut T| core::mem::swap(item, &mut new);
-    if from < to {
-        between.iter_mut().rev().for_each(pass_on)
-    } else {
-        between.iter_mut().for_each(pass_on)
-    }
+/// Tallies or spans as the counts that they are made of.
+fn cast_counts<T: FromBytes + IntoBytes, C: Count>(items: &mut [T]) -> &mut [C] {
+    <[C]>::mut_from_bytes(items.as_mut_bytes()).unwrap_or_default()
 }

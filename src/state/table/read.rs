@@ -2,11 +2,10 @@
 
 use core::ops::Range;
 
-use super::grid::{COARSENESS_BITS, Grid};
+use super::grid::Grid;
 use crate::arch::float::to_f64;
 use crate::bins::Extent;
 use crate::bins::count::Count;
-use crate::measure::binned::Blur;
 use crate::measure::counts::{STRIP, Side, Table};
 use crate::measure::summary::Binning;
 
@@ -78,21 +77,6 @@ impl<C: Count> Grid<'_, C> {
 
     pub fn binning(&self) -> Binning {
         Binning::of_table(self.head.rounded != 0, self.extents.finder.is_ordinal())
-    }
-
-    /// What the bins hide, given the pairs on each axis that share one: all, and those not tied.
-    #[inline(always)]
-    pub fn blur(&self, shared: impl FnOnce() -> [f64; 2], hidden: [f64; 2]) -> Blur {
-        let has_equal_bins = self.head.spans[1] == 0;
-        let binned = |[truth, prediction]: [f64; 2]| {
-            if self.extents.finder.is_ordinal() { prediction } else { truth + prediction }
-        };
-        Blur {
-            hidden,
-            in_equal_bins: has_equal_bins
-                .then(|| (binned(shared()), self.head.rounded as i64 as f64)),
-            coarseness: self.head.coarseness as i64 as f64 / f64::from(1u32 << COARSENESS_BITS),
-        }
     }
 }
 
