@@ -50,8 +50,10 @@ CONTESTANT(rescanned_table, float32) {
     return run(truth, prediction, n, parameter, parameter, &last);
 }
 
-/* Predictions are in 64 bins. Testing the mean makes the compiler work out every reading. */
+/* Predictions are in 16 more bins than there are rows, up to 64. Testing
+ * the mean makes the compiler work out every reading. */
 CONTESTANT(rescanned_bins, float32) {
     double last = NAN;
-    return isnan(run(truth, prediction, n, parameter, MOST_LEVELS, &last)) ? NAN : last;
+    uint32_t bins = parameter + 16 < MOST_LEVELS ? parameter + 16 : MOST_LEVELS;
+    return isnan(run(truth, prediction, n, parameter, bins, &last)) ? NAN : last;
 }

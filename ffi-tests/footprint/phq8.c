@@ -31,16 +31,6 @@ static void round_to_levels(void) {
     for (int i = 0; i < SAMPLES; i++) prediction[i] = roundf(fminf(fmaxf(prediction[i], 0), 24));
 }
 
-static void check_tau(const ordeval_evaluator *evaluator, bool is_exact) {
-    static uint64_t scratch[3 * SAMPLES + 4096];
-    double exact, tau, low, high;
-    CHECK_OK(ordeval_slice_kendall_tau_b(truth, prediction, SAMPLES, scratch, sizeof scratch, &exact));
-    CHECK_OK(ordeval_kendall_tau_b(evaluator, &tau));
-    CHECK_OK(ordeval_kendall_bounds(evaluator, &low, &high));
-    CHECK(low - 1e-12 <= exact && exact <= high + 1e-12);
-    CHECK_NEAR(tau, exact, is_exact ? 1e-12 : 0.02);
-}
-
 static void count(const char *subject, uint32_t flags, bool is_exact) {
     ordeval_evaluator *evaluator = evaluator_start(ordeval_config_phq8(), flags);
     tally costs = {0};
@@ -48,7 +38,7 @@ static void count(const char *subject, uint32_t flags, bool is_exact) {
         if (i == SAMPLES / 2) costs = (tally){.worst = costs.worst};
         tally_add(&costs, count_floats((any_function)ordeval_push, evaluator, truth[i], prediction[i]));
     }
-    check_tau(evaluator, is_exact);
+    check_tau(evaluator, truth, prediction, SAMPLES, is_exact ? 1e-12 : 0.02);
     printf("%s|PHQ-8", subject), tally_print(&costs);
 }
 

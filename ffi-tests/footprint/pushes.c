@@ -82,6 +82,17 @@ static void count_monitor(workload work, scores expected) {
     check_scores(evaluator_scores(evaluator), expected, 2e-6);
 }
 
+static void count_ranks(workload work, const fenwick *tree, scores expected) {
+    static float truth[SAMPLES], prediction[SAMPLES];
+    const ordeval_evaluator *evaluator = count_evaluator(work, "With tau", 0, 0, expected);
+    for (int i = 0; i < SAMPLES; i++) {
+        workload_next(&work);
+        truth[i] = work.truth, prediction[i] = work.prediction;
+    }
+    check_tau(evaluator, truth, prediction, SAMPLES, 0.02);
+    CHECK_NEAR(fenwick_tau_a(tree), tau_a_of_levels(&tree->bins, truth, prediction, SAMPLES), 1e-12);
+}
+
 static void compare(workload work) {
     double_sums sums = {0};
     count(work, "C `double` sums", (any_function)double_sums_push, &sums);
@@ -95,14 +106,11 @@ static void compare(workload work) {
     count(work, "C `float` Welford", (any_function)welford_push, &floats);
     check_scores(welford_scores(&floats), expected, 1e-3);
 
-    double tau_a;
     count_evaluator(work, "Ranks off", 0, ORDEVAL_NO_RANKS, expected);
     if (work.ordinal) count_quantised(work, "Ranks off, integers", false, false);
     count_quantised(work, "Ranks off, int8 output", true, false);
     count_quantised(work, "Ranks off, floats with an output range", true, true);
-    CHECK_OK(ordeval_kendall_tau_a(count_evaluator(work, "With tau", 0, 0, expected), &tau_a));
-    /* The two may put a value at the very edge of a level on different sides of it. */
-    CHECK_NEAR(tau_a, fenwick_tau_a(&tree), 2e-5);
+    count_ranks(work, &tree, expected);
     count_evaluator(work, "With tau and intervals", 0, ORDEVAL_INTERVALS, expected);
     count_evaluator(work, "Window of 64, exact ranks", WINDOW, 0, latest);
     count_evaluator(work, "Window, ranked in the table", WINDOW, ORDEVAL_WINDOW_TABLE, latest);

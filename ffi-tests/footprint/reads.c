@@ -9,7 +9,7 @@ static double value, high;
 static float narrow;
 static ordeval_chance chance;
 static ordeval_report report;
-static uint8_t snapshot[3000];
+static uint8_t snapshot[ORDEVAL_SNAPSHOT_MAX_SIZE(LEVELS, 0, 0, ORDEVAL_INTERVALS)];
 static size_t length;
 static int round_number;
 

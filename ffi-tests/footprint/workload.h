@@ -71,4 +71,33 @@ static inline void check_scores(scores actual, scores expected, double tolerance
     CHECK_NEAR(actual.ccc, expected.ccc, tolerance);
 }
 
+enum { MOST_RANKED = 8000 };
+static uint64_t ranking_scratch[3 * MOST_RANKED + 4096];
+
+/* Holds the evaluator's tau-b and its bounds to the exact value for the raw samples. */
+static inline void check_tau(const ordeval_evaluator *evaluator, const float *truth,
+                             const float *prediction, int count, double tolerance) {
+    double exact, tau, low, high;
+    CHECK_OK(ordeval_slice_kendall_tau_b(truth, prediction, count, ranking_scratch,
+                                         sizeof ranking_scratch, &exact));
+    CHECK_OK(ordeval_kendall_tau_b(evaluator, &tau));
+    CHECK_OK(ordeval_kendall_bounds(evaluator, &low, &high));
+    CHECK(low - 1e-12 <= exact && exact <= high + 1e-12);
+    CHECK_NEAR(tau, exact, tolerance);
+}
+
+/* A baseline ranks the samples' levels. This is the exact tau-a of those. */
+static inline double tau_a_of_levels(const bins *bins, const float *truth, const float *prediction,
+                                     int count) {
+    static float levels[2][MOST_RANKED];
+    for (int i = 0; i < count; i++) {
+        levels[0][i] = (float)level_of(bins, truth[i]);
+        levels[1][i] = (float)level_of(bins, prediction[i]);
+    }
+    double tau_a;
+    CHECK_OK(ordeval_slice_kendall_tau_a(levels[0], levels[1], count, ranking_scratch,
+                                         sizeof ranking_scratch, &tau_a));
+    return tau_a;
+}
+
 #endif

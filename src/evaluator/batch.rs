@@ -77,7 +77,9 @@ impl Evaluator {
 
     fn add_within_block(&mut self, batch: Batch<'_>) {
         let cells = self.table().map_or(0, |table| table.grid.cells.len());
-        if batch.len() < FEWEST_FOR_RUNS + cells / CELLS_PER_PUSH {
+        // Without vectors, all that runs save is the walk through the tree.
+        let runs_pay = cfg!(vectors) || cells > 0;
+        if !runs_pay || batch.len() < FEWEST_FOR_RUNS + cells / CELLS_PER_PUSH {
             return self.push_each(batch);
         }
         self.add_by_runs(batch);

@@ -1,4 +1,4 @@
-//! The formulas, each written once, as pure functions of a [summary](crate::summary).
+//! The formulas, each written once, as pure functions of a [`crate::summary`].
 
 pub mod agreement;
 pub(crate) mod binned;

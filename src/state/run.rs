@@ -93,7 +93,7 @@ impl Run {
     pub fn entries(&self, intake: Intake, finder: LevelFinder) -> impl Iterator<Item = Entry> {
         self.indices().map(
             #[inline(always)]
-            move |at| Entry::new(&intake, &finder, self.sample(at), self.raw[at]),
+            move |at| Entry::new(&intake, &finder, self.sample(at % RUN), self.raw[at % RUN]),
         )
     }
 

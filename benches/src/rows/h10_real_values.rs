@@ -16,8 +16,6 @@ use crate::suite::Suite;
 const SPREADS: &[f64] = &[1.0, 0.1];
 const TOLERANCE: f64 = 0.02;
 const TABLE_TOLERANCE: f64 = 0.05;
-/// The bins of an evaluator's axis of real values.
-const BINS: u32 = 64;
 
 struct Subject {
     name: &'static str,
@@ -25,11 +23,13 @@ struct Subject {
     data: fn(Shape, usize, f64) -> Data<f32>,
     /// The truth's levels, or 0 if it is real-valued too.
     levels: u32,
+    /// The table's bins for real values, which are no more than the evaluator's.
+    bins: u32,
 }
 
 const SUBJECTS: [Subject; 2] = [
-    Subject { name: "phq8", scale: Scale::PHQ8, data: Data::phq8, levels: 25 },
-    Subject { name: "affect", scale: Scale::AFFECT, data: Data::affect, levels: 0 },
+    Subject { name: "phq8", scale: Scale::PHQ8, data: Data::phq8, levels: 25, bins: 41 },
+    Subject { name: "affect", scale: Scale::AFFECT, data: Data::affect, levels: 0, bins: 64 },
 ];
 
 fn cases(subject: &Subject, length: usize) -> impl Iterator<Item = (String, Data<f32>)> {
@@ -42,7 +42,7 @@ fn cases(subject: &Subject, length: usize) -> impl Iterator<Item = (String, Data
 }
 
 /// Each piece's real values as equal bins of their range.
-fn binned(data: &Data<f32>, is_truth_real: bool) -> Data<f32> {
+fn binned(data: &Data<f32>, is_truth_real: bool, bins: u32) -> Data<f32> {
     let mut data = data.clone();
     let truth = is_truth_real.then_some(&mut data.truth);
     for values in truth.into_iter().chain([&mut data.prediction]) {
@@ -50,7 +50,7 @@ fn binned(data: &Data<f32>, is_truth_real: bool) -> Data<f32> {
             let [low, high] =
                 [f32::min, f32::max].map(|pick| piece.iter().copied().fold(piece[0], pick));
             let bin =
-                |value: f32| ((value - low) / (high - low) * BINS as f32).min(BINS as f32 - 1.0);
+                |value: f32| ((value - low) / (high - low) * bins as f32).min(bins as f32 - 1.0);
             piece.iter_mut().for_each(|value| *value = bin(*value).floor());
         }
     }
@@ -73,10 +73,11 @@ pub fn running(suite: &mut Suite) {
                     }
                     evaluator.kendall_tau_b().unwrap()
                 };
-                let bins = binned(&data, subject.levels == 0);
-                let rows = if subject.levels == 0 { BINS } else { subject.levels };
-                let in_rust =
-                    |x: &[f32], y: &[f32]| running_tau(rows as usize, BINS as usize, x, y).last;
+                let bins = binned(&data, subject.levels == 0, subject.bins);
+                let rows = if subject.levels == 0 { subject.bins } else { subject.levels };
+                let in_rust = |x: &[f32], y: &[f32]| {
+                    running_tau(rows as usize, subject.bins as usize, x, y).last
+                };
                 let contestants = [
                     Contestant::rust(RUST, &data, ours).within(TOLERANCE),
                     Contestant::c(C, &data, "real_running_tau", subject.levels).within(TOLERANCE),
