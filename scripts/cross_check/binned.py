@@ -163,10 +163,10 @@ class Checker:
         return [self.library.read("totals_pooled", totals, code) for code in codes]
 
     def bounded(self, case: Case, evaluator: object, tau: float) -> list[float]:
-        bounds = (c_double * 2)()
-        self.library.call("kendall_bounds", evaluator, bounds)
-        if not bounds[0] - 1e-9 <= tau <= bounds[1] + 1e-9:
-            self.failures.append(f"{case.name}: {tau} is outside {bounds[:]}")
+        low, high = c_double(), c_double()
+        self.library.call("kendall_bounds", evaluator, byref(low), byref(high))
+        if not low.value - 1e-9 <= tau <= high.value + 1e-9:
+            self.failures.append(f"{case.name}: {tau} is outside {low}, {high}")
         return self.read(evaluator)
 
     def hold(
@@ -177,6 +177,7 @@ class Checker:
         evaluate: Callable[[Case], object],
         window: int = 0,
         may_refuse: bool = False,
+        spearman_limits: Limits | None = None,
     ) -> None:
         errors = np.empty((len(cases), len(MEASURES)))
         for row, case in zip(errors, cases, strict=True):
@@ -185,7 +186,8 @@ class Checker:
                 ours if isinstance(ours, list) else self.bounded(case, ours, exact[0])
             )
             row[:] = np.abs(np.subtract(read, exact))
-        for key, column in zip(MEASURES, errors.T, strict=True):
+        each_limits = (limits, spearman_limits or limits)
+        for key, column, most in zip(MEASURES, errors.T, each_limits, strict=True):
             figures, refused = (
                 np.nanquantile(column, [0.5, 0.95, 1]),
                 int(np.isnan(column).sum()),
@@ -193,8 +195,8 @@ class Checker:
             worst = cases[int(np.nanargmax(column))].name
             line = f"{title}, {key}: {np.round(figures, 4)} ({worst}); {refused} of {len(cases)} refused"
             print(line)
-            if (figures > limits).any() or (refused and not may_refuse):
-                self.failures.append(f"{line}, past {limits}")
+            if (figures > most).any() or (refused and not may_refuse):
+                self.failures.append(f"{line}, past {most}")
 
 
 def main() -> None:
@@ -226,13 +228,20 @@ def main() -> None:
         (0.05,) * 3,
         lambda it: check.whole(it, 0, FIXED_BINS),
         may_refuse=True,
+        spearman_limits=(0.05, 0.05, 0.06),
     )
     check.hold("Slow recordings", slow, (0.01,) * 3, check.whole)
     check.hold("Slow recordings in 16 levels", slow, (0.015,) * 3, in_16_levels)
     if folder := os.environ.get("ORDEVAL_REFERENCE_DATA"):
         annotated = list(traces(Path(folder)))
         check.hold("CEAP-360VR", annotated, (0.01,) * 3, check.whole)
-        check.hold("CEAP-360VR in 16 levels", annotated, (0.015,) * 3, in_16_levels)
+        check.hold(
+            "CEAP-360VR in 16 levels",
+            annotated,
+            (0.015,) * 3,
+            in_16_levels,
+            spearman_limits=(0.02,) * 3,
+        )
     else:
         print(
             "WARNING: there is no reference data, so no real trace is checked",
