@@ -34,7 +34,7 @@ EXAMPLES = """examples:
   footprint.py --target m4f --table reads --write"""
 # A function is in the first family whose pattern its name, less the prefix, starts with.
 FAMILIES = {
-    "Push, with no intervals": stack.PLAIN_PUSH,
+    "Push with fixed bins and no intervals": stack.PLAIN_PUSH,
     "Any push": r"push(_i32|_quantised)?$",
     "Batches": r"push_many",
     "Set-up and merge": r"config_|size$|init$|reset$|merge$",

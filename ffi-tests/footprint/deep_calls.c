@@ -2,7 +2,7 @@
  * of the stack. */
 #include "targets/trace.h"
 
-static uint64_t memory[800], cells[625];
+static uint64_t memory[4096], cells[625];
 static double weights[625], value, high;
 static ordeval_report report;
 static ordeval_chance chance;
@@ -56,8 +56,8 @@ static void push_in_every_way(ordeval_evaluator *evaluator, float truth) {
 }
 
 static void merge_in_every_way(const ordeval_evaluator *evaluator, ordeval_config config) {
-    static uint64_t other[2][4096];
-    static uint8_t snapshot[8192];
+    static uint64_t other[2][8192];
+    static uint8_t snapshot[1 << 15];
     ordeval_evaluator *whole;
     ordeval_totals *totals;
     size_t length;

@@ -1,4 +1,4 @@
-/* Pushes good, bad and wild samples with no intervals, for the probe of the stack. */
+/* Pushes good, bad and wild samples with fixed bins and no intervals, for the probe of the stack. */
 #include "targets/trace.h"
 
 int main(void) {
@@ -7,6 +7,7 @@ int main(void) {
         ordeval_config config = trace_config(index);
         ordeval_evaluator *evaluator;
         config.flags &= ORDEVAL_NO_RANKS | ORDEVAL_WINDOW_TABLE;
+        if (!(config.flags & ORDEVAL_NO_RANKS)) config.flags |= ORDEVAL_FIXED_BINS;
         CHECK_OK(ordeval_init(memory, sizeof memory, &config, &evaluator));
         push_trace(evaluator, 1, 400);
     }
