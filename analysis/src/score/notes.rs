@@ -109,7 +109,7 @@ fn intervals(card: &Card, unit: Unit) -> Vec<String> {
         });
         let may_be_subjects = data.time_step.is_none() && data.people.is_none();
         if unit == Unit::Stretch && status == Status::TooFewEffectiveSamples && may_be_subjects {
-            notes.push("If the rows are separate subjects, give --intervals independent.".into());
+            notes.push("If the rows are separate subjects, give --intervals independent, or name their column with --person.".into());
         }
     }
     notes

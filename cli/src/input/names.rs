@@ -14,7 +14,8 @@ const FRAMES: &str = "frame frameid frameindex frameidx framenumber step";
 const END: &str = "end endtime offset stop";
 
 /// Those that are surest to be who was rated come first.
-const PERSON: &str = "participant subject subj patient person respondent speaker spk user actor";
+const PERSON: &str = "participant subject subj patient person respondent speaker spk user actor \
+    subjectkey talker child author";
 const THING: &str = "id pid sid uid key name instance recording file path wav audio video clip \
     session utterance utt segment sequence device group image";
 /// As in `video_id` and `filename`.

@@ -162,3 +162,18 @@ fn a_long_list_of_unused_columns_is_cut() {
     let used = folder.result("score a.csv")["used"].take();
     assert_eq!((&used["left_over"][99], &used["left_over"][100]), (&json!("mfcc99"), &json!(null)));
 }
+
+#[test]
+fn other_names_for_people_are_known_or_can_be_given() {
+    let cells = |row, _| format!("p{row},{}", ["f", "m"][row % 2]);
+    let unit = |name: &str, option: &str| {
+        let arguments = format!("score t.csv a.csv --group gender {option}");
+        people(&format!("{name},gender"), 1, cells).result(&arguments)["interval_unit"].take()
+    };
+    for name in ["child_id", "talker", "subjectkey", "author"] {
+        assert_eq!(unit(name, ""), "person", "{name}");
+    }
+    // An `id` may as well number one speaker's utterances.
+    assert_eq!([unit("id", ""), unit("id", "--person id")], ["stretch", "person"]);
+    assert!(people("id,gender", 1, cells).text("score t.csv a.csv").contains("with --person"));
+}
