@@ -11,7 +11,7 @@ use super::hints::Hints;
 use super::labels::without_extension;
 use super::names::{dimension, folded, without_side};
 use super::plan::Plan;
-use super::record::quoted;
+use super::record::{listed, quoted};
 use super::sheet::Sheet;
 use super::source::Source;
 use super::table::Table;
@@ -126,6 +126,20 @@ fn is_stray(path: &Path) -> bool {
         || is_among(path.file_stem(), STRAY_NAMES)
         || is_among(path.extension(), STRAY_EXTENSIONS)
         || path.is_dir()
+}
+
+/// A sentence on what a folder holds that is not read, but could be data.
+pub(super) fn passed_over(folder: &Path) -> Option<String> {
+    let paths = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path());
+    let could_be_data = |path: &PathBuf| {
+        path.is_dir() || path.extension().is_some_and(|end| end == "json" || end == "zip")
+    };
+    let names = paths
+        .filter(could_be_data)
+        .filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()));
+    let mut names: Vec<_> = names.filter(|name| !name.starts_with('.')).collect();
+    names.sort_unstable();
+    (!names.is_empty()).then(|| format!("Did not read {} in {}.", listed(names), folder.display()))
 }
 
 /// A path, or the visible files of data in it if it is a folder.

@@ -72,7 +72,7 @@ impl Joined {
             ensure!(
                 rows.is_empty() || skip_bad,
                 "{}: this row seems to sum up the others. Leave it out with --skip-bad; if it is a sample like them, give --as-is",
-                truth.place(rows.start)
+                truth.place(rows[0])
             );
             left_out.extend(rows);
         }

@@ -49,7 +49,7 @@ pub fn load(truth: &Path, systems: &[PathBuf], options: &InputOptions) -> Result
     let mut sheets =
         in_order(sides.into_par_iter().zip(plans).map(|(side, plan)| side.read(plan)))?;
     let mut joined = Joined::new(sheets.remove(0), sheets, options)?;
-    joined.remarks.extend(remark);
+    joined.remarks.extend(paths.iter().filter_map(|path| files::passed_over(path)).chain(remark));
     usable::series(joined, options)
 }
 

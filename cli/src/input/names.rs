@@ -29,8 +29,11 @@ const SCORE: &str = "score rating total";
 const MEASURE: &str = "dimension affectdimension dim variable measure trait attribute";
 /// A column that says when a person was measured again.
 const OCCASION: &str = "visit wave timepoint week day trial";
-const SUMMARY: &str = "total totals grandtotal sum mean average avg overall median std stdev sd \
+const SUMMARY: &str = "total totals grandtotal subtotal sum mean average avg overall median std stdev sd \
     all alle gesamt summe mittelwert moyenne somme promedio 合计 总计 平均";
+
+const STATISTIC: &str =
+    "n count min max minimum maximum range var variance se sem iqr q1 q2 q3 25% 50% 75%";
 
 /// Which of a pair a column holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -171,11 +174,22 @@ pub(super) fn names_occasions(name: &str) -> bool {
     place_among(OCCASION, name).is_some()
 }
 
-/// Whether a row with this caption sums up the others.
-pub(super) fn is_summary(caption: &[u8]) -> bool {
+/// Whether a caption is one of these words, whatever its case, spaces and colons.
+fn is_caption(list: &str, caption: &[u8]) -> bool {
     let letters =
         || caption.iter().filter(|byte| !b" :".contains(byte)).map(u8::to_ascii_lowercase);
-    caption.len() < 16 && SUMMARY.split(' ').any(|word| letters().eq(word.bytes()))
+    caption.len() < 16 && list.split(' ').any(|word| letters().eq(word.bytes()))
+}
+
+/// Whether a row with this caption sums up the others, as `Mean` and `Total 2` do.
+pub(super) fn is_summary(caption: &[u8]) -> bool {
+    let word = caption.split(|&byte| byte == b' ').next().unwrap_or_default();
+    is_caption(SUMMARY, caption) || is_caption("total subtotal", word)
+}
+
+/// Whether it would, next to one that does.
+pub(super) fn is_statistic(caption: &[u8]) -> bool {
+    is_caption(STATISTIC, caption)
 }
 
 /// A file's name without a word for its side at either end: `anger` for `anger-gold`.

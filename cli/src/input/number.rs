@@ -166,9 +166,12 @@ impl Numbers {
         let seen = &self.columns[column];
         let (line, field) = seen.doubt.as_ref().filter(|_| !seen.is_decimal)?;
         let is_decimal = |mark| self.columns.iter().any(|at| at.is_decimal && at.mark == mark);
+        // Beside semicolons either mark may be decimal, so other columns' sizes count too.
+        let is_large = seen.has_hundreds
+            || (self.custom == b',' && self.columns.iter().any(|at| at.has_hundreds));
         let (name, is_doubtful) = match (seen.mark, self.custom) {
-            (b',', custom) => ("comma", custom == b'.' || seen.has_hundreds || is_decimal(b'.')),
-            _ => ("point", seen.has_hundreds || is_decimal(b',')),
+            (b',', custom) => ("comma", custom == b'.' || is_large || is_decimal(b'.')),
+            _ => ("point", is_large || is_decimal(b',')),
         };
         (is_doubtful && !is_decimal(seen.mark)).then(|| {
             let cause = format!(

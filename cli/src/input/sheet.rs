@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::labels::{Labels, without_extension};
+use super::names::{is_statistic, is_summary};
 use super::number::Cell;
 use super::plan::{Clock, Part, Plan};
 use super::record::quoted;
@@ -26,6 +27,9 @@ pub(super) struct Extent {
     pub rows: std::ops::Range<u32>,
     /// The margins of its last rows, and of one more.
     pub captions: Vec<Vec<u8>>,
+    /// The rows anywhere whose margin names a summary or a statistic, and how many margins have a digit.
+    pub captioned: Vec<(u32, Vec<u8>)>,
+    pub numbered: usize,
 }
 
 #[derive(Default)]
@@ -77,6 +81,7 @@ impl Sheet {
     pub fn append(&mut self, table: &mut Table, file: &[u8]) -> Result<()> {
         let (first, first_gap) = (self.rows, self.gaps.len());
         let mut captions = vec![Vec::new(); MOST_SUMMARIES + 1];
+        let (mut captioned, mut numbered, mut plain) = (Vec::new(), 0, Vec::new());
         while table.advance()? {
             if self.rows as usize == ordeval::slice::MAX_LENGTH {
                 return Err(table.fault(format_args!("more than the limit of {} rows", self.rows)));
@@ -98,6 +103,17 @@ impl Sheet {
                 let caption = &mut captions[(self.rows - first) as usize % (MOST_SUMMARIES + 1)];
                 caption.clear();
                 caption.extend_from_slice(table.text(column));
+                let has_digit = caption.iter().any(u8::is_ascii_digit);
+                numbered += usize::from(has_digit);
+                // Most identifiers, and a run of one plain name, are spared the lists of words.
+                let is_odd =
+                    matches!(caption[..], [b'q' | b'Q', _] | [.., b'%'] | [_, .., b' ', _]);
+                if (is_odd || !has_digit) && *caption != plain && captioned.len() < MOST_TEXTS {
+                    match is_summary(caption) || is_statistic(caption) {
+                        true => captioned.push((self.rows, caption.clone())),
+                        false => plain.clone_from(caption),
+                    }
+                }
             }
             self.push(table, file)?;
         }
@@ -112,7 +128,13 @@ impl Sheet {
         captions.drain(
             ..captions.len().saturating_sub(if self.plan.margin.is_some() { count } else { 0 }),
         );
-        self.files.push(Extent { name: table.name().into(), rows: first..self.rows, captions });
+        self.files.push(Extent {
+            name: table.name().into(),
+            rows: first..self.rows,
+            captions,
+            captioned,
+            numbered,
+        });
         self.skipped_lines += table.skipped();
         Ok(())
     }

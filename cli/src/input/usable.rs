@@ -18,7 +18,7 @@ use super::time::TICKS;
 
 /// The most values that the column of `--by` may have.
 const MOST_PARTS: u32 = 1000;
-const CLASSES: &str = "If such words are classes, list them from the lowest with --classes";
+const CLASSES: &str = "Write plain numbers; or, if these are words for classes, list them from the lowest with --classes";
 
 /// A series for each scored column, and each value of `--by`.
 pub(super) fn series(mut joined: Joined, options: &InputOptions) -> Result<Vec<Series>> {

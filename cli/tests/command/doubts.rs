@@ -83,6 +83,30 @@ fn totals_are_not_scored() {
 }
 
 #[test]
+fn summaries_are_left_out_wherever_they_stand() {
+    let (first, second) = ("s1,1,2\ns2,5,6\ns3,9,10\n", "s4,2,3\ns5,7,8\ns6,4,5\n");
+    for (middle, end) in [
+        ("", "N,6,6\nMean,4.7,5.7\nSD,3,3\n"),
+        ("", "count,6,6\nmean,4.7,5.7\nmin,1,2\n25%,2,2\nmax,9,10\n"),
+        ("", "Mean,4.7,5.7\nQ1,2,2\n"),
+        ("Mean,5,6\n", "Mean,4.3,5.3\n"),
+        ("Total,15,18\n", "Total 2,13,16\n"),
+    ] {
+        let folder = one(format!("id,truth,pred\n{first}{middle}{second}{end}"));
+        folder.refuses("score f", "this row seems to sum up");
+        assert_eq!(folder.result("score f --skip-bad")["n"], 6, "{end}");
+    }
+    assert_eq!(one("id,truth,pred\nq1,1,2\nq2,5,3\nq3,9,7\nmax,2,2\n").result("score f")["n"], 4);
+}
+
+#[test]
+fn what_a_folder_holds_and_is_not_read_is_named() {
+    let rows = "truth,pred\n1,2\n5,3\n";
+    let folder = Folder::with(&[("d/a.csv", rows), ("d/b.json", rows), ("d/old/c.csv", rows)]);
+    assert_eq!(folder.result("score d")["remarks"], json!(["Did not read 'b.json', 'old' in d."]));
+}
+
+#[test]
 fn ordinary_files_raise_no_doubt() {
     let mut draw = noise(3);
     let mut file = |shape: &dyn Fn(f64) -> f64| {
@@ -202,6 +226,7 @@ fn a_mark_that_may_set_thousands_apart_is_asked_about() {
         one(text).refuses("score f", &format!("give --thousands {mark}"));
         assert_measure(&one(text).result(&format!("score f --thousands {mark}")), "rmse", 100.0);
     }
+    one("truth;pred\n1,100;950\n1,250;990\n").refuses("score f", "give --thousands comma");
     let places = "truth\tpred\n1,125\t1,625\n2,250\t2,750\n";
     assert_measure(&one(places).result("score f --thousands none"), "rmse", 0.5);
     for text in [places.replace('\t', ";"), places.replace(',', "."), format!("{places}0,5\t1\n")] {

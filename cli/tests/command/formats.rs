@@ -178,6 +178,26 @@ fn a_serial_log_is_read_among_its_other_lines() {
 }
 
 #[test]
+fn a_log_is_never_taken_for_a_table() {
+    for form in [
+        "inference done\ntruth:T pred:P\n",
+        "truth:T pred:P\nheap:900 rssi:-60\n",
+        "heap: 900 rssi: -60\ntruth: T pred: P\n",
+        "truth: T, pred: P\n",
+        "truth = T, pred = P\n",
+        "\u{1b}[0;32mI (5) app: truth=T pred=P\u{1b}[0m\n",
+    ] {
+        let samples = [("0.5", "0.25"), ("-0.5", "0"), ("1", "0.75"), ("0", "1")];
+        let rows = samples.map(|(truth, own)| form.replace('T', truth).replace('P', own));
+        let folder = Folder::with(&[("a", rows.concat() + "mean truth:0.25 pred:0.5\n")]);
+        assert_is_table(&folder.result("score a"));
+        let lines = folder.text("watch a --once --scale -1..1");
+        let end: Value = serde_json::from_str(lines.lines().last().unwrap()).unwrap();
+        assert_is_table(&end["results"][0]["total"]);
+    }
+}
+
+#[test]
 fn numbers_may_be_wrapped_or_have_a_caption() {
     for form in [
         "[N]",

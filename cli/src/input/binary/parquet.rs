@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow};
 use bytes::Bytes;
 use jiff::Timestamp;
 use parquet::basic::{LogicalType, TimeUnit};
+use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
 use parquet::record::reader::RowIter;
@@ -32,7 +33,9 @@ pub(super) fn rows(bytes: Vec<u8>) -> Result<Rows> {
     let rates: Vec<_> = (0..columns.len()).map(|place| ticks_a_second(&pandas, place)).collect();
     let mut rows = RowIter::from_file_into(Box::new(reader));
     let mut next = move || {
-        let Some(row) = guarded(|| rows.next())?.transpose()? else { return Ok(None) };
+        let Some(row) = guarded(|| rows.next())?.transpose().map_err(advised)? else {
+            return Ok(None);
+        };
         let fields = row.get_column_iter().zip(columns.iter().zip(&rates)).map(
             |((_, field), kind)| match (field, kind) {
                 (&Field::Long(ticks), (_, Some(rate))) => number(ticks as f64 / rate),
@@ -54,6 +57,15 @@ fn ticks_a_second(pandas: &Value, column: usize) -> Option<f64> {
     let unit = pandas["columns"][column]["numpy_type"].as_str()?.strip_prefix("timedelta64")?;
     let power = ["[s]", "[ms]", "[us]", "[ns]"].iter().position(|other| *other == unit)?;
     Some(f64::from(1000u32.pow(power as u32)))
+}
+
+fn advised(error: ParquetError) -> anyhow::Error {
+    match error.to_string().split_once("Disabled feature at compile time: ") {
+        Some((_, codec)) => {
+            anyhow!("it is compressed by {codec}; save it with Snappy, Zstandard or gzip")
+        }
+        None => error.into(),
+    }
 }
 
 /// The crate panics on some damaged files.

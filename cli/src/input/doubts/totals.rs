@@ -9,9 +9,31 @@ use crate::input::sheet::{Extent, MOST_SUMMARIES};
 /// for any row, and for one whose caption is a word.
 const RISK: [f64; 2] = [0.001, 0.05];
 
-/// The first or last rows of a file, one of so many `files`, if they sum up the others. `columns`
-/// hold every scored column.
-pub fn summaries(file: &Extent, files: usize, columns: &[&[f64]]) -> Range<u32> {
+/// The rows of a file, one of so many `files`, that sum up others. `columns` hold every scored column.
+pub fn summaries(file: &Extent, files: usize, columns: &[&[f64]]) -> Vec<u32> {
+    // Among words, one that comes again is a category, such as `average` between `low` and `high`.
+    let is_rare = |text: &Vec<u8>| {
+        2 * file.numbered > file.rows.len()
+            || file.captioned.iter().filter(|(_, other)| other == text).count() == 1
+    };
+    let mut rows: Vec<_> = at_ends(file, files, columns).collect();
+    let ends =
+        rows.first().zip(rows.last()).map(|(first, last)| first.saturating_sub(1)..=last + 1);
+    for block in file.captioned.chunk_by(|a, b| a.0 + 1 == b.0) {
+        let is_sure = |(row, text): &(u32, Vec<u8>)| {
+            (is_summary(text) && is_rare(text))
+                || ends.as_ref().is_some_and(|ends| ends.contains(row))
+        };
+        if block.iter().any(is_sure) && block.len() < file.rows.len() {
+            rows.extend(block.iter().map(|(row, _)| row));
+        }
+    }
+    rows.sort_unstable();
+    rows
+}
+
+/// Those that are first or last, which their values may show too.
+fn at_ends(file: &Extent, files: usize, columns: &[&[f64]]) -> Range<u32> {
     let (start, end) = (file.rows.start as usize, file.rows.end as usize);
     let caption = |row: usize| file.captions.get((file.captions.len() + row).checked_sub(end)?);
     let is_alone = |text: &Vec<u8>| file.captions.iter().filter(|at| *at == text).count() == 1;

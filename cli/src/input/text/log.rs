@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::lines::Lines;
 use super::syntax::{Layout, Line, Syntax};
 use crate::input::hints::Hints;
+use crate::input::names::is_summary;
 use crate::input::number::Cell;
 use crate::input::record::{MAX_COLUMNS, Record};
 
@@ -40,6 +41,13 @@ fn pairs(line: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     })
 }
 
+/// The names in a line that have values, if they are enough to score.
+pub fn scored_names(line: &[u8], hints: &Hints) -> Option<Vec<String>> {
+    let valued = pairs(line).filter(|(_, value)| hints.is_value(value)).take(MAX_COLUMNS);
+    let names: Vec<_> = valued.map(|(name, _)| String::from_utf8_lossy(name).into()).collect();
+    hints.are_enough(&names).then_some(names)
+}
+
 /// Finds a log's columns: the first names, with enough to score, that two lines share.
 #[derive(Default)]
 pub struct Finder {
@@ -52,11 +60,7 @@ impl Finder {
     /// Whether `line` settles the columns, which are then [`Self::last`].
     pub fn is_settled_by(&mut self, line: &[u8], hints: &Hints) -> bool {
         let text = |name: &[u8]| String::from_utf8_lossy(name).into_owned();
-        let valued = pairs(line).filter(|(_, value)| hints.is_value(value));
-        let valued: Vec<_> = valued.take(MAX_COLUMNS).map(|(name, _)| text(name)).collect();
-        if !hints.are_enough(&valued) {
-            return false;
-        }
+        let Some(valued) = scored_names(line, hints) else { return false };
         self.last = Some(pairs(line).take(MAX_COLUMNS).map(|(name, _)| text(name)).collect());
         !self.seen.insert(valued)
     }
@@ -90,6 +94,14 @@ impl Syntax for Log {
                 has_value |= self.hints.is_value(value) && Cell::parse(value) != Cell::Blank;
             }
             row.set(column, value);
+        }
+        // As in `mean truth:12.1 pred:11.9`. With a value of its own, such a word is only a name.
+        let is_caption = |word| {
+            is_summary(word)
+                && pairs(line).all(|(name, value)| !is_summary(name) || !self.hints.is_value(value))
+        };
+        if scores > 0 && line.split(|&byte| byte == b' ').any(is_caption) {
+            return Ok(Line::Skipped);
         }
         let is_empty = line.trim_ascii().is_empty();
         Ok(if has_value || scores > 1 {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::delimited::{Delimited, is_comment};
 use super::lines::{Lines, Mark};
-use super::log::stamp;
+use super::log::{scored_names, stamp};
 use super::split::Splitter;
 use crate::input::hints::Hints;
 use crate::input::names::is_identifier;
@@ -27,6 +27,8 @@ pub struct Probe {
     pub known: usize,
     is_quoted: bool,
     is_stamped: bool,
+    /// Whether it holds `name=value` pairs to score.
+    is_log: bool,
     /// Whether its commas could all be decimal marks, in numbers with spaces between them.
     is_spaced: bool,
 }
@@ -70,6 +72,7 @@ impl Probe {
                 known: words().filter(|name| rows.hints.is_known(name)).count(),
                 is_quoted: text.trim_ascii().starts_with(format!("\"{}\"", fields[0]).as_bytes()),
                 is_stamped: rows.is_stamped,
+                is_log: scored_names(text, &rows.hints).is_some(),
                 is_spaced: pieces.clone().filter(|piece| is_number(piece)).count() > 1
                     && pieces.clone().all(|piece| !piece.contains(&b',') || is_number(piece)),
                 fields,
@@ -181,7 +184,9 @@ impl Opening {
             || (delimiter == b'\t' && hints.needed_fields > 0 && first.values > 0);
         let (is_spaced, is_named) =
             (delimiter == b' ' || width == 1, first.values == 0 && first.known > 0);
-        let trust = if is_other && !is_given {
+        // Under a header, such pairs are only text.
+        let is_log = first.is_log || (second.is_log && (is_spaced || !is_named));
+        let trust = if (is_other || is_log) && !is_given {
             return Ok(None);
         } else if !fits {
             // The row is at fault, which the rows' reader says when it gets there.
