@@ -34,6 +34,14 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} cannot read over 5% of its rows"
 
+      - alert: OrdevalLinesWithoutRows
+        expr: ordeval_lines_since_row > 200
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} is reading lines that hold no rows"
+
       - alert: OrdevalStateNotSaved
         expr: ordeval_state_save_failing == 1
         for: 1m

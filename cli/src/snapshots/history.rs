@@ -4,7 +4,13 @@
 //! shows as one number with two contents. It may also show as a higher number with fewer samples,
 //! but so does a reset of the evaluator.
 
+use std::fs;
+use std::time::{Duration, SystemTime};
+
 use super::upload::Upload;
+
+/// Files that were copied together, or uploaded out of turn, are closer in time than this.
+const MUCH_LATER: Duration = Duration::from_secs(3600);
 
 /// What is kept of an upload, whether or not it counts. They sort by sequence.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -39,4 +45,13 @@ pub(super) fn fall(entries: &[Entry]) -> Option<[&Entry; 2]> {
 
 fn neighbours(entries: &[Entry]) -> impl DoubleEndedIterator<Item = [&Entry; 2]> {
     entries.windows(2).map(|pair| [&pair[0], &pair[1]])
+}
+
+/// One of the sorted `entries` whose file was written much later than that of the highest.
+pub(super) fn late(entries: &[Entry]) -> Option<&Entry> {
+    let written =
+        |entry: &Entry| -> Option<SystemTime> { fs::metadata(&entry.name).ok()?.modified().ok() };
+    let (highest, lower) = entries.split_last()?;
+    let limit = written(highest)?.checked_add(MUCH_LATER)?;
+    lower.iter().rfind(|entry| written(entry) > Some(limit))
 }

@@ -44,6 +44,10 @@ impl Upload {
             "it is not a snapshot, but a state file for watch --state"
         );
         ensure!(
+            !bytes.starts_with(b"ORDM"),
+            "it is not a snapshot, but a saved monitor; upload a snapshot of the monitor's evaluator"
+        );
+        ensure!(
             bytes.iter().zip(MAGIC).all(|(byte, expected)| byte == expected),
             "it is not a snapshot, since it does not start with ORDV"
         );

@@ -124,6 +124,12 @@ impl Uploads {
                     lower.name, higher.name, upload.name
                 );
                 self.doubts.insert(upload.name.clone(), doubt);
+            } else if let Some(late) = history::late(&entries) {
+                let doubt = format!(
+                    "Device {device} may have restarted its sequence: {} was written over an hour after {}, but has a lower one. Only the latter counts, and it may be stale.",
+                    late.name, upload.name
+                );
+                self.doubts.insert(upload.name.clone(), doubt);
             }
         }
     }

@@ -69,6 +69,7 @@ fn exposition(session: &Session, labels: &[(String, String)]) -> Result<String> 
     for (name, help, value) in [
         ("rows_total", "Rows read.", session.rows),
         ("unreadable_rows_total", "Rows that could not be read.", session.unreadable),
+        ("lines_since_row", "Lines read since the last row.", session.lines_since_row),
         ("state_save_failing", "1 if the last save of the state failed.", failing),
     ] {
         family(&mut text, name, help, [(braced(&common), value)])?;

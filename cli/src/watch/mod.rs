@@ -4,6 +4,7 @@
 //! serves metrics.
 
 mod alarms;
+mod barren;
 mod dashboard;
 mod follow;
 mod message;

@@ -1,11 +1,14 @@
 //! Feeds rows to the session, from a pipe or from one file after another.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::mpsc::SyncSender;
 
 use anyhow::{Context, Result, ensure};
 use ordeval::Status;
 
+use super::barren::Barren;
 use super::follow::{AtEnd, Cause, Follower, Trail};
 use super::message::{Message, notify};
 use super::options::Arguments;
@@ -44,8 +47,19 @@ impl Reader {
         notify(&self.sender, text);
     }
 
+    fn source(&self, name: &str, bytes: impl Read + Send + 'static, counted: u64) -> Source {
+        Source::new(name, Barren::new(bytes, counted, self.session.clone(), self.sender.clone()))
+    }
+
     fn read_pipe(&mut self) -> Result<()> {
-        let source = Source::open(&self.arguments.input)?.with_flow(Flow::Live);
+        let path = &self.arguments.input;
+        let source = if path == Path::new("-") {
+            self.source("standard input", io::stdin(), 0)
+        } else {
+            let name = path.display().to_string();
+            self.source(&name, File::open(path).with_context(|| format!("cannot open {name}"))?, 0)
+        };
+        let source = source.with_flow(Flow::Live);
         self.read(self.table(source)?, &Trail::default(), 0)
     }
 
@@ -80,7 +94,7 @@ impl Reader {
             let follower = Follower::new(part, at_end, self.sender.clone());
             let trail = follower.trail.clone();
             let flow = if at_end == AtEnd::Stop { Flow::Live } else { Flow::Growing };
-            match self.table(Source::new(&name, follower).with_flow(flow)) {
+            match self.table(self.source(&name, follower, counted).with_flow(flow)) {
                 Ok(table) => {
                     self.read(table, &trail, counted)?;
                     position = self.session.lock().position.clone();

@@ -41,6 +41,8 @@ pub(super) struct Session {
     pub unreadable: u64,
     /// Lines of a log that were no rows.
     pub skipped_lines: u64,
+    /// The lines since the last read of the input that held a row.
+    pub lines_since_row: u64,
     pub position: Position,
     /// Milliseconds since the first start with this state.
     pub now: u64,
@@ -118,6 +120,7 @@ impl Session {
             rows: 0,
             unreadable: 0,
             skipped_lines: 0,
+            lines_since_row: 0,
             position: Position::default(),
             now: 0,
             is_fitting: false,

@@ -144,6 +144,7 @@ impl StateFile {
         let is_refitted = arguments.alarms.reference.is_some() && !has_same_rules;
         let streams: Vec<([String; 2], [usize; 2], u64)> = from_value(head["streams"].take())?;
         session.check_room_for(streams.len())?;
+        let has_forgotten = std::cell::Cell::new(false);
         for (place, (names, columns, missing_truth)) in streams.into_iter().enumerate() {
             ensure!(missing_truth <= session.rows, "it is damaged");
             ensure!(columns.iter().all(|&column| column < session.width), "it is damaged");
@@ -155,7 +156,10 @@ impl StateFile {
                     Some(Ok(())) if has_same_rules => {}
                     Some(Ok(())) => stream.monitor.set_rules(&rules)?,
                     // The first alarm on ranks has come, or the last has gone.
-                    None | Some(Err(Status::SnapshotUnlikeConfig)) => {}
+                    Some(Err(Status::SnapshotUnlikeConfig | Status::NotKept)) => {
+                        has_forgotten.set(true)
+                    }
+                    None => {}
                     Some(Err(status)) => bail!(status),
                 }
                 if arguments.alarms.relearn {
@@ -186,6 +190,10 @@ impl StateFile {
                 session.notices.push(format!("the scale stays {then}, {text}"));
             }
             session.add(stream, restored.next())?;
+        }
+        if has_forgotten.get() {
+            let text = "the first alarm on ranks has come, or the last has gone, so the alarms start afresh, and will learn whatever the model now does as normal";
+            session.notices.push(text.into());
         }
         Ok(())
     }

@@ -11,6 +11,8 @@ use crate::output::amount;
 
 /// The most samples that wait to be scored together.
 const BATCH: usize = 4096;
+/// After so many rows with no truth, and none with one, the user is told.
+const UNLABELLED_ROWS: u64 = 1000;
 
 /// A column of truth and its column of predictions.
 pub(super) struct Stream {
@@ -27,6 +29,7 @@ pub(super) struct Stream {
     /// How many may wait before the total could be full.
     room: usize,
     resolution: Resolution,
+    has_told_of_no_truth: bool,
 }
 
 fn memory_of(config: &Config) -> Result<Vec<u64>> {
@@ -56,6 +59,7 @@ impl Stream {
             waiting,
             room: 0,
             resolution,
+            has_told_of_no_truth: false,
         })
     }
 
@@ -113,8 +117,16 @@ impl Stream {
         Ok(())
     }
 
-    /// A warning, given once, that the scale is too coarse for the samples.
+    /// A warning, given once, that no row has had a truth, or that the scale is too coarse.
     pub fn caution(&mut self) -> Option<String> {
+        let is_unlabelled =
+            self.missing_truth >= UNLABELLED_ROWS && self.scopes().ok()?[1].count() == 0;
+        if is_unlabelled && !std::mem::replace(&mut self.has_told_of_no_truth, true) {
+            return Some(format!(
+                "'{}' has had no truth so far, so nothing is scored, and only the alarms that need no labels can judge",
+                self.names[0]
+            ));
+        }
         let [error, step] = self.resolution.take_fault()?.map(amount);
         Some(format!(
             "the errors of {} average {error}, which the scale's step of {step} blurs; give a narrower --scale, near zero",

@@ -216,3 +216,17 @@ fn a_binned_tau_has_its_bounds_even_where_it_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_lower_sequence_in_a_much_newer_file_is_told_and_a_saved_monitor_named() {
+    let folder = Folder::with(&[
+        ("old", full([1, 0, 50], &LOW)),
+        ("new", full([1, 0, 1], &HIGH[..1])),
+        ("monitor", b"ORDM and the rest".into()),
+    ]);
+    assert_eq!(folder.result("merge old new")["remarks"], json!([]));
+    let yesterday = std::time::SystemTime::now() - std::time::Duration::from_secs(86_400);
+    std::fs::File::open(folder.path().join("old")).unwrap().set_modified(yesterday).unwrap();
+    assert!(folder.text("merge old new").contains("new was written over an hour after old"));
+    folder.refuses("merge monitor", "but a saved monitor");
+}

@@ -175,3 +175,28 @@ fn binned_ranks_of_a_timid_model_are_near_the_exact_ones_and_have_bounds() {
         }
     }
 }
+
+#[test]
+fn input_that_gives_nothing_to_score_is_told() {
+    let folder = Folder::with(&[("a.csv", format!("{HEADER}{}", "nan,0.5\n,0.25\n".repeat(500)))]);
+    let said = super::notices(&lines(&folder, "a.csv --scale -1..1 --once"));
+    assert!(said.contains("'truth' has had no truth so far"), "{said}");
+
+    let log = "truth=0.5 prediction=0.25\ntruth=0.25 prediction=0.5\n".repeat(50);
+    for (start, other) in
+        [("", "Traceback: model failed to load\n"), (&log, "label=0.5 out=0.25\n")]
+    {
+        let mut watcher = Watcher::start(&folder, "");
+        let mut input = watcher.process.0.stdin.take().unwrap();
+        write!(input, "{start}").unwrap();
+        watcher.after(start.lines().count() as u64);
+        write!(input, "{}", other.repeat(300)).unwrap();
+        watcher.notice("over 200 lines have come with no row among them");
+    }
+    let folder = Folder::with(&[("a.csv", format!("{HEADER}{}", rows(1, 20_000, 0.0)))]);
+    for _ in ["afresh", "resumed"] {
+        assert_eq!(super::notices(&lines(&folder, "a.csv --scale -1..1 --once --state s")), "");
+    }
+    let ranked = lines(&folder, "a.csv --scale -1..1 --once --state s --alarm spearman<0.1");
+    assert!(super::notices(&ranked).contains("the alarms start afresh"));
+}
