@@ -184,6 +184,7 @@ fn a_log_is_never_taken_for_a_table() {
         "truth:T pred:P\nheap:900 rssi:-60\n",
         "heap: 900 rssi: -60\ntruth: T pred: P\n",
         "truth: T, pred: P\n",
+        "\u{1b}[0;32mtruth:T pred:P\u{1b}[0m\n",
         "truth = T, pred = P\n",
         "\u{1b}[0;32mI (5) app: truth=T pred=P\u{1b}[0m\n",
     ] {

@@ -29,6 +29,9 @@ fn pairs(line: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
         let before = before.strip_suffix(b"'").or(before.strip_suffix(b"\"")).unwrap_or(before);
         let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_.".contains(byte);
         let name = &before[before.len() - before.iter().rev().take_while(is_in_name).count()..];
+        // A colour's code, such as `[32m`, may run into it.
+        let code = name.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let name = name[code..].strip_prefix(b"m").filter(|_| code > 0).unwrap_or(name);
         // A comma before a digit is a decimal mark.
         let length = (0..after.len()).find(|&at| match after[at] {
             b',' => !after.get(at + 1).is_some_and(u8::is_ascii_digit),
