@@ -69,7 +69,7 @@ def models(random: np.random.Generator) -> Iterator[Case]:
                 "timid with spikes": (PHQ8, total, 6.3 + 0.4 * seen + spikes),
                 "collapsing": (PHQ8, total, 6.3 + np.where(age < 0.1, 6, 0.1) * seen),
                 "rectified": (PHQ8, total, np.maximum(4 + 6 * seen, 0)),
-                "log-normal": (PHQ8, total, 1.5 * np.exp(seen)),
+                "log-normal": (PHQ8, total, np.minimum(1.5 * np.exp(seen), 119)),
                 "above the scale": (PHQ8, total, 33 + 4 * seen),
                 "probabilities": (
                     (ORDINAL, 0, 1, 2),

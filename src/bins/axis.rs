@@ -14,7 +14,7 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::count::Count;
+use super::count::{Count, RoughCount};
 use super::extent::Extent;
 use super::place::LevelFinder;
 
@@ -157,16 +157,23 @@ impl<C: Count> Axis<'_, C> {
     ) -> Option<Opening> {
         let (level, mut neighbour) = (finder.level(steps), None);
         for index in [gap.wrapping_sub(1), gap] {
-            let is_alike =
-                self.spans.get(index).is_some_and(|span| finder.level(span.low()) == level);
-            if is_alike
+            let Some(span) = self.spans.get(index) else { continue };
+            let distance = if index == gap { span.low() } else { span.high() }.abs_diff(steps);
+            // The lighter neighbour is better, unless it is much further. Stretched across the gap,
+            // it would take all that later comes between, and could be split only by guesses.
+            let is_better =
+                |(other, further): (usize, u32)| match self.count(index) < self.count(other) {
+                    true => distance / 4 <= further,
+                    false => distance < further / 4,
+                };
+            if finder.level(span.low()) == level
                 && !self.is_idle(index)
-                && neighbour.is_none_or(|other| self.count(index) < self.count(other))
+                && neighbour.is_none_or(is_better)
             {
-                neighbour = Some(index);
+                neighbour = Some((index, distance));
             }
         }
-        let Some(neighbour) = neighbour else {
+        let Some((neighbour, _)) = neighbour else {
             return self.vacancy(finder, gap, None).map(Opening::Move);
         };
         let count = self.count(neighbour);
@@ -250,6 +257,14 @@ impl<C: Count> Axis<'_, C> {
             pairs_among(earlier + own + later) - pairs_among(crossing) - pairs_among(own)
         };
         self.spans.iter().enumerate().map(of_bin).sum()
+    }
+
+    /// The most samples that may be on the wrong side of one bin's end.
+    #[inline(never)]
+    pub fn most_guessed(&self) -> RoughCount {
+        let crossing =
+            self.spans.iter().map(|span| span.may_be_above.plus(span.may_be_below).into());
+        RoughCount::new(crossing.fold(0, u64::max))
     }
 
     /// About how many different values there are. Those in a bin whose signs cancel count as all

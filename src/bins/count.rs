@@ -67,3 +67,32 @@ macro_rules! count {
 }
 count!(u32, i32, i64);
 count!(u64, i64, i128);
+
+/// A count's leading eight bits, held as the upper half of a float. It orders as the count does.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    FromBytes,
+    IntoBytes,
+    Immutable,
+    KnownLayout,
+)]
+#[repr(transparent)]
+pub(crate) struct RoughCount(u16);
+
+impl RoughCount {
+    pub fn new(count: u64) -> Self {
+        Self(((count as i64 as f32).to_bits() >> 16) as u16)
+    }
+
+    #[inline(always)]
+    pub fn get(self) -> f32 {
+        f32::from_bits(u32::from(self.0) << 16)
+    }
+}

@@ -84,15 +84,17 @@ impl Evaluator {
             truth_differs: truth_differs as f64,
             prediction_differs: prediction_differs as f64,
         };
-        if let Some((Heads { table: TableHead { shared: [truth, prediction], .. }, grid }, _)) =
-            heads
+        if let Some((
+            Heads { table: TableHead { shared: [truth, prediction], guessed, .. }, grid },
+            _,
+        )) = heads
             && grid.rounded != 0
         {
             let (tied, hidden) = (
                 || [truth.tied as f32, prediction.tied as f32],
                 [truth.hidden as f32, prediction.hidden as f32],
             );
-            let blur = grid.blur(self.header.finder.is_ordinal(), tied, hidden);
+            let blur = grid.blur(self.header.finder.is_ordinal(), tied, hidden, *guessed);
             blur.correct(&mut pairs, sums.variances_may_be_equal(), || sums.rounded_scatter())?;
         }
         Ok(pairs)

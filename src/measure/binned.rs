@@ -14,6 +14,8 @@ use crate::{Result, Status};
 const MOST_HIDDEN: f32 = 0.2;
 /// The most coarseness for each sample: what five equal bins that were all as full would have.
 const MOST_COARSENESS: f32 = 0.04;
+/// The largest share of the samples whose side of one bin's end may be a guess.
+const MOST_GUESSED: f32 = 0.5;
 /// Among few samples, h hidden pairs of all N move tau by up to 2 sqrt(h) / N through luck alone.
 const MOST_LUCK: f32 = 0.05;
 
@@ -27,6 +29,8 @@ pub(crate) struct Blur {
     pub in_equal_bins: Option<(f32, f32)>,
     /// How many samples' worth of order was lost in equal bins that have since been merged in.
     pub coarseness: f32,
+    /// The most samples that may be on the wrong side of one bin's end.
+    pub guessed: f32,
 }
 
 impl Blur {
@@ -54,6 +58,7 @@ impl Blur {
             MOST_HIDDEN * truths * predictions - (hidden[0] * predictions + hidden[1] * truths);
         let is_fine = fit > 0.0
             && self.coarseness <= MOST_COARSENESS * count
+            && self.guessed <= MOST_GUESSED * count
             && !self.in_equal_bins.is_some_and(is_crowded);
         if !is_fine || may_be_equal || pairs.score.to_bits() == 0 {
             let is_blurred = [self.hidden[0] != 0.0, self.hidden[1] != 0.0];

@@ -205,7 +205,10 @@ pub fn cut(table: &impl Table, scale: &Scale, at: &PrecisionAt) -> Result<Cut> {
         hits_tied: hits(tied),
     };
     let [low, high] = table.values(Side::Prediction, column);
-    if low < high && cut.doubt() > 0.05 { Err(Status::BinsTooCoarse) } else { Ok(cut) }
+    // Wild predictions differ, though they all count as four spans out.
+    let span = f64::from(scale.max()) - f64::from(scale.min());
+    let may_differ = low < high || high > 4.999 * span || low < -3.999 * span;
+    if may_differ && cut.doubt() > 0.05 { Err(Status::BinsTooCoarse) } else { Ok(cut) }
 }
 
 /// The bins past one, towards an end of an axis.

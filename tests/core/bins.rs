@@ -287,3 +287,46 @@ fn the_two_zeros_tie_even_where_they_are_wild() {
     });
     assert_eq!((negative, negative.0), (positive, 2.0));
 }
+
+/// A timid model's samples, from both ends inwards.
+fn outside_in(centre: f32, spread: f32) -> Samples {
+    let pair = |k: i32| [k, -k].map(|k| k as f32 / 200.0);
+    (1..=200)
+        .rev()
+        .flat_map(pair)
+        .map(|x| ((12.0 + 12.0 * x).round(), centre + spread * x))
+        .collect()
+}
+
+#[test]
+fn samples_from_both_ends_inwards_are_ranked_or_refused() {
+    let mut refused = 0;
+    for (centre, spread) in [(7.0, 0.2), (7.0, 0.7), (7.0, 1.2), (6.7, 0.3), (12.0, 3.0)] {
+        let samples = outside_in(centre, spread);
+        let (truth, prediction): (Vec<f32>, Vec<f32>) = samples.iter().copied().unzip();
+        let exact = slice::kendall_tau_b(&truth, &prediction, &mut [0; 8192]).unwrap();
+        let mut evaluator = Owned::new(Config::new(Scale::PHQ8));
+        evaluator.push_many(&truth[..], &prediction[..]).unwrap();
+        match evaluator.kendall_tau_b() {
+            Ok(tau) => assert_near(Ok(tau), exact, 0.05),
+            Err(status) => {
+                assert_eq!(status, Status::BinsTooCoarse);
+                assert!(spread > 0.2, "a model within one level must be ranked");
+                refused += 1;
+            }
+        }
+        assert_eq!(reloaded(&evaluator).kendall_tau_b(), evaluator.kendall_tau_b());
+    }
+    assert!(refused < 3);
+}
+
+#[test]
+fn a_cut_among_wild_predictions_is_refused() {
+    let mut evaluator = Owned::new(Config::new(Scale::PHQ8));
+    for rank in 0..1000 {
+        let prediction = if rank < 700 { rank as f32 / 30.0 } else { rank as f32 };
+        evaluator.push((rank / 40) as f32, prediction).unwrap();
+    }
+    let top_tenth = PrecisionAt::highest(K::Share(0.1)).with_threshold(21.0);
+    assert_eq!(evaluator.precision_at_k(&top_tenth), Err(Status::BinsTooCoarse));
+}

@@ -67,7 +67,8 @@ impl Statistics for Totals {
                     i64::try_from(pairs).map_or_else(|_| to_f64(pairs) as f32, |pairs| pairs as f32)
                 })
             };
-            let blur = grid.head.blur(self.scale().is_ordinal(), || both(0), both(1));
+            let guessed = grid.axes[0].most_guessed().max(grid.axes[1].most_guessed());
+            let blur = grid.head.blur(self.scale().is_ordinal(), || both(0), both(1), guessed);
             blur.correct(&mut counted, true, || self.sums().rounded_scatter())?;
         }
         Ok(counted)

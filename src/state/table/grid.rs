@@ -5,7 +5,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, tran
 use super::lines::Lines;
 use crate::base::layout::{GRID_HEAD_WORDS, TableShape, row_stride};
 use crate::bins::axis::{Axis, Span, Tally};
-use crate::bins::count::Count;
+use crate::bins::count::{Count, RoughCount};
 use crate::bins::{Entry, Extent, Extents, LevelFinder};
 use crate::measure::binned::Blur;
 use crate::measure::counts::Side;
@@ -38,19 +38,22 @@ impl GridHead {
         self.lines == self.levels
     }
 
-    /// What the bins hide, given the pairs on each axis that are tied and that are hidden.
+    /// What the bins hide, given the pairs on each axis that are tied and that are hidden, and
+    /// [`Axis::most_guessed`] of either.
     #[inline(always)]
     pub fn blur(
         &self,
         is_ordinal: bool,
         tied: impl FnOnce() -> [f32; 2],
         hidden: [f32; 2],
+        guessed: RoughCount,
     ) -> Blur {
         let shared = |[truth, prediction]: [f32; 2]| {
             prediction + hidden[1] + if is_ordinal { 0.0 } else { truth + hidden[0] }
         };
         Blur {
             hidden,
+            guessed: guessed.get(),
             in_equal_bins: (self.spans[1] == 0)
                 .then(|| (shared(tied()), self.rounded as i64 as f32)),
             coarseness: self.coarseness as i64 as f32 / (1u32 << COARSENESS_BITS) as f32,

@@ -10,6 +10,7 @@ use crate::arch::multiply::{one_at_a_time, signed};
 use crate::arch::tree_walk::{Shape, Updater};
 use crate::base::layout::{GRID_HEAD_WORDS, LEVEL_WORDS, TABLE_HEAD_WORDS, TableShape};
 use crate::bins::axis::{Axis, Tally};
+use crate::bins::count::RoughCount;
 use crate::bins::{Entry, Extent, Extents, LevelFinder};
 use crate::measure::counts::Side;
 use crate::measure::table::confusion;
@@ -50,8 +51,10 @@ pub(crate) struct TableHead {
     pub score: i64,
     /// Of the truth, and of the predictions.
     pub shared: [SharedPairs; 2],
+    /// [`Axis::most_guessed`] of either axis.
+    pub guessed: RoughCount,
     /// Where the tree's cells and the levels start, in words after the heads.
-    cells_at: u32,
+    cells_at: u16,
     levels_at: u32,
 }
 
@@ -171,7 +174,8 @@ impl<'a> RankTableMut<'a> {
     pub fn init(words: &mut [u64], shape: TableShape, extents: Extents<'_>) {
         if let Some((head, grid)) = words.split_first_chunk_mut::<TABLE_HEAD_WORDS>() {
             let head: &mut TableHead = transmute_mut!(head);
-            head.cells_at = shape.bins[0] + shape.bins[1] + 2 * (shape.spans[0] + shape.spans[1]);
+            head.cells_at =
+                (shape.bins[0] + shape.bins[1] + 2 * (shape.spans[0] + shape.spans[1])) as u16;
             head.levels_at = shape.grid_words(4) - GRID_HEAD_WORDS as u32;
             GridMut::<u32>::init(grid, shape, extents);
         }
@@ -217,6 +221,8 @@ impl<'a> RankTableMut<'a> {
     fn recount_shared(&mut self, side: Side) {
         let [tied, hidden] = self.grid.axis(side).tied_and_hidden();
         self.head.shared[side as usize] = SharedPairs { tied: tied as i64, hidden: hidden as i64 };
+        let [truth, prediction] = Side::BOTH.map(|side| self.grid.axis(side).most_guessed());
+        self.head.guessed = truth.max(prediction);
     }
 
     /// Adds a sample that makes `total` to a table whose grid is open.
