@@ -155,25 +155,7 @@ impl<C: Count> Axis<'_, C> {
         weight: u64,
         total: u64,
     ) -> Option<Opening> {
-        let (level, mut neighbour) = (finder.level(steps), None);
-        for index in [gap.wrapping_sub(1), gap] {
-            let Some(span) = self.spans.get(index) else { continue };
-            let distance = if index == gap { span.low() } else { span.high() }.abs_diff(steps);
-            // The lighter neighbour is better, unless it is much further. Stretched across the gap,
-            // it would take all that later comes between, and could be split only by guesses.
-            let is_better =
-                |(other, further): (usize, u32)| match self.count(index) < self.count(other) {
-                    true => distance / 4 <= further,
-                    false => distance < further / 4,
-                };
-            if finder.level(span.low()) == level
-                && !self.is_idle(index)
-                && neighbour.is_none_or(is_better)
-            {
-                neighbour = Some((index, distance));
-            }
-        }
-        let Some((neighbour, _)) = neighbour else {
+        let Some(neighbour) = self.neighbour(finder, steps, gap) else {
             return self.vacancy(finder, gap, None).map(Opening::Move);
         };
         let count = self.count(neighbour);
@@ -185,6 +167,30 @@ impl<C: Count> Axis<'_, C> {
         let vacancy =
             if is_light { None } else { self.vacancy(finder, gap, None).filter(is_better) };
         Some(vacancy.map_or(Opening::Stretch(neighbour), Opening::Move))
+    }
+
+    /// The bin to stretch over a value in a gap: the lighter neighbour in its level, unless the other
+    /// is much nearer. Stretched across the gap, a bin would take all that later comes between, and
+    /// only guesses could split it.
+    fn neighbour(&self, finder: &LevelFinder, steps: i32, gap: usize) -> Option<usize> {
+        let sides = [gap.wrapping_sub(1), gap];
+        let distances = sides.map(|index| match self.spans.get(index) {
+            Some(span) if !self.is_idle(index) => {
+                span.low().abs_diff(steps).min(span.high().abs_diff(steps))
+            }
+            _ => u32::MAX,
+        });
+        let is_alike = |index: usize| {
+            self.spans
+                .get(index)
+                .is_some_and(|span| finder.level(span.low()) == finder.level(steps))
+        };
+        let reach = distances[0].min(distances[1]).saturating_mul(8).min(u32::MAX - 1);
+        let near = sides
+            .into_iter()
+            .zip(distances)
+            .filter(|&(index, away)| away <= reach && is_alike(index));
+        near.map(|(index, _)| index).min_by_key(|&index| self.count(index))
     }
 
     #[inline(never)]

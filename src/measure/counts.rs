@@ -64,6 +64,11 @@ pub trait Table {
         counts
     }
 
+    /// Whether a bin's values are known to differ. Wild ones do, though they count as one step.
+    fn has_unlike_values(&self, _side: Side, _bin: usize) -> bool {
+        false
+    }
+
     /// The level that a bin lies in.
     fn level_of(&self, _side: Side, bin: usize) -> u32 {
         bin as u32

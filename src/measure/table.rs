@@ -205,9 +205,7 @@ pub fn cut(table: &impl Table, scale: &Scale, at: &PrecisionAt) -> Result<Cut> {
         hits_tied: hits(tied),
     };
     let [low, high] = table.values(Side::Prediction, column);
-    // Wild predictions differ, though they all count as four spans out.
-    let span = f64::from(scale.max()) - f64::from(scale.min());
-    let may_differ = low < high || high > 4.999 * span || low < -3.999 * span;
+    let may_differ = low < high || table.has_unlike_values(Side::Prediction, column);
     if may_differ && cut.doubt() > 0.05 { Err(Status::BinsTooCoarse) } else { Ok(cut) }
 }
 

@@ -166,6 +166,11 @@ impl<C: Count> Table for Grid<'_, C> {
         [low, high].map(|steps| f64::from(steps) * self.extents.intake.ruler.step())
     }
 
+    fn has_unlike_values(&self, side: Side, bin: usize) -> bool {
+        let tally = self.axis(side).tallies.get(bin);
+        tally.is_some_and(|tally| tally.signs.signed().unsigned_abs() != tally.count.into())
+    }
+
     fn distinct(&self) -> [u64; 2] {
         [self.axes[0].distinct(), self.axes[1].distinct()]
     }
