@@ -43,7 +43,7 @@ class Limit:
 LIMITS = [
     Limit("M1", "Push, ranks off", 80, "pushes", "Ranks off, ordinal", M4F),
     Limit("M1", "The same on a continuous scale", 80, "pushes", "Ranks off, continuous", M4F),
-    Limit("M2", "Push, ranks off, on a Cortex-M0", 200, "pushes", "Ranks off, ordinal", M0),
+    Limit("M2", "Push, ranks off, on a Cortex-M0", 200, "pushes", "Ranks off, ordinal", M0, met=False),
     Limit("M2", "The same on a continuous scale", 200, "pushes", "Ranks off, continuous", M0),
     Limit("M3", "Push with tau on PHQ-8: even levels", 450, "pushes", "With tau, even levels", M4F, met=False),
     Limit("M3", "The same with real values", 600, "pushes", "With tau, real values", M4F, met=False),
