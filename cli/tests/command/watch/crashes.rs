@@ -129,7 +129,8 @@ fn a_full_disk_keeps_the_last_report() {
         folder.text(score);
         let good = fs::read(disk.join("r.html")).unwrap();
         fill(disk);
-        let compare = "compare a.csv a.csv a.csv --truth truth --prediction prediction";
+        let compare =
+            "compare a.csv a.csv a.csv --truth truth --prediction prediction --by-position";
         folder.refuses(&format!("{compare} --report disk/r.html"), "disk/r.html: No space left");
         folder.refuses("score a.csv --report disk/new.html", "disk/new.html: No space left");
         assert_eq!(names(disk), ["filler", "r.html"]);
@@ -187,7 +188,7 @@ fn output_to_a_full_disk_is_an_error() {
             "merge upload",
             "inspect upload --json",
             "score a.csv --csv",
-            "compare a.csv a.csv a.csv --truth truth --prediction prediction",
+            "compare a.csv a.csv a.csv --truth truth --prediction prediction --by-position",
             "agreement a.csv --subset 5 --max-subsets 10",
             "questionnaire answers answers --form phq8",
             "watch a.csv --scale -1..1 --every 50ms",
