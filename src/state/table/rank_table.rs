@@ -252,10 +252,10 @@ impl<'a> RankTableMut<'a> {
 
     #[inline(always)]
     fn count_open(&mut self, entry: &Entry, bins: [usize; 2], times: u32) {
-        for side in [0, 1] {
-            if let Some(tally) = self.grid.tallies[side].get_mut(bins[side]) {
+        for ((tallies, &bin), sign) in self.grid.tallies.iter_mut().zip(&bins).zip(&entry.signs) {
+            if let Some(tally) = tallies.get_mut(bin) {
                 tally.count += times;
-                tally.signs = tally.signs.wrapping_add_signed(entry.signs[side] * times as i32);
+                tally.signs = tally.signs.wrapping_add_signed(sign * times as i32);
             }
         }
         self.grid.add_to_cell(bins, times);
