@@ -15,13 +15,14 @@ fn on_the_host(name: &str) -> String {
     run(&mut Command::new(program))
 }
 
-fn on_a_cortex_m4f(name: &str, sources: &[&str]) -> String {
+fn on_a_cortex_m4f(name: &str, ram: &str, sources: &[&str]) -> String {
     let program = scratch(name).join("program.elf");
     run(Command::new("arm-none-eabi-gcc")
         .current_dir(root())
         .args(["-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16", "-O2"])
         .args(["--specs=nano.specs", "--specs=rdimon.specs", "-u_printf_float", "-nostartfiles"])
         .args(["-Wl,--gc-sections,-z,noexecstack", "-Iinclude", "-Iffi-tests"])
+        .arg(format!("-Wl,--defsym=ram_size={ram}"))
         .args(["-Texamples/firmware/cortex-m.ld", "examples/firmware/startup.c"])
         .args(STRICT)
         .args(sources)
@@ -74,14 +75,14 @@ fn each_fault_is_raised_in_its_minutes_and_scores_survive_the_reboot() {
 #[test]
 #[ignore = "needs Rust's thumbv7em-none-eabihf target, arm-none-eabi-gcc and QEMU"]
 fn a_cortex_m4f_decides_as_the_host_does() {
-    assert_eq!(on_a_cortex_m4f("wearable-m4f", &SOURCES), on_the_host("wearable-m4f"));
+    assert_eq!(on_a_cortex_m4f("wearable-m4f", "16K", &SOURCES), on_the_host("wearable-m4f"));
 }
 
 /// With `--nocapture`, this prints the table in docs/monitoring.md.
 #[test]
 #[ignore = "needs Rust's thumbv7em-none-eabihf target, arm-none-eabi-gcc and QEMU"]
 fn a_monitor_keeps_to_the_limit_on_stack() {
-    let table = on_a_cortex_m4f("monitor-cost", &["ffi-tests/footprint/monitor.c"]);
+    let table = on_a_cortex_m4f("monitor-cost", "32K", &["ffi-tests/footprint/monitor.c"]);
     println!("{table}");
     let stack = |row: &str| row.rsplit('|').nth(1).unwrap().trim().parse::<u32>().unwrap();
     // Pushes that move bins miss the goal of 1,280 bytes. docs/footprint.md says so.
