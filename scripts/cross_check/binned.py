@@ -15,10 +15,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from library import Config, Floats, Library, memory
+from library import CONTINUOUS, ORDINAL, Config, Floats, Library, memory
 from scipy import signal, stats
 
-ORDINAL, CONTINUOUS = 1, 2
 WINDOW_TABLE, FIXED_BINS = 4, 16
 PARTS = 30
 MEASURES = ("kendall_tau_b", "spearman")
