@@ -3,14 +3,14 @@
  * options of these names. Always a multiple of 8.
  */
 #define ORDEVAL_MONITOR_SIZE(evaluator_size, buckets, pending, slices)                             \
-    (3904 + ((size_t)(buckets) + 1) * (evaluator_size) + 16 * ((size_t)(pending) + (size_t)(slices)))
+    (4024 + ((size_t)(buckets) + 1) * (evaluator_size) + 16 * ((size_t)(pending) + (size_t)(slices)))
 
 /**
  * The most bytes that ordeval_monitor_save() writes, from the most that a snapshot of the config
  * takes (ORDEVAL_SNAPSHOT_MAX_SIZE) and the options of these names.
  */
 #define ORDEVAL_MONITOR_SAVED_MAX_SIZE(snapshot_max_size, buckets, pending, slices)                \
-    (3748 + ((size_t)(buckets) + 1) * (snapshot_max_size) +                                        \
+    (3868 + ((size_t)(buckets) + 1) * (snapshot_max_size) +                                        \
      16 * ((size_t)(pending) + (size_t)(slices)))
 
 /*

@@ -57,7 +57,7 @@
 #define ORDEVAL_FIXED_BINS 16
 
 /** The most rules that a monitor holds. */
-#define ORDEVAL_MAX_RULES 21
+#define ORDEVAL_MAX_RULES 22
 
 /** Room for any rule's name, with its NUL. */
 #define ORDEVAL_RULE_NAME_SIZE 48
@@ -462,6 +462,8 @@ enum ordeval_signal
     ORDEVAL_SIGNAL_PREDICTIONS_OVERDUE = 1018,
     /** The predictions since the last scored sample, as a multiple of the recent most between two. */
     ORDEVAL_SIGNAL_LABELS_OVERDUE = 1019,
+    /** The inputs that were lost, as in a full inbox, since a horizon last passed with no loss. */
+    ORDEVAL_SIGNAL_LOST = 1020,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -706,6 +708,8 @@ typedef struct ordeval_monitor_counters {
     uint64_t clock_steps_back;
     /** Inputs that were skipped as unreadable. */
     uint64_t unreadable;
+    /** Inputs that were lost on their way, as in a full inbox. */
+    uint64_t lost;
 } ordeval_monitor_counters;
 
 /** An alarm was raised or cleared. */
@@ -1512,8 +1516,8 @@ size_t ordeval_monitor_size(const ordeval_config *config,
  * `ordeval_monitor_size(config, options)` of them. `options` may be null, for the defaults.
  *
  * Give the config a window or the options time buckets, or else the scores cover every sample. The
- * monitor starts with 16 rules. Rules 0 to 4 catch a model that is grossly bad, 5 to 9 learn what
- * is normal for it, and 10 to 15 catch a stream that cannot be scored.
+ * monitor starts with 17 rules. Rules 0 to 4 catch a model that is grossly bad, 5 to 9 learn what
+ * is normal for it, and 10 to 16 catch a stream that cannot be scored.
  */
 ordeval_status ordeval_monitor_init(void *memory,
                                     size_t size,
@@ -1593,6 +1597,12 @@ ordeval_status ordeval_monitor_tick(ordeval_monitor *monitor, uint64_t time);
  * `ORDEVAL_SIGNAL_UNREADABLE`.
  */
 ordeval_status ordeval_monitor_skip(ordeval_monitor *monitor, uint64_t time);
+
+/**
+ * Counts inputs that never arrived, towards `ORDEVAL_SIGNAL_LOST`. An inbox does this for you; call
+ * it if a queue of your own overflows.
+ */
+ordeval_status ordeval_monitor_lose(ordeval_monitor *monitor, uint32_t count);
 
 /**
  * The samples being scored, for any function that reads, merges from or saves an evaluator. It
@@ -2335,14 +2345,14 @@ ordeval_status ordeval_totals_within(const ordeval_totals *totals,
  * options of these names. Always a multiple of 8.
  */
 #define ORDEVAL_MONITOR_SIZE(evaluator_size, buckets, pending, slices)                             \
-    (3904 + ((size_t)(buckets) + 1) * (evaluator_size) + 16 * ((size_t)(pending) + (size_t)(slices)))
+    (4024 + ((size_t)(buckets) + 1) * (evaluator_size) + 16 * ((size_t)(pending) + (size_t)(slices)))
 
 /**
  * The most bytes that ordeval_monitor_save() writes, from the most that a snapshot of the config
  * takes (ORDEVAL_SNAPSHOT_MAX_SIZE) and the options of these names.
  */
 #define ORDEVAL_MONITOR_SAVED_MAX_SIZE(snapshot_max_size, buckets, pending, slices)                \
-    (3748 + ((size_t)(buckets) + 1) * (snapshot_max_size) +                                        \
+    (3868 + ((size_t)(buckets) + 1) * (snapshot_max_size) +                                        \
      16 * ((size_t)(pending) + (size_t)(slices)))
 
 /*

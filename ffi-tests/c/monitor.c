@@ -133,12 +133,12 @@ static void a_fit_moves_to_another_monitor(void) {
     size_t count;
     CHECK_OK(ordeval_monitor_add_rule(monitor, &rule));
     CHECK_OK(ordeval_monitor_rule_count(monitor, &count));
-    CHECK(count == 17);
+    CHECK(count == 18);
     CHECK_OK(ordeval_monitor_start_fit(monitor));
     for (uint64_t t = 0; t < 9000; t++) CHECK_OK(ordeval_monitor_predict(monitor, t, t % 5));
     CHECK_OK(ordeval_monitor_finish_fit(monitor, ORDEVAL_FIT_MARGIN, &fitted));
-    CHECK(fitted == (1 << 0 | 1 << 4 | 3 << 8 | 15 << 11 | 1 << 16));
-    CHECK_OK(ordeval_monitor_get_rule(monitor, 16, &rule));
+    CHECK(fitted == (1 << 0 | 1 << 4 | 3 << 8 | 15 << 11 | 3 << 16));
+    CHECK_OK(ordeval_monitor_get_rule(monitor, 17, &rule));
     CHECK_OK(ordeval_monitor_get_reference(monitor, &reference));
 
     monitor = start(0, NULL);
@@ -164,12 +164,13 @@ static void a_reboot_loses_nothing(void) {
     size_t length, found, filled, offset = 0;
     uint32_t before, after;
     float joined;
-    for (int rule = 16; rule < ORDEVAL_MAX_RULES; rule++) CHECK_OK(ordeval_monitor_add_rule(monitor, &tau));
+    for (int rule = 17; rule < ORDEVAL_MAX_RULES; rule++) CHECK_OK(ordeval_monitor_add_rule(monitor, &tau));
     for (uint64_t t = 0; t < 400; t++) {
         CHECK_OK(ordeval_monitor_push(monitor, t, t % 9, t / 40 % 2 ? 8 - t % 9 : t % 9));
     }
     CHECK_OK(ordeval_monitor_predict(monitor, 400, 6));
     CHECK_OK(ordeval_monitor_skip(monitor, 399));
+    CHECK_OK(ordeval_monitor_lose(monitor, 3));
     CHECK_OK(ordeval_monitor_raised(monitor, &before));
     /* Every rule, event, sample and waiting prediction is in use. */
     CHECK_STATUS(ordeval_monitor_save(monitor, NULL, 0, &length), ORDEVAL_SHORT_BUFFER);
@@ -199,7 +200,7 @@ static void a_reboot_loses_nothing(void) {
     CHECK_OK(ordeval_monitor_label(monitor, 400, 2, &joined));
     CHECK_OK(ordeval_monitor_get_counters(monitor, &counters));
     CHECK(after == before && joined == 6 && counters.scored == 401);
-    CHECK(counters.clock_steps_back == 1 && counters.unreadable == 1);
+    CHECK(counters.clock_steps_back == 1 && counters.unreadable == 1 && counters.lost == 3);
 }
 
 static void rules_have_names_in_logs_and_in_prometheus(void) {
@@ -246,7 +247,7 @@ static void bad_arguments_are_refused(void) {
     CHECK_STATUS(ordeval_monitor_label(monitor, 0, 1, NULL), ORDEVAL_NOT_KEPT);
     CHECK_STATUS(ordeval_monitor_read(monitor, 999, &value), ORDEVAL_INVALID_ARGUMENT);
     CHECK_STATUS(ordeval_monitor_set_rule(monitor, 0, &rule), ORDEVAL_INVALID_RULE);
-    CHECK_STATUS(ordeval_monitor_get_rule(monitor, 16, &rule), ORDEVAL_INVALID_ARGUMENT);
+    CHECK_STATUS(ordeval_monitor_get_rule(monitor, 17, &rule), ORDEVAL_INVALID_ARGUMENT);
     CHECK_STATUS(ordeval_monitor_add_rule(monitor, &(ordeval_rule){.trigger = 3}), ORDEVAL_INVALID_RULE);
     CHECK_STATUS(ordeval_monitor_add_rule(monitor, NULL), ORDEVAL_NULL_POINTER);
     options = (ordeval_monitor_options){.buckets = 2, .bucket_ticks = 1};

@@ -63,7 +63,7 @@ static void watch(ordeval_config config, ordeval_monitor_options options) {
         }
     }
     CHECK(events >= 2);
-    for (uint32_t signal = ORDEVAL_SIGNAL_STUCK; signal <= ORDEVAL_SIGNAL_LABELS_OVERDUE; signal++) {
+    for (uint32_t signal = ORDEVAL_SIGNAL_STUCK; signal <= ORDEVAL_SIGNAL_LOST; signal++) {
         double value;
         print_bits(ordeval_monitor_read(monitor, signal, &value), &value);
     }

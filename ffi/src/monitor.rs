@@ -70,8 +70,8 @@ pub unsafe extern "C" fn ordeval_monitor_size(
 /// `ordeval_monitor_size(config, options)` of them. `options` may be null, for the defaults.
 ///
 /// Give the config a window or the options time buckets, or else the scores cover every sample. The
-/// monitor starts with 16 rules. Rules 0 to 4 catch a model that is grossly bad, 5 to 9 learn what
-/// is normal for it, and 10 to 15 catch a stream that cannot be scored.
+/// monitor starts with 17 rules. Rules 0 to 4 catch a model that is grossly bad, 5 to 9 learn what
+/// is normal for it, and 10 to 16 catch a stream that cannot be scored.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ordeval_monitor_init(
     memory: *mut c_void,
@@ -231,6 +231,14 @@ pub unsafe extern "C" fn ordeval_monitor_tick(monitor: *mut ordeval_monitor, tim
 pub unsafe extern "C" fn ordeval_monitor_skip(monitor: *mut ordeval_monitor, time: u64) -> Status {
     // SAFETY: the crate's contract.
     run(|| unsafe { monitor_mut(monitor) }?.skip(time))
+}
+
+/// Counts inputs that never arrived, towards `ORDEVAL_SIGNAL_LOST`. An inbox does this for you; call
+/// it if a queue of your own overflows.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ordeval_monitor_lose(monitor: *mut ordeval_monitor, count: u32) -> Status {
+    // SAFETY: the crate's contract.
+    run(|| unsafe { monitor_mut(monitor) }?.lose(count))
 }
 
 /// The samples being scored, for any function that reads, merges from or saves an evaluator. It

@@ -11,7 +11,7 @@ use crate::monitor::{monitor_mut, monitor_ref, ordeval_monitor};
 use crate::pointer::{apart, array, array_mut, give, run, shared};
 
 /// The most rules that a monitor holds.
-pub const ORDEVAL_MAX_RULES: usize = 21;
+pub const ORDEVAL_MAX_RULES: usize = 22;
 /// Room for any rule's name, with its NUL.
 pub const ORDEVAL_RULE_NAME_SIZE: usize = 48;
 /// The most events that wait to be polled.

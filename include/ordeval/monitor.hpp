@@ -74,6 +74,8 @@ template <class Storage> class BasicMonitor {
     Status tick(uint64_t time) noexcept { return ordeval_monitor_tick(native(), time); }
     /// Counts an input that could not be read.
     Status skip(uint64_t time) noexcept { return ordeval_monitor_skip(native(), time); }
+    /// Counts inputs that never arrived.
+    Status lose(uint32_t count) noexcept { return ordeval_monitor_lose(native(), count); }
 
     /// Writes all that the monitor holds, and gives its length.
     Result<size_t> save(Span<uint8_t> buffer) const noexcept {

@@ -7,7 +7,7 @@ use super::subject::Signal::*;
 use crate::{Config, Measure};
 
 /// Each rule's subject and trigger, and then its threshold and hysteresis in thousandths.
-const RULES: [(u16, Trigger, i16, i16); 16] = [
+const RULES: [(u16, Trigger, i16, i16); 17] = [
     // These catch a model that was bad from the start.
     (Stuck as u16, Above, 0, 0),
     (Measure::Rmse as u16, Above, 0, 0),
@@ -27,6 +27,7 @@ const RULES: [(u16, Trigger, i16, i16); 16] = [
     (OffScale as u16, Above, 100, 50),
     (PredictionsOverdue as u16, Above, 10_000, 0),
     (LabelsOverdue as u16, Above, 10_000, 0),
+    (Lost as u16, Above, 0, 0),
 ];
 
 pub(super) fn rules(config: &Config, options: &MonitorOptions, mut add: impl FnMut(&RawRule)) {

@@ -307,6 +307,22 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
         })
     }
 
+    /// Counts inputs that never arrived, towards [`Signal::Lost`](super::Signal::Lost). An inbox
+    /// does this for the frames that it had no room for.
+    pub fn lose(&mut self, count: u32) -> Result<()> {
+        if count == 0 {
+            return self.cells().map(drop);
+        }
+        self.feed(|Head { state, options, .. }, _| {
+            let run = state.recently_lost(options.horizon);
+            (state.lost_run, state.lost_at) = (run.saturating_add(count.into()), state.inputs());
+            state.counters.lost += u64::from(count);
+            // A task that is behind already cannot afford a check at every loss.
+            state.slow_check = if run == 0 { AT_ONCE } else { WITH_NEXT };
+            Ok(())
+        })
+    }
+
     /// Scores a late label against the waiting prediction nearest to `stamp` less the lag.
     ///
     /// Labels may come in any order. They do not move the clock, and count in the newest bucket.

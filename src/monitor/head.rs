@@ -13,8 +13,8 @@ use crate::base::marked;
 use crate::bins::Intake;
 use crate::{Config, Evaluator, Measure, Result, Status};
 
-/// The most rules that a monitor holds: the 16 that it starts with, and five more.
-pub const MAX_RULES: usize = 21;
+/// The most rules that a monitor holds: the 17 that it starts with, and five more.
+pub const MAX_RULES: usize = 22;
 /// The most events that wait to be polled.
 pub const MAX_EVENTS: usize = 16;
 

@@ -6,7 +6,7 @@ use super::learned::BLOCKS;
 use crate::{Config, Result, Status};
 
 /// Room for a monitor's fixed part on any target.
-pub(super) const HEAD_WORDS: usize = 488;
+pub(super) const HEAD_WORDS: usize = 503;
 /// A waiting prediction and a slice each take this many words.
 pub(super) const ENTRY_WORDS: usize = 2;
 /// The samples that stand for a window where there is none.

@@ -116,6 +116,7 @@ impl Head {
                 share([predictions.idle_ticks, 100])
             }
             PredictionsOverdue => Ok(state.prediction_gaps.overdue(now)),
+            Lost => Ok(state.recently_lost(options.horizon) as f64),
             Skill => scores.skill(),
             RecentRmse | RecentBias if evaluator.count() == 0 => Err(Status::NoSamples),
             RecentRmse => state.samples.recent_rmse(evaluator.step()),

@@ -44,6 +44,8 @@ pub struct MonitorCounters {
     pub clock_steps_back: u64,
     /// Inputs that were skipped as unreadable.
     pub unreadable: u64,
+    /// Inputs that were lost on their way, as in a full inbox.
+    pub lost: u64,
 }
 
 #[derive(Clone, FromBytes, IntoBytes, Immutable)]
@@ -70,6 +72,9 @@ pub(super) struct State {
     /// In the order of the learned signals.
     pub baselines: [Baseline; 5],
     pub reference: PredictionHistogram,
+    /// The latest run of losses: how many, and the count of inputs at the last of them.
+    pub lost_run: u64,
+    pub lost_at: u64,
 }
 
 impl State {
@@ -80,6 +85,7 @@ impl State {
         self.prediction_gaps.zero();
         self.score_gaps.zero();
         self.pending.zero();
+        (self.lost_run, self.lost_at) = (0, 0);
         (self.first_scored, self.last_scored, self.until_check) = (0, 0, options.check_every);
         self.slices = Slices(Wheel::new(options.slices, options.slice_ticks));
         self.samples.restart();
@@ -95,6 +101,11 @@ impl State {
     /// Makes the rules be checked, all of them, at the end of this call.
     pub fn check_soon(&mut self) {
         (self.until_check, self.slow_check) = (0, AT_ONCE);
+    }
+
+    /// The value of `Signal::Lost`.
+    pub fn recently_lost(&self, horizon: u32) -> u64 {
+        if self.inputs().wrapping_sub(self.lost_at) < horizon.into() { self.lost_run } else { 0 }
     }
 
     /// Predictions, and the inputs that should have been.

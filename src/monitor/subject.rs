@@ -56,12 +56,14 @@ pub enum Signal {
     PredictionsOverdue = 1018,
     /// The predictions since the last scored sample, as a multiple of the recent most between two.
     LabelsOverdue = 1019,
+    /// The inputs that were lost, as in a full inbox, since a horizon last passed with no loss.
+    Lost = 1020,
 }
 
 /// Each signal's key and a NUL, in the order of their numbers.
 const KEYS: &str = "stuck\0refused\0saturated\0drift\0silence\0unlabelled\0skill\0recent_rmse\0\
     recent_bias\0unusual_rmse\0unusual_bias\0unusual_pearson\0unusual_spread\0unusual_step\0\
-    unscored\0unreadable\0pinned\0off_scale\0predictions_overdue\0labels_overdue\0";
+    unscored\0unreadable\0pinned\0off_scale\0predictions_overdue\0labels_overdue\0lost\0";
 
 impl Signal {
     /// Its place among the five learned signals, if it is one.
@@ -138,6 +140,7 @@ impl Subject {
                     | Unreadable
                     | PredictionsOverdue
                     | LabelsOverdue
+                    | Lost
             )
         )
     }

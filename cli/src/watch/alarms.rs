@@ -97,6 +97,8 @@ pub(super) fn text(rule: &Rule) -> String {
 /// The user's rules, and the defaults that they do not replace.
 pub(super) fn rules(defaults: &[Rule], arguments: &AlarmOptions) -> Result<Vec<Rule>> {
     let mut rules = defaults.to_vec();
+    // The reader waits for room, so no row is lost on its way.
+    rules.retain(|default| default.subject != Signal::Lost.into());
     rules.retain(|default| !arguments.no_default_alarms && !arguments.names(default.subject));
     for rule in rules.iter_mut().filter(|rule| rule.subject == Signal::PredictionsOverdue.into()) {
         rule.hold_ticks = SHORTEST_SILENCE_MS;

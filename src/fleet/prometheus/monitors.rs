@@ -17,6 +17,7 @@ const COUNTER_FAMILIES: [[&str; 2]; COUNTERS] = [
     ["monitor_dropped_events_total", "Events that a full queue dropped."],
     ["monitor_clock_steps_back_total", "Times that were earlier than the one before."],
     ["monitor_unreadable_total", "Inputs that were skipped as unreadable."],
+    ["monitor_lost_total", "Inputs that were lost on their way, as in a full inbox."],
 ];
 /// The same for each rule.
 pub const RULE_FAMILIES: [[&str; 2]; 3] = [
@@ -24,7 +25,7 @@ pub const RULE_FAMILIES: [[&str; 2]; 3] = [
     ["rule_reading", "What the rule reads. It is absent while the rule cannot judge."],
     ["rule_threshold", "The reading past which the rule's alarm is raised."],
 ];
-const COUNTERS: usize = 10;
+const COUNTERS: usize = 11;
 
 /// A rule's value in one of the three families, if it has one.
 #[inline(never)]

@@ -247,12 +247,12 @@ fn a_drift_rule_without_a_threshold_does_not_judge() {
         monitor.start_fit().unwrap();
         for time in 0..length + 1000 {
             if time == length {
-                assert_eq!(monitor.finish_fit(0.15).unwrap() >> 16 == 1, is_fitted);
+                assert_eq!(monitor.finish_fit(0.15).unwrap() >> 17 == 1, is_fitted);
             }
             monitor.predict(time, (time % 17) as f32).unwrap();
         }
         let reason = if is_fitted { Status::Ok } else { Status::NoReference };
-        assert_eq!((monitor.verdict(16).unwrap().reason, monitor.poll()), (reason, None));
+        assert_eq!((monitor.verdict(17).unwrap().reason, monitor.poll()), (reason, None));
     }
 }
 
@@ -309,12 +309,12 @@ fn the_default_rules_have_names_and_leave_five_free() {
         names.join(" "),
         "stuck>1000 rmse>4 ccc<0.1 skill<0 refused>0.05 unusual_rmse>5 |unusual_bias|>4.25 \
          unusual_pearson<-4.5 |unusual_spread|>5 |unusual_step|>6 unscored>0.5 unreadable>0.05 \
-         pinned>1000 off_scale>0.1 predictions_overdue>10 labels_overdue>10"
+         pinned>1000 off_scale>0.1 predictions_overdue>10 labels_overdue>10 lost>0"
     );
     let tau = Rule::new(Measure::KendallTauB, Below, 0.5);
     assert_eq!(monitor.set_basic_rule(0, &tau), Err(Status::NotBuilt));
-    assert_eq!(monitor.set_basic_rule(16, &monitor.rule(0).unwrap()), Err(Status::InvalidArgument));
-    assert_eq!(monitor.set_rule(16, &tau), Err(Status::InvalidArgument));
+    assert_eq!(monitor.set_basic_rule(17, &monitor.rule(0).unwrap()), Err(Status::InvalidArgument));
+    assert_eq!(monitor.set_rule(17, &tau), Err(Status::InvalidArgument));
     (0..5).for_each(|_| monitor.add_rule(&tau).unwrap());
 
     // A signal's name is its variant's, and the longest name fits with the longest number.
@@ -324,7 +324,7 @@ fn the_default_rules_have_names_and_leave_five_free() {
         assert!(variant.ends_with(&format!("({})", name.replace('_', ""))), "{name}");
         assert!(Rule::new(subject, Beyond, -1.234_567_8e-5).to_string().ends_with("678"));
     }
-    assert_eq!(Subject::all().count(), Measure::COUNT + 20);
+    assert_eq!(Subject::all().count(), Measure::COUNT + 21);
 }
 
 #[test]

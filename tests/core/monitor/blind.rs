@@ -262,3 +262,31 @@ fn an_alarm_on_missing_input_does_not_stop_the_learning() {
     }
     assert!(raised(&monitor).contains(&"unusual_spread".into()));
 }
+
+#[test]
+fn one_lost_input_raises_an_alarm_that_outlasts_a_reboot_and_clears_after_a_horizon() {
+    let [mut before, mut after] = [(); 2].map(|()| monitor(AFFECT, DEFAULT));
+    push_at(&mut before, 0..3000);
+    before.lose(0).unwrap();
+    assert_eq!(before.raised(), 0);
+    before.lose(1).unwrap();
+    assert_eq!(raised(&before), ["lost"]);
+    before.lose(4).unwrap();
+
+    let mut bytes = vec![0; before.saved_size().unwrap()];
+    before.save(&mut bytes).unwrap();
+    after.restore(0, &bytes).unwrap();
+    for (time, (truth, prediction)) in
+        (0..1064).zip(recordings(1, 9000, true).into_iter().skip(3000))
+    {
+        assert!(
+            time >= 1000 || (raised(&after) == ["lost"] && after.read(Signal::Lost) == Ok(5.0))
+        );
+        after.push(time, truth, prediction).unwrap();
+    }
+    assert_eq!((after.raised(), after.counters().lost), (0, 5));
+    after.lose(2).unwrap();
+    assert_eq!((after.read(Signal::Lost), after.counters().lost), (Ok(2.0), 7));
+    after.reset().unwrap();
+    assert_eq!((after.read(Signal::Lost), after.counters().lost), (Ok(0.0), 0));
+}

@@ -120,7 +120,7 @@ fn a_fit_survives_whether_it_is_over_or_not() {
         for monitor in [&mut fitting, &mut rebooted] {
             feed(monitor, steps.clone());
             if steps.end == 1100 {
-                assert_eq!(monitor.finish_fit(0.15).unwrap() >> 16, 3);
+                assert_eq!(monitor.finish_fit(0.15).unwrap() >> 17, 3);
             }
         }
         let bytes = saved(&rebooted);
@@ -255,11 +255,11 @@ fn every_saved_fixture_opens_whole_and_carries_on() {
         restored.restore(15_190, &bytes).unwrap();
         // The defaults may have changed since, so the rules are compared with the format's fields.
         assert_eq!(restored.rules().count(), 17);
-        for ((index, rule), record) in restored.rules().enumerate().zip(bytes[1344..].chunks(96)) {
+        for ((index, rule), record) in restored.rules().enumerate().zip(bytes[1368..].chunks(96)) {
             assert_eq!(rule.threshold.to_le_bytes(), record[8..16]);
             assert_eq!(restored.verdict(index).unwrap().raised, record[94] != 0);
         }
-        let learned = |index: usize| bytes[1040 + 48 * index + 28..][..4].try_into().unwrap();
+        let learned = |index: usize| bytes[1048 + 48 * index + 28..][..4].try_into().unwrap();
         assert_eq!(restored.read(Signal::UnusualStep), Ok(f32::from_le_bytes(learned(4)).into()));
         assert_eq!(events(&mut restored.clone()).len(), usize::from(bytes[14]));
         assert_ne!(restored.raised() >> 5, 0);
