@@ -13,6 +13,10 @@
     (3868 + ((size_t)(buckets) + 1) * (snapshot_max_size) +                                        \
      16 * ((size_t)(pending) + (size_t)(slices)))
 
+/** The bytes of an inbox for `capacity` frames of so many outputs. Always a multiple of 8. */
+#define ORDEVAL_INBOX_SIZE(outputs, capacity)                                                      \
+    (32 + ((size_t)(capacity) + 1) * (16 + 8 * (size_t)(outputs)))
+
 /*
  * Where the compiler can see the options or the rule, these two calls take a way that does the same
  * but links less: no time buckets, and no rank or class formulas.

@@ -17,7 +17,8 @@
  *   so there is nothing to free.
  * - Null and misaligned pointers are refused. An array of length 0 may be null. Any other
  *   pointer must be valid for the length that goes with it.
- * - Objects share no state. One thread may write an object, or many may read it.
+ * - Objects share no state. One thread may write an object, or many may read it. Only an
+ *   ordeval_inbox takes two at once: one that puts, and one that drains.
  * - Enumerations are fixed-width integers, whatever the compiler's size for an enum, and values
  *   outside their range are refused.
  * - A read is named for what it gives. It has get_ only where that is also a type's name, or
@@ -502,6 +503,15 @@ typedef uint32_t ordeval_snapshot_form;
 typedef struct ordeval_evaluator ordeval_evaluator;
 
 /**
+ * A wait-free queue of frames, in memory that the caller owns. A frame is a time, and for each
+ * output a prediction and perhaps its truth.
+ *
+ * One interrupt or thread may put while one other drains, with no lock and no masking. Give each
+ * further source an inbox of its own.
+ */
+typedef struct ordeval_inbox ordeval_inbox;
+
+/**
  * Scores a model's recent predictions and raises alarms, in memory that the caller owns. Its bytes
  * can be copied or moved within a program, and it needs no clean-up.
  */
@@ -621,6 +631,17 @@ typedef struct ordeval_group_mean {
     /** Whether it is a rank measure, and some group's ranks were binned. */
     bool binned;
 } ordeval_group_mean;
+
+/** What one drain of an inbox did. */
+typedef struct ordeval_drained {
+    /** The frames that it took out. */
+    size_t frames;
+    /**
+     * Their samples that were refused: bad ones, and those that reached an evaluator with no label
+     * or no room.
+     */
+    size_t refused;
+} ordeval_drained;
 
 /**
  * Which precision@k to compute. Zero is each field's default, so `{.k = 10}` asks for the ten
@@ -1188,6 +1209,54 @@ ordeval_status ordeval_groups_mean(const ordeval_groups *groups,
 ordeval_status ordeval_groups_within(const ordeval_groups *groups,
                                      uint32_t measure,
                                      double *value);
+
+/**
+ * Sets up an empty inbox for `capacity` frames of so many outputs, before either side runs.
+ * `memory` must be aligned to 8 bytes and hold `ORDEVAL_INBOX_SIZE(outputs, capacity)` of them,
+ * which must be under 2 GiB. The inbox's address is that of `memory`.
+ */
+ordeval_status ordeval_inbox_init(void *memory,
+                                  size_t size,
+                                  size_t outputs,
+                                  size_t capacity,
+                                  ordeval_inbox **inbox);
+
+/**
+ * Copies in a frame: one truth and one prediction for each output. `truth` is null if the labels
+ * come later, or never. The values are checked only when they are drained.
+ *
+ * If there is no room, the frame is counted as lost, and the status is `ORDEVAL_FULL`.
+ */
+ordeval_status ordeval_inbox_put(ordeval_inbox *inbox,
+                                 uint64_t time,
+                                 const float *truth,
+                                 const float *prediction);
+
+/**
+ * Pushes at most `most` frames, oldest first, to one evaluator for each output. Frames that are put
+ * meanwhile wait for the next call.
+ *
+ * A refused sample gives the notice `ORDEVAL_SOME_REFUSED`. After any other status, such as
+ * `ORDEVAL_UNEQUAL_LENGTHS` if `count` is not the number of outputs, nothing has been taken out.
+ */
+ordeval_status ordeval_inbox_drain(ordeval_inbox *inbox,
+                                   ordeval_evaluator *const *evaluators,
+                                   size_t count,
+                                   size_t most,
+                                   ordeval_drained *drained);
+
+/**
+ * `ordeval_inbox_drain` for monitors. A frame with no labels goes to `ordeval_monitor_predict`,
+ * and new losses go to `ordeval_monitor_lose`, which raises an alarm.
+ */
+ordeval_status ordeval_inbox_drain_monitors(ordeval_inbox *inbox,
+                                            ordeval_monitor *const *monitors,
+                                            size_t count,
+                                            size_t most,
+                                            ordeval_drained *drained);
+
+/** The frames that have found no room since `ordeval_inbox_init`. It is for the side that drains. */
+ordeval_status ordeval_inbox_lost(const ordeval_inbox *inbox, uint64_t *lost);
 
 /**
  * `ordeval_push` for two integers, with the same result as pushing the nearest floats. On an
@@ -2354,6 +2423,10 @@ ordeval_status ordeval_totals_within(const ordeval_totals *totals,
 #define ORDEVAL_MONITOR_SAVED_MAX_SIZE(snapshot_max_size, buckets, pending, slices)                \
     (3868 + ((size_t)(buckets) + 1) * (snapshot_max_size) +                                        \
      16 * ((size_t)(pending) + (size_t)(slices)))
+
+/** The bytes of an inbox for `capacity` frames of so many outputs. Always a multiple of 8. */
+#define ORDEVAL_INBOX_SIZE(outputs, capacity)                                                      \
+    (32 + ((size_t)(capacity) + 1) * (16 + 8 * (size_t)(outputs)))
 
 /*
  * Where the compiler can see the options or the rule, these two calls take a way that does the same

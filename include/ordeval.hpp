@@ -10,6 +10,7 @@
 #include "ordeval/arrays.hpp"
 #include "ordeval/evaluator.hpp"
 #include "ordeval/fleet.hpp"
+#include "ordeval/inbox.hpp"
 #include "ordeval/monitor.hpp"
 #include "ordeval/questionnaire.hpp"
 

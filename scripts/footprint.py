@@ -36,10 +36,11 @@ EXAMPLES = """examples:
 FAMILIES = {
     "Push with fixed bins and no intervals": stack.PLAIN_PUSH,
     "Any push": r"push(_i32|_quantised)?$",
+    "A put into an inbox": r"inbox_put",
     "Batches": r"push_many",
     "Set-up and merge": r"config_|size$|init$|reset$|merge$",
     "Snapshots": r"save|load|snapshot_|merge_snapshot",
-    "Monitor": r"monitor_|prometheus",
+    "Monitor": r"monitor_|inbox_|prometheus",
     "`Moments`": r"moments_",
     "Slices": r"slice_",
     "Questionnaires": r"questionnaire_",
@@ -94,6 +95,11 @@ def pushes(targets: Targets) -> Table:
     rows = [row for row in count_rows(targets, "pushes.c") if row[0][:2] != "C "]
     rows += count_rows(targets, "phq8.c")
     return Table("pushes", ["Push", "Scale", *names(targets)], 2, rows)
+
+
+def inbox(targets: Targets) -> Table:
+    rows = [*count_rows(targets, "inbox.c")]
+    return Table("inbox", ["Put", *names(targets)], 1, rows)
 
 
 def baselines(targets: Targets) -> Table:
@@ -217,6 +223,7 @@ def main() -> None:
         measure.__name__: measure
         for measure in (
             pushes,
+            inbox,
             baselines,
             features,
             reads,

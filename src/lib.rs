@@ -10,6 +10,7 @@
 //! | [`slice`](mod@slice) | whole arrays | exact Kendall, Spearman and precision@k |
 //! | [`questionnaire`] | answers to the BDI or a PHQ | eRisk's four measures |
 //! | [`monitor`] | a model in service | alarms, with late, rare or no labels |
+//! | [`inbox`] | an interrupt or an audio thread | a wait-free way into evaluators and monitors |
 //! | [`Totals`] | many devices' [`Snapshot`]s | a fleet's scores |
 
 #![cfg_attr(not(test), no_std)]
@@ -41,6 +42,7 @@ pub mod slice;
 pub mod monitor;
 
 mod fleet;
+pub mod inbox;
 
 pub use base::bands::Bands;
 pub use base::config::Config;

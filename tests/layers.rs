@@ -8,7 +8,7 @@ use syn::visit::{self, Visit};
 use syn::{ItemMod, ItemUse, UseTree, Visibility};
 
 /// Each imports only from itself and from those before it.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "base",
     "arch",
     "measure",
@@ -21,6 +21,7 @@ const LAYERS: [&str; 12] = [
     "questionnaire",
     "monitor",
     "fleet",
+    "inbox",
 ];
 
 type Name = Vec<String>;

@@ -121,7 +121,7 @@ static void labels_join_their_predictions(void) {
     CHECK_STATUS(ordeval_monitor_label_interval(monitor, 140, 180, 3, NULL), ORDEVAL_LOW_COVERAGE);
     CHECK_NEAR(reading(monitor, ORDEVAL_MEASURE_MAE), 2.5 / 3, 1e-15);
     CHECK_OK(ordeval_monitor_get_counters(monitor, &counters));
-    CHECK(memcmp(&counters, &(ordeval_monitor_counters){6, 3, 2, 1, 1, 1, 1, 0, 0, 0}, sizeof counters) == 0);
+    CHECK(memcmp(&counters, &(ordeval_monitor_counters){6, 3, 2, 1, 1, 1, 1, 0, 0, 0, 0}, sizeof counters) == 0);
 }
 
 static void a_fit_moves_to_another_monitor(void) {
@@ -174,7 +174,7 @@ static void a_reboot_loses_nothing(void) {
     CHECK_OK(ordeval_monitor_raised(monitor, &before));
     /* Every rule, event, sample and waiting prediction is in use. */
     CHECK_STATUS(ordeval_monitor_save(monitor, NULL, 0, &length), ORDEVAL_SHORT_BUFFER);
-    CHECK(length == sizeof saved && before >> 20 == 1);
+    CHECK(length == sizeof saved && before >> 21 == 1);
     CHECK_OK(ordeval_monitor_save(monitor, saved, sizeof saved, &length));
     CHECK_STATUS(ordeval_monitor_save(monitor, (uint8_t *)memory, length, &found), ORDEVAL_OVERLAP);
 

@@ -8,6 +8,7 @@ template class ordeval::Reader<Room>;
 template class ordeval::BasicEvaluator<Room>;
 template class ordeval::BasicMonitor<Room>;
 template class ordeval::BasicTotals<Room>;
+template class ordeval::Inbox<2, 4>;
 
 static ordeval::StaticEvaluator<config.size()> evaluator;
 

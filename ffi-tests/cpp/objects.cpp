@@ -159,6 +159,27 @@ static void fleets() {
     CHECK_STATUS(prometheus({instance(first), instance(second)}), ORDEVAL_INVALID_LABEL);
 }
 
+static void inboxes() {
+    Inbox<2, 2> inbox;
+    std::vector<Monitor> monitors(2, *Monitor::make(windowed, late));
+    StaticEvaluator<windowed.size()> evaluators[2];
+    CHECK_STATUS(inbox.put(0, {1, 2}), ORDEVAL_NOT_INITIALISED);
+    CHECK_OK(inbox.init());
+    CHECK_STATUS(inbox.put(0, {1}), ORDEVAL_UNEQUAL_LENGTHS);
+    CHECK_STATUS(inbox.put(0, {1}, {1, 2}), ORDEVAL_UNEQUAL_LENGTHS);
+    CHECK_OK(inbox.put(0, {1, 2}));
+    CHECK_OK(inbox.put(1, {1, 2}, {2, 5}));
+    CHECK_STATUS(inbox.put(2, {1, 2}), ORDEVAL_FULL);
+
+    CHECK(inbox.drain(monitors, 1)->frames == 1 && *inbox.lost() == 1);
+    CHECK(*monitors[1].label(0, 3) == 2 && *monitors[1].read(ORDEVAL_SIGNAL_LOST) == 1);
+    monitors.pop_back();
+    CHECK_STATUS(inbox.drain(monitors), ORDEVAL_UNEQUAL_LENGTHS);
+    CHECK_STATUS(inbox.drain(evaluators), ORDEVAL_NOT_INITIALISED);
+    for (auto &evaluator : evaluators) CHECK_OK(evaluator.init(windowed));
+    CHECK(inbox.drain(evaluators)->frames == 1 && *evaluators[1].mae() == 3);
+}
+
 int main() {
     arrays<float>();
     arrays<double>();
@@ -166,6 +187,7 @@ int main() {
     CHECK(totals_size(windowed) == ordeval_totals_size(&windowed));
     monitors<Monitor>();
     monitors<StaticMonitor<monitor_size(windowed, late)>>();
+    inboxes();
     questionnaires();
     fleets();
 }

@@ -1,8 +1,9 @@
 //! What the C++ header costs, and the server example.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use ordeval_ffi_tests::{build_program, compiler, root, run, sanitized_archive, scratch, symbols};
 
@@ -69,20 +70,31 @@ fn the_server_scores_every_stream_and_finds_both_faults() {
 }
 
 /// ThreadSanitizer sees only instrumented code, so the library is instrumented too.
+fn with_thread_sanitizer(name: &str, source: &str, flags: &[&str]) -> PathBuf {
+    static ARCHIVE: LazyLock<PathBuf> = LazyLock::new(|| sanitized_archive("thread"));
+    let program = scratch("thread-sanitizer").join(name);
+    let mut compiler = compiler(&root().join(source));
+    compiler.arg(root().join("ffi-tests/cpp/sanitizer/shims.cpp")).arg(&*ARCHIVE).args(flags);
+    run(compiler.args(["-fsanitize=thread", "-o"]).arg(&program));
+    program
+}
+
 #[test]
 #[ignore = "needs ThreadSanitizer"]
-fn thread_sanitizer_passes_the_server_and_finds_a_planted_race() {
-    let archive = sanitized_archive("thread");
-    let build = |name: &str, source: &str| {
-        let program = scratch("thread-sanitizer").join(name);
-        let mut compiler = compiler(&root().join(source));
-        compiler.arg(root().join("ffi-tests/cpp/sanitizer/shims.cpp")).arg(&archive);
-        run(compiler.args(["-fsanitize=thread", "-o"]).arg(&program));
-        program
-    };
-    assert_serves(&build("server", SERVER));
+fn thread_sanitizer_passes_the_server() {
+    assert_serves(&with_thread_sanitizer("server", SERVER, &[]));
+}
 
-    let race = Command::new(build("race", "ffi-tests/cpp/sanitizer/race.cpp")).output().unwrap();
-    let report = String::from_utf8_lossy(&race.stderr);
-    assert!(!race.status.success() && report.contains("ThreadSanitizer: data race"), "{report}");
+#[test]
+#[ignore = "needs ThreadSanitizer"]
+fn thread_sanitizer_passes_the_inbox_only_with_each_of_its_orderings() {
+    let wrap = "-Wl,--wrap=__tsan_atomic32_load,--wrap=__tsan_atomic32_store";
+    let program = with_thread_sanitizer("inbox", "ffi-tests/cpp/sanitizer/inbox.cpp", &[wrap]);
+    run(&mut Command::new(&program));
+    for weakened in [["put", "load"], ["put", "store"], ["drain", "load"], ["drain", "store"]] {
+        let race = Command::new(&program).args(weakened).output().unwrap();
+        let report = String::from_utf8_lossy(&race.stderr);
+        let is_found = !race.status.success() && report.contains("ThreadSanitizer: data race");
+        assert!(is_found, "{weakened:?}: {report}");
+    }
 }

@@ -3,7 +3,8 @@
 //! # Safety
 //!
 //! Every function has the same contract: a pointer is null, misaligned, or valid for the length
-//! that goes with it, and no other thread writes what it points to during the call.
+//! that goes with it, and no other thread writes what it points to during the call. Only an
+//! inbox is shared, by one thread that puts and one that drains.
 
 #![cfg_attr(panic = "abort", no_std)]
 #![allow(non_camel_case_types, reason = "the types carry their C names")]
@@ -14,6 +15,7 @@ pub mod classes;
 pub mod config;
 pub mod evaluator;
 pub mod groups;
+pub mod inbox;
 pub mod integers;
 pub mod interval;
 pub mod measures;

@@ -56,6 +56,8 @@ LIMITS = [
     Limit("M5", "RAM for affect", 36 * KB, "ram", "Arousal (64 levels), every measure"),
     Limit("M6", "Flash for a monitor", 24 * KB, "flash", "A monitor", M4F, met=False),
     Limit("M6", "The same with save and load", 36 * KB, "flash", "The monitor", M4F, met=False),
+    Limit("M10", "Putting one sample in an inbox, at worst", 40, "inbox", "One", M4F, worst=True),
+    Limit("M10", "The same on a Cortex-M0", 60, "inbox", "One", M0, worst=True),
     Limit("Stack", "A push with fixed bins, on any target", 512, "stack", "Push with fixed"),
     Limit("Stack", "Any push, on any target", 512, "stack", "Any push", met=False),
     Limit("Stack", "Any call, on any target", 5 * KB // 4, "stack", met=False),

@@ -19,6 +19,8 @@ pub(crate) mod float;
 pub(crate) mod float_sums;
 pub(crate) mod multiply;
 pub(crate) mod partition;
+pub(crate) mod ring;
+pub(crate) mod ring_memory;
 pub(crate) mod scratch;
 pub(crate) mod sizes;
 pub(crate) mod stride;

@@ -8,6 +8,7 @@ mod difference;
 mod evaluator;
 mod formulas;
 mod groups;
+mod inbox;
 mod integers;
 mod interval_coverage;
 mod interval_independent;
