@@ -1,11 +1,14 @@
-// Stands in for the video decoder, the model and the annotations of an affect server.
+// The toy model under ONNX Runtime. Its recording stands in for the sensors and the annotations.
 #ifndef MODEL_HPP
 #define MODEL_HPP
 
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <random>
+
+#include <onnxruntime_cxx_api.h>
+
+#include "recording.h"
 
 enum Dimension : size_t { arousal, valence, dimensions };
 
@@ -18,20 +21,54 @@ struct Batch {
     std::array<float, frames_per_batch * dimensions> truth, output;
 };
 
-/// The same on every run. After 30 s, stream 17's arousal freezes and stream 42's valence is NaN.
-inline Batch infer(size_t stream, size_t second) {
-    std::minstd_rand random(static_cast<uint32_t>(1 + stream * 1000 + second));
-    Batch batch = {second * 1000, {}, {}};
-    for (size_t i = 0; i < batch.truth.size(); i++) {
-        const size_t frame = second * frames_per_batch + i / dimensions, dimension = i % dimensions;
-        const double truth = 0.7 * std::sin(double(frame) / 30 + double(stream + dimension));
-        const double noise = double(random() % 2001) / 1000 - 1;
-        batch.truth[i] = float(truth);
-        batch.output[i] = float(0.9 * truth + (dimension == arousal ? 0.15 : 0.25) * noise);
-        if (second >= 30 && stream == 17 && dimension == arousal) batch.output[i] = 0.25f;
-        if (second >= 30 && stream == 42 && dimension == valence) batch.output[i] = NAN;
+/// Any number of threads may share one. A failure throws `Ort::Exception`.
+class Model {
+  public:
+    explicit Model(const char *path) : session_(environment_, path, options()) {}
+
+    /// After 30 s, stream 17's arousal freezes and stream 42's valence is NaN.
+    Batch infer(size_t stream, size_t second) {
+        Batch batch = {second * 1000, {}, {}};
+        std::array<float, frames_per_batch * FEATURES> features;
+        for (size_t frame = 0; frame < frames_per_batch; frame++) {
+            const size_t played = 7 * stream + second * frames_per_batch + frame;
+            const auto &[sensed, felt] = recording[played % RECORDED_FRAMES];
+            for (size_t i = 0; i < FEATURES; i++) {
+                features[frame * FEATURES + i] = sensed[i] * RECORDED_STEP;
+            }
+            for (size_t i = 0; i < dimensions; i++) {
+                batch.truth[frame * dimensions + i] = felt[i] * RECORDED_STEP;
+            }
+        }
+
+        const char *input_name = "features", *output_name = "affect";
+        Ort::Value input = tensor(features), output = tensor(batch.output);
+        session_.Run(Ort::RunOptions(nullptr), &input_name, &input, 1, &output_name, &output, 1);
+
+        for (size_t i = 0; second >= 30 && i < batch.output.size(); i += dimensions) {
+            if (stream == 17) batch.output[i + arousal] = 0.25f;
+            if (stream == 42) batch.output[i + valence] = NAN;
+        }
+        return batch;
     }
-    return batch;
-}
+
+  private:
+    /// The server's workers are all the threads that the model needs.
+    static Ort::SessionOptions options() {
+        Ort::SessionOptions options;
+        options.SetIntraOpNumThreads(1);
+        return options;
+    }
+
+    /// A view of `values`, with a row for each frame.
+    template <size_t size> Ort::Value tensor(std::array<float, size> &values) const {
+        const int64_t shape[] = {frames_per_batch, size / frames_per_batch};
+        return Ort::Value::CreateTensor(memory_, values.data(), size, shape, 2);
+    }
+
+    Ort::Env environment_;
+    Ort::MemoryInfo memory_ = Ort::MemoryInfo::CreateCpu(OrtDeviceAllocator, OrtMemTypeDefault);
+    Ort::Session session_;
+};
 
 #endif

@@ -1,9 +1,11 @@
-// An affect-recognition server: worker threads score 200 streams while the main thread scrapes.
+// An affect-recognition server: worker threads run a model on 200 streams and score it, while a
+// metrics thread scrapes. A worker waits for a scrape rather than lose a sample.
 // Alarms go to standard error, and the last scrape's Prometheus text to standard output.
 #include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <future>
 #include <mutex>
 #include <thread>
 
@@ -19,10 +21,13 @@ constexpr const char *dimension_names[dimensions] = {"arousal", "valence"};
 constexpr auto whole = ordeval::Config::continuous(-1, 1, 32);
 constexpr auto last_ten_seconds = whole.with_window(250);
 
-void require(ordeval::Status status) {
-    if (status) return;
-    std::fprintf(stderr, "server: %s\n", status.name());
+[[noreturn]] void fail(const char *reason) {
+    std::fprintf(stderr, "server: %s\n", reason);
     std::_Exit(EXIT_FAILURE);
+}
+
+void require(ordeval::Status status) {
+    if (!status) fail(status.name());
 }
 
 template <class T> T require(ordeval::Result<T> result) {
@@ -98,28 +103,41 @@ std::string scrape(const std::vector<Stream> &streams) {
     return require(ordeval::prometheus(instances));
 }
 
-} // namespace
-
-int main() {
+void serve(Model &model) {
     std::vector<Stream> streams(stream_count);
-    std::atomic<size_t> working = worker_count;
-    std::vector<std::thread> workers;
+    std::vector<std::future<void>> workers;
     for (size_t worker = 0; worker < worker_count; worker++) {
-        workers.emplace_back([&, worker] {
+        workers.push_back(std::async(std::launch::async, [&, worker] {
             for (size_t second = 0; second < seconds; second++) {
                 for (size_t id = worker; id < stream_count; id += worker_count) {
-                    streams[id].score(id, infer(id, second));
+                    streams[id].score(id, model.infer(id, second));
                 }
             }
-            working--;
-        });
+        }));
     }
 
     // A real server would scrape for each request to /metrics.
-    do {
-        scrape(streams);
-        std::this_thread::sleep_for(std::chrono::milliseconds(100));
-    } while (working > 0);
-    for (auto &worker : workers) worker.join();
+    std::atomic<bool> is_serving = true;
+    std::thread metrics([&] {
+        do {
+            scrape(streams);
+            std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        } while (is_serving);
+    });
+    for (auto &worker : workers) worker.wait();
+    is_serving = false;
+    metrics.join();
+
+    for (auto &worker : workers) worker.get(); // Throws whatever the model threw.
     std::fputs(scrape(streams).c_str(), stdout);
+}
+
+} // namespace
+
+int main(int count, char **arguments) try {
+    if (count != 2) fail("usage: server MODEL.onnx");
+    Model model(arguments[1]);
+    serve(model);
+} catch (const std::exception &error) {
+    fail(error.what());
 }

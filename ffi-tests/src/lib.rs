@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+pub mod cmake;
 pub mod header;
 mod library;
 pub mod symbols;

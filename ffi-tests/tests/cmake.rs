@@ -5,28 +5,8 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::{env, fs};
 
-use ordeval_ffi_tests::{CORTEX_M4F, STRICT, read, root, run, scratch, symbols, target_dir};
-
-/// Configures and builds the project at `source`, from nothing but Cargo's cache.
-fn build(source: &str, name: &str, definitions: &[&str]) -> PathBuf {
-    let directory = scratch(&format!("cmake-{name}"));
-    fs::remove_dir_all(&directory).unwrap();
-    run(Command::new("cmake")
-        .args([Path::new("-S"), &root().join(source), Path::new("-B"), &directory])
-        .arg(format!("-DORDEVAL_CARGO_TARGET_DIR={}", target_dir().display()))
-        .args(definitions.iter().map(|definition| format!("-D{definition}"))));
-    run(Command::new("cmake").arg("--build").arg(&directory));
-    directory
-}
-
-/// Installs the library, then moves it, as a package must bear.
-fn install(name: &str, definitions: &[&str]) -> PathBuf {
-    let directory = build(".", name, definitions);
-    let (first, moved) = (directory.join("first"), directory.join("moved"));
-    run(Command::new("cmake").arg("--install").arg(&directory).arg("--prefix").arg(&first));
-    fs::rename(first, &moved).unwrap();
-    moved
-}
+use ordeval_ffi_tests::cmake::{build, install, run_target};
+use ordeval_ffi_tests::{CORTEX_M4F, STRICT, read, root, run, scratch, symbols};
 
 static PREFIX: LazyLock<PathBuf> = LazyLock::new(|| install("host", &[]));
 
@@ -44,9 +24,7 @@ fn forrest_arousal() -> PathBuf {
 
 /// The lines of scores that the firmware example prints under QEMU.
 fn firmware_scores(name: &str, definitions: &[&str]) -> String {
-    let directory = build("examples/firmware", name, definitions);
-    let mut command = Command::new("timeout");
-    let log = run(command.args(["600", "cmake", "--build"]).arg(directory).args(["-t", "run"]));
+    let log = run_target(&build("examples/firmware", name, definitions));
     log.split_inclusive('\n').filter(|line| line.starts_with("n ")).collect()
 }
 
@@ -73,15 +51,6 @@ fn the_shared_library_gives_the_static_one_s_bits() {
     assert!(dynamic.contains("[libordeval.so.0.1]"), "{dynamic}");
     let scores = |program: &Path| run(Command::new(program).args(["--digits", "17"]));
     assert_eq!(scores(&program), scores(&STREAM));
-}
-
-#[test]
-#[ignore = "needs CMake"]
-fn the_cpp_example_builds_against_the_installed_package() {
-    let prefix = format!("CMAKE_PREFIX_PATH={}", PREFIX.display());
-    let metrics =
-        run(&mut Command::new(build("examples/cpp", "server", &[&prefix]).join("server")));
-    assert!(metrics.starts_with("# HELP ordeval_samples"));
 }
 
 #[test]

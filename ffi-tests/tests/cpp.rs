@@ -1,13 +1,14 @@
 //! What the C++ header costs, and the server example.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use ordeval_ffi_tests::{build_program, compiler, root, run, sanitized_archive, scratch, symbols};
-
-const SERVER: &str = "examples/cpp/server.cpp";
+use ordeval_ffi_tests::{
+    STRICT, cmake, compiler, read, root, run, sanitized_archive, scratch, symbols,
+};
 
 #[test]
 fn a_wrapper_compiles_to_no_more_code_than_the_c_call() {
@@ -33,8 +34,21 @@ fn a_wrapper_compiles_to_no_more_code_than_the_c_call() {
     assert!(needed.iter().filter(|name| name.starts_with("ordeval_")).count() == 3, "{needed:?}");
 }
 
+/// Where ONNX Runtime is installed.
+fn onnx_runtime() -> String {
+    env::var("ORDEVAL_ONNXRUNTIME").expect("ORDEVAL_ONNXRUNTIME is set, as .ci/run sets it")
+}
+
+/// The server's build against the installed package, which trains its model too.
+static SERVER: LazyLock<PathBuf> = LazyLock::new(|| {
+    let ordeval = cmake::install("for-server", &[]);
+    let prefixes = format!("CMAKE_PREFIX_PATH={};{}", ordeval.display(), onnx_runtime());
+    let flags = format!("CMAKE_CXX_FLAGS={}", STRICT.join(" "));
+    cmake::build("examples/cpp", "server", &[&prefixes, &flags])
+});
+
 fn assert_serves(program: &Path) {
-    let output = Command::new(program).output().unwrap();
+    let output = Command::new(program).arg(SERVER.join("model/model.onnx")).output().unwrap();
     let (text, log) =
         (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     assert!(output.status.success(), "{log}");
@@ -55,18 +69,30 @@ fn assert_serves(program: &Path) {
         let (_, rest) = text.split_once(&series).unwrap_or_else(|| panic!("no {series}"));
         rest.lines().next().unwrap().parse().unwrap()
     };
+    // Each of a stream's 1,500 frames is scored, or else counted as NaN.
+    assert_eq!(value("bad_predictions_total", "valence", "all"), 750.0);
     assert_eq!(value("samples", "arousal", "all"), 200.0 * 1500.0);
     assert_eq!(value("samples", "valence", "all"), 200.0 * 1500.0 - 750.0);
     assert_eq!(value("samples", "valence", "199"), 250.0);
     assert_eq!(value("ccc", "arousal", "17"), 0.0);
-    // A tenth of a sine of amplitude 0.7, and uniform noise within 0.25.
-    let expected = (0.07_f64.powi(2) / 2.0 + 0.25_f64.powi(2) / 3.0).sqrt();
-    assert!((value("rmse", "valence", "all") - expected).abs() < 1e-3);
+    // Each stream plays the whole recording, which the trainer scored with numpy.
+    let trained = read(&SERVER.join("model/rmse.txt"));
+    let expected: f64 = trained.lines().nth(1).unwrap().parse().unwrap();
+    assert!((value("rmse", "valence", "all") - expected).abs() < 2e-5);
 }
 
 #[test]
-fn the_server_scores_every_stream_and_finds_both_faults() {
-    assert_serves(&build_program(SERVER, "server"));
+#[ignore = "needs CMake, ONNX Runtime and examples/model/requirements.txt"]
+fn the_server_loses_no_sample_and_finds_both_faults() {
+    assert_serves(&SERVER.join("server"));
+}
+
+#[test]
+#[ignore = "needs CMake, ONNX Runtime and examples/model/requirements.txt"]
+fn the_server_names_a_model_that_it_cannot_load() {
+    let output = Command::new(SERVER.join("server")).arg("absent.onnx").output().unwrap();
+    assert_eq!((output.status.code(), &*output.stdout), (Some(1), &[][..]));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("absent.onnx"));
 }
 
 /// ThreadSanitizer sees only instrumented code, so the library is instrumented too.
@@ -80,9 +106,18 @@ fn with_thread_sanitizer(name: &str, source: &str, flags: &[&str]) -> PathBuf {
 }
 
 #[test]
-#[ignore = "needs ThreadSanitizer"]
+#[ignore = "needs ThreadSanitizer, CMake, ONNX Runtime and examples/model/requirements.txt"]
 fn thread_sanitizer_passes_the_server() {
-    assert_serves(&with_thread_sanitizer("server", SERVER, &[]));
+    let (prefix, cache) = (onnx_runtime(), read(&SERVER.join("CMakeCache.txt")));
+    let headers = cache.lines().find_map(|line| line.strip_prefix("ONNXRUNTIME_HEADERS:PATH="));
+    let flags = [
+        &format!("-isystem{}", headers.unwrap()),
+        &format!("-I{}", SERVER.join("model").display()),
+        &format!("-L{prefix}/lib"),
+        &format!("-Wl,-rpath,{prefix}/lib"),
+        "-lonnxruntime",
+    ];
+    assert_serves(&with_thread_sanitizer("server", "examples/cpp/server.cpp", &flags));
 }
 
 #[test]
