@@ -87,7 +87,9 @@ static void load(int output, uint32_t now) {
     uint32_t raised;
     const uint64_t sequence = latest_save(output, &length);
     if (sequence == 0) return;
-    require(ordeval_monitor_load(monitors[output], now, slot(output, sequence), length));
+    const ordeval_status status = ordeval_monitor_load(monitors[output], now, slot(output, sequence), length);
+    /* A refusal, as after an update that changes the config, must not stop every boot. */
+    if (status != ORDEVAL_OK) printf("%s starts afresh: %s\n", output_names[output], ordeval_status_name(status));
     require(ordeval_monitor_raised(monitors[output], &raised));
     for (size_t rule = 0; rule < ORDEVAL_MAX_RULES; rule++) {
         if (raised >> rule & 1) print_alarm(output, rule, "kept", now);
