@@ -22,6 +22,7 @@ pub(crate) mod partition;
 pub(crate) mod ring;
 pub(crate) mod ring_memory;
 pub(crate) mod scratch;
+pub(crate) mod search;
 pub(crate) mod sizes;
 pub(crate) mod stride;
 #[cfg(vectors)]

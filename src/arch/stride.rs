@@ -24,6 +24,34 @@ pub(crate) fn zip<C>(
     }
 }
 
+/// Replaces the second of each pair that [`zip`] would visit by a function of it and the first.
+#[inline(always)]
+pub(crate) fn combine<C: Copy>(
+    cells: &mut [C],
+    [first, gap]: [usize; 2],
+    [length, pitch]: [usize; 2],
+    with: impl Fn(C, C) -> C,
+) {
+    if pitch != 1 {
+        return zip(cells, [first, gap], [length, pitch], |part, sum| *sum = with(*sum, *part));
+    }
+    let lines = cells.get_mut(first..).and_then(|cells| cells.split_at_mut_checked(gap));
+    let Some((mut parts, mut sums)) =
+        lines.and_then(|(parts, sums)| Some((parts.get(..length)?, sums.get_mut(..length)?)))
+    else {
+        return;
+    };
+    // A build for size unrolls nothing by itself.
+    if !cfg!(vectors) {
+        let (fours, rest) = (parts.as_chunks::<4>(), sums.as_chunks_mut::<4>());
+        for (&[a, b, c, d], sums) in fours.0.iter().zip(rest.0) {
+            *sums = [with(sums[0], a), with(sums[1], b), with(sums[2], c), with(sums[3], d)];
+        }
+        (parts, sums) = (fours.1, rest.1);
+    }
+    sums.iter_mut().zip(parts).for_each(|(sum, &part)| *sum = with(*sum, part));
+}
+
 /// Copies `length` items to a place that may overlap theirs, if both places exist.
 #[inline(always)]
 pub(crate) fn copy_within<T: Copy>(items: &mut [T], from: usize, to: usize, length: usize) {
@@ -36,10 +64,18 @@ pub(crate) fn copy_within<T: Copy>(items: &mut [T], from: usize, to: usize, leng
         // SAFETY: both places are within the items, as checked above.
         return unsafe { items.add(from).copy_to(items.add(to), length) };
     }
-    let (mut at, step) = if to < from { (0, 1) } else { (length.wrapping_sub(1), -1) };
-    for _ in 0..length {
-        // SAFETY: likewise, since `at` stays below `length`.
-        unsafe { items.add(to + at).write_volatile(items.add(from + at).read()) };
-        at = at.wrapping_add_signed(step);
+    let (mut left, is_forward) = (length, to < from);
+    while left != 0 {
+        let taken = if left >= 4 { 4 } else { 1 };
+        let at = if is_forward { length - left } else { left - taken };
+        // SAFETY: likewise, since `at + taken` is at most `length`.
+        unsafe {
+            let (from, to) = (items.add(from + at), items.add(to + at));
+            match taken {
+                4 => to.cast::<[T; 4]>().write([from.read(), from.add(1).read(), from.add(2).read(), from.add(3).read()]),
+                _ => to.write_volatile(from.read()),
+            }
+        }
+        left -= taken;
     }
 }

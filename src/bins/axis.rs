@@ -14,9 +14,10 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::count::{Count, RoughCount};
+use super::count::Count;
 use super::extent::Extent;
 use super::place::LevelFinder;
+use crate::arch::search::{last_at_most, last_at_most_each};
 
 /// What every bin counts.
 #[derive(Clone, Copy, Debug, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -25,6 +26,13 @@ pub(crate) struct Tally<C> {
     pub count: C,
     /// The sum of the samples' signs, in two's complement.
     pub signs: C,
+}
+
+impl<C: Count> Tally<C> {
+    #[inline(always)]
+    pub fn add(&mut self, other: Self) {
+        *self = Self { count: self.count.plus(other.count), signs: self.signs.plus(other.signs) };
+    }
 }
 
 /// Where a moving bin lies, in steps with both ends included.
@@ -95,30 +103,36 @@ pub(crate) enum Opening {
 }
 
 impl<C: Count> Axis<'_, C> {
-    /// The bin that holds a value, or else the number of bins below it.
+    /// The bin that holds a value, if one does.
     #[inline(always)]
-    pub fn find(&self, steps: i32) -> Result<usize, usize> {
-        let index = self.spans.partition_point(|span| span.high() < steps);
-        if self.spans.get(index).is_some_and(|span| span.low() <= steps) {
-            Ok(index)
-        } else {
-            Err(index)
+    pub fn nearest(&self, place: i32) -> usize {
+        last_at_most(self.spans, Span::low, place)
+    }
+
+    /// [`Self::nearest`] for a run of values.
+    #[inline(always)]
+    pub fn nearest_each<const N: usize>(&self, places: &[i32; N], bins: &mut [u32; N]) {
+        last_at_most_each(self.spans, Span::low, places, bins);
+    }
+
+    /// The bin that holds a value, or else the number of bins below it.
+    #[inline(never)]
+    pub fn find(&self, place: i32) -> Result<usize, usize> {
+        let index = self.nearest(place);
+        match self.spans.get(index) {
+            Some(span) if span.high() < place => Err(index + 1),
+            Some(span) if span.low() <= place => Ok(index),
+            _ => Err(0),
         }
     }
 
-    /// The bin of a value, unless it `enters` and the bins may have to move for it.
+    /// Whether a bin can take one more sample, which makes `total`, with no thought of moving.
     #[inline(always)]
-    pub fn settled(&self, steps: i32, enters: bool) -> Option<usize> {
-        let index = self.find(steps).ok()?;
-        let is_wide = || self.spans.get(index).is_some_and(|span| span.low != span.high);
-        (!(enters && self.is_due(index) && is_wide())).then_some(index)
-    }
-
-    /// Whether it is time to see if a bin is crowded: about eight times while its count doubles.
-    #[inline(always)]
-    pub fn is_due(&self, index: usize) -> bool {
-        let count = self.count(index) as u32;
-        (count & count.wrapping_neg()) > count / 16
+    pub fn keeps(&self, index: usize, place: i32, total: impl FnOnce() -> u32) -> bool {
+        let Some(span) = self.spans.get(index) else { return true };
+        let count = self.count(index);
+        (span.low() <= place && place <= span.high())
+            && !(is_due(count) && span.low != span.high && self.is_crowded(count + 1, total().into()))
     }
 
     #[inline(always)]
@@ -146,60 +160,63 @@ impl<C: Count> Axis<'_, C> {
         count * self.spans.len().min(256) as u64
     }
 
+    /// Whether a bin with `count` samples of `total` has half as many again as the mean bin.
+    #[cfg_attr(not(free_inlining), inline(never))]
+    fn is_crowded(&self, count: u64, total: u64) -> bool {
+        2 * self.weigh(count) > 3 * (total + 64)
+    }
+
     /// Where `weight` samples go, whose value lies in the gap before bin `gap`. They are among `total`.
     pub fn opening(
         &self,
         finder: &LevelFinder,
-        steps: i32,
+        place: i32,
         gap: usize,
         weight: u64,
         total: u64,
     ) -> Option<Opening> {
-        let Some(neighbour) = self.neighbour(finder, steps, gap) else {
-            return self.vacancy(finder, gap, None).map(Opening::Move);
+        let Some(neighbour) = self.neighbour(finder, place, gap) else {
+            return self.vacancy(finder, gap, usize::MAX, None).map(Opening::Move);
         };
-        let count = self.count(neighbour);
-        let is_better = |freed: &Vacancy| {
-            !freed.is_join
-                || (freed.index != gap && self.cost_of_join(freed.index) < pairs(count, weight))
+        let (count, own) = (self.count(neighbour), self.spans.get(neighbour)?.extent());
+        let is_light = 2 * self.weigh(count + weight) < total;
+        // A gap at the edge of a wide bin is mostly chance, so that bin is asked only when it is due.
+        let is_at_edge = own.distance(place) < own.high.abs_diff(own.low) / 4;
+        let vacancy = match is_light || (is_at_edge && weight == 1 && !is_due(count)) {
+            true => None,
+            false => self.vacancy(finder, gap, usize::MAX, Some(C::of(count / 2).times(C::of(weight)))),
         };
-        let is_light = 3 * self.weigh(count + weight) < total;
-        let vacancy =
-            if is_light { None } else { self.vacancy(finder, gap, None).filter(is_better) };
         Some(vacancy.map_or(Opening::Stretch(neighbour), Opening::Move))
     }
 
     /// The bin to stretch over a value in a gap: the lighter neighbour in its level, unless the other
     /// is much nearer. Stretched across the gap, a bin would take all that later comes between, and
     /// only guesses could split it.
-    fn neighbour(&self, finder: &LevelFinder, steps: i32, gap: usize) -> Option<usize> {
-        let sides = [gap.wrapping_sub(1), gap];
-        let distances = sides.map(|index| match self.spans.get(index) {
-            Some(span) if !self.is_idle(index) => {
-                span.low().abs_diff(steps).min(span.high().abs_diff(steps))
-            }
+    fn neighbour(&self, finder: &LevelFinder, place: i32, gap: usize) -> Option<usize> {
+        let away = |index: usize| match self.spans.get(index) {
+            Some(span) if !self.is_idle(index) => span.extent().distance(place),
             _ => u32::MAX,
-        });
-        let is_alike = |index: usize| {
-            self.spans
-                .get(index)
-                .is_some_and(|span| finder.level(span.low()) == finder.level(steps))
         };
-        let reach = distances[0].min(distances[1]).saturating_mul(8).min(u32::MAX - 1);
-        let near = sides
-            .into_iter()
-            .zip(distances)
-            .filter(|&(index, away)| away <= reach && is_alike(index));
-        near.map(|(index, _)| index).min_by_key(|&index| self.count(index))
+        let (before, level) = (gap.wrapping_sub(1), finder.level(place));
+        let (below, above) = (away(before), away(gap));
+        let suits = |index: usize, own: u32, other: u32| {
+            own != u32::MAX && own / 8 <= other && self.level(finder, index) == level
+        };
+        match (suits(before, below, above), suits(gap, above, below)) {
+            (true, true) if self.count(gap) < self.count(before) => Some(gap),
+            (true, _) => Some(before),
+            (false, suits) => suits.then_some(gap),
+        }
     }
 
     #[inline(never)]
-    fn cost_of_join(&self, upper: usize) -> u64 {
-        pairs(self.count(upper.wrapping_sub(1)), self.count(upper))
+    fn level(&self, finder: &LevelFinder, index: usize) -> u32 {
+        self.spans.get(index).map_or(u32::MAX, |span| finder.level(span.low()))
     }
 
     /// The bin to free so that bin `index` can be split, if that is worth it once it has `weight` more
-    /// samples. The margin of an eighth keeps two bins from being split and joined by turns.
+    /// samples. An even split shows a quarter of the count squared in pairs. Asking a join to hide well
+    /// under that keeps two bins from being split and joined by turns.
     pub fn room_to_split(
         &self,
         finder: &LevelFinder,
@@ -208,31 +225,35 @@ impl<C: Count> Axis<'_, C> {
         total: u64,
     ) -> Option<Vacancy> {
         let count = self.count(index) + weight;
-        if 2 * self.weigh(count) <= 3 * (total + 64) {
-            return None;
-        }
-        let joined = |upper: usize| self.count(upper.wrapping_sub(1)) + self.count(upper);
-        self.vacancy(finder, index, Some(index))
-            .filter(|freed| !freed.is_join || 8 * joined(freed.index) < 7 * count)
+        let worth = C::of(count / 2).times(C::of(count * 5 / 16));
+        self.is_crowded(count, total).then(|| self.vacancy(finder, index + 1, index, Some(worth)))?
     }
 
-    /// The idle bin nearest to `near`, or else the join within a level that hides the fewest pairs.
+    /// A bin to put before bin `gap`: an idle one, or else the join within a level that hides the
+    /// fewest pairs, if those are under `worth`. Of equals it takes the nearest, which moves least.
     #[inline(never)]
-    fn vacancy(&self, finder: &LevelFinder, near: usize, spared: Option<usize>) -> Option<Vacancy> {
-        let (mut best, mut least, mut before) = (None, u64::MAX, (u32::MAX, 0));
-        for (index, (span, tally)) in self.spans.iter().zip(self.tallies).enumerate() {
-            let own = (
-                if spared == Some(index) { u32::MAX } else { finder.level(span.low()) },
-                tally.count.into(),
-            );
-            let (level, count) = core::mem::replace(&mut before, own);
-            let (cost, is_join) = match own {
-                (u32::MAX, _) => continue,
-                (_, 0) if self.is_idle(index) => ((2 * index + 1).abs_diff(2 * near) as u64, false),
-                _ if level == own.0 => (pairs(count, own.1).saturating_add(1 << 16), true),
-                _ => continue,
+    fn vacancy(
+        &self,
+        finder: &LevelFinder,
+        gap: usize,
+        spared: usize,
+        worth: Option<C::Product>,
+    ) -> Option<Vacancy> {
+        let most = C::of(u64::MAX >> (65 - 8 * size_of::<C>()));
+        let (mut best, mut before) = (None, C::default());
+        let mut least = (worth.unwrap_or(most.times(most)), false, 0);
+        least.1 = least.0 == C::Product::default();
+        for (index, tally) in self.tallies.iter().enumerate() {
+            let hidden = core::mem::replace(&mut before, tally.count).times(tally.count);
+            if hidden > least.0 || index == spared {
+                continue;
+            }
+            let is_join = tally.count != C::default() || !self.is_idle(index);
+            let cost = (hidden, is_join, (2 * index + 1).abs_diff(2 * gap));
+            let can_join = || {
+                index != gap && self.level(finder, index.wrapping_sub(1)) == self.level(finder, index)
             };
-            if cost <= least {
+            if cost < least && (!is_join || can_join()) {
                 (best, least) = (Some(Vacancy { index, is_join }), cost);
             }
         }
@@ -267,10 +288,10 @@ impl<C: Count> Axis<'_, C> {
 
     /// The most samples that may be on the wrong side of one bin's end.
     #[inline(never)]
-    pub fn most_guessed(&self) -> RoughCount {
+    pub fn most_guessed(&self) -> u64 {
         let crossing =
-            self.spans.iter().map(|span| span.may_be_above.plus(span.may_be_below).into());
-        RoughCount::new(crossing.fold(0, u64::max))
+            self.spans.iter().map(|span| span.may_be_above.plus(span.may_be_below));
+        crossing.fold(C::default(), C::max).into()
     }
 
     /// About how many different values there are. Those in a bin whose signs cancel count as all
@@ -284,11 +305,9 @@ impl<C: Count> Axis<'_, C> {
     }
 }
 
-/// The pairs that joining two groups of samples hides. Past 2^32, as in a fleet, it is only a rank.
-fn pairs(a: u64, b: u64) -> u64 {
-    if (a | b) >> 32 == 0 {
-        u64::from(a as u32) * u64::from(b as u32)
-    } else {
-        (1 << 63) + (a >> 10) * (b >> 10)
-    }
+/// Whether it is time to think about a bin's size again: four times while its count doubles.
+#[inline(always)]
+fn is_due(count: u64) -> bool {
+    let count = count as u32;
+    (count & count.wrapping_neg()) > count / 8
 }

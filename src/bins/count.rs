@@ -6,10 +6,10 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 /// Sums wrap, since only final results, which fit, are used.
 pub(crate) trait Count:
-    Copy + Default + Eq + Into<u64> + FromBytes + IntoBytes + Immutable + KnownLayout
+    Copy + Default + Ord + Into<u64> + FromBytes + IntoBytes + Immutable + KnownLayout
 {
     /// Holds a number of pairs.
-    type Product: Copy + Default + AddAssign + SubAssign + Into<i128>;
+    type Product: Copy + Default + Ord + AddAssign + SubAssign + Into<i128>;
 
     /// The low bits of a value.
     fn of(value: u64) -> Self;
@@ -49,12 +49,11 @@ macro_rules! count {
 
             #[inline]
             fn signed_by(self, sign: Self) -> Self {
-                // Narrow vectors cannot multiply, and Arm multiplies and adds in one instruction.
-                let negated = (sign as $signed >> 1) as Self;
-                if crate::arch::sizes::MULTIPLIES_FREELY {
-                    self.wrapping_mul(sign)
-                } else {
-                    (self ^ negated).wrapping_sub(negated)
+                // Arm multiplies and adds in one instruction. A host makes a loop for each sign.
+                match sign {
+                    _ if crate::arch::sizes::MULTIPLIES_FREELY => self.wrapping_mul(sign),
+                    1 => self,
+                    _ => self.wrapping_neg(),
                 }
             }
 

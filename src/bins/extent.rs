@@ -1,6 +1,6 @@
 //! The values, in steps, that a scale admits and that each level or equal bin holds.
 
-use super::intake::{Intake, REACH};
+use super::intake::{Intake, REACH, WILD_PLACES};
 use super::place::{LevelFinder, RATE_BITS};
 use crate::measure::counts::Side;
 
@@ -18,6 +18,16 @@ impl Extent {
 
     pub fn middle(self) -> i32 {
         self.low.wrapping_add_unsigned(self.high.abs_diff(self.low) / 2)
+    }
+
+    /// How far a value outside is from the nearer end.
+    pub fn distance(self, steps: i32) -> u32 {
+        self.low.abs_diff(steps).min(self.high.abs_diff(steps))
+    }
+
+    /// The part that lies within another range.
+    pub fn within(self, other: Self) -> Self {
+        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
     /// The range of `self - other`.
@@ -45,6 +55,12 @@ impl Extents<'_> {
         Extent { low: -reach * span, high: (reach + 1) * span }
     }
 
+    /// [`Self::whole`], and beyond it the places that keep wild predictions in order.
+    pub fn places(&self, side: Side) -> Extent {
+        let (whole, wild) = (self.whole(side), if side == Side::Truth { 0 } else { WILD_PLACES });
+        Extent { low: whole.low - wild, high: whole.high + wild }
+    }
+
     /// An ordinal level itself.
     pub fn point(&self, level: u32) -> Extent {
         Extent::point(level as i32 * 2 * self.finder.lift)
@@ -61,7 +77,7 @@ impl Extents<'_> {
         self.cut(side, index, bins, rate)
     }
 
-    /// The first and last bins reach to the ends of the whole.
+    /// The first and last bins reach to the furthest places.
     #[inline(never)]
     fn cut(&self, side: Side, index: u32, bins: u32, rate: u32) -> Extent {
         if side == Side::Truth && self.finder.is_ordinal() {
@@ -72,8 +88,8 @@ impl Extents<'_> {
                 - self.finder.lift
         };
         Extent {
-            low: if index == 0 { self.whole(side).low } else { start(index) },
-            high: if index + 1 >= bins { self.whole(side).high } else { start(index + 1) - 1 },
+            low: if index == 0 { self.places(side).low } else { start(index) },
+            high: if index + 1 >= bins { self.places(side).high } else { start(index + 1) - 1 },
         }
     }
 }

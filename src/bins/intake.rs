@@ -5,7 +5,7 @@
 
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use super::keys::total_key;
+use super::keys::{order_key, total_key};
 use crate::arch::convert::{Fixed, NAN_IS_DISTANT, to_steps};
 use crate::base::scale::steps_per_unit;
 use crate::{Result, Scale, Status, Taken};
@@ -105,13 +105,14 @@ impl Intake {
         Some(if self.gain == 0 { steps } else { self.times_gain(steps) })
     }
 
-    /// The sample, and whether it is good and not wild. It has no branch on the values, so that
-    /// loops are vectorised. `ANY` may be false only for a direct scale.
+    /// The sample, whether it is good and not wild, and [`Self::is_level`]. It has no branch on the
+    /// values, so that loops are vectorised. `ANY` may be false only for a direct scale.
     #[inline(always)]
-    pub fn convert<const ANY: bool>(&self, truth: f32, prediction: f32) -> (Sample, bool) {
+    pub fn convert<const ANY: bool>(&self, truth: f32, prediction: f32) -> (Sample, bool, bool) {
         let (truth, on_scale) = self.truth::<ANY, true>(truth);
-        let (Fixed { steps, .. }, within_reach) = self.prediction::<ANY, true>(prediction);
-        (Sample { truth, prediction: steps }, on_scale & within_reach)
+        let (Fixed { steps, exact }, within_reach) = self.prediction::<ANY, true>(prediction);
+        let is_level = (self.fraction_mask != 0) & exact & self.is_whole_level(steps);
+        (Sample { truth, prediction: steps }, on_scale & within_reach, is_level & within_reach)
     }
 
     /// Whether a prediction, which became so many steps, is exactly an ordinal level.
@@ -130,14 +131,24 @@ impl Intake {
             }
     }
 
-    /// Whether a prediction shares its steps with floats that are far from equal to it: it is wild,
-    /// or within a step of zero, where a saturated sigmoid puts much of its output.
+    /// Whether a prediction is within a step of zero but not zero, and so shares its steps with floats
+    /// that are far from equal to it. A saturated sigmoid puts much of its output there.
     #[inline(always)]
-    pub fn is_blurred(&self, prediction: f32, steps: i32) -> bool {
+    pub fn is_tiny(&self, prediction: f32) -> bool {
         let one_step = ((EXPONENT_BIAS - self.output.shift()) as u32) << (MANTISSA_BITS + 1);
+        (prediction.to_bits() << 1).wrapping_sub(1) < one_step.wrapping_sub(1)
+    }
+
+    /// Where a prediction that became so many steps lies among the bins. The sums take all wild
+    /// predictions at the limit, but here they lie beyond it, in the order of their floats.
+    #[inline(always)]
+    pub fn place(&self, prediction: f32, steps: i32) -> i32 {
         let span = self.ruler.span;
-        ((prediction.to_bits() << 1).wrapping_sub(1) < one_step.wrapping_sub(1))
-            | (steps.wrapping_add(REACH * span - 1) as u32 >= ((2 * REACH + 1) * span - 1) as u32)
+        if (steps.wrapping_add(REACH * span - 1) as u32) < ((2 * REACH + 1) * span - 1) as u32 {
+            return steps;
+        }
+        let start = if steps > 0 { (REACH + 1) * span } else { -REACH * span - WILD_PLACES };
+        start + WILD_PLACES / 2 + (order_key(prediction) >> 3)
     }
 
     /// Whether the scale is ordinal and direct, so that the next two methods serve.
@@ -220,6 +231,9 @@ impl Intake {
 
 /// How many spans past either end of the scale a prediction counts at face value.
 pub(super) const REACH: i32 = 4;
+
+/// The places on either side for wild predictions: one for every eight floats.
+pub(super) const WILD_PLACES: i32 = 1 << 29;
 
 const MANTISSA_BITS: u32 = 23;
 

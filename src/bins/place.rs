@@ -86,10 +86,12 @@ fn bin(position: i32, rate: u32) -> u32 {
 /// A sample as the table sees it. Each array has the truth's entry, and then the prediction's.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Entry {
-    pub steps: [i32; 2],
+    /// The steps, but for a [wild prediction](Intake::place).
+    pub places: [i32; 2],
     pub levels: [u32; 2],
     pub signs: [i32; 2],
-    /// Whether the prediction is exactly an ordinal level.
+    pub error: i32,
+    /// Whether the prediction is known to be exactly an ordinal level.
     pub is_level: bool,
 }
 
@@ -97,38 +99,40 @@ impl Entry {
     /// `prediction` is the float that the sample's was converted from.
     #[inline(always)]
     pub fn new(intake: &Intake, finder: &LevelFinder, sample: Sample, prediction: f32) -> Self {
-        if intake.is_level(prediction, sample.prediction) {
-            return Self::of_levels(intake, sample);
+        match intake.is_level(prediction, sample.prediction) {
+            true => Self::of_levels(intake, sample),
+            false => Self::of_real_values(intake, finder, sample, prediction),
         }
+    }
+
+    /// For any sample, with no test of whether its prediction is a level.
+    #[inline(always)]
+    pub fn of_real_values(intake: &Intake, finder: &LevelFinder, sample: Sample, prediction: f32) -> Self {
         let (truth_level, truth_sign) = match finder.is_ordinal() {
             true => (intake.level_at(sample.truth), 1),
             false => (finder.level(sample.truth), sign_of(sample.truth)),
         };
-        let position = finder.position(sample.prediction);
-        let identity = match intake.is_blurred(prediction, sample.prediction) {
-            // The two zeros tie, and a snapshot keeps only one of them.
-            true if prediction.to_bits() << 1 == 0 => 0,
+        let place = intake.place(prediction, sample.prediction);
+        let position = finder.position(place);
+        let identity = match intake.is_tiny(prediction) {
             true => prediction.to_bits() as i32,
-            false => sample.prediction.wrapping_sub(position & finder.level_mask),
+            false => place.wrapping_sub(position & finder.level_mask),
         };
         Self {
-            steps: [sample.truth, sample.prediction],
+            places: [sample.truth, place],
             levels: [truth_level, bin(position, finder.row_rate)],
             signs: [truth_sign, sign_of(identity)],
+            error: sample.error(),
             is_level: false,
         }
     }
 
     /// For a sample whose prediction is a level.
     #[inline(always)]
-    pub fn of_levels(intake: &Intake, Sample { truth, prediction }: Sample) -> Self {
-        let levels = [intake.level_at(truth), intake.level_at(prediction)];
-        Self { steps: [truth, prediction], levels, signs: [1, 1], is_level: true }
-    }
-
-    #[inline(always)]
-    pub fn error(&self) -> i32 {
-        self.steps[1].wrapping_sub(self.steps[0])
+    pub fn of_levels(intake: &Intake, sample: Sample) -> Self {
+        let places = [sample.truth, sample.prediction];
+        let levels = [intake.level_at(places[0]), intake.level_at(places[1])];
+        Self { places, levels, signs: [1, 1], error: sample.error(), is_level: true }
     }
 }
 

@@ -3,6 +3,8 @@
 //! A batch is converted and summed in short runs, with vectors. If it is long beside the table, the
 //! table is opened, so that a sample costs one addition. A short batch is pushed one by one.
 
+use zerocopy::FromZeros;
+
 use super::column::{Batch, Column, Number};
 use super::push::outcome;
 use super::{Evaluator, Header};
@@ -12,6 +14,7 @@ use crate::bins::{Entry, Extents};
 use crate::state::level_tally::LevelTally;
 use crate::state::run::Run;
 use crate::state::sums::Sums;
+use crate::state::table::open::Entries;
 use crate::state::table::rank_table::RankTableMut;
 use crate::state::window::afresh::{classify_afresh, rank_by_slot};
 use crate::state::window::ranks::RanksMut;
@@ -98,7 +101,7 @@ impl Evaluator {
         let extents = Extents { intake, finder, levels: config.scale().levels() };
         let table =
             cells.get_mut(layout.table()).and_then(|words| RankTableMut::new(words, extents));
-        let mut sink = Sink { sums, counters, extents, table, run: Run::new() };
+        let mut sink = Sink { sums, counters, extents, table, run: Run::new(), entries: Entries::new_zeroed() };
         sink.table.iter_mut().for_each(|table| table.grid.open());
         let has_level_lines =
             sink.table.as_ref().is_some_and(|table| table.grid.head.has_level_lines());
@@ -190,19 +193,18 @@ struct Sink<'a> {
     extents: Extents<'a>,
     table: Option<RankTableMut<'a>>,
     run: Run,
+    entries: Entries,
 }
 
 impl Sink<'_> {
     /// Adds the good samples, and counts the others.
     #[inline(never)]
     fn add_run(&mut self, truth: &[f32], prediction: &[f32]) {
-        let (Extents { intake, finder, .. }, before) = (self.extents, self.sums.count);
-        self.counters.merge(&self.run.fill(intake, truth, prediction));
+        let before = self.sums.count;
+        self.counters.merge(&self.run.fill(self.extents.intake, truth, prediction));
         self.sums.merge(&self.run.sums());
         if let Some(table) = &mut self.table {
-            for (total, entry) in (before + 1..).zip(self.run.entries(*intake, *finder)) {
-                table.add_open(&entry, total);
-            }
+            table.add_run(&self.run, &mut self.entries, before);
         }
     }
 

@@ -85,16 +85,16 @@ impl Evaluator {
             prediction_differs: prediction_differs as f64,
         };
         if let Some((
-            Heads { table: TableHead { shared: [truth, prediction], guessed, .. }, grid },
+            Heads { table: TableHead { shared: [truth, prediction], fewest_samples, .. }, grid },
             _,
         )) = heads
             && grid.rounded != 0
         {
             let (tied, hidden) = (
                 || [truth.tied as f32, prediction.tied as f32],
-                [truth.hidden as f32, prediction.hidden as f32],
+                [truth.hidden as f64 as f32, prediction.hidden as f64 as f32],
             );
-            let blur = grid.blur(self.header.finder.is_ordinal(), tied, hidden, *guessed);
+            let blur = grid.blur(self.header.finder.is_ordinal(), tied, hidden, *fewest_samples);
             blur.correct(&mut pairs, sums.variances_may_be_equal(), || sums.rounded_scatter())?;
         }
         Ok(pairs)

@@ -154,9 +154,10 @@ impl Evaluator {
     /// The table comes first among the cells.
     #[inline(always)]
     fn change_table(&mut self, kernel: impl Updater, entry: Entry, change: i32) {
-        let bins = match rank_table::bins_of(&self.cells, &self.header.finder, &entry, change > 0) {
+        let total = (change > 0).then_some(&self.header.sums.count);
+        let bins = match rank_table::bins_of(&self.cells, &self.header.finder, &entry, total) {
             Some(bins) => bins,
-            None if change > 0 => self.move_bins(entry.steps[0], entry.steps[1]),
+            None if change > 0 => self.move_bins(entry.places[0], entry.places[1]),
             None => return,
         };
         rank_table::change(&mut self.cells, kernel, &entry, bins, change);

@@ -8,14 +8,15 @@
 //! The limits below were chosen on simulated models, as the widest that kept tau-b within 0.05.
 
 use super::summary::Pairs;
+use crate::arch::float::smaller;
 use crate::{Result, Status};
 
 /// The largest share of the pairs that the bins may hide.
 const MOST_HIDDEN: f32 = 0.2;
-/// The most coarseness for each sample: what five equal bins that were all as full would have.
-const MOST_COARSENESS: f32 = 0.04;
-/// The largest share of the samples whose side of one bin's end may be a guess.
-const MOST_GUESSED: f32 = 0.5;
+/// One in so many samples may be lost to coarseness, as in five equal bins that are all as full.
+const SAMPLES_FOR_COARSENESS: u64 = 25;
+/// One in so many samples may have its side of one bin's end guessed.
+const SAMPLES_FOR_A_GUESS: u64 = 2;
 /// Among few samples, h hidden pairs of all N move tau by up to 2 sqrt(h) / N through luck alone.
 const MOST_LUCK: f32 = 0.05;
 
@@ -27,10 +28,14 @@ pub(crate) struct Blur {
     /// If the bins are equal: all the pairs that share one, and the predictions that are not levels.
     /// Such a bin may hold a few values whose signs happen to agree, so its ties are not trusted.
     pub in_equal_bins: Option<(f32, f32)>,
-    /// How many samples' worth of order was lost in equal bins that have since been merged in.
-    pub coarseness: f32,
-    /// The most samples that may be on the wrong side of one bin's end.
-    pub guessed: f32,
+    /// [`fewest_samples`] for this table.
+    pub fewest_samples: f32,
+}
+
+/// The fewest samples that outweigh a table's past. So many may have been `guessed` onto the wrong side
+/// of one bin's end, and `coarseness` samples' worth of order was lost in equal bins that were merged in.
+pub(crate) fn fewest_samples(guessed: u64, coarseness: u64) -> u64 {
+    (SAMPLES_FOR_A_GUESS * guessed).max(SAMPLES_FOR_COARSENESS * coarseness)
 }
 
 impl Blur {
@@ -57,11 +62,11 @@ impl Blur {
         let fit =
             MOST_HIDDEN * truths * predictions - (hidden[0] * predictions + hidden[1] * truths);
         let is_fine = fit > 0.0
-            && self.coarseness <= MOST_COARSENESS * count
-            && self.guessed <= MOST_GUESSED * count
+            && self.fewest_samples <= count
             && !self.in_equal_bins.is_some_and(is_crowded);
         if !is_fine || may_be_equal || pairs.score.to_bits() == 0 {
-            let is_blurred = [self.hidden[0] != 0.0, self.hidden[1] != 0.0];
+            // The sums cannot tell wild or tiny predictions apart, but signs and unsplit bins can.
+            let is_blurred = [self.hidden[0] != 0.0, self.hidden[1] != 0.0 || (self.fewest_samples == 0.0 && predictions > 0.0)];
             let (mut known, scatter) = (*pairs, scatter());
             if is_known_by_sums(&mut known, is_blurred, &scatter) {
                 *pairs = known;
@@ -74,10 +79,8 @@ impl Blur {
             (hidden[0] + hidden[1], 0.7 * (hidden[0] * hidden[0] + hidden[1] * hidden[1]));
         let disorder = 1.0 - pairs.score.abs() as f32 * per_pair - 0.4 * share;
         let gain = if order < share * disorder { order / disorder } else { share };
-        // Doubles that are not negative order as their bits do.
-        let score = pairs.score.abs() * f64::from(1.0 + gain);
-        let most = pairs.truth_differs.to_bits().min(pairs.prediction_differs.to_bits());
-        pairs.score = f64::from_bits(score.to_bits().min(most)).copysign(pairs.score);
+        let most = smaller(pairs.truth_differs, pairs.prediction_differs);
+        pairs.score = smaller(pairs.score.abs() * f64::from(1.0 + gain), most).copysign(pairs.score);
         Ok(())
     }
 }
@@ -90,7 +93,6 @@ fn is_known_by_sums(
     is_blurred: [bool; 2],
     &[truth, prediction, shared]: &[f64; 3],
 ) -> bool {
-    // Predictions too small for the sums have no variance, but unlike signs.
     let differing = |pairs: f64, variance: f64, is_blurred: bool| {
         let varies = variance.to_bits() != 0 || is_blurred;
         f64::from_bits(if varies { pairs.to_bits().max(1f64.to_bits()) } else { 0 })

@@ -20,7 +20,7 @@ pub(super) fn spans(snapshot: &Snapshot<'_>, table: &SavedTable<'_>) -> Option<(
         if has_moved && !is_window { (2 * snapshot.count()) << COARSENESS_BITS } else { 0 };
     require(table.coarseness <= most_coarse)?;
     for side in Side::BOTH {
-        let (whole, mut lowest) = (extents.whole(side), extents.whole(side).low);
+        let (whole, mut lowest) = (extents.places(side), extents.places(side).low);
         let level = |steps| (steps <= whole.high).then(|| extents.finder.level(steps));
         let mut spans = snapshot.spans(side).iter().peekable();
         while let Some(span) = spans.next() {
@@ -53,7 +53,7 @@ pub(super) fn doubts(table: &SavedTable<'_>) -> Option<()> {
             let before = table.spans[side as usize].get(bin.index.wrapping_sub(1));
             let [above, below] =
                 before.map_or([0; 2], |span| [span.may_be_above.get(), span.may_be_below.get()]);
-            let is_parked = table.extent(side, bin.index).low > table.extents.whole(side).high;
+            let is_parked = table.extent(side, bin.index).low > table.extents.places(side).high;
             holds &= bin.may_be_above <= above.saturating_add(bin.count)
                 && below <= bin.may_be_below.saturating_add(bin.count)
                 && (bin.count == 0 || !is_parked);

@@ -53,11 +53,12 @@ fn level_in(table: &SavedTable<'_>, index: u32) -> Option<Extent> {
 /// put them there. If no prediction was rounded, each is exactly a level.
 #[inline(never)]
 fn values_in(table: &SavedTable<'_>, side: Side, index: u32) -> Option<Extent> {
-    match table.spans[side as usize] {
-        _ if side == Side::Prediction && table.rounded() == 0 => level_in(table, index),
-        [] => Some(table.extent(side, index as usize)),
-        _ => Some(table.extents.level(side, table.level_of(side, index))),
-    }
+    let places = match table.spans[side as usize] {
+        _ if side == Side::Prediction && table.rounded() == 0 => level_in(table, index)?,
+        [] => table.extent(side, index as usize),
+        _ => table.extents.level(side, table.level_of(side, index)),
+    };
+    Some(places.within(table.extents.whole(side)))
 }
 
 /// How many of `count` signs are -1, if they can sum to `signs`.

@@ -4,7 +4,7 @@ use super::sums::Sums;
 use crate::Counters;
 use crate::arch::sizes::RUN;
 use crate::arch::widest;
-use crate::bins::{Entry, Intake, LevelFinder, Sample};
+use crate::bins::{Intake, Sample};
 
 #[derive(zerocopy::FromZeros)]
 pub(crate) struct Run {
@@ -12,6 +12,8 @@ pub(crate) struct Run {
     prediction: [i32; RUN],
     /// The floats that the predictions were converted from.
     raw: [f32; RUN],
+    /// Whether each prediction is exactly an ordinal level.
+    is_level: [u32; RUN],
     /// By the place that each sample came in: whether it is good and not wild, and after
     /// [`Run::mend`] whether it is good.
     usual: [u32; RUN],
@@ -46,9 +48,9 @@ impl Run {
         let mut unusual = 0;
         self.length = truth.len().min(prediction.len()).min(RUN);
         for index in 0..self.length {
-            let (sample, usual) = intake.convert::<ANY>(truth[index], prediction[index]);
+            let (sample, usual, is_level) = intake.convert::<ANY>(truth[index], prediction[index]);
             (self.truth[index], self.prediction[index]) = (sample.truth, sample.prediction);
-            self.raw[index] = prediction[index];
+            (self.raw[index], self.is_level[index]) = (prediction[index], is_level.into());
             self.usual[index] = u32::from(usual);
             unusual |= u32::from(!usual);
         }
@@ -68,7 +70,7 @@ impl Run {
             }
             (self.truth[kept % RUN], self.prediction[kept % RUN]) =
                 (sample.truth, sample.prediction);
-            self.raw[kept % RUN] = prediction;
+            (self.raw[kept % RUN], self.is_level[kept % RUN]) = (prediction, self.is_level[index]);
             kept += 1;
         }
         self.length = kept;
@@ -88,22 +90,28 @@ impl Run {
         kept
     }
 
-    /// The converted samples as the table sees them.
     #[inline(always)]
-    pub fn entries(&self, intake: Intake, finder: LevelFinder) -> impl Iterator<Item = Entry> {
-        self.indices().map(
-            #[inline(always)]
-            move |at| Entry::new(&intake, &finder, self.sample(at % RUN), self.raw[at % RUN]),
-        )
+    pub fn len(&self) -> usize {
+        self.length.min(RUN)
+    }
+
+    #[inline(always)]
+    pub fn raw(&self, index: usize) -> f32 {
+        self.raw[index]
+    }
+
+    #[inline(always)]
+    pub fn is_level(&self, index: usize) -> bool {
+        self.is_level[index] != 0
     }
 
     #[inline(always)]
     fn indices(&self) -> core::ops::Range<usize> {
-        0..self.length.min(RUN)
+        0..self.len()
     }
 
     #[inline(always)]
-    fn sample(&self, index: usize) -> Sample {
+    pub fn sample(&self, index: usize) -> Sample {
         Sample { truth: self.truth[index], prediction: self.prediction[index] }
     }
 

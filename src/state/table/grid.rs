@@ -6,8 +6,8 @@ use super::lines::Lines;
 use crate::base::layout::{GRID_HEAD_WORDS, TableShape, row_stride};
 use crate::bins::axis::{Axis, Span, Tally};
 use crate::bins::count::{Count, RoughCount};
-use crate::bins::{Entry, Extent, Extents, LevelFinder};
-use crate::measure::binned::Blur;
+use crate::bins::{Extent, Extents};
+use crate::measure::binned::{Blur, fewest_samples};
 use crate::measure::counts::Side;
 
 /// Coarseness is kept in 256ths of a sample.
@@ -39,51 +39,26 @@ impl GridHead {
     }
 
     /// What the bins hide, given the pairs on each axis that are tied and that are hidden, and
-    /// [`Axis::most_guessed`] of either.
+    /// [`Grid::fewest_samples`].
     #[inline(always)]
     pub fn blur(
         &self,
         is_ordinal: bool,
         tied: impl FnOnce() -> [f32; 2],
         hidden: [f32; 2],
-        guessed: RoughCount,
+        fewest_samples: RoughCount,
     ) -> Blur {
         let shared = |[truth, prediction]: [f32; 2]| {
             prediction + hidden[1] + if is_ordinal { 0.0 } else { truth + hidden[0] }
         };
         Blur {
             hidden,
-            guessed: guessed.get(),
+            fewest_samples: fewest_samples.get(),
             in_equal_bins: (self.spans[1] == 0)
                 .then(|| (shared(tied()), self.rounded as i64 as f32)),
-            coarseness: self.coarseness as i64 as f32 / (1u32 << COARSENESS_BITS) as f32,
         }
     }
 
-    /// The bins of a sample that leaves, or of one that `enters` unless they may have to move.
-    #[inline(always)]
-    pub fn bins_of<'a>(
-        &self,
-        axis: impl Fn(Side) -> Option<Axis<'a, u32>>,
-        finder: &LevelFinder,
-        entry: &Entry,
-        enters: bool,
-    ) -> Option<[usize; 2]> {
-        let levels = [entry.levels[0] as usize, entry.levels[1] as usize];
-        if self.has_level_lines() {
-            return (entry.is_level || self.spans[1] == 0).then_some(levels);
-        }
-        if self.spans[1] == 0 {
-            return Some([levels[0], finder.equal_bin(Side::Prediction, entry.steps[1])]);
-        }
-        let prediction = axis(Side::Prediction)?.settled(entry.steps[1], enters)?;
-        let truth = if self.spans[0] == 0 {
-            levels[0]
-        } else {
-            axis(Side::Truth)?.settled(entry.steps[0], enters)?
-        };
-        Some([truth, prediction])
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -103,8 +78,8 @@ pub(crate) struct GridMut<'a, C> {
     /// Whether the cells are a tree. Between [`GridMut::open`] and [`GridMut::close`] they are plain
     /// counts, where a sample costs one addition.
     pub is_folded: bool,
-    /// How many bins have moved through this view.
-    pub moves: u32,
+    /// How many bins have moved through this view, on each axis.
+    pub moves: [u16; 2],
 }
 
 /// Takes up to `length` items off the front of some bytes. A forged head can only shorten a part.
@@ -135,6 +110,13 @@ impl<'a, C: Count> Grid<'a, C> {
             Axis { tallies: tallies[1], spans: spans[1] },
         ];
         Some(Self { head, axes, cells: <[C]>::ref_from_prefix(bytes).ok()?.0, extents })
+    }
+
+    /// [`fewest_samples`] for an estimate from this grid.
+    #[inline(always)]
+    pub fn fewest_samples(&self) -> RoughCount {
+        let guessed = self.axes[0].most_guessed().max(self.axes[1].most_guessed());
+        RoughCount::new(fewest_samples(guessed, self.head.coarseness >> COARSENESS_BITS))
     }
 
     #[inline(always)]
@@ -172,7 +154,7 @@ impl<'a, C: Count> GridMut<'a, C> {
         let tallies = [take_mut(&mut bytes, head.bins[0]), take_mut(&mut bytes, head.bins[1])];
         let spans = [take_mut(&mut bytes, head.spans[0]), take_mut(&mut bytes, head.spans[1])];
         let cells = <[C]>::mut_from_prefix(bytes).ok()?.0;
-        Some(Self { head, tallies, spans, cells, extents, is_folded: true, moves: 0 })
+        Some(Self { head, tallies, spans, cells, extents, is_folded: true, moves: [0; 2] })
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@
 
 use core::ops::Range;
 
-use crate::arch::stride;
+use crate::arch::{stride, widest};
 use crate::bins::count::Count;
 
 /// `count` lines that start `step` cells apart, each of `length` cells that lie `pitch` apart.
@@ -27,48 +27,58 @@ impl<C: Count> Lines<'_, C> {
     }
 
     /// Adds a line to a later one, or takes it out again if `sign` is -1.
-    #[inline(never)]
-    pub fn add(&mut self, lower: usize, higher: usize, sign: i32) {
-        let (sign, mut done) = (C::of(sign as u64), 0);
-        // Neighbouring cells go eight at a time, as one vector or one pass of the loop.
-        if self.pitch == 1
-            && let Some((before, after)) = self.cells.split_at_mut_checked(higher * self.step)
-        {
-            let parts = before.get(lower * self.step..).unwrap_or_default().as_chunks::<8>().0;
-            for (sums, parts) in
-                after.as_chunks_mut::<8>().0.iter_mut().zip(parts).take(self.length / 8)
-            {
-                let ([a, b, c, d, e, f, g, h], add) =
-                    (*parts, |at: usize, part: C| sums[at].plus(part.signed_by(sign)));
-                *sums = [
-                    add(0, a),
-                    add(1, b),
-                    add(2, c),
-                    add(3, d),
-                    add(4, e),
-                    add(5, f),
-                    add(6, g),
-                    add(7, h),
-                ];
-            }
-            done = self.length / 8 * 8;
+    #[cfg_attr(free_inlining, inline(always))]
+    #[cfg_attr(not(free_inlining), inline(never))]
+    fn add(&mut self, lower: usize, higher: usize, sign: i32) {
+        let gap = higher.wrapping_sub(lower).wrapping_mul(self.step);
+        let (cells, shape) = ([lower * self.step, gap], [self.length, self.pitch]);
+        match sign > 0 {
+            true => stride::combine(self.cells, cells, shape, C::plus),
+            false => stride::combine(self.cells, cells, shape, C::minus),
         }
-        let (first, gap) =
-            (lower * self.step + done, higher.wrapping_sub(lower).wrapping_mul(self.step));
-        stride::zip(self.cells, [first, gap], [self.length - done, self.pitch], |part, sum| {
-            *sum = sum.plus(part.signed_by(sign))
-        });
     }
 
-    /// Folds some lines into the tree. A `sign` of -1 unfolds them: they then hold their own bins
-    /// alone, and no other line holds any part of them.
+    /// Folds some lines, and perhaps a few around them, into the tree. A `sign` of -1 unfolds them:
+    /// they then hold their own bins alone, and no other line holds any part of them.
     #[inline(never)]
     pub fn fold(&mut self, lines: Range<usize>, sign: i32) {
-        for_each_link(self.count, sign, |line, parent| {
-            if parent >= lines.start && line & (line + 1) < lines.end {
-                self.add(line, parent, sign);
+        // Lines that lie across the memory are slow to add, so seven links in eight are made in blocks.
+        let (blocks, has_blocks) = (lines.start / 8..lines.end.min(self.count).div_ceil(8), self.step == 1 && cfg!(vectors));
+        let lines = if has_blocks { 8 * blocks.start..8 * blocks.end } else { lines };
+        let in_blocks = if has_blocks { self.count / 8 } else { 0 };
+        let blocks = blocks.start..blocks.end.min(in_blocks);
+        if sign > 0 {
+            self.fold_blocks(blocks.clone(), 1);
+        }
+        widest(
+            #[inline(always)]
+            || {
+                for_each_link(self.count, sign, #[inline(always)] |line, parent| {
+                    let is_made = line / 8 < in_blocks && line % 8 != 7;
+                    if !is_made && parent >= lines.start && line & (line + 1) < lines.end {
+                        self.add(line, parent, sign);
+                    }
+                })
+            },
+        );
+        if sign < 0 {
+            self.fold_blocks(blocks, -1);
+        }
+    }
+
+    /// Makes or undoes the links within some blocks of eight lines, whose cells are neighbours.
+    #[inline(always)]
+    fn fold_blocks(&mut self, blocks: Range<usize>, sign: i32) {
+        if blocks.is_empty() {
+            return;
+        }
+        for across in self.cells.chunks_mut(self.pitch.max(1)).take(self.length) {
+            for block in across.as_chunks_mut::<8>().0.get_mut(blocks.clone()).unwrap_or_default() {
+                for_each_link(8, sign, |cell, parent| {
+                    block[parent] = block[parent].plus(block[cell].signed_by(C::of(sign as u64)));
+                });
             }
-        });
+        }
     }
 
     /// Folds or unfolds the cells within one line.

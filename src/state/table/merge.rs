@@ -68,7 +68,7 @@ impl<C: Count> GridMut<'_, C> {
             let total = own + u64::from(outline.count);
             self.count_bins(
                 other,
-                Arrival { side, extent: Extent::default(), count: 0, total, splitting },
+                Arrival { side, extent: Extent::default(), count: 0, total, splitting, halves: false },
             );
             self.add_signs_and_doubts(other, side, &outline);
         }
@@ -90,6 +90,8 @@ impl<C: Count> GridMut<'_, C> {
             if bin.count != 0 {
                 (arrival.extent, arrival.count) =
                     (other.extent(arrival.side, bin.index), bin.count.into());
+                // A crowded bin is cut at one end of the arrival, and then at the other.
+                self.place(&arrival, &mut C::Product::default());
                 let home = self.place(&arrival, &mut C::Product::default());
                 if let Some(tally) = self.tallies[arrival.side as usize].get_mut(home) {
                     tally.count = tally.count.plus(C::of(arrival.count));
@@ -110,7 +112,7 @@ impl<C: Count> GridMut<'_, C> {
         };
         let (preferred, other) =
             if after { (gap, gap.wrapping_sub(1)) } else { (gap.wrapping_sub(1), gap) };
-        let top = self.extents.whole(side).high;
+        let top = self.extents.places(side).high;
         let suits =
             |span: &Span<C>| span.low() <= top && finder.level(span.low()) == finder.level(steps);
         let index = if axis.spans.get(preferred).is_some_and(suits) { preferred } else { other };

@@ -9,5 +9,6 @@ mod lines;
 pub(crate) mod long;
 pub(crate) mod merge;
 pub(crate) mod moves;
+pub(crate) mod open;
 pub(crate) mod rank_table;
 mod read;

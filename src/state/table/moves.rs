@@ -40,6 +40,9 @@ pub(crate) struct Arrival<'a> {
     /// The samples in the table, with all that are arriving.
     pub total: u64,
     pub splitting: Splitting<'a>,
+    /// Whether a crowded bin is cut at its middle. Usually it is cut at the arrival, which soon closes
+    /// in on a cluster, but only shaves a bin that fills from both ends.
+    pub halves: bool,
 }
 
 impl<C: Count> GridMut<'_, C> {
@@ -74,21 +77,27 @@ impl<C: Count> GridMut<'_, C> {
     /// The bin for an arrival. What any move adds to Kendall's score goes to `score`.
     #[inline(never)]
     pub fn place(&mut self, arrival: &Arrival<'_>, score: &mut C::Product) -> usize {
-        let Arrival { side, extent, count, total, splitting } = *arrival;
+        let Arrival { side, extent, count, total, splitting, .. } = *arrival;
         let (axis, finder, steps) = (self.axis(side), self.extents.finder, extent.middle());
         if axis.spans.is_empty() {
             return finder.equal_bin(side, steps);
         }
-        match self.find(side, steps) {
+        match axis.find(steps) {
             Err(gap) => match axis.opening(finder, steps, gap, count, total) {
-                Some(Opening::Stretch(index)) => self.stretch(side, index, steps),
+                Some(Opening::Stretch(index)) => {
+                    self.stretch(side, index, steps);
+                    return index;
+                }
                 Some(Opening::Move(vacancy)) => self.relocate(arrival, vacancy, gap, None, score),
                 None => {}
             },
             Ok(index) => {
                 let own = axis.spans.get(index).map_or(extent, Span::extent);
-                let cut =
-                    if extent.low > own.low { extent.low } else { extent.high.saturating_add(1) };
+                let cut = match () {
+                    _ if arrival.halves => own.middle() + 1,
+                    _ if extent.low > own.low => extent.low,
+                    _ => extent.high.saturating_add(1),
+                };
                 if cut > own.high || matches!(splitting, Splitting::Never) {
                     return index;
                 }
@@ -98,7 +107,7 @@ impl<C: Count> GridMut<'_, C> {
                 }
             }
         }
-        self.find(side, steps).unwrap_or(0)
+        self.axis(side).find(steps).unwrap_or(0)
     }
 
     pub(super) fn stretch(&mut self, side: Side, index: usize, steps: i32) {
@@ -122,7 +131,7 @@ impl<C: Count> GridMut<'_, C> {
         let to = if from < gap { gap - 1 } else { gap };
         let (between, touched) =
             (from.min(to)..from.max(to) + 1, from.min(to).saturating_sub(1)..from.max(to) + 1);
-        self.moves += 1;
+        self.moves[side as usize] = self.moves[side as usize].wrapping_add(1);
         self.fold(side, touched.clone(), -1);
         if vacancy.is_join {
             self.join(side, from, score);
@@ -158,8 +167,7 @@ impl<C: Count> GridMut<'_, C> {
         lines.zip(lower, upper, |lower, upper| *lower = lower.plus(core::mem::take(upper)));
         self.fold_pair(side, upper, 1);
         if let Some([kept, freed, ..]) = self.tallies[side as usize].get_mut(lower..) {
-            *kept =
-                Tally { count: kept.count.plus(freed.count), signs: kept.signs.plus(freed.signs) };
+            kept.add(*freed);
         }
         if let Some([kept, freed, ..]) = self.spans[side as usize].get_mut(lower..) {
             *kept = freed.at(Extent { low: kept.low(), high: freed.high() });
@@ -199,10 +207,10 @@ impl<C: Count> GridMut<'_, C> {
         let (across, mut moved, mut index) =
             (Side::BOTH[1 - side as usize], Tally::<C>::default(), 0);
         while let Some(entry) = samples(index) {
-            if (own.low..=own.high).contains(&entry.steps[side as usize]) {
+            if (own.low..=own.high).contains(&entry.places[side as usize]) {
                 // Only an ordinal truth has no spans here.
                 let other = self
-                    .find(across, entry.steps[across as usize])
+                    .axis(across).find(entry.places[across as usize])
                     .unwrap_or(entry.levels[0] as usize);
                 let lines = self.lines(side);
                 let cells = [
@@ -216,17 +224,11 @@ impl<C: Count> GridMut<'_, C> {
                     (*lower, *upper) = (lower.minus(C::of(1)), upper.plus(C::of(1)))
                 });
                 let sign = C::of(i64::from(entry.signs[side as usize]) as u64);
-                moved = Tally { count: moved.count.plus(C::of(1)), signs: moved.signs.plus(sign) };
+                moved.add(Tally { count: C::of(1), signs: sign });
             }
             index += 1;
         }
         moved
-    }
-
-    /// One copy of [`Axis::find`](crate::bins::axis::Axis::find), for all but the usual push.
-    #[inline(never)]
-    pub(super) fn find(&self, side: Side, steps: i32) -> Result<usize, usize> {
-        self.axis(side).find(steps)
     }
 
     /// Moves `share` 256ths of each cell from the bin before `upper` into it, and tallies them.

@@ -51,8 +51,8 @@ pub(crate) struct TableHead {
     pub score: i64,
     /// Of the truth, and of the predictions.
     pub shared: [SharedPairs; 2],
-    /// [`Axis::most_guessed`] of either axis.
-    pub guessed: RoughCount,
+    /// [`Grid::fewest_samples`].
+    pub fewest_samples: RoughCount,
     /// Where the tree's cells and the levels start, in words after the heads.
     cells_at: u16,
     levels_at: u32,
@@ -89,7 +89,8 @@ impl Heads {
     }
 }
 
-/// [`GridHead::bins_of`] for the table in `words`.
+/// The bins of a sample that leaves the table in `words`, or of one that enters and makes a `total`,
+/// unless they may have to move for it.
 ///
 /// This and [`change`] find only the words that they need. Building a whole view would cost a
 /// microcontroller a third of a push.
@@ -98,30 +99,42 @@ pub(crate) fn bins_of(
     words: &[u64],
     finder: &LevelFinder,
     entry: &Entry,
-    enters: bool,
+    total: Option<&u32>,
 ) -> Option<[usize; 2]> {
     let (Heads { grid, .. }, words) = Heads::split(words)?;
-    let [truths, predictions, truth_spans] =
-        [usize::from(grid.bins[0]), grid.bins[1].into(), grid.spans[0].into()];
-    grid.bins_of(
-        #[inline(always)]
-        |side| {
-            let (first, bins, spans_before) = if side == Side::Truth {
-                (0, truths, 0)
-            } else {
-                (truths, predictions, truth_spans)
-            };
-            let spans_at = truths + predictions + 2 * spans_before;
-            let spans = words.get(spans_at..spans_at + 2 * bins)?.as_chunks::<2>().0;
-            Some(Axis {
-                tallies: transmute_ref!(words.get(first..first + bins)?),
-                spans: transmute_ref!(spans),
-            })
-        },
-        finder,
-        entry,
-        enters,
-    )
+    let levels = [entry.levels[0] as usize, entry.levels[1] as usize];
+    if grid.has_level_lines() {
+        return (entry.is_level || grid.spans[1] == 0).then_some(levels);
+    }
+    if grid.spans[1] == 0 {
+        return Some([levels[0], finder.equal_bin(Side::Prediction, entry.places[1])]);
+    }
+    let (truths, predictions) = (usize::from(grid.bins[0]), usize::from(grid.bins[1]));
+    let (spans_at, truth_spans) = (truths + predictions, usize::from(grid.spans[0]));
+    let prediction =
+        moving_bin(words, [truths, spans_at + 2 * truth_spans], predictions, entry.places[1], total)?;
+    let truth = match truth_spans {
+        0 => levels[0],
+        _ => moving_bin(words, [0, spans_at], truths, entry.places[0], total)?,
+    };
+    Some([truth, prediction])
+}
+
+/// [`bins_of`] for one axis, whose tallies and spans start at these words.
+#[inline(always)]
+fn moving_bin(
+    words: &[u64],
+    [tallies, spans]: [usize; 2],
+    bins: usize,
+    place: i32,
+    total: Option<&u32>,
+) -> Option<usize> {
+    let axis = Axis::<u32> {
+        tallies: transmute_ref!(words.get(tallies..tallies + bins)?),
+        spans: transmute_ref!(words.get(spans..spans + 2 * bins)?.as_chunks::<2>().0),
+    };
+    let index = axis.nearest(place);
+    total.is_none_or(|total| axis.keeps(index, place, || *total)).then_some(index)
 }
 
 /// Adds a sample in its `bins` to the table in `words`, or takes it out again if `change` is -1.
@@ -141,7 +154,7 @@ pub(crate) fn change(
     let level_at = table.levels_at as usize + LEVEL_WORDS * usize::from(entry.levels[0] as u16);
     let level: &mut LevelErrors =
         transmute_mut!(words.get_mut(level_at..)?.first_chunk_mut::<LEVEL_WORDS>()?);
-    level.change(entry.error(), change);
+    level.change(entry.error, change);
     level.tally += i32::from(entry.levels[0] == entry.levels[1]) * change;
     one_at_a_time();
     table.shared[0].change(transmute_mut!(words.get_mut(bins[0])?), entry.signs[0], change);
@@ -195,70 +208,37 @@ impl<'a> RankTableMut<'a> {
     #[inline(never)]
     pub fn make_room(
         &mut self,
-        steps: [i32; 2],
+        places: [i32; 2],
         total: u32,
         splitting: Splitting<'_>,
     ) -> [usize; 2] {
         self.grid.spread_out();
-        let mut bins = [0; 2];
+        let splitting = if self.grid.head.is_loading == 0 { splitting } else { Splitting::Never };
+        let (mut bins, moves) = ([0; 2], self.grid.moves);
         for (&side, bin) in Side::BOTH.iter().zip(&mut bins) {
-            let (extent, moves) = (Extent::point(steps[side as usize]), self.grid.moves);
-            let found = self.grid.find(side, extent.low);
-            let is_due = found.is_ok_and(|index| self.grid.axis(side).is_due(index));
-            let splitting =
-                if is_due && self.grid.head.is_loading == 0 { splitting } else { Splitting::Never };
-            *bin = self.grid.place(
-                &Arrival { side, extent, count: 1, total: total.into(), splitting },
-                &mut self.head.score,
-            );
-            if self.grid.is_folded && self.grid.moves != moves {
-                self.recount_shared(side);
-            }
+            let (axis, extent) = (self.grid.axis(side), Extent::point(places[side as usize]));
+            *bin = match axis.find(extent.low) {
+                Ok(index) if axis.keeps(index, extent.low, || total) => index,
+                _ => self.grid.place(
+                    &Arrival { side, extent, count: 1, total: total.into(), splitting, halves: total % 4 == 0 },
+                    &mut self.head.score,
+                ),
+            };
+        }
+        if self.grid.is_folded && self.grid.moves != moves {
+            self.recount_shared();
         }
         bins
     }
 
-    fn recount_shared(&mut self, side: Side) {
-        let [tied, hidden] = self.grid.axis(side).tied_and_hidden();
-        self.head.shared[side as usize] = SharedPairs { tied: tied as i64, hidden: hidden as i64 };
-        let [truth, prediction] = Side::BOTH.map(|side| self.grid.axis(side).most_guessed());
-        self.head.guessed = truth.max(prediction);
-    }
-
-    /// Adds a sample that makes `total` to a table whose grid is open.
-    #[inline(always)]
-    pub fn add_open(&mut self, entry: &Entry, total: u32) {
-        let grid = &self.grid;
-        let bins =
-            match grid.head.bins_of(|side| Some(grid.axis(side)), grid.extents.finder, entry, true)
-            {
-                Some(bins) => bins,
-                None => self.make_room(entry.steps, total, Splitting::Guessed),
-            };
-        if let Some(level) = self.levels.get_mut(entry.levels[0] as usize) {
-            level.change(entry.error(), 1);
+    #[inline(never)]
+    fn recount_shared(&mut self) {
+        self.head.fewest_samples = self.grid.as_ref().fewest_samples();
+        for (&side, shared) in Side::BOTH.iter().zip(&mut self.head.shared) {
+            let axis = self.grid.axis(side);
+            let [tied, hidden] = axis.tied_and_hidden();
+            *shared = SharedPairs { tied: tied as i64, hidden: hidden as i64 };
         }
-        self.grid.head.rounded += u64::from(!entry.is_level);
-        self.count_open(entry, bins, 1);
-    }
-
-    /// [`Self::add_open`], `times` over, for a prediction that is a level while each line is one.
-    pub fn add_repeated(&mut self, entry: &Entry, times: u32) {
-        if let Some(level) = self.levels.get_mut(entry.levels[0] as usize) {
-            level.add_repeated(entry.error(), times);
-        }
-        self.count_open(entry, entry.levels.map(|level| level as usize), times);
-    }
-
-    #[inline(always)]
-    fn count_open(&mut self, entry: &Entry, bins: [usize; 2], times: u32) {
-        for ((tallies, &bin), sign) in self.grid.tallies.iter_mut().zip(&bins).zip(&entry.signs) {
-            if let Some(tally) = tallies.get_mut(bin) {
-                tally.count += times;
-                tally.signs = tally.signs.wrapping_add_signed(sign * times as i32);
-            }
-        }
-        self.grid.add_to_cell(bins, times);
     }
 
     /// Adds the counts of another table to those of its `own` samples.
@@ -272,7 +252,7 @@ impl<'a> RankTableMut<'a> {
     #[inline(never)]
     pub fn close(&mut self) {
         self.head.score = self.grid.close();
-        Side::BOTH.iter().for_each(|&side| self.recount_shared(side));
+        self.recount_shared();
         let grid = self.grid.as_ref();
         for (index, level) in (0..).zip(&mut *self.levels) {
             level.tally = confusion(&grid, index..index + 1, index..index + 1) as i32;
