@@ -6,6 +6,7 @@ mod extent;
 mod intake;
 mod keys;
 mod place;
+pub(crate) mod plan;
 
 pub(crate) use extent::{Extent, Extents};
 pub(crate) use intake::{Intake, Sample};

@@ -5,7 +5,8 @@ use crate::arch::dispatched;
 use crate::arch::tree_walk::Updater;
 use crate::bins::{Entry, Sample, key_value};
 use crate::state::sums::Sums;
-use crate::state::table::moves::Splitting;
+use crate::state::table::moves::Samples;
+use crate::measure::counts::Side;
 use crate::state::table::rank_table::{self, RankTableMut};
 use crate::state::window::ring::WindowRef;
 use crate::{Result, Status, Taken};
@@ -182,12 +183,12 @@ impl Evaluator {
             let (sample, _) = header.intake.admit(key_value(*truths.first()?), prediction).ok()?;
             Some(header.entry_of(sample, prediction))
         };
-        let splitting = if header.config.has_window() {
-            Splitting::Exact(&earlier)
-        } else {
-            Splitting::Guessed
-        };
-        table.make_room([truth, prediction], count, splitting)
+        let samples = header.config.has_window().then_some(&earlier as Samples<'_>);
+        table.grid.spread_out();
+        let row = table.make_room(Side::Truth, truth, count, samples);
+        let column = table.make_room(Side::Prediction, prediction, count, samples);
+        table.end_moves();
+        [row, column]
     }
 
     /// How many more samples a whole-stream evaluator can take.

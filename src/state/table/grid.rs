@@ -69,7 +69,7 @@ pub(crate) struct Grid<'a, C> {
     pub extents: Extents<'a>,
 }
 
-pub(crate) struct GridMut<'a, C> {
+pub(crate) struct GridMut<'a, C: Count> {
     pub head: &'a mut GridHead,
     pub tallies: [&'a mut [Tally<C>]; 2],
     pub spans: [&'a mut [Span<C>]; 2],
@@ -80,6 +80,8 @@ pub(crate) struct GridMut<'a, C> {
     pub is_folded: bool,
     /// How many bins have moved through this view, on each axis.
     pub moves: [u16; 2],
+    /// What those moves have added to Kendall's score, while the grid was folded.
+    pub score_change: C::Product,
 }
 
 /// Takes up to `length` items off the front of some bytes. A forged head can only shorten a part.
@@ -128,7 +130,7 @@ impl<'a, C: Count> Grid<'a, C> {
 impl<'a, C: Count> GridMut<'a, C> {
     /// Sets up zeroed words as an empty grid.
     pub fn init(words: &mut [u64], shape: TableShape, extents: Extents<'_>) {
-        let Some(head) = words.first_chunk_mut::<GRID_HEAD_WORDS>() else { return };
+        let Some((head, words)) = words.split_first_chunk_mut::<GRID_HEAD_WORDS>() else { return };
         let (head, levels): (&mut GridHead, _) = (transmute_mut!(head), extents.levels);
         let ([truths, predictions], [truth_spans, prediction_spans]) = (shape.bins, shape.spans);
         (head.bins, head.spans) =
@@ -138,7 +140,7 @@ impl<'a, C: Count> GridMut<'a, C> {
         (head.stride, head.levels) = (row_stride(truths) as u16, levels as u16);
 
         let spacing = extents.intake.ruler.span as u32 / levels.saturating_sub(1).max(1);
-        for spans in GridMut::<C>::new(words, extents).into_iter().flat_map(|grid| grid.spans) {
+        for spans in &mut GridMut::<C>::new(head, words, extents).spans {
             for (index, span) in spans.iter_mut().enumerate() {
                 let on_level =
                     Span::new(Extent::point((index as u32).wrapping_mul(spacing) as i32));
@@ -147,14 +149,20 @@ impl<'a, C: Count> GridMut<'a, C> {
         }
     }
 
+    /// `words` follow the head.
     #[inline(never)]
-    pub fn new(words: &'a mut [u64], extents: Extents<'a>) -> Option<Self> {
-        let (head, words) = words.split_first_chunk_mut::<GRID_HEAD_WORDS>()?;
-        let (head, mut bytes): (&mut GridHead, _) = (transmute_mut!(head), words.as_mut_bytes());
-        let tallies = [take_mut(&mut bytes, head.bins[0]), take_mut(&mut bytes, head.bins[1])];
-        let spans = [take_mut(&mut bytes, head.spans[0]), take_mut(&mut bytes, head.spans[1])];
-        let cells = <[C]>::mut_from_prefix(bytes).ok()?.0;
-        Some(Self { head, tallies, spans, cells, extents, is_folded: true, moves: [0; 2] })
+    pub fn new(head: &'a mut GridHead, words: &'a mut [u64], extents: Extents<'a>) -> Self {
+        let mut bytes = words.as_mut_bytes();
+        Self {
+            tallies: [take_mut(&mut bytes, head.bins[0]), take_mut(&mut bytes, head.bins[1])],
+            spans: [take_mut(&mut bytes, head.spans[0]), take_mut(&mut bytes, head.spans[1])],
+            cells: <[C]>::mut_from_prefix(bytes).map_or(&mut [], |(cells, _)| cells),
+            head,
+            extents,
+            is_folded: true,
+            moves: [0; 2],
+            score_change: C::Product::default(),
+        }
     }
 
     #[inline(always)]

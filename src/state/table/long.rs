@@ -6,7 +6,7 @@ use zerocopy::{transmute_mut, transmute_ref};
 use super::grid::{Grid, GridMut};
 use super::rank_table::RankTable;
 use crate::Config;
-use crate::base::layout::TableShape;
+use crate::base::layout::{GRID_HEAD_WORDS, TableShape};
 use crate::bins::Extents;
 use crate::state::long_sums::LongLevel;
 
@@ -47,8 +47,9 @@ impl<'a> LongTable<'a> {
         if let Some((score, words)) = words.split_first_chunk_mut::<SCORE_WORDS>()
             && let Some((levels, words)) =
                 words.split_at_mut_checked(LEVEL_WORDS * other.levels.len())
-            && let Some(mut grid) = GridMut::<u64>::new(words, extents)
+            && let Some((head, words)) = words.split_first_chunk_mut::<GRID_HEAD_WORDS>()
         {
+            let mut grid = GridMut::<u64>::new(transmute_mut!(head), words, extents);
             let levels: &mut [LongLevel] = transmute_mut!(levels.as_chunks_mut::<LEVEL_WORDS>().0);
             levels.iter_mut().zip(other.levels).for_each(|(level, other)| level.merge(other));
             grid.open();

@@ -6,7 +6,7 @@
 //! as they are, so loading is merging too.
 
 use super::grid::{COARSENESS_BITS, Grid, GridMut};
-use super::moves::{Arrival, Splitting};
+use crate::bins::plan::{Arrival, Cut};
 use crate::arch::scratch::with_words;
 use crate::bins::Extent;
 use crate::bins::axis::Span;
@@ -64,12 +64,8 @@ impl<C: Count> GridMut<'_, C> {
                     other.extent(side, index)
                 });
             }
-            let splitting = if adopts_bins { Splitting::Never } else { Splitting::Guessed };
-            let total = own + u64::from(outline.count);
-            self.count_bins(
-                other,
-                Arrival { side, extent: Extent::default(), count: 0, total, splitting, halves: false },
-            );
+            let cut = if adopts_bins { Cut::Nowhere } else { Cut::AtArrival };
+            self.count_bins(other, side, own + u64::from(outline.count), cut);
             self.add_signs_and_doubts(other, side, &outline);
         }
         self.head.rounded += outline.rounded;
@@ -85,16 +81,18 @@ impl<C: Count> GridMut<'_, C> {
     }
 
     #[inline(never)]
-    fn count_bins(&mut self, other: &dyn Incoming, mut arrival: Arrival<'_>) {
-        other.for_each_bin(arrival.side, &mut |bin| {
+    fn count_bins(&mut self, other: &dyn Incoming, side: Side, total: u64, cut: Cut) {
+        other.for_each_bin(side, &mut |bin| {
             if bin.count != 0 {
-                (arrival.extent, arrival.count) =
-                    (other.extent(arrival.side, bin.index), bin.count.into());
+                let arrival = Arrival { extent: other.extent(side, bin.index), count: bin.count, total, cut };
+                let moves = self.moves;
+                let mut home = self.place(side, &arrival, None);
                 // A crowded bin is cut at one end of the arrival, and then at the other.
-                self.place(&arrival, &mut C::Product::default());
-                let home = self.place(&arrival, &mut C::Product::default());
-                if let Some(tally) = self.tallies[arrival.side as usize].get_mut(home) {
-                    tally.count = tally.count.plus(C::of(arrival.count));
+                if self.moves != moves {
+                    home = self.place(side, &arrival, None);
+                }
+                if let Some(tally) = self.tallies[side as usize].get_mut(home) {
+                    tally.count = tally.count.plus(C::of(bin.count.into()));
                 }
             }
         });

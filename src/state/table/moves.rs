@@ -1,4 +1,4 @@
-//! Moves bins as [`Axis`](crate::bins::axis::Axis) decides, and their lines of the tree with them.
+//! Moves bins as [`plan`](crate::bins::plan) decides, and their lines of the tree with them.
 //!
 //! Every move frees one bin and takes it to where it is wanted. Only the lines between those two
 //! places are unfolded, shifted and folded again. Joining or splitting two lines changes Kendall's
@@ -11,39 +11,14 @@ use zerocopy::{FromBytes, IntoBytes};
 use super::grid::GridMut;
 use super::lines::shift;
 use crate::arch::stride;
-use crate::bins::axis::{Opening, Span, Tally, Vacancy};
+use crate::bins::axis::Tally;
+use crate::bins::plan::{Arrival, Move, Plan};
 use crate::bins::count::Count;
 use crate::bins::{Entry, Extent};
 use crate::measure::counts::Side;
 
-/// Gives the samples in a table, numbered from zero.
+/// Gives the samples in a window's table, numbered from zero. With them, a split need not guess.
 pub(crate) type Samples<'a> = &'a dyn Fn(usize) -> Option<Entry>;
-
-/// How the samples of a crowded bin are shared between its halves.
-#[derive(Clone, Copy)]
-pub(crate) enum Splitting<'a> {
-    /// No bin is split.
-    Never,
-    /// By a guess.
-    Guessed,
-    /// By their values, which a window has.
-    Exact(Samples<'a>),
-}
-
-/// Samples that need a bin.
-#[derive(Clone, Copy)]
-pub(crate) struct Arrival<'a> {
-    pub side: Side,
-    /// Their values. They are counted at its middle.
-    pub extent: Extent,
-    pub count: u64,
-    /// The samples in the table, with all that are arriving.
-    pub total: u64,
-    pub splitting: Splitting<'a>,
-    /// Whether a crowded bin is cut at its middle. Usually it is cut at the arrival, which soon closes
-    /// in on a cluster, but only shaves a bin that fills from both ends.
-    pub halves: bool,
-}
 
 impl<C: Count> GridMut<'_, C> {
     /// Gives the tree a line for every bin, before the first prediction that is not a level.
@@ -74,40 +49,39 @@ impl<C: Count> GridMut<'_, C> {
         }
     }
 
-    /// The bin for an arrival. What any move adds to Kendall's score goes to `score`.
+    /// The bin for an arrival. The steps of a move are out of line, so their stack frames do not add up.
     #[inline(never)]
-    pub fn place(&mut self, arrival: &Arrival<'_>, score: &mut C::Product) -> usize {
-        let Arrival { side, extent, count, total, splitting, .. } = *arrival;
-        let (axis, finder, steps) = (self.axis(side), self.extents.finder, extent.middle());
-        if axis.spans.is_empty() {
-            return finder.equal_bin(side, steps);
+    pub fn place(&mut self, side: Side, arrival: &Arrival, samples: Option<Samples<'_>>) -> usize {
+        let (finder, place) = (self.extents.finder, arrival.extent.middle());
+        if self.spans[side as usize].is_empty() {
+            return finder.equal_bin(side, place);
         }
-        match axis.find(steps) {
-            Err(gap) => match axis.opening(finder, steps, gap, count, total) {
-                Some(Opening::Stretch(index)) => {
-                    self.stretch(side, index, steps);
-                    return index;
-                }
-                Some(Opening::Move(vacancy)) => self.relocate(arrival, vacancy, gap, None, score),
-                None => {}
-            },
-            Ok(index) => {
-                let own = axis.spans.get(index).map_or(extent, Span::extent);
-                let cut = match () {
-                    _ if arrival.halves => own.middle() + 1,
-                    _ if extent.low > own.low => extent.low,
-                    _ => extent.high.saturating_add(1),
-                };
-                if cut > own.high || matches!(splitting, Splitting::Never) {
-                    return index;
-                }
-                match axis.room_to_split(finder, index, count, total) {
-                    Some(vacancy) => self.relocate(arrival, vacancy, index + 1, Some(cut), score),
-                    None => return index,
-                }
+        let Move { from, is_join, to, cut } = match self.axis(side).plan(finder, arrival) {
+            Plan::Move(planned) => planned,
+            Plan::Into(index) => {
+                self.stretch(side, index, place);
+                return index;
             }
+        };
+        self.moves[side as usize] = self.moves[side as usize].wrapping_add(1);
+        let touched = from.min(to).saturating_sub(1)..from.max(to) + 1;
+        self.fold(side, touched.clone(), -1);
+        if is_join {
+            self.join(side, from);
         }
-        self.axis(side).find(steps).unwrap_or(0)
+        self.relocate(side, from, to, place);
+        if let Some(cut) = cut {
+            let share = self.cut(side, to, cut, arrival.count);
+            self.fold_pair(side, to, -1);
+            match samples {
+                Some(samples) if cfg!(feature = "windows") => self.share_exactly(side, to, samples),
+                _ => self.share_by_guess(side, to, share),
+            }
+            self.rescore(side, to, 1);
+            self.fold_pair(side, to, 1);
+        }
+        self.fold(side, touched, 1);
+        to - usize::from(cut.is_some_and(|cut| place < cut))
     }
 
     pub(super) fn stretch(&mut self, side: Side, index: usize, steps: i32) {
@@ -116,56 +90,16 @@ impl<C: Count> GridMut<'_, C> {
         }
     }
 
-    /// Frees a bin and puts it before bin `gap`: for the arrival alone, or for the values of the bin
-    /// before it from `cut` on.
-    #[inline(never)]
-    fn relocate(
-        &mut self,
-        arrival: &Arrival<'_>,
-        vacancy: Vacancy,
-        gap: usize,
-        cut: Option<i32>,
-        score: &mut C::Product,
-    ) {
-        let (side, from) = (arrival.side, vacancy.index);
-        let to = if from < gap { gap - 1 } else { gap };
-        let (between, touched) =
-            (from.min(to)..from.max(to) + 1, from.min(to).saturating_sub(1)..from.max(to) + 1);
-        self.moves[side as usize] = self.moves[side as usize].wrapping_add(1);
-        self.fold(side, touched.clone(), -1);
-        if vacancy.is_join {
-            self.join(side, from, score);
-        }
-        self.lines(side).move_empty(from, to);
-        // A new end of a bin is crossed by whatever crossed the gap that it lies in.
-        let spans = &mut *self.spans[side as usize];
-        let new = spans
-            .get(gap.wrapping_sub(1))
-            .copied()
-            .unwrap_or_default()
-            .at(Extent::point(arrival.extent.middle()));
-        let (spans, tallies) =
-            (spans.get_mut(between.clone()), self.tallies[side as usize].get_mut(between));
-        shift(cast_counts::<_, C>(spans.unwrap_or_default()), 4, from < to);
-        shift(cast_counts::<_, C>(tallies.unwrap_or_default()), 2, from < to);
-        if let Some(span) = self.spans[side as usize].get_mut(to) {
-            *span = new;
-        }
-        if let Some(cut) = cut {
-            self.split(arrival, to, cut, score);
-        }
-        self.fold(side, touched, 1);
-    }
-
     /// Empties a bin into the one before it.
     #[inline(never)]
-    fn join(&mut self, side: Side, upper: usize, score: &mut C::Product) {
+    fn join(&mut self, side: Side, upper: usize) {
         let lower = upper.saturating_sub(1);
         self.fold_pair(side, upper, -1);
-        let mut lines = self.lines(side);
-        *score -= lines.score_between(lower, upper);
-        lines.zip(lower, upper, |lower, upper| *lower = lower.plus(core::mem::take(upper)));
-        self.fold_pair(side, upper, 1);
+        self.rescore(side, upper, -1);
+        self.lines(side).zip(lower, upper, |lower, upper| *lower = lower.plus(core::mem::take(upper)));
+        if self.is_folded {
+            self.lines(side).fold_within(lower, 1);
+        }
         if let Some([kept, freed, ..]) = self.tallies[side as usize].get_mut(lower..) {
             kept.add(*freed);
         }
@@ -174,66 +108,79 @@ impl<C: Count> GridMut<'_, C> {
         }
     }
 
-    /// Gives an empty bin the values from `cut` on of the one before it.
+    /// Notes that the pairs between a line and the one before it now count, or with -1 no longer do.
     #[inline(never)]
-    fn split(&mut self, arrival: &Arrival<'_>, upper: usize, cut: i32, score: &mut C::Product) {
-        let (side, lower) = (arrival.side, upper.saturating_sub(1));
-        let Some([kept, new, ..]) = self.spans[side as usize].get_mut(lower..) else { return };
+    fn rescore(&mut self, side: Side, upper: usize, sign: i32) {
+        if self.is_folded {
+            let between = self.lines(side).score_between(upper.saturating_sub(1), upper);
+            if sign > 0 { self.score_change += between } else { self.score_change -= between }
+        }
+    }
+
+    /// Takes an empty bin to another index, as a point at `place`.
+    #[inline(never)]
+    fn relocate(&mut self, side: Side, from: usize, to: usize, place: i32) {
+        self.lines(side).move_empty(from, to);
+        let between = from.min(to)..from.max(to) + 1;
+        let tallies = self.tallies[side as usize].get_mut(between.clone());
+        shift(cast_counts::<_, C>(tallies.unwrap_or_default()), 2, from < to);
+        let spans = &mut *self.spans[side as usize];
+        shift(cast_counts::<_, C>(spans.get_mut(between).unwrap_or_default()), 4, from < to);
+        // A new end of a bin is crossed by whatever crossed the gap that it lies in.
+        let before = spans.get(to.wrapping_sub(1)).copied().unwrap_or_default();
+        if let Some(span) = spans.get_mut(to) {
+            *span = before.at(Extent::point(place));
+        }
+    }
+
+    /// Gives an empty bin the values from `cut` on of the one before it, and gives [`upper_share`].
+    #[inline(never)]
+    fn cut(&mut self, side: Side, upper: usize, cut: i32, arriving: u32) -> u32 {
+        let Some([kept, new, ..]) = self.spans[side as usize].get_mut(upper.wrapping_sub(1)..) else { return 0 };
         let whole = kept.extent();
         (*kept, *new) =
             (kept.at(Extent { high: cut - 1, ..whole }), kept.at(Extent { low: cut, ..whole }));
-        self.fold_pair(side, upper, -1);
-        let moved = match arrival.splitting {
-            Splitting::Exact(samples) if cfg!(feature = "windows") => {
-                self.share_exactly(side, upper, samples)
-            }
-            _ => self.share_by_guess(side, upper, upper_share(whole, cut, arrival.count)),
-        };
-        if let Some([kept, new, ..]) = self.tallies[side as usize].get_mut(lower..) {
-            *kept = Tally {
-                count: kept.count.minus(moved.count),
-                signs: kept.signs.minus(moved.signs),
-            };
-            *new = moved;
-        }
-        *score += self.lines(side).score_between(lower, upper);
-        self.fold_pair(side, upper, 1);
+        upper_share(whole, cut, arriving)
     }
 
-    /// Moves the samples that belong in bin `upper` there from the bin before it, and tallies them.
+    /// Moves a tally into bin `upper` from the bin before it.
     #[inline(never)]
-    fn share_exactly(&mut self, side: Side, upper: usize, samples: Samples<'_>) -> Tally<C> {
-        let own = self.spans[side as usize].get(upper).map(Span::extent).unwrap_or_default();
-        let (across, mut moved, mut index) =
-            (Side::BOTH[1 - side as usize], Tally::<C>::default(), 0);
+    fn pass_up(&mut self, side: Side, upper: usize, moved: Tally<C>) {
+        if let Some([kept, new, ..]) = self.tallies[side as usize].get_mut(upper.wrapping_sub(1)..) {
+            *kept = Tally { count: kept.count.minus(moved.count), signs: kept.signs.minus(moved.signs) };
+            new.add(moved);
+        }
+    }
+
+    /// Moves the samples that belong in bin `upper` there from the bin before it.
+    #[inline(never)]
+    fn share_exactly(&mut self, side: Side, upper: usize, samples: Samples<'_>) {
+        let (own, mut index) = (self.axis(side).extent(upper), 0);
         while let Some(entry) = samples(index) {
             if (own.low..=own.high).contains(&entry.places[side as usize]) {
-                // Only an ordinal truth has no spans here.
-                let other = self
-                    .axis(across).find(entry.places[across as usize])
-                    .unwrap_or(entry.levels[0] as usize);
-                let lines = self.lines(side);
-                let cells = [
-                    upper
-                        .wrapping_sub(1)
-                        .wrapping_mul(lines.step)
-                        .wrapping_add(other * lines.pitch),
-                    lines.step,
-                ];
-                stride::zip(lines.cells, cells, [1, 0], |lower, upper| {
-                    (*lower, *upper) = (lower.minus(C::of(1)), upper.plus(C::of(1)))
-                });
-                let sign = C::of(i64::from(entry.signs[side as usize]) as u64);
-                moved.add(Tally { count: C::of(1), signs: sign });
+                self.pass_sample_up(side, upper, &entry);
             }
             index += 1;
         }
-        moved
     }
 
-    /// Moves `share` 256ths of each cell from the bin before `upper` into it, and tallies them.
     #[inline(never)]
-    fn share_by_guess(&mut self, side: Side, upper: usize, share: u32) -> Tally<C> {
+    fn pass_sample_up(&mut self, side: Side, upper: usize, entry: &Entry) {
+        let across = Side::BOTH[1 - side as usize];
+        // Only an ordinal truth has no spans here.
+        let other = self.axis(across).find(entry.places[across as usize]).unwrap_or(entry.levels[0] as usize);
+        let lines = self.lines(side);
+        let cell = upper.wrapping_sub(1).wrapping_mul(lines.step).wrapping_add(other * lines.pitch);
+        stride::zip(lines.cells, [cell, lines.step], [1, 0], |lower, upper| {
+            (*lower, *upper) = (lower.minus(C::of(1)), upper.plus(C::of(1)))
+        });
+        let signs = C::of(i64::from(entry.signs[side as usize]) as u64);
+        self.pass_up(side, upper, Tally { count: C::of(1), signs });
+    }
+
+    /// Moves `share` 256ths of each cell from the bin before `upper` into it.
+    #[inline(never)]
+    fn share_by_guess(&mut self, side: Side, upper: usize, share: u32) {
         let part_of = |count: C| C::of((count.into() * u64::from(share) + 128) / 256);
         // Rounding the running sum, and not each cell, keeps the whole share true.
         let (lower, mut all, mut moved) = (upper.saturating_sub(1), C::default(), C::default());
@@ -253,14 +200,14 @@ impl<C: Count> GridMut<'_, C> {
         let signs =
             self.tallies[side as usize].get(lower).map_or(C::default(), |tally| tally.signs);
         let positive = part_of(C::of(all.plus(signs).into() / 2));
-        Tally { count: moved, signs: positive.plus(positive).minus(moved) }
+        self.pass_up(side, upper, Tally { count: moved, signs: positive.plus(positive).minus(moved) });
     }
 }
 
 /// The 256ths of a bin's samples that probably lie from `cut` on. If they are spread evenly, that is
 /// the share of its width. A cut at a single new sample may instead be in the middle of a cluster,
 /// so the guess then goes half way to an even split.
-fn upper_share(whole: Extent, cut: i32, arriving: u64) -> u32 {
+fn upper_share(whole: Extent, cut: i32, arriving: u32) -> u32 {
     let (upper, width) =
         (whole.high.abs_diff(cut) + 1, whole.high.abs_diff(whole.low).saturating_add(1));
     let dropped = if width >> 23 == 0 { 0 } else { 9 };

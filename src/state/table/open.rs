@@ -3,7 +3,6 @@
 //! Vectors find the entries and the bins of a whole run. The samples are then counted one by one,
 //! until one needs the bins to move, which leaves the same table as single pushes do.
 
-use super::moves::Splitting;
 use super::rank_table::RankTableMut;
 use crate::arch::sizes::RUN;
 use crate::arch::widest;
@@ -54,12 +53,15 @@ impl RankTableMut<'_> {
         Side::BOTH.iter().for_each(|&side| self.find_bins(side, entries));
         let mut next = self.count_settled(entries, 0..run.len(), false, before);
         while next < run.len().min(RUN) {
-            let (places, moves) = ([entries.places[0][next], entries.places[1][next]], self.grid.moves);
-            let bins = self.make_room(places, before + 1 + next as u32, Splitting::Guessed);
-            for side in Side::BOTH.into_iter().filter(|&side| self.grid.moves[side as usize] != moves[side as usize]) {
-                self.find_bins(side, entries);
+            for &side in &Side::BOTH {
+                let (axis, total) = (side as usize, before + 1 + next as u32);
+                let moves = self.grid.moves[axis];
+                let bin = self.make_room(side, entries.places[axis][next], total, None);
+                if self.grid.moves[axis] != moves {
+                    self.find_bins(side, entries);
+                }
+                entries.bins[axis][next] = bin as u32;
             }
-            [entries.bins[0][next], entries.bins[1][next]] = [bins[0] as u32, bins[1] as u32];
             next = self.count_settled(entries, next..run.len(), true, before);
         }
     }

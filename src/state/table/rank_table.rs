@@ -5,7 +5,8 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, tran
 
 use super::grid::{Grid, GridHead, GridMut};
 use super::merge::Incoming;
-use super::moves::{Arrival, Splitting};
+use super::moves::Samples;
+use crate::bins::plan::{Arrival, Cut};
 use crate::arch::multiply::{one_at_a_time, signed};
 use crate::arch::tree_walk::{Shape, Updater};
 use crate::base::layout::{GRID_HEAD_WORDS, LEVEL_WORDS, TABLE_HEAD_WORDS, TableShape};
@@ -194,41 +195,40 @@ impl<'a> RankTableMut<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn new(words: &'a mut [u64], extents: Extents<'a>) -> Option<Self> {
-        let (head, words) = words.split_first_chunk_mut::<TABLE_HEAD_WORDS>()?;
-        let head: &mut TableHead = transmute_mut!(head);
-        let (grid, levels) =
-            words.split_at_mut_checked(GRID_HEAD_WORDS + head.levels_at as usize)?;
+        let (heads, words) = words.split_first_chunk_mut::<HEADS_WORDS>()?;
+        let Heads { table: head, grid } = transmute_mut!(heads);
+        let (words, levels) = words.split_at_mut_checked(head.levels_at as usize)?;
         let levels = transmute_mut!(levels.as_chunks_mut::<LEVEL_WORDS>().0);
-        Some(Self { head, levels, grid: GridMut::new(grid, extents)? })
+        Some(Self { head, levels, grid: GridMut::new(grid, words, extents) })
     }
 
-    /// The bins for a sample that makes `total`, once they have moved for it if they must.
+    /// The bin on one side for a sample that makes `total`, once the bins have moved for it if they must.
     #[inline(never)]
-    pub fn make_room(
-        &mut self,
-        places: [i32; 2],
-        total: u32,
-        splitting: Splitting<'_>,
-    ) -> [usize; 2] {
-        self.grid.spread_out();
-        let splitting = if self.grid.head.is_loading == 0 { splitting } else { Splitting::Never };
-        let (mut bins, moves) = ([0; 2], self.grid.moves);
-        for (&side, bin) in Side::BOTH.iter().zip(&mut bins) {
-            let (axis, extent) = (self.grid.axis(side), Extent::point(places[side as usize]));
-            *bin = match axis.find(extent.low) {
-                Ok(index) if axis.keeps(index, extent.low, || total) => index,
-                _ => self.grid.place(
-                    &Arrival { side, extent, count: 1, total: total.into(), splitting, halves: total % 4 == 0 },
-                    &mut self.head.score,
-                ),
-            };
+    pub fn make_room(&mut self, side: Side, place: i32, total: u32, samples: Option<Samples<'_>>) -> usize {
+        let axis = self.grid.axis(side);
+        if let Ok(index) = axis.find(place)
+            && axis.keeps(index, place, || total)
+        {
+            return index;
         }
-        if self.grid.is_folded && self.grid.moves != moves {
+        let cut = match total % 4 {
+            _ if self.grid.head.is_loading != 0 => Cut::Nowhere,
+            0 => Cut::AtMiddle,
+            _ => Cut::AtArrival,
+        };
+        let arrival = Arrival { extent: Extent::point(place), count: 1, total: total.into(), cut };
+        self.grid.place(side, &arrival, samples)
+    }
+
+    /// Brings the score and the shared pairs up to date, if bins have moved in a folded grid.
+    #[inline(always)]
+    pub fn end_moves(&mut self) {
+        if self.grid.moves != [0; 2] {
+            self.head.score += self.grid.score_change;
             self.recount_shared();
         }
-        bins
     }
 
     #[inline(never)]
