@@ -70,6 +70,7 @@ def models(random: np.random.Generator) -> Iterator[Case]:
                 "rectified": (PHQ8, total, np.maximum(4 + 6 * seen, 0)),
                 "log-normal": (PHQ8, total, np.minimum(1.5 * np.exp(seen), 119)),
                 "above the scale": (PHQ8, total, 33 + 4 * seen),
+                "wild": (PHQ8, total, np.where(seen > 0.5, 300, 6) * (1 + seen)),
                 "probabilities": (
                     (ORDINAL, 0, 1, 2),
                     1.0 * (state > 0.6),

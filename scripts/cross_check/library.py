@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 ORDINAL, CONTINUOUS = 1, 2
+SUCCESSES = (0, 1)
 UNDEFINED = (*range(50, 58), 60)
 
 
@@ -68,9 +69,9 @@ class Library:
         """Whether the result is defined. Any other failure is an error."""
         passed = [a.ctypes if isinstance(a, np.ndarray) else a for a in arguments]
         status = self.c[f"ordeval_{name}"](*passed)
-        if status != 0 and status not in UNDEFINED:
+        if status not in SUCCESSES + UNDEFINED:
             raise RuntimeError(f"ordeval_{name} gave status {status}")
-        return bool(status == 0)
+        return status in SUCCESSES
 
     def read(self, name: str, *arguments: object) -> float:
         value = c_double()

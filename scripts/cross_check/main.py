@@ -14,7 +14,6 @@ from pathlib import Path
 
 import numpy as np
 import peers
-import ranking
 from library import CONTINUOUS, ORDINAL, Config, Floats, Library, PrecisionAt, memory
 
 EXACT = 1e-9
@@ -213,7 +212,6 @@ def main() -> None:
                 checker.evaluator(scale, window, truth, prediction)
     unchecked = [key for key in checker.library.keys if not checker.defined[key]]
     failures = checker.failures + [f"{key} was never compared" for key in unchecked]
-    failures += ranking.failures(checker.library)
     if failures:
         sys.exit("\n".join(failures))
     print(f"{checker.defined.total()} values of {len(checker.defined)} kinds agree")

@@ -8,7 +8,8 @@
 pub(crate) fn last_at_most<T>(items: &[T], mark: impl Fn(&T) -> i32, value: i32) -> usize {
     let (mut start, mut length) = (items.as_ptr(), items.len());
     while length > 1 {
-        let (part, first) = (if cfg!(vectors) { length.div_ceil(4) } else { length - length / 2 }, start);
+        let (part, first) =
+            (if cfg!(vectors) { length.div_ceil(4) } else { length - length / 2 }, start);
         let mut try_part = |offset: usize| {
             // SAFETY: `length` items from `first` on are within `items`, and so is each part.
             let item = unsafe { first.add(offset) };
@@ -61,7 +62,8 @@ mod tests {
     fn both_searches_find_the_last_mark_at_most_a_value() {
         let values: [i32; 320] = core::array::from_fn(|at| at as i32 - 5);
         for length in 0..150 {
-            let (marks, mut found): (Vec<i32>, _) = ((0..length).map(|at| 2 * at).collect(), [9; 320]);
+            let (marks, mut found): (Vec<i32>, _) =
+                ((0..length).map(|at| 2 * at).collect(), [9; 320]);
             last_at_most_each(&marks, |&mark| mark, &values, &mut found);
             for (value, found) in values.into_iter().zip(found) {
                 let expected = marks.partition_point(|&mark| mark <= value).saturating_sub(1);

@@ -72,7 +72,12 @@ pub(crate) fn copy_within<T: Copy>(items: &mut [T], from: usize, to: usize, leng
         unsafe {
             let (from, to) = (items.add(from + at), items.add(to + at));
             match taken {
-                4 => to.cast::<[T; 4]>().write([from.read(), from.add(1).read(), from.add(2).read(), from.add(3).read()]),
+                4 => to.cast::<[T; 4]>().write([
+                    from.read(),
+                    from.add(1).read(),
+                    from.add(2).read(),
+                    from.add(3).read(),
+                ]),
                 _ => to.write_volatile(from.read()),
             }
         }

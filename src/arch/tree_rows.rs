@@ -34,14 +34,14 @@ const fn holds(level: usize, bit: usize) -> i8 {
 
 /// What a column does to each node of an axis that is long enough to have them all.
 #[repr(C, align(32))]
-struct Column {
+struct Masks {
     weights: [i8; COLUMNS],
     holds: [i8; COLUMNS],
 }
 
 /// By the level, and then by whether it is the axis's last.
-static COLUMN_LEVELS: [[Column; 2]; COLUMNS] = {
-    const EMPTY: Column = Column { weights: [0; COLUMNS], holds: [0; COLUMNS] };
+static COLUMN_LEVELS: [[Masks; 2]; COLUMNS] = {
+    const EMPTY: Masks = Masks { weights: [0; COLUMNS], holds: [0; COLUMNS] };
     let (mut levels, mut step) = ([const { [EMPTY; 2] }; COLUMNS], 0);
     while step < 2 * COLUMNS * BITS {
         let (last, level, bit) = (step % 2, step / 2 % COLUMNS, step / 2 / COLUMNS);
@@ -58,14 +58,14 @@ static COLUMN_LEVELS: [[Column; 2]; COLUMNS] = {
 /// What a column does to each node of an axis that fits in one vector, the whole-axis node too.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-struct ShortColumn {
+struct ShortMasks {
     weights: [i32; 8],
     holds: [i32; 8],
 }
 
 /// By the axis's last level, and then the level.
-static SHORT_COLUMNS: [[ShortColumn; 8]; 8] = {
-    let (mut axes, mut step) = ([[ShortColumn { weights: [0; 8], holds: [0; 8] }; 8]; 8], 0);
+static SHORT_COLUMNS: [[ShortMasks; 8]; 8] = {
+    let (mut axes, mut step) = ([[ShortMasks { weights: [0; 8], holds: [0; 8] }; 8]; 8], 0);
     while step < 8 * 8 * 8 {
         let (last, level, node) = (step / 64, step / 8 % 8, step % 8);
         let (entry, long) =
@@ -245,7 +245,7 @@ unsafe fn visit<S: Simd, const VISITS: usize>(
 
     let (mut wide, mut narrow) = (i32x16::splat(simd, 0), i32x8::splat(simd, 0));
     if VISITS == 4 {
-        let ShortColumn { weights, holds } = &SHORT_COLUMNS[(columns - 1) % 8][column % 8];
+        let ShortMasks { weights, holds } = &SHORT_COLUMNS[(columns - 1) % 8][column % 8];
         let load = |lanes| i32x8::load_array_ref(simd, lanes);
         return strip!(i32x8, 8, 0, load(weights), load(holds)).reduce_sum();
     }

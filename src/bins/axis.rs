@@ -113,7 +113,9 @@ impl<C: Count> Axis<'_, C> {
         let Some(span) = self.spans.get(index) else { return true };
         let count = self.count(index);
         (span.low() <= place && place <= span.high())
-            && !(is_due(count) && span.low != span.high && self.is_crowded(count + 1, total().into()))
+            && !(is_due(count)
+                && span.low != span.high
+                && self.is_crowded(count + 1, total().into()))
     }
 
     #[inline(always)]
@@ -181,8 +183,7 @@ impl<C: Count> Axis<'_, C> {
     /// The most samples that may be on the wrong side of one bin's end.
     #[inline(never)]
     pub fn most_guessed(&self) -> u64 {
-        let crossing =
-            self.spans.iter().map(|span| span.may_be_above.plus(span.may_be_below));
+        let crossing = self.spans.iter().map(|span| span.may_be_above.plus(span.may_be_below));
         crossing.fold(C::default(), C::max).into()
     }
 

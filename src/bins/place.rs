@@ -107,14 +107,21 @@ impl Entry {
 
     /// For any sample, with no test of whether its prediction is a level.
     #[inline(always)]
-    pub fn of_real_values(intake: &Intake, finder: &LevelFinder, sample: Sample, prediction: f32) -> Self {
+    pub fn of_real_values(
+        intake: &Intake,
+        finder: &LevelFinder,
+        sample: Sample,
+        prediction: f32,
+    ) -> Self {
         let (truth_level, truth_sign) = match finder.is_ordinal() {
             true => (intake.level_at(sample.truth), 1),
             false => (finder.level(sample.truth), sign_of(sample.truth)),
         };
         let place = intake.place(prediction, sample.prediction);
         let position = finder.position(place);
-        let identity = match intake.is_tiny(prediction) {
+        let identity = match intake.is_tiny(prediction) || place != sample.prediction {
+            // The two zeros tie, and a snapshot keeps only one of them.
+            true if prediction.to_bits() << 1 == 0 => 0,
             true => prediction.to_bits() as i32,
             false => place.wrapping_sub(position & finder.level_mask),
         };

@@ -62,7 +62,9 @@ impl<C: Count> Axis<'_, C> {
         // The pairs that a move would show. A join must hide well under that, or bins would be split
         // and joined by turns.
         let [these, those] = match cut {
-            Some(cut) if cut > own.high || !self.is_crowded(count + weight, total) => return Plan::Into(index),
+            Some(cut) if cut > own.high || !self.is_crowded(count + weight, total) => {
+                return Plan::Into(index);
+            }
             Some(_) => [(count + weight) / 2, (count + weight) * 5 / 16],
             None if index == NO_BIN => [u64::MAX >> (65 - 8 * size_of::<C>()); 2],
             None => {
@@ -77,7 +79,9 @@ impl<C: Count> Axis<'_, C> {
         };
         let spared = if cut.is_some() { index } else { NO_BIN };
         match self.vacancy(finder, gap, spared, C::of(these).times(C::of(those))) {
-            Some((from, is_join)) => Plan::Move(Move { from, is_join, to: gap - usize::from(from < gap), cut }),
+            Some((from, is_join)) => {
+                Plan::Move(Move { from, is_join, to: gap - usize::from(from < gap), cut })
+            }
             None => Plan::Into(index),
         }
     }
@@ -98,7 +102,8 @@ impl<C: Count> Axis<'_, C> {
     /// only guesses could split it.
     #[inline(never)]
     fn neighbour(&self, finder: &LevelFinder, place: i32, gap: usize) -> usize {
-        let away = |index| if self.is_idle(index) { u32::MAX } else { self.extent(index).distance(place) };
+        let away =
+            |index| if self.is_idle(index) { u32::MAX } else { self.extent(index).distance(place) };
         let (before, level) = (gap.wrapping_sub(1), finder.level(place));
         let (below, above) = (away(before), away(gap));
         let suits = |index: usize, own: u32, other: u32| {
@@ -121,7 +126,13 @@ impl<C: Count> Axis<'_, C> {
     /// within a level that hides the fewest pairs, if those are under `worth`. Of equals it takes the
     /// nearest, which moves least.
     #[inline(never)]
-    fn vacancy(&self, finder: &LevelFinder, gap: usize, spared: usize, worth: C::Product) -> Option<(usize, bool)> {
+    fn vacancy(
+        &self,
+        finder: &LevelFinder,
+        gap: usize,
+        spared: usize,
+        worth: C::Product,
+    ) -> Option<(usize, bool)> {
         let (mut best, mut before) = (None, C::default());
         let mut least = (worth, worth == C::Product::default(), 0);
         for (index, tally) in self.tallies.iter().enumerate() {
@@ -131,8 +142,10 @@ impl<C: Count> Axis<'_, C> {
             }
             let is_join = tally.count != C::default() || !self.is_idle(index);
             let cost = (hidden, is_join, (2 * index + 1).abs_diff(2 * gap));
-            let can_join =
-                || index != gap && self.level(finder, index.wrapping_sub(1)) == self.level(finder, index);
+            let can_join = || {
+                index != gap
+                    && self.level(finder, index.wrapping_sub(1)) == self.level(finder, index)
+            };
             if cost < least && (!is_join || can_join()) {
                 (best, least) = (Some((index, is_join)), cost);
             }

@@ -101,7 +101,14 @@ impl Evaluator {
         let extents = Extents { intake, finder, levels: config.scale().levels() };
         let table =
             cells.get_mut(layout.table()).and_then(|words| RankTableMut::new(words, extents));
-        let mut sink = Sink { sums, counters, extents, table, run: Run::new(), entries: Entries::new_zeroed() };
+        let mut sink = Sink {
+            sums,
+            counters,
+            extents,
+            table,
+            run: Run::new(),
+            entries: Entries::new_zeroed(),
+        };
         sink.table.iter_mut().for_each(|table| table.grid.open());
         let has_level_lines =
             sink.table.as_ref().is_some_and(|table| table.grid.head.has_level_lines());

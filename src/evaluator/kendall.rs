@@ -90,6 +90,7 @@ impl Evaluator {
         )) = heads
             && grid.rounded != 0
         {
+            // On x86, converting straight to single precision can stall on a stale register.
             let (tied, hidden) = (
                 || [truth.tied as f32, prediction.tied as f32],
                 [truth.hidden as f64 as f32, prediction.hidden as f64 as f32],

@@ -4,7 +4,6 @@ use super::Evaluator;
 use crate::bins::key_value;
 use crate::evaluator::column::{Batch, Floats};
 use crate::state::blocks::Checkpoint;
-use crate::state::sums::Sums;
 use crate::state::window::ring::WindowRef;
 use crate::{Config, Result, Status};
 
@@ -60,15 +59,6 @@ impl Evaluator {
         } else {
             Ok(())
         }
-    }
-
-    /// Takes out some of its samples again, if the config keeps nothing but sums.
-    pub(crate) fn take_out_sums(&mut self, part: &Self) {
-        self.header.sums.remove(&part.header.sums);
-    }
-
-    pub(crate) fn sums(&self) -> &Sums {
-        &self.header.sums
     }
 
     /// Pushes a window's samples, whose wild predictions that window has counted already.

@@ -4,9 +4,9 @@ use super::{Evaluator, Header};
 use crate::arch::dispatched;
 use crate::arch::tree_walk::Updater;
 use crate::bins::{Entry, Sample, key_value};
+use crate::measure::counts::Side;
 use crate::state::sums::Sums;
 use crate::state::table::moves::Samples;
-use crate::measure::counts::Side;
 use crate::state::table::rank_table::{self, RankTableMut};
 use crate::state::window::ring::WindowRef;
 use crate::{Result, Status, Taken};
@@ -189,6 +189,15 @@ impl Evaluator {
         let column = table.make_room(Side::Prediction, prediction, count, samples);
         table.end_moves();
         [row, column]
+    }
+
+    /// Takes out some of its samples again, if the config keeps nothing but sums.
+    pub(crate) fn take_out_sums(&mut self, part: &Self) {
+        self.header.sums.remove(&part.header.sums);
+    }
+
+    pub(crate) fn sums(&self) -> &Sums {
+        &self.header.sums
     }
 
     /// How many more samples a whole-stream evaluator can take.

@@ -13,6 +13,8 @@ use crate::{Result, Status};
 
 /// The largest share of the pairs that the bins may hide.
 const MOST_HIDDEN: f32 = 0.2;
+/// The same for equal bins, where the hidden pairs gather in a few bins and so weigh more.
+const MOST_SHARED: f32 = 0.12;
 /// One in so many samples may be lost to coarseness, as in five equal bins that are all as full.
 const SAMPLES_FOR_COARSENESS: u64 = 25;
 /// One in so many samples may have its side of one bin's end guessed.
@@ -57,7 +59,7 @@ impl Blur {
         let hidden = [self.hidden[0] * per_pair, self.hidden[1] * per_pair];
         let is_crowded = |(shared, rounded): (f32, f32)| {
             let unsure = if shared < rounded * count { shared } else { rounded * count } * per_pair;
-            unsure > MOST_HIDDEN || unsure > MOST_LUCK * MOST_LUCK / 4.0 * all
+            unsure > MOST_SHARED || unsure > MOST_LUCK * MOST_LUCK / 4.0 * all
         };
         let fit =
             MOST_HIDDEN * truths * predictions - (hidden[0] * predictions + hidden[1] * truths);
@@ -66,7 +68,10 @@ impl Blur {
             && !self.in_equal_bins.is_some_and(is_crowded);
         if !is_fine || may_be_equal || pairs.score.to_bits() == 0 {
             // The sums cannot tell wild or tiny predictions apart, but signs and unsplit bins can.
-            let is_blurred = [self.hidden[0] != 0.0, self.hidden[1] != 0.0 || (self.fewest_samples == 0.0 && predictions > 0.0)];
+            let is_blurred = [
+                self.hidden[0] != 0.0,
+                self.hidden[1] != 0.0 || (self.fewest_samples == 0.0 && predictions > 0.0),
+            ];
             let (mut known, scatter) = (*pairs, scatter());
             if is_known_by_sums(&mut known, is_blurred, &scatter) {
                 *pairs = known;
@@ -80,7 +85,8 @@ impl Blur {
         let disorder = 1.0 - pairs.score.abs() as f32 * per_pair - 0.4 * share;
         let gain = if order < share * disorder { order / disorder } else { share };
         let most = smaller(pairs.truth_differs, pairs.prediction_differs);
-        pairs.score = smaller(pairs.score.abs() * f64::from(1.0 + gain), most).copysign(pairs.score);
+        pairs.score =
+            smaller(pairs.score.abs() * f64::from(1.0 + gain), most).copysign(pairs.score);
         Ok(())
     }
 }

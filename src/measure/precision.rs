@@ -149,11 +149,15 @@ pub fn precision_at_k(cut: &Cut) -> Result<f64> {
 }
 
 impl Cut {
-    /// About how far off the precision is, if the tied predictions differ after all: one standard
-    /// deviation of the hits among those picked, and a lean towards the end that is judged.
-    pub(crate) fn doubt(&self) -> f64 {
+    /// About how many hits are misjudged, if the tied predictions differ after all: one standard
+    /// deviation of the hits among those picked, and their lean towards the rate beyond the cut.
+    pub(crate) fn doubtful_hits(&self) -> f64 {
         let (picked, rate) = (self.places - self.beyond, self.hits_tied / self.tied);
-        let variance = picked * (1.0 - picked / self.tied) * rate * (1.0 - rate);
-        (crate::arch::sqrt(larger(variance, 0.0)) + 0.5 * variance) / self.places
+        let exposed = picked * (1.0 - picked / self.tied);
+        // With nothing beyond the cut, the very last places may all be hits.
+        let rate_beyond = (self.hits_beyond + 1.0) / (self.beyond + 1.0);
+        let variance = rate * (1.0 - rate);
+        let lean = larger((rate_beyond - rate).abs(), 0.5 * variance);
+        crate::arch::sqrt(larger(exposed * variance, 0.0)) + exposed * lean
     }
 }

@@ -181,10 +181,13 @@ pub(crate) fn first_where(length: usize, passes: impl Fn(usize) -> bool) -> usiz
     low
 }
 
+/// The most that the bins may move a precision@k.
+const MOST_DOUBT: f64 = 0.05;
+
 /// The samples at and beyond the cut of a precision@k.
 ///
 /// The truths in a bin count as spread evenly over it, and the predictions as in no order. If that
-/// could move the precision by more than about 0.05, the bins are too coarse.
+/// could move the precision by more than [`MOST_DOUBT`], the bins are too coarse.
 #[inline(never)]
 pub fn cut(table: &impl Table, scale: &Scale, at: &PrecisionAt) -> Result<Cut> {
     let (columns, total) = (table.columns(), total(table));
@@ -200,13 +203,19 @@ pub fn cut(table: &impl Table, scale: &Scale, at: &PrecisionAt) -> Result<Cut> {
     let cut = Cut {
         places: places as i64 as f64,
         beyond: table.in_columns(beyond.clone()) as i64 as f64,
-        hits_beyond: hits(beyond),
+        hits_beyond: hits(beyond.clone()),
         tied: table.in_columns(tied.clone()) as i64 as f64,
-        hits_tied: hits(tied),
+        hits_tied: hits(tied.clone()),
     };
     let [low, high] = table.values(Side::Prediction, column);
     let may_differ = low < high || table.has_unlike_values(Side::Prediction, column);
-    if may_differ && cut.doubt() > 0.05 { Err(Status::BinsTooCoarse) } else { Ok(cut) }
+    // The model may well order the truths that share the threshold's bin.
+    let at_threshold = |columns| table.count_in(row..row + 1, columns) as i64 as f64;
+    let picked_at_threshold =
+        at_threshold(beyond) + at_threshold(tied) * (cut.places - cut.beyond) / cut.tied;
+    let doubt = picked_at_threshold * hit_share * (1.0 - hit_share)
+        + if may_differ { cut.doubtful_hits() } else { 0.0 };
+    if doubt > MOST_DOUBT * cut.places { Err(Status::BinsTooCoarse) } else { Ok(cut) }
 }
 
 /// The bins past one, towards an end of an axis.

@@ -100,12 +100,12 @@ fn against_answer(item: Item, counts: &[u32], guess: Answer) -> Agreement {
 
 /// Hits, and distances as shares of their span, summed over subjects. A guess gives expected ones.
 #[derive(Clone, Copy, Default)]
-struct Sums {
+struct Credit {
     hits: f64,
     shortfall: f64,
 }
 
-impl Sums {
+impl Credit {
     fn add(&mut self, agreement: Agreement, span: impl Into<f64>, chance: f64) {
         self.hits += chance * agreement.hits as f64;
         self.shortfall += chance * agreement.distance as f64 / span.into();
@@ -120,7 +120,7 @@ impl Sums {
     }
 }
 
-fn from_sums(truths: &Truths, items: Sums, totals: Sums) -> Result<Scores> {
+fn from_sums(truths: &Truths, items: Credit, totals: Credit) -> Result<Scores> {
     let subjects = f64::from(truths.subjects);
     let (ahr, acr) = items.rates(subjects * truths.form.items().len() as f64)?;
     let (dchr, adodl) = totals.rates(subjects)?;
@@ -133,7 +133,7 @@ pub fn scores(
     items: impl Iterator<Item = Agreement>,
     totals: Agreement,
 ) -> Result<Scores> {
-    let (mut item_sums, mut total_sums) = (Sums::default(), Sums::default());
+    let (mut item_sums, mut total_sums) = (Credit::default(), Credit::default());
     for (item, agreement) in zip(truths.form.items(), items) {
         item_sums.add(agreement, item.span(), 1.0);
     }
@@ -144,7 +144,7 @@ pub fn scores(
 /// The scores of the item at `index`.
 pub fn item_scores(truths: &Truths, index: usize, agreement: Agreement) -> Result<ItemScores> {
     let (item, counts) = truths.items().nth(index).ok_or(Status::InvalidArgument)?;
-    let (mut sums, subjects) = (Sums::default(), f64::from(truths.subjects));
+    let (mut sums, subjects) = (Credit::default(), f64::from(truths.subjects));
     sums.add(agreement, item.span(), 1.0);
     let (hit_rate, closeness) = sums.rates(subjects)?;
     let (commonest, &most) = zip(item.answers(), counts)
@@ -182,7 +182,7 @@ pub fn best_constant_scores(truths: &Truths) -> Result<Scores> {
 
 /// The expected scores of random answers, given the `chances` from [`random_levels`].
 pub fn random_scores(truths: &Truths, chances: &[f64]) -> Result<Scores> {
-    let (mut items, mut totals, span) = (Sums::default(), Sums::default(), truths.form.span());
+    let (mut items, mut totals, span) = (Credit::default(), Credit::default(), truths.form.span());
     for (item, counts) in truths.items() {
         let chance = 1.0 / item.answer_count() as f64;
         for guess in item.answers() {

@@ -229,7 +229,10 @@ fn a_plateau_that_starts_late_is_a_tie() {
     let stuck = |centre| Phase { length: 2000, centre, spread: 0.0, noise: 0.0 };
     let samples = life(Scale::PHQ8, &[bold, stuck(0.28), stuck(0.281)], 5);
     let raw = exact(Scale::PHQ8, &samples).kendall_tau_b().unwrap();
-    assert_near(Owned::fed(Config::new(Scale::PHQ8), &samples).kendall_tau_b(), raw, 0.01);
+    let (config, mut merged) = (Config::new(Scale::PHQ8), Owned::new(Config::new(Scale::PHQ8)));
+    samples.chunks(200).for_each(|part| merged.merge(&Owned::fed(config, part)).unwrap());
+    assert_near(Owned::fed(config, &samples).kendall_tau_b(), raw, 0.01);
+    assert_near(merged.kendall_tau_b(), raw, 0.01);
 }
 
 #[test]
@@ -238,13 +241,24 @@ fn values_that_the_steps_cannot_tell_apart_are_refused_and_not_tied() {
     let latent: Vec<f32> = (0..500).map(|_| normal()).collect();
     let truth: Vec<f32> = latent.iter().map(|&value| f32::from(value > 0.0)).collect();
     let saturated = latent.iter().map(|value| (value - 30.0).exp()).collect::<Vec<_>>();
-    let wild = latent.iter().map(|value| 100.0 + value).collect();
-    for prediction in [saturated, wild] {
-        let evaluator = Owned::of(scale, &truth, &prediction);
-        assert_eq!(evaluator.kendall_tau_b(), Err(Status::BinsTooCoarse));
-        let raw =
-            slice::kendall_tau_b(&truth, &prediction, &mut vec![0; slice::scratch_words(500)]);
-        assert!(raw.unwrap() <= evaluator.kendall_bounds().unwrap().high + 1e-12);
+    let evaluator = Owned::of(scale, &truth, &saturated);
+    assert_eq!(evaluator.kendall_tau_b(), Err(Status::BinsTooCoarse));
+    let raw = slice::kendall_tau_b(&truth, &saturated, &mut vec![0; slice::scratch_words(500)]);
+    assert!(raw.unwrap() <= evaluator.kendall_bounds().unwrap().high + 1e-12);
+}
+
+#[test]
+fn wild_predictions_keep_their_order() {
+    for centre in [40.0, -1000.0] {
+        let samples =
+            life(Scale::PHQ8, &[Phase { length: 2000, centre, spread: 3.0, noise: 0.5 }], 4);
+        let evaluator = reloaded(&Owned::fed(Config::new(Scale::PHQ8), &samples));
+        assert_eq!(evaluator.counters().wild_predictions, 2000);
+        assert_near(
+            evaluator.kendall_tau_b(),
+            exact(Scale::PHQ8, &samples).kendall_tau_b().unwrap(),
+            0.01,
+        );
     }
 }
 
@@ -321,12 +335,12 @@ fn samples_from_both_ends_inwards_are_ranked_or_refused() {
 }
 
 #[test]
-fn a_cut_among_wild_predictions_is_refused() {
+fn a_cut_among_wild_predictions_is_found() {
     let mut evaluator = Owned::new(Config::new(Scale::PHQ8));
-    for rank in 0..1000 {
+    for rank in (0..1000).map(|index| index * 377 % 1000) {
         let prediction = if rank < 700 { rank as f32 / 30.0 } else { rank as f32 };
         evaluator.push((rank / 40) as f32, prediction).unwrap();
     }
     let top_tenth = PrecisionAt::highest(K::Share(0.1)).with_threshold(21.0);
-    assert_eq!(evaluator.precision_at_k(&top_tenth), Err(Status::BinsTooCoarse));
+    assert_eq!(evaluator.precision_at_k(&top_tenth), Ok(1.0));
 }

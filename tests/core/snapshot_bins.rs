@@ -53,11 +53,12 @@ impl Saved {
 fn spans_rise_within_one_level_or_are_parked() {
     for saved in [Saved::stream(), Saved::window()] {
         let (first, second, point) = (saved.bin(1), saved.bin(2), &[LOW, HIGH][..]);
+        let lowest = -8 * LEVEL - (1 << 29);
         for (why, bin, fields, bad, good) in [
             ("an overlap", first, &[HIGH][..], 5 * LEVEL / 4, 5 * LEVEL / 4 - 1),
             ("ends the wrong way round", first, &[HIGH], 9 * LEVEL / 8 - 1, 9 * LEVEL / 8),
             ("two levels", second, &[HIGH], 3 * LEVEL / 2, 3 * LEVEL / 2 - 1),
-            ("below any prediction", 0, &[LOW], -8 * LEVEL - 1, -8 * LEVEL),
+            ("below any prediction", 0, &[LOW], lowest - 1, lowest),
             ("parked but not a point", BINS - 1, &[HIGH], (1 << 30) + 41, (1 << 30) + 40),
             ("parked too high", BINS - 1, point, 3 << 29, (3 << 29) - 1),
             ("parked too low", saved.bin(3) + 1, point, (1 << 30) - 1, 1 << 30),

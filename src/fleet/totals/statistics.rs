@@ -67,7 +67,12 @@ impl Statistics for Totals {
                     i64::try_from(pairs).map_or_else(|_| to_f64(pairs) as f32, |pairs| pairs as f32)
                 })
             };
-            let blur = grid.head.blur(self.scale().is_ordinal(), || both(0), both(1), grid.fewest_samples());
+            let blur = grid.head.blur(
+                self.scale().is_ordinal(),
+                || both(0),
+                both(1),
+                grid.fewest_samples(),
+            );
             blur.correct(&mut counted, true, || self.sums().rounded_scatter())?;
         }
         Ok(counted)

@@ -58,7 +58,6 @@ impl GridHead {
                 .then(|| (shared(tied()), self.rounded as i64 as f32)),
         }
     }
-
 }
 
 #[derive(Clone, Copy)]

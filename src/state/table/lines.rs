@@ -43,7 +43,10 @@ impl<C: Count> Lines<'_, C> {
     #[inline(never)]
     pub fn fold(&mut self, lines: Range<usize>, sign: i32) {
         // Lines that lie across the memory are slow to add, so seven links in eight are made in blocks.
-        let (blocks, has_blocks) = (lines.start / 8..lines.end.min(self.count).div_ceil(8), self.step == 1 && cfg!(vectors));
+        let (blocks, has_blocks) = (
+            lines.start / 8..lines.end.min(self.count).div_ceil(8),
+            self.step == 1 && cfg!(vectors),
+        );
         let lines = if has_blocks { 8 * blocks.start..8 * blocks.end } else { lines };
         let in_blocks = if has_blocks { self.count / 8 } else { 0 };
         let blocks = blocks.start..blocks.end.min(in_blocks);
@@ -53,12 +56,17 @@ impl<C: Count> Lines<'_, C> {
         widest(
             #[inline(always)]
             || {
-                for_each_link(self.count, sign, #[inline(always)] |line, parent| {
-                    let is_made = line / 8 < in_blocks && line % 8 != 7;
-                    if !is_made && parent >= lines.start && line & (line + 1) < lines.end {
-                        self.add(line, parent, sign);
-                    }
-                })
+                for_each_link(
+                    self.count,
+                    sign,
+                    #[inline(always)]
+                    |line, parent| {
+                        let is_made = line / 8 < in_blocks && line % 8 != 7;
+                        if !is_made && parent >= lines.start && line & (line + 1) < lines.end {
+                            self.add(line, parent, sign);
+                        }
+                    },
+                )
             },
         );
         if sign < 0 {

@@ -6,11 +6,11 @@
 //! as they are, so loading is merging too.
 
 use super::grid::{COARSENESS_BITS, Grid, GridMut};
-use crate::bins::plan::{Arrival, Cut};
 use crate::arch::scratch::with_words;
 use crate::bins::Extent;
 use crate::bins::axis::Span;
 use crate::bins::count::Count;
+use crate::bins::plan::{Arrival, Cut};
 use crate::measure::counts::{Side, Table};
 use crate::measure::table::for_each_count;
 
@@ -84,7 +84,8 @@ impl<C: Count> GridMut<'_, C> {
     fn count_bins(&mut self, other: &dyn Incoming, side: Side, total: u64, cut: Cut) {
         other.for_each_bin(side, &mut |bin| {
             if bin.count != 0 {
-                let arrival = Arrival { extent: other.extent(side, bin.index), count: bin.count, total, cut };
+                let arrival =
+                    Arrival { extent: other.extent(side, bin.index), count: bin.count, total, cut };
                 let moves = self.moves;
                 let mut home = self.place(side, &arrival, None);
                 // A crowded bin is cut at one end of the arrival, and then at the other.

@@ -12,8 +12,8 @@ use super::grid::GridMut;
 use super::lines::shift;
 use crate::arch::stride;
 use crate::bins::axis::Tally;
-use crate::bins::plan::{Arrival, Move, Plan};
 use crate::bins::count::Count;
+use crate::bins::plan::{Arrival, Move, Plan};
 use crate::bins::{Entry, Extent};
 use crate::measure::counts::Side;
 
@@ -96,7 +96,8 @@ impl<C: Count> GridMut<'_, C> {
         let lower = upper.saturating_sub(1);
         self.fold_pair(side, upper, -1);
         self.rescore(side, upper, -1);
-        self.lines(side).zip(lower, upper, |lower, upper| *lower = lower.plus(core::mem::take(upper)));
+        self.lines(side)
+            .zip(lower, upper, |lower, upper| *lower = lower.plus(core::mem::take(upper)));
         if self.is_folded {
             self.lines(side).fold_within(lower, 1);
         }
@@ -136,7 +137,10 @@ impl<C: Count> GridMut<'_, C> {
     /// Gives an empty bin the values from `cut` on of the one before it, and gives [`upper_share`].
     #[inline(never)]
     fn cut(&mut self, side: Side, upper: usize, cut: i32, arriving: u32) -> u32 {
-        let Some([kept, new, ..]) = self.spans[side as usize].get_mut(upper.wrapping_sub(1)..) else { return 0 };
+        let Some([kept, new, ..]) = self.spans[side as usize].get_mut(upper.wrapping_sub(1)..)
+        else {
+            return 0;
+        };
         let whole = kept.extent();
         (*kept, *new) =
             (kept.at(Extent { high: cut - 1, ..whole }), kept.at(Extent { low: cut, ..whole }));
@@ -146,8 +150,12 @@ impl<C: Count> GridMut<'_, C> {
     /// Moves a tally into bin `upper` from the bin before it.
     #[inline(never)]
     fn pass_up(&mut self, side: Side, upper: usize, moved: Tally<C>) {
-        if let Some([kept, new, ..]) = self.tallies[side as usize].get_mut(upper.wrapping_sub(1)..) {
-            *kept = Tally { count: kept.count.minus(moved.count), signs: kept.signs.minus(moved.signs) };
+        if let Some([kept, new, ..]) = self.tallies[side as usize].get_mut(upper.wrapping_sub(1)..)
+        {
+            *kept = Tally {
+                count: kept.count.minus(moved.count),
+                signs: kept.signs.minus(moved.signs),
+            };
             new.add(moved);
         }
     }
@@ -168,7 +176,10 @@ impl<C: Count> GridMut<'_, C> {
     fn pass_sample_up(&mut self, side: Side, upper: usize, entry: &Entry) {
         let across = Side::BOTH[1 - side as usize];
         // Only an ordinal truth has no spans here.
-        let other = self.axis(across).find(entry.places[across as usize]).unwrap_or(entry.levels[0] as usize);
+        let other = self
+            .axis(across)
+            .find(entry.places[across as usize])
+            .unwrap_or(entry.levels[0] as usize);
         let lines = self.lines(side);
         let cell = upper.wrapping_sub(1).wrapping_mul(lines.step).wrapping_add(other * lines.pitch);
         stride::zip(lines.cells, [cell, lines.step], [1, 0], |lower, upper| {
@@ -200,7 +211,11 @@ impl<C: Count> GridMut<'_, C> {
         let signs =
             self.tallies[side as usize].get(lower).map_or(C::default(), |tally| tally.signs);
         let positive = part_of(C::of(all.plus(signs).into() / 2));
-        self.pass_up(side, upper, Tally { count: moved, signs: positive.plus(positive).minus(moved) });
+        self.pass_up(
+            side,
+            upper,
+            Tally { count: moved, signs: positive.plus(positive).minus(moved) },
+        );
     }
 }
 

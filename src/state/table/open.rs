@@ -73,7 +73,8 @@ impl RankTableMut<'_> {
         widest(
             #[inline(always)]
             || match axis.spans {
-                [] => (bins.iter_mut().zip(places)).for_each(|(bin, &place)| *bin = finder.equal_bin(side, place) as u32),
+                [] => (bins.iter_mut().zip(places))
+                    .for_each(|(bin, &place)| *bin = finder.equal_bin(side, place) as u32),
                 _ => axis.nearest_each(places, bins),
             },
         );
@@ -91,12 +92,18 @@ impl RankTableMut<'_> {
         let (grid, levels) = (&mut self.grid, &mut *self.levels);
         let ([truths, predictions], [truth_spans, spans]) = (&mut grid.tallies, &grid.spans);
         let (truths, predictions, cells) = (&mut **truths, &mut **predictions, &mut *grid.cells);
-        let (truth_spans, spans, stride) = (&**truth_spans, &**spans, usize::from(grid.head.stride));
+        let (truth_spans, spans, stride) =
+            (&**truth_spans, &**spans, usize::from(grid.head.stride));
         for at in indices.start..indices.end.min(RUN) {
             let (row, column) = (entries.bins[0][at] as usize, entries.bins[1][at] as usize);
             let total = || before + 1 + at as u32;
-            let is_settled = Axis { tallies: predictions, spans }.keeps(column, entries.places[1][at], total)
-                && Axis { tallies: truths, spans: truth_spans }.keeps(row, entries.places[0][at], total);
+            let is_settled =
+                Axis { tallies: predictions, spans }.keeps(column, entries.places[1][at], total)
+                    && Axis { tallies: truths, spans: truth_spans }.keeps(
+                        row,
+                        entries.places[0][at],
+                        total,
+                    );
             if !(is_settled || (has_room_for_first && at == indices.start)) {
                 return at;
             }

@@ -6,12 +6,12 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, tran
 use super::grid::{Grid, GridHead, GridMut};
 use super::merge::Incoming;
 use super::moves::Samples;
-use crate::bins::plan::{Arrival, Cut};
 use crate::arch::multiply::{one_at_a_time, signed};
 use crate::arch::tree_walk::{Shape, Updater};
 use crate::base::layout::{GRID_HEAD_WORDS, LEVEL_WORDS, TABLE_HEAD_WORDS, TableShape};
 use crate::bins::axis::{Axis, Tally};
 use crate::bins::count::RoughCount;
+use crate::bins::plan::{Arrival, Cut};
 use crate::bins::{Entry, Extent, Extents, LevelFinder};
 use crate::measure::counts::Side;
 use crate::measure::table::confusion;
@@ -112,8 +112,13 @@ pub(crate) fn bins_of(
     }
     let (truths, predictions) = (usize::from(grid.bins[0]), usize::from(grid.bins[1]));
     let (spans_at, truth_spans) = (truths + predictions, usize::from(grid.spans[0]));
-    let prediction =
-        moving_bin(words, [truths, spans_at + 2 * truth_spans], predictions, entry.places[1], total)?;
+    let prediction = moving_bin(
+        words,
+        [truths, spans_at + 2 * truth_spans],
+        predictions,
+        entry.places[1],
+        total,
+    )?;
     let truth = match truth_spans {
         0 => levels[0],
         _ => moving_bin(words, [0, spans_at], truths, entry.places[0], total)?,
@@ -206,7 +211,13 @@ impl<'a> RankTableMut<'a> {
 
     /// The bin on one side for a sample that makes `total`, once the bins have moved for it if they must.
     #[inline(never)]
-    pub fn make_room(&mut self, side: Side, place: i32, total: u32, samples: Option<Samples<'_>>) -> usize {
+    pub fn make_room(
+        &mut self,
+        side: Side,
+        place: i32,
+        total: u32,
+        samples: Option<Samples<'_>>,
+    ) -> usize {
         let axis = self.grid.axis(side);
         if let Ok(index) = axis.find(place)
             && axis.keeps(index, place, || total)
