@@ -177,7 +177,6 @@ class Checker:
         evaluate: Callable[[Case], object],
         window: int = 0,
         may_refuse: bool = False,
-        spearman_limits: Limits | None = None,
     ) -> None:
         errors = np.empty((len(cases), len(MEASURES)))
         for row, case in zip(errors, cases, strict=True):
@@ -186,8 +185,7 @@ class Checker:
                 ours if isinstance(ours, list) else self.bounded(case, ours, exact[0])
             )
             row[:] = np.abs(np.subtract(read, exact))
-        each_limits = (limits, spearman_limits or limits)
-        for key, column, most in zip(MEASURES, errors.T, each_limits, strict=True):
+        for key, column in zip(MEASURES, errors.T, strict=True):
             figures, refused = (
                 np.nanquantile(column, [0.5, 0.95, 1]),
                 int(np.isnan(column).sum()),
@@ -195,8 +193,8 @@ class Checker:
             worst = cases[int(np.nanargmax(column))].name
             line = f"{title}, {key}: {np.round(figures, 4)} ({worst}); {refused} of {len(cases)} refused"
             print(line)
-            if (figures > most).any() or (refused and not may_refuse):
-                self.failures.append(f"{line}, past {most}")
+            if (figures > limits).any() or (refused and not may_refuse):
+                self.failures.append(f"{line}, past {limits}")
 
 
 def main() -> None:
@@ -228,20 +226,13 @@ def main() -> None:
         (0.05,) * 3,
         lambda it: check.whole(it, 0, FIXED_BINS),
         may_refuse=True,
-        spearman_limits=(0.05, 0.05, 0.06),
     )
     check.hold("Slow recordings", slow, (0.01,) * 3, check.whole)
     check.hold("Slow recordings in 16 levels", slow, (0.015,) * 3, in_16_levels)
     if folder := os.environ.get("ORDEVAL_REFERENCE_DATA"):
         annotated = list(traces(Path(folder)))
         check.hold("CEAP-360VR", annotated, (0.01,) * 3, check.whole)
-        check.hold(
-            "CEAP-360VR in 16 levels",
-            annotated,
-            (0.015,) * 3,
-            in_16_levels,
-            spearman_limits=(0.02,) * 3,
-        )
+        check.hold("CEAP-360VR in 16 levels", annotated, (0.015,) * 3, in_16_levels)
     else:
         print(
             "WARNING: there is no reference data, so no real trace is checked",

@@ -148,10 +148,10 @@ impl<C: Count> Axis<'_, C> {
         count * self.spans.len().min(256) as u64
     }
 
-    /// Whether a bin with `count` samples of `total` has half as many again as the mean bin.
+    /// Whether a bin with `count` samples of `total` has over 1.6 times as many as the mean bin.
     #[cfg_attr(not(free_inlining), inline(never))]
     pub(super) fn is_crowded(&self, count: u64, total: u64) -> bool {
-        2 * self.weigh(count) > 3 * (total + 64)
+        8 * self.weigh(count) > 13 * (total + 64)
     }
 
     /// The pairs whose values are equal, by their signs, and the other pairs that share a bin.

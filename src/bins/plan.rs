@@ -70,11 +70,12 @@ impl<C: Count> Axis<'_, C> {
             None => {
                 // A gap at the edge of a wide bin is mostly chance, so that bin is asked only when due.
                 let is_at_edge = own.distance(place) < own.high.abs_diff(own.low) / 4;
-                let is_light = 2 * self.weigh(count + weight) < total;
+                let is_light = 4 * self.weigh(count + weight) < 3 * total;
                 if is_light || (is_at_edge && weight == 1 && !is_due(count)) {
                     return Plan::Into(index);
                 }
-                [count / 2, weight]
+                // A slow signal will stay near here, and only guesses could part it from this bin later.
+                [count / 2, weight.max(count + count / 2)]
             }
         };
         let spared = if cut.is_some() { index } else { NO_BIN };

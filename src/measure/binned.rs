@@ -1,9 +1,10 @@
 //! Estimates the raw values' pairs from a table whose bins hide the order of some, or refuses to.
 //!
-//! Two values that share a bin are close, so they are less well ordered than other pairs, unless the
-//! model orders nearly all pairs well. For a normal copula, the order that is left among a hidden
-//! share h of the pairs is about 0.7 h / (1 - tau) of tau, and that much is added back. The exact sums
-//! settle two cases that bins cannot: a constant, and a prediction that is the truth plus a constant.
+//! Two values that share a bin are close, so they are less well ordered than other pairs, unless
+//! the model orders nearly all pairs well. For a normal copula, the order that is left among a
+//! hidden share h of the pairs is about 0.7 h / (1 - tau) of tau. Guesses at splits lose a little
+//! more, so 0.9 of that quotient is added back. The exact sums settle two cases that bins cannot: a
+//! constant, and a prediction that is the truth plus a constant.
 //!
 //! The limits below were chosen on simulated models, as the widest that kept tau-b within 0.05.
 
@@ -81,7 +82,7 @@ impl Blur {
             }
         }
         let (share, order) =
-            (hidden[0] + hidden[1], 0.7 * (hidden[0] * hidden[0] + hidden[1] * hidden[1]));
+            (hidden[0] + hidden[1], 0.9 * (hidden[0] * hidden[0] + hidden[1] * hidden[1]));
         let disorder = 1.0 - pairs.score.abs() as f32 * per_pair - 0.4 * share;
         let gain = if order < share * disorder { order / disorder } else { share };
         let most = smaller(pairs.truth_differs, pairs.prediction_differs);

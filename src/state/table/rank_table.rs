@@ -224,7 +224,7 @@ impl<'a> RankTableMut<'a> {
         {
             return index;
         }
-        let cut = match total % 4 {
+        let cut = match total % 3 {
             _ if self.grid.head.is_loading != 0 => Cut::Nowhere,
             0 => Cut::AtMiddle,
             _ => Cut::AtArrival,
