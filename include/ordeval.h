@@ -32,6 +32,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/** The version of this header. ordeval_version() gives the library's. */
+#define ORDEVAL_VERSION "0.1.0"
+#define ORDEVAL_VERSION_MAJOR 0
+#define ORDEVAL_VERSION_MINOR 1
+#define ORDEVAL_VERSION_PATCH 0
+
 /** `kind`: the truth is one of the integers from `min` to `max`. */
 #define ORDEVAL_ORDINAL 1
 
@@ -2311,6 +2317,12 @@ ordeval_status ordeval_totals_mean(const ordeval_totals *totals,
 ordeval_status ordeval_totals_within(const ordeval_totals *totals,
                                      uint32_t measure,
                                      double *value);
+
+/**
+ * The version of the library that is linked, such as "0.1.0", in static storage.
+ * `ORDEVAL_VERSION` is the header's.
+ */
+const char *ordeval_version(void);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -1,4 +1,4 @@
-/* Statuses keep their numbers and width in C, and every number has a name. */
+/* Statuses keep their numbers and width in C, and every number has a name. So has the version. */
 #include <string.h>
 
 #include "check.h"
@@ -9,5 +9,6 @@ int main(void) {
     CHECK(ORDEVAL_TRUTH_NAN == 10);
     CHECK(strcmp(ordeval_status_name(ORDEVAL_TRUTH_NAN), "truth is NaN") == 0);
     CHECK(strcmp(ordeval_status_name(-1), "unknown status") == 0);
+    CHECK(strcmp(ordeval_version(), ORDEVAL_VERSION) == 0);
     return 0;
 }

@@ -32,6 +32,7 @@ pub fn generate() -> String {
         .unwrap_or_else(|error| panic!("{error}"));
     let macros = ["macros.h", "macros-monitor.h"].map(|name| read(&root().join("ffi").join(name)));
     config.trailer = config.trailer.map(|trailer| format!("{}\n{trailer}", macros.join("\n")));
+    config.after_includes = Some(version_macros());
 
     let abi = items_under(&root().join("ffi/src"));
     let abi_source: String =
@@ -80,6 +81,21 @@ pub fn generate() -> String {
     });
     // A comment of one line takes one line.
     replace(&header, r"/\*\*\n +\* (.*)\n +\*/", |comment| format!("/** {} */", &comment[1]))
+}
+
+fn version_macros() -> String {
+    format!(
+        "
+/** The version of this header. ordeval_version() gives the library's. */
+#define ORDEVAL_VERSION \"{}\"
+#define ORDEVAL_VERSION_MAJOR {}
+#define ORDEVAL_VERSION_MINOR {}
+#define ORDEVAL_VERSION_PATCH {}",
+        env!("CARGO_PKG_VERSION"),
+        env!("CARGO_PKG_VERSION_MAJOR"),
+        env!("CARGO_PKG_VERSION_MINOR"),
+        env!("CARGO_PKG_VERSION_PATCH"),
+    )
 }
 
 fn replace(text: &str, pattern: &str, with: impl Fn(&Captures<'_>) -> String) -> String {

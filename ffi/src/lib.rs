@@ -34,6 +34,7 @@ pub mod slice;
 pub mod snapshot;
 pub mod status;
 pub mod totals;
+pub mod version;
 
 /// Nothing should reach this. It calls `abort` so that the symbol's absence from the built
 /// library proves it.
