@@ -218,11 +218,14 @@ impl Follower {
     /// While the new file is empty, the writer may still be using the old one.
     fn is_replaced(&self) -> io::Result<bool> {
         let Some(path) = &self.part.successor else { return Ok(true) };
-        if !path.metadata().is_ok_and(|named| named.is_file() && named.len() > 0) {
+        // Opening a pipe would wait for its writer.
+        if !path.is_file() {
             return Ok(false);
         }
+        // The length is the open file's, since the name may pass to an empty one at any moment.
+        let Ok(named) = Handle::from_path(path) else { return Ok(false) };
         let own = Handle::from_file(self.part.file.try_clone()?)?;
-        Ok(Handle::from_path(path).is_ok_and(|named| named != own))
+        Ok(named != own && named.as_file().metadata()?.len() > 0)
     }
 }
 
