@@ -22,11 +22,14 @@ fn main() {
     let is_host = (arch == "x86_64" && has("sse2")) || (arch == "aarch64" && has("neon"));
     let is_host = is_host && !as_firmware;
     let is_baseline_arm = target.starts_with("thumbv6m") || target.starts_with("thumbv8m.base");
+    let processor = target.split('-').next().unwrap_or_default();
+    let has_fpu = variable("CARGO_CFG_TARGET_ABI") == "eabihf"
+        || (arch.starts_with("riscv") && processor.contains(['f', 'g']));
     for (name, holds) in [
         ("vectors", is_host),
         ("large_stack", is_host),
         ("free_inlining", is_host),
-        ("soft_float", !is_host && (as_firmware || variable("CARGO_CFG_TARGET_ABI") != "eabihf")),
+        ("soft_float", !is_host && (as_firmware || !has_fpu)),
         ("narrow_multiply", as_firmware || is_baseline_arm),
     ] {
         println!("cargo::rustc-check-cfg=cfg({name})");

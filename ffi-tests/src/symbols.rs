@@ -13,6 +13,8 @@ use crate::run;
 /// too, so that users need no `-lm`: on a Cortex-M, `f64::min` and `f64::max` would call it.
 const HARMLESS: &str = r"(?x)^(
     mem(cpy|move|set|cmp) | bcmp | _GLOBAL_OFFSET_TABLE_
+    # Windows touches each page of a large frame. Arm Linux names a reader for its unwinding tables.
+    | ___chkstk_ms | __aeabi_unwind_cpp_pr[01]
     # The Arm run-time ABI: memory, floating point, conversions and integers.
     | __aeabi_( mem(cpy|move|set|clr)[48]? | [df](add|r?sub|mul|div|neg|cmp(eq|lt|le|ge|gt|un))
               | (d|f|u?i|u?l)2(d|f|u?[il]z) | u?idiv(mod)? | u?ldivmod | lmul | lls[lr] | lasr )

@@ -10,7 +10,7 @@ use crate::{Features, Library, STRICT, root, run};
 pub struct Target {
     /// What the docs call it.
     pub name: &'static str,
-    /// Rust's name for it.
+    /// Rust's name for it, with any `+CPU`.
     pub rust: &'static str,
     compiler: &'static str,
     runtime: &'static str,
@@ -23,7 +23,7 @@ impl Target {
         let rows = include_str!("../targets/table.txt").lines().filter(|row| !row.starts_with('#'));
         rows.map(|row| {
             let cells: Vec<_> = row.split(" | ").collect();
-            let [name, rust, compiler, runtime, emulator] = cells.try_into().expect("five cells");
+            let [name, rust, compiler, runtime, emulator, _] = cells.try_into().expect("six cells");
             Self { name, rust, compiler, runtime, emulator }
         })
     }
@@ -38,9 +38,19 @@ impl Target {
         self.rust.contains("-none")
     }
 
+    /// Whether it is Windows, whose files are not ELF.
+    pub fn is_windows(&self) -> bool {
+        self.rust.contains("-windows-")
+    }
+
     /// Its C compiler, and the flags that choose the processor.
     pub fn cc(&self) -> &'static str {
         self.compiler
+    }
+
+    /// The argument that gives its compiler, run from the root, a program's start-up code.
+    pub fn runtime(&self) -> String {
+        format!("@ffi-tests/targets/{}", self.runtime)
     }
 
     /// Its default build of the library.
@@ -52,7 +62,8 @@ impl Target {
     pub fn compiler(&self) -> Command {
         let mut gcc = command(self.compiler);
         gcc.args(["-std=c11", "-O2", "-Iinclude", "-Iffi-tests"]).args(STRICT);
-        gcc.arg("-Wl,--gc-sections,-z,noexecstack").current_dir(root());
+        gcc.args((!self.is_windows()).then_some("-Wl,--gc-sections,-z,noexecstack"));
+        gcc.current_dir(root());
         gcc
     }
 
@@ -79,15 +90,21 @@ impl Target {
         directory: &Path,
     ) -> PathBuf {
         let program = directory.join(source.file_stem().expect("the source is a file"));
+        let program = program.with_extension(if self.is_windows() { "exe" } else { "" });
         let mut gcc = self.compiler();
-        gcc.arg(format!("@ffi-tests/targets/{}", self.runtime)).args(flags).arg(source);
+        gcc.arg(self.runtime()).args(flags).arg(source);
         run(gcc.arg(library.archive()).args(["-lm", "-o"]).arg(&program));
         program
     }
 
-    /// A command that runs `program` under QEMU, and fails if it hangs.
+    /// A command that runs `program` under QEMU or Wine, and fails if it hangs.
     pub fn emulate(&self, program: &Path) -> Command {
-        let mut qemu = command(&format!("timeout 300 {}", self.emulator));
+        let mut qemu = command("timeout 300");
+        if self.is_windows() {
+            qemu.arg(root().join(self.emulator));
+        } else {
+            qemu.args(self.emulator.split(' '));
+        }
         if self.is_bare_metal() {
             // The micro:bit's RAM is enlarged; a program's linker script says how much it uses.
             qemu.args(["-global", "nrf51-soc.sram-size=0x10000"]);

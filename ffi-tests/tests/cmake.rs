@@ -65,6 +65,43 @@ fn a_bare_metal_target_installs_its_archive() {
 }
 
 #[test]
+#[ignore = "needs CMake"]
+fn the_manual_and_the_notices_go_where_the_packager_says() {
+    let prefix = install("docdir", &["CMAKE_INSTALL_DOCDIR=manual"]);
+    for file in ["README.md", "docs/c.md", "third-party/INDEX", "third-party/libm/LICENSE.txt"] {
+        assert!(prefix.join("manual").join(file).is_file(), "no {file}");
+    }
+    assert!(!prefix.join("share").exists());
+}
+
+#[test]
+#[ignore = "needs CMake, Clang, aarch64 GCC and Rust's aarch64-unknown-linux-gnu target"]
+fn the_shared_library_is_linked_with_the_toolchain_s_sysroot_and_flags() {
+    // Only a linker that is given this root can find the script in it.
+    let sysroot = scratch("a sysroot");
+    fs::write(sysroot.join("mark.ld"), "ordeval_from_the_sysroot = 1;").unwrap();
+    let [libc, libgcc] = ["libc.so.6", "libgcc.a"].map(|name| {
+        let path =
+            run(Command::new("aarch64-linux-gnu-gcc").arg(format!("-print-file-name={name}")));
+        path.trim_end().to_owned()
+    });
+    let definitions = [
+        "ORDEVAL_RUST_TARGET=aarch64-unknown-linux-gnu",
+        "ORDEVAL_INSTALL=OFF",
+        "CMAKE_SYSTEM_NAME=Linux",
+        "CMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY",
+        "CMAKE_C_COMPILER=clang",
+        "CMAKE_C_COMPILER_TARGET=aarch64-linux-gnu",
+        &format!("CMAKE_SYSROOT={}", sysroot.display()),
+        "CMAKE_C_FLAGS=-static -Wl,--defsym=ordeval_from_c_flags=1",
+        &format!("CMAKE_SHARED_LINKER_FLAGS=-nostdlib -Wl,-L=/,-l:mark.ld {libc} {libgcc}"),
+    ];
+    let shared = build(".", "sysroot", &definitions).join("lib/libordeval.so");
+    let names = symbols::list(&shared, &["--defined-only"]);
+    assert!(names.contains("ordeval_from_the_sysroot") && names.contains("ordeval_from_c_flags"));
+}
+
+#[test]
 #[ignore = "needs CMake and ORDEVAL_REFERENCE_DATA"]
 fn the_c_example_scores_a_real_trace() {
     let scores = run(Command::new(&*STREAM).arg(forrest_arousal()));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use ordeval_ffi_tests::{Library, read, root, run, symbols};
+use ordeval_ffi_tests::{CORTEX_M4F, Library, Target, read, root, run, symbols};
 use outside::Folder;
 use tempfile::TempDir;
 
@@ -211,31 +211,88 @@ fn the_aarch64_bundle_works_without_rust() {
     linux_bundle_works("aarch64-unknown-linux-gnu", "aarch64-linux-gnu-gcc", &qemu);
 }
 
+#[test]
+#[ignore = "needs CMake, pkg-config, Arm Linux GCC and QEMU"]
+fn the_armv7_bundle_works_without_rust() {
+    let qemu = ["qemu-arm", "-L", "/usr/arm-linux-gnueabihf"];
+    linux_bundle_works("armv7-unknown-linux-gnueabihf", "arm-linux-gnueabihf-gcc", &qemu);
+}
+
+#[test]
+#[ignore = "needs CMake, MinGW and Wine"]
+fn the_windows_bundle_works_without_rust() {
+    let target = Target::all().find(Target::is_windows).unwrap();
+    let bundle = Bundle::unpack(target.rust);
+    let compiler = format!("CMAKE_C_COMPILER={}", target.cc());
+    cmake_build(|| bundle.command("cmake"), &["CMAKE_SYSTEM_NAME=Windows", &compiler]);
+    let program = |name| target.emulate(&bundle.folder.path("build").join(name));
+    run(&mut program("static.exe"));
+    assert!(!program("shared.exe").output().unwrap().status.success(), "it needs no DLL");
+    run(program("shared.exe").current_dir(bundle.prefix.join("bin")));
+
+    let mut imports = symbols::exported(&bundle.prefix.join("lib/libordeval.dll.a"));
+    imports.retain(|name| name.starts_with("__imp_"));
+    let exported = symbols::exported(&bundle.prefix.join("lib/libordeval.a"));
+    assert_eq!(imports, exported.iter().map(|name| format!("__imp_{name}")).collect());
+}
+
+/// A tool that builds for `target`, with no board's start-up code.
+fn firmware_tool(bundle: &Bundle, program: &str, target: Target) -> Command {
+    let (compiler, flags) = target.cc().split_once(' ').unwrap();
+    let mut command = bundle.command(program);
+    command.env("CC", compiler).env("CFLAGS", flags.replace("nano.specs", "nosys.specs"));
+    command
+}
+
 /// The linker refuses an archive for another architecture or float ABI.
 #[test]
 #[ignore = "needs CMake, pkg-config, Arm and RISC-V GCC, and Rust's bare-metal targets"]
 fn the_bare_metal_bundles_link_without_rust() {
-    let arm = |flags| ("arm-none-eabi-gcc", format!("-mthumb --specs=nosys.specs {flags}"));
-    let risc_v = "-march=rv32imac -mabi=ilp32 --specs=picolibc.specs".to_owned();
-    for (target, (compiler, flags)) in [
-        ("thumbv6m-none-eabi", arm("-mcpu=cortex-m0")),
-        ("thumbv7em-none-eabi", arm("-mcpu=cortex-m4 -mfloat-abi=softfp")),
-        ("thumbv7em-none-eabihf", arm("-mcpu=cortex-m4 -mfloat-abi=hard")),
-        ("thumbv8m.main-none-eabihf", arm("-mcpu=cortex-m33 -mfloat-abi=hard")),
-        ("riscv32imac-unknown-none-elf", ("riscv64-unknown-elf-gcc", risc_v)),
-    ] {
-        let bundle = Bundle::unpack(target);
-        let tool = |program| {
-            let mut command = bundle.command(program);
-            command.env("CC", compiler).env("CFLAGS", &flags);
-            command
-        };
-        cmake_build(|| tool("cmake"), &["CMAKE_SYSTEM_NAME=Generic"]);
-        run(tool("make").arg("static"));
+    for target in Target::all().filter(Target::is_bare_metal) {
+        let bundle = Bundle::unpack(target.rust);
+        cmake_build(|| firmware_tool(&bundle, "cmake", target), &["CMAKE_SYSTEM_NAME=Generic"]);
+        run(firmware_tool(&bundle, "make", target).arg("static"));
         for program in ["build/static", "static"] {
-            let linked = symbols::exported(&bundle.folder.path(program));
-            assert!(linked.contains("ordeval_rmse"), "{target}: {program}");
-            assert!(!linked.contains("ordeval_prometheus"), "{target}: {program} keeps everything");
+            let (linked, name) = (symbols::exported(&bundle.folder.path(program)), target.name);
+            assert!(linked.contains("ordeval_rmse"), "{name}: {program}");
+            assert!(!linked.contains("ordeval_prometheus"), "{name}: {program} keeps everything");
         }
+    }
+}
+
+#[test]
+#[ignore = "needs CMake, Arm and RISC-V GCC, and Rust's bare-metal targets"]
+fn find_package_takes_a_bundle_only_for_a_machine_that_can_run_it() {
+    let is_found = |bundle: &Bundle, system: &str, compiler: &str| {
+        fs::remove_dir_all(bundle.folder.path("build")).ok();
+        let (compiler, flags) = compiler.split_once(' ').unwrap_or((compiler, ""));
+        let mut cmake = bundle.command("cmake");
+        cmake.env("CC", compiler).env("CFLAGS", flags).args(["-S", ".", "-B", "build"]);
+        cmake.arg("-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY");
+        let output = cmake.arg(format!("-DCMAKE_SYSTEM_NAME={system}")).output().unwrap();
+        let is_refused = String::from_utf8_lossy(&output.stderr).contains(" (for ");
+        assert_ne!(output.status.success(), is_refused, "{output:?}");
+        !is_refused
+    };
+    let bundle = Bundle::unpack(CORTEX_M4F);
+    for compiler in ["cc", "arm-linux-gnueabihf-gcc"] {
+        assert!(!is_found(&bundle, "Linux", compiler), "{compiler}");
+    }
+    for (compiler, fits) in [
+        ("riscv64-unknown-elf-gcc", false),
+        ("arm-none-eabi-gcc -mcpu=cortex-m3", false),
+        ("arm-none-eabi-gcc -mcpu=cortex-m4 -mfloat-abi=softfp", false),
+        ("arm-none-eabi-gcc -mcpu=cortex-m7 -mfloat-abi=hard -Wundef -Wpedantic -Werror", true),
+        // The project may name its processor later.
+        ("arm-none-eabi-gcc", true),
+    ] {
+        assert_eq!(is_found(&bundle, "Generic", compiler), fits, "{compiler}");
+    }
+    // The linker would accept these, though the processor lacks some of their instructions.
+    for (target, compiler) in [
+        ("thumbv7em-none-eabihf+cortex-m7", "arm-none-eabi-gcc -mcpu=cortex-m4 -mfloat-abi=hard"),
+        ("riscv32imac-unknown-none-elf", "riscv64-unknown-elf-gcc -march=rv32imc -mabi=ilp32"),
+    ] {
+        assert!(!is_found(&Bundle::unpack(target), "Generic", compiler), "{target}");
     }
 }

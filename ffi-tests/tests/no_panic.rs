@@ -81,5 +81,7 @@ fn a_planted_panic_is_traced_on_the_host() {
 #[test]
 #[ignore = "needs Rust's cross targets"]
 fn a_planted_panic_is_traced_on_every_target() {
-    Target::all().map(Some).for_each(assert_planted_hazards_are_traced);
+    // Chains are read from ELF's relocations. On Windows, only the missing symbols are named.
+    let elf = Target::all().filter(|target| !target.is_windows());
+    elf.map(Some).for_each(assert_planted_hazards_are_traced);
 }

@@ -1,10 +1,10 @@
-//! Under QEMU, every target gives the host's bits and reads and writes the host's snapshots.
+//! Under QEMU or Wine, every target gives the host's bits and reads and writes the host's snapshots.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use ordeval_ffi_tests::{Target, build_program, run, scratch};
+use ordeval_ffi_tests::{Target, build_program, run, scratch, symbols};
 
 const SAVE: &str = "ffi-tests/targets/save.c";
 const LOAD: &str = "ffi-tests/targets/load.c";
@@ -20,7 +20,7 @@ fn assert_same_lines(target: Target, actual: &str, host: &str) {
     for (line, (actual, host)) in actual.lines().zip(host.lines()).enumerate() {
         assert_eq!(actual, host, "{}, line {line}", target.name);
     }
-    assert_eq!(actual.len(), host.len(), "{}", target.name);
+    assert_eq!(actual.lines().count(), host.lines().count(), "{}", target.name);
     assert!(host.contains("\nccc 0 3f"), "no score was printed");
 }
 
@@ -64,4 +64,19 @@ fn neon_gives_the_host_s_bits_on_long_arrays() {
     let program = target.build_program(ARRAYS.as_ref(), &target.library(), &scratch("neon"));
     let host = run(&mut Command::new(build_program(ARRAYS, "arrays")));
     assert_same_lines(target, &run(&mut target.emulate(&program)), &host);
+}
+
+#[test]
+#[ignore = "needs Rust's thumbv7em-none-eabihf and riscv32imafc-unknown-none-elf targets"]
+fn a_floating_point_unit_is_used() {
+    for (without, with, routine) in [
+        ("thumbv7em-none-eabihf", "thumbv7em-none-eabihf+cortex-m7", "__aeabi_dmul"),
+        ("riscv32imc-unknown-none-elf", "riscv32imafc-unknown-none-elf", "__mulsf3"),
+    ] {
+        let calls = |target| {
+            let archive = Target::find(target).unwrap().library().archive();
+            symbols::list(&archive, &["--undefined-only"]).contains(routine)
+        };
+        assert!(calls(without) && !calls(with), "{with}");
+    }
 }

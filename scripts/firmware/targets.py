@@ -88,6 +88,7 @@ class Target:
 
 
 def microcontrollers() -> list[Target]:
+    """Those that the footprint tables cover."""
     lines = (ROOT / "ffi-tests/targets/table.txt").read_text("utf-8").splitlines()
-    targets = [Target(*line.split(" | ")) for line in lines if line[0] != "#"]
-    return [target for target in targets if "-none" in target.rust]
+    rows = [line.split(" | ") for line in lines if line[0] != "#"]
+    return [Target(*row[:-1]) for row in rows if row[-1] == "yes"]
