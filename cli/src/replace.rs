@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 pub(crate) enum Access {
     /// Whoever the umask allows.
     Usual,
+    /// On Windows, the folder's permissions decide instead.
     Owner,
 }
 
@@ -21,8 +22,8 @@ pub(crate) fn replace(path: &Path, suffix: &str, access: Access, content: &[u8])
         // A draft that a kill has left may be open to others.
         fs::remove_file(&draft).ok();
         let mut options = File::options();
-        #[cfg(unix)]
         if access == Access::Owner {
+            #[cfg(unix)]
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         }
         let mut file = options.write(true).create_new(true).open(&draft)?;

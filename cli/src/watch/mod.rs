@@ -41,7 +41,6 @@ use same_file::Handle;
 use screen::{Screen, TICK};
 use serde_json::json;
 use session::{Session, Shared};
-use signal_hook::{consts, flag};
 use span::Span;
 use state::{Saver, StateFile};
 
@@ -103,9 +102,20 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 /// The first signal asks for an orderly end. A second ends the process at once.
 fn stop_on_signals() -> io::Result<Arc<AtomicBool>> {
     let stop = Arc::new(AtomicBool::new(false));
-    for signal in [consts::SIGINT, consts::SIGTERM] {
-        flag::register_conditional_shutdown(signal, 1, stop.clone())?;
-        flag::register(signal, stop.clone())?;
+    #[cfg(unix)]
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        signal_hook::flag::register_conditional_shutdown(signal, 1, stop.clone())?;
+        signal_hook::flag::register(signal, stop.clone())?;
+    }
+    #[cfg(windows)]
+    {
+        let stop = stop.clone();
+        let on_ctrl_c = move || {
+            if stop.swap(true, Ordering::Relaxed) {
+                std::process::exit(1);
+            }
+        };
+        ctrlc::set_handler(on_ctrl_c).map_err(io::Error::other)?;
     }
     Ok(stop)
 }

@@ -73,7 +73,8 @@ impl StateFile {
     pub fn open(path: &Path, arguments: &Arguments, session: &mut Session) -> Result<Self> {
         let name = path.display();
         let lock = beside(&path.canonicalize().unwrap_or(path.into()), ".lock");
-        let lock = File::options().append(true).create(true).open(lock);
+        // Windows cannot lock a file that is open only for appending.
+        let lock = File::options().read(true).append(true).create(true).open(lock);
         let lock = lock.with_context(|| format!("cannot write beside {name}"))?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => bail!("another watcher is using {name}"),

@@ -17,5 +17,4 @@ mod reference;
 mod report;
 mod results;
 mod snapshots;
-#[cfg(unix)]
 mod watch;

@@ -21,10 +21,13 @@ fn titles(page: &str) -> Vec<&str> {
     page.split("<h3>").skip(1).map(|rest| rest.split_once("</h3>").unwrap().0).collect()
 }
 
+/// Windows allows no angle brackets in a file's name.
+const MARKED_FILE: &str = if cfg!(windows) { "&amp;.csv" } else { "<b>.csv" };
+
 /// Two systems, with markup in the names of the column, a group and a file.
 fn marked_up() -> Folder {
     let folder = three_systems();
-    for (from, to) in [("truth.csv", "t.csv"), ("good.csv", "<b>.csv"), ("noisy.csv", "n.csv")] {
+    for (from, to) in [("truth.csv", "t.csv"), ("good.csv", MARKED_FILE), ("noisy.csv", "n.csv")] {
         let text = fs::read_to_string(folder.path().join(from)).unwrap();
         fs::write(folder.path().join(to), text.replace("arousal", MARKUP).replace("r1,", "<b>,"))
             .unwrap();
@@ -94,7 +97,7 @@ fn odd_values_still_give_a_page() {
 
 #[test]
 fn names_stay_text() {
-    let page = page(&marked_up(), "compare t.csv <b>.csv n.csv");
+    let page = page(&marked_up(), &format!("compare t.csv {MARKED_FILE} n.csv"));
     assert!(page.contains("<h2>&#60;script&#62;x&#60;/script&#62;&#60;b&#62;&#38;amp;: 300 rows"));
 }
 
@@ -147,7 +150,7 @@ const INSPECTOR: &str = r#"<iframe src="out.html" width="1240" height="900" onlo
 #[ignore = "needs chromium"]
 fn chromium_lays_the_page_out() {
     let folder = marked_up();
-    page(&folder, "compare t.csv <b>.csv n.csv");
+    page(&folder, &format!("compare t.csv {MARKED_FILE} n.csv"));
     fs::write(folder.path().join("inspector.html"), INSPECTOR).unwrap();
     let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
     let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \

@@ -10,6 +10,11 @@ use crate::common::{
 const LOW: [(i32, i32); 2] = [(0, 1), (1, 0)];
 const HIGH: [(i32, i32); 2] = [(20, 23), (23, 20)];
 
+/// A path that the command found in a folder, as this system writes it.
+fn found(path: &str) -> String {
+    path.replace('/', std::path::MAIN_SEPARATOR_STR)
+}
+
 fn saved(config: Config, form: SnapshotForm, tag: [u64; 3], samples: &[(i32, i32)]) -> Vec<u8> {
     let mut words = vec![0; config.words()];
     let evaluator = Evaluator::init(&mut words, &config).unwrap();
@@ -43,16 +48,19 @@ fn only_the_latest_of_each_device_and_model_counts() {
     ]);
     let merged = folder.json("merge up");
     let result = &merged["results"][0];
-    assert_eq!((&result["n"], &result["files"]), (&json!(4), &json!(["up/b", "up/d/e"])));
+    assert_eq!(
+        (&result["n"], &result["files"]),
+        (&json!(4), &json!(["up/b", "up/d/e"].map(found)))
+    );
     assert_measure(result, "rmse", 5f64.sqrt());
     assert_measure(result, "ccc", 1.0 - 5.0 / 223.0);
     assert_near(&result["devices"]["mean"]["rmse"]["value"], 2.0);
     assert_near(&result["devices"]["within"]["ccc"]["value"], -1.0);
     assert_measure(&merged["results"][1], "rmse", 3.0);
-    let left_out =
-        json!({"superseded": ["up/a-old", "up/f-old"], "repeated": ["up/c-again"], "bad": []});
+    let superseded = ["up/a-old", "up/f-old"].map(found);
+    let left_out = json!({"superseded": superseded, "repeated": [found("up/c-again")], "bad": []});
     assert_eq!(merged["left_out"], left_out);
-    assert_eq!(folder.json("merge up/d up up/b")["results"], merged["results"]);
+    assert_eq!(folder.json(&found("merge up/d up up/b"))["results"], merged["results"]);
 
     let inspected = folder.json("inspect up");
     assert_eq!(inspected["left_out"], left_out);
@@ -91,7 +99,7 @@ fn a_restarted_sequence_stops_a_merge_or_is_told() {
     let restart = "old-9: it may be stale, since device 1 restarted its sequence: new-1 and old-1";
     folder.refuses("merge old-1 old-9 new-1 other", restart);
     folder.refuses("inspect old-1 old-9 new-1", restart);
-    assert_eq!(folder.result("merge . --skip-bad")["files"], json!(["./other"]));
+    assert_eq!(folder.result("merge . --skip-bad")["files"], json!([found("./other")]));
 
     let doubt = "Device 1 was reset or restarted its sequence: new-2 has more samples than old-9";
     for command in ["merge old-9 new-2", "inspect old-9 new-2"] {
@@ -206,7 +214,8 @@ fn a_binned_tau_has_its_bounds_even_where_it_is_refused() {
             }
             let [low, high] = tau_bounds(&result, exact);
             let text = folder.text(command).split_whitespace().collect::<Vec<_>>().join(" ");
-            let shown = [format!("least {low} tau-b at most {high}"), format!("{low} {high} up/1")];
+            let shown =
+                [format!("least {low} tau-b at most {high}"), found(&format!("{low} {high} up/1"))];
             assert!(shown.iter().any(|bounds| text.contains(bounds)), "{text}");
         }
         assert!(!folder.text("inspect exact").contains("at least"));

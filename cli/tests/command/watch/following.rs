@@ -43,7 +43,9 @@ fn a_renamed_file_is_read_until_its_successor_grows() {
     assert_covers(&watcher.after(21), &(first + &second + "0.5,0.25\n"));
 }
 
+/// Windows refuses to rename one file over another that is open.
 #[test]
+#[cfg(unix)]
 fn a_replacement_that_repeats_the_file_counts_only_its_new_rows() {
     let (first, second) = (rows(1, 10, 0.0), rows(2, 5, 0.0));
     let folder = Folder::with(&[

@@ -1,13 +1,16 @@
 //! `watch`, with real pipes, files, signals and sockets.
 
 mod alarms;
+#[cfg(unix)]
 mod crashes;
+#[cfg(unix)]
 mod dashboard;
 mod following;
 mod metrics;
 mod released;
 mod scales;
 mod scoring;
+mod signal;
 mod stalls;
 mod state;
 
@@ -69,8 +72,7 @@ struct Process(Child);
 
 impl Process {
     fn terminate(&mut self) -> Option<i32> {
-        let kill = format!("kill -TERM {}", self.0.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        signal::ask_to_stop(&self.0);
         wait_until(|| self.0.try_wait().unwrap().is_some());
         self.0.wait().unwrap().code()
     }

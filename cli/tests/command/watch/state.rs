@@ -1,5 +1,3 @@
-use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -143,6 +141,7 @@ fn a_damaged_or_unlike_state_is_left_as_it_is() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_save_that_fails_half_way_keeps_the_last_state() {
     let (first, second) = (rows(1, 500, 0.0), rows(2, 500, 0.0));
     let folder = Folder::with(&[("a.csv", format!("{HEADER}{first}"))]);
@@ -151,7 +150,7 @@ fn a_save_that_fails_half_way_keeps_the_last_state() {
     append(&folder, "a.csv", &second);
     // A limit on the size of files fails a write as a full disk does.
     let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" watch a.csv --scale -1..1 --state s --save-every 1ms";
-    let mut command = Command::new("sh");
+    let mut command = std::process::Command::new("sh");
     command.current_dir(folder.path()).args(["-c", script, env!("CARGO_BIN_EXE_ordeval")]);
     let mut watcher = Watcher::spawn(command);
     watcher.notice("the last good state is kept");
@@ -173,7 +172,10 @@ fn saving_resumes_when_it_can() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_new_state_is_private_even_after_a_draft_that_was_not() {
+    use std::os::unix::fs::PermissionsExt;
+
     let folder = Folder::with(&[("a.csv", "0.5,0.25\n0.25,0.5\n"), ("s.tmp", "")]);
     let path = |name| folder.path().join(name);
     fs::set_permissions(path("s.tmp"), fs::Permissions::from_mode(0o666)).unwrap();
