@@ -48,7 +48,7 @@
      (ORDEVAL_HAS_TABLE_(window, flags)                                                            \
           ? 48 + 24 * (size_t)(levels) + ORDEVAL_GRID_(4, ordinal, levels, asked, flags)           \
       : ((flags) & ORDEVAL_NO_RANKS) ? 0                                                           \
-                                     : 32 + 32 * (size_t)(levels) + 8 * ORDEVAL_SLOTS_(window)) +  \
+                                     : 72 + 32 * (size_t)(levels) + 13 * ORDEVAL_SLOTS_(window)) + \
      ((window) != 0 ? 8 + 8 * ORDEVAL_SLOTS_(window) : ORDEVAL_HAS_BLOCKS_(flags) ? 1160 : 0))
 #define ORDEVAL_SAVED_(ordinal, levels, asked, window, flags)                                      \
     (ORDEVAL_SNAPSHOT_SUMS_SIZE + 8 * (size_t)(window) +                                           \

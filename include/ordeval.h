@@ -2216,7 +2216,7 @@ ordeval_status ordeval_save_next(const ordeval_evaluator *evaluator,
  * saved one would have. `length` is the snapshot's exact length.
  *
  * Everything is checked first, and a refusal changes nothing. The configs must be the same but
- * for the bands, which stay as they are.
+ * for the bands, which stay as they are. An exact window also takes one that had a table.
  */
 ordeval_status ordeval_load(ordeval_evaluator *evaluator,
                             const uint8_t *buffer,
@@ -2378,7 +2378,7 @@ const char *ordeval_version(void);
      (ORDEVAL_HAS_TABLE_(window, flags)                                                            \
           ? 48 + 24 * (size_t)(levels) + ORDEVAL_GRID_(4, ordinal, levels, asked, flags)           \
       : ((flags) & ORDEVAL_NO_RANKS) ? 0                                                           \
-                                     : 32 + 32 * (size_t)(levels) + 8 * ORDEVAL_SLOTS_(window)) +  \
+                                     : 72 + 32 * (size_t)(levels) + 13 * ORDEVAL_SLOTS_(window)) + \
      ((window) != 0 ? 8 + 8 * ORDEVAL_SLOTS_(window) : ORDEVAL_HAS_BLOCKS_(flags) ? 1160 : 0))
 #define ORDEVAL_SAVED_(ordinal, levels, asked, window, flags)                                      \
     (ORDEVAL_SNAPSHOT_SUMS_SIZE + 8 * (size_t)(window) +                                           \

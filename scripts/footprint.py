@@ -147,6 +147,17 @@ def windows(targets: Targets) -> Table:
     return Table("windows", ["Work", *names(targets)], 1, rows)
 
 
+def recommended(targets: Targets) -> Table:
+    """It needs the same timer."""
+    rows: dict[str, dict[str, str]] = {}
+    if board := tuple(target for target in targets if target.name == limits.M4F):
+        for figure, monitor, cell in count_rows(board, "recommended.c"):
+            rows.setdefault(monitor, {})[figure] = cell
+    figures = next(iter(rows.values()), {})
+    cells = [[monitor, *row.values()] for monitor, row in rows.items()]
+    return Table("recommended", ["Monitor", *figures], 1, cells)
+
+
 def flash_size(target: Target, entry: str, minimal: bool = False) -> str:
     """Bytes of code and data that a function of flash.c needs."""
     program = ["-ffunction-sections", f"-Wl,-e,{entry}", str(SOURCES / "flash.c")]
@@ -228,6 +239,7 @@ def main() -> None:
             features,
             reads,
             windows,
+            recommended,
             flash,
             minimal,
             ram,

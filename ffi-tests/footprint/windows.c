@@ -1,47 +1,72 @@
-/* Prints "work|mean|worst" for long windows with exact ranks. It runs only on an MPS2 board, since a
- * load can outlast SysTick's 24 bits, and that has a longer timer on the same clock. */
-#include "counter.h"
+/* Prints "work|mean|worst" for long windows with exact ranks, and for saving. */
+#include "long_counter.h"
 #include "workload.h"
 
-#define TIMER ((volatile uint32_t *)0x40000000)
-enum { TIMER_CONTROL, TIMER_VALUE, TIMER_RELOAD, TIMER_WRAPPED, COUNTED = 500 };
+enum { COUNTED = 500 };
+static uint64_t memory[1 << 14];
+static uint8_t saved[1 << 15];
+static size_t length;
 
-static void count_load(ordeval_config config, const ordeval_evaluator *saved) {
-    static uint8_t snapshot[1 << 15];
-    size_t length;
+static void print(const char *work, uint32_t window, const tally *costs) {
+    printf("%s%lu", work, (unsigned long)window), tally_print(costs);
+}
+
+static void print_per_byte(const char *work, uint32_t window, tally costs) {
+    tally per_byte = {.per = length};
+    tally_add(&per_byte, costs.worst);
+    print(work, window, &per_byte);
+}
+
+static void count_save_and_load(ordeval_config config, const ordeval_evaluator *source) {
+    tally saving = {0}, loading = {0};
     double tau, loaded_tau;
-    CHECK_OK(ordeval_save(saved, snapshot, sizeof snapshot, &length));
-    CHECK_OK(ordeval_kendall_tau_b(saved, &tau));
+    COUNT_LONG(saving, ordeval_save(source, saved, sizeof saved, &length));
     ordeval_evaluator *evaluator = evaluator_start(config, 0);
-    TIMER[TIMER_RELOAD] = TIMER[TIMER_VALUE] = UINT32_MAX;
-    TIMER[TIMER_CONTROL] = 9; /* Running, and noting a wrap, which no handler is enabled for. */
-    CHECK_OK(ordeval_load(evaluator, snapshot, length));
-    uint64_t ticks = ~TIMER[TIMER_VALUE];
-    CHECK(!TIMER[TIMER_WRAPPED]);
+    COUNT_LONG(loading, ordeval_load(evaluator, saved, length));
+    CHECK_OK(ordeval_kendall_tau_b(source, &tau));
     CHECK_OK(ordeval_kendall_tau_b(evaluator, &loaded_tau));
     CHECK_NEAR(loaded_tau, tau, 0);
-    tally costs = {0};
-    tally_add(&costs, (uint32_t)(ticks * 2 * CALIBRATION_TURNS / calibration_ticks));
-    printf("Load a window of %lu", (unsigned long)config.window), tally_print(&costs);
+    print("Load a window of ", config.window, &loading);
+    print_per_byte("Save a byte: an evaluator, window of ", config.window, saving);
 }
 
 /* Only pushes to a full window are counted. */
 static void count(workload work, uint32_t window) {
-    static uint64_t memory[1 << 14];
+    static float truth[2500], prediction[2500];
     ordeval_config config = ordeval_config_affect();
     ordeval_monitor *monitor;
     const ordeval_evaluator *evaluator;
     config.window = window;
     CHECK_OK(ordeval_monitor_init(memory, sizeof memory, &config, NULL, &monitor));
-    tally costs = {0};
+    tally pushes = {0}, saving = {0}, batch = {0};
     for (uint32_t time = 0; time < window + COUNTED; time++) {
-        if (time == window) costs = (tally){0};
+        if (time == window) pushes = (tally){0};
         workload_next(&work);
-        COUNT_OK(costs, ordeval_monitor_push(monitor, time, work.truth, work.prediction));
+        truth[time % window] = work.truth, prediction[time % window] = work.prediction;
+        COUNT_OK(pushes, ordeval_monitor_push(monitor, time, work.truth, work.prediction));
     }
-    printf("Monitor push, window of %lu", (unsigned long)window), tally_print(&costs);
+    print("Monitor push, window of ", window, &pushes);
     CHECK_OK(ordeval_monitor_evaluator(monitor, &evaluator));
-    count_load(config, evaluator);
+    check_tau(evaluator, truth, prediction, window, 1e-12);
+    count_save_and_load(config, evaluator);
+    COUNT_LONG(saving, ordeval_monitor_save(monitor, saved, sizeof saved, &length));
+    print_per_byte("Save a byte: a monitor, window of ", window, saving);
+
+    ordeval_evaluator *filled = evaluator_start(config, 0);
+    COUNT_LONG(batch, ordeval_push_many(filled, truth, prediction, window));
+    check_tau(filled, truth, prediction, window, 1e-12);
+    print("A batch that fills a window of ", window, &batch);
+}
+
+static void count_saved_table(workload work, uint32_t samples) {
+    ordeval_evaluator *evaluator = evaluator_start(ordeval_config_phq8(), 0);
+    for (uint32_t i = 0; i < samples; i++) {
+        workload_next(&work);
+        CHECK_OK(ordeval_push(evaluator, work.truth, work.prediction));
+    }
+    tally saving = {0};
+    COUNT_LONG(saving, ordeval_save(evaluator, saved, sizeof saved, &length));
+    print_per_byte("Save a byte of a table: PHQ-8, stream of ", samples, saving);
 }
 
 int main(void) {
@@ -49,6 +74,7 @@ int main(void) {
     for (int smooth = 0; smooth < 2; smooth++) {
         count(workload_start(false, smooth), 1000);
         count(workload_start(false, smooth), 2500);
+        count_saved_table(workload_start(true, smooth), 4000);
     }
     return 0;
 }

@@ -4,7 +4,7 @@ use ordeval::monitor::{MonitorCursor, SavedMonitor};
 use ordeval::{SnapshotTag, Status};
 
 use crate::monitor::{monitor_mut, monitor_ref, ordeval_monitor};
-use crate::pointer::{apart, array, array_mut, check, exclusive, give, run, shared};
+use crate::pointer::{apart, array, array_mut, check, cursor_and_chunk, give, run, shared};
 
 /// How far a monitor's save in chunks has got. `ordeval_monitor_save_begin` sets it up, and it
 /// needs no clean-up.
@@ -74,16 +74,12 @@ pub unsafe extern "C" fn ordeval_monitor_save_next(
     capacity: usize,
     length: *mut usize,
 ) -> Status {
-    // SAFETY: the crate's contract; the three objects are known to be apart when they are
-    // borrowed, and any bytes are a valid cursor.
+    // SAFETY: the crate's contract, and any bytes are a valid cursor.
     unsafe {
         give(length, || {
             let monitor = monitor_ref(monitor)?;
-            let source = (&raw const *monitor, size_of_val(monitor));
-            let state = (saver.cast_const(), size_of::<ordeval_monitor_saver>());
-            let output = (chunk.cast_const(), capacity);
-            apart(source, state).and(apart(source, output)).and(apart(state, output))?;
-            monitor.save_next(exclusive(saver.cast())?, array_mut(chunk, capacity)?)
+            let (cursor, chunk) = cursor_and_chunk(monitor, saver, chunk, capacity)?;
+            monitor.save_next(cursor, chunk)
         })
     }
 }

@@ -34,6 +34,24 @@ pub(crate) fn apart<A: ?Sized, B: ?Sized>(
     if overlap { Err(Status::Overlap) } else { Ok(()) }
 }
 
+/// The cursor that a saver holds and the chunk to fill, if they lie apart from each other and from
+/// what is being saved. Any bytes must be a valid `Cursor`.
+#[inline(always)]
+pub(crate) unsafe fn cursor_and_chunk<'a, Source: ?Sized, Saver, Cursor>(
+    source: &Source,
+    saver: *mut Saver,
+    chunk: *mut u8,
+    capacity: usize,
+) -> Result<(&'a mut Cursor, &'a mut [u8])> {
+    const { assert!(size_of::<Cursor>() <= size_of::<Saver>()) };
+    let source = (&raw const *source, size_of_val(source));
+    let (state, output) =
+        ((saver.cast_const(), size_of::<Saver>()), (chunk.cast_const(), capacity));
+    apart(source, state).and(apart(source, output)).and(apart(state, output))?;
+    // SAFETY: the crate's contract, and nothing else that the call borrows overlaps either.
+    unsafe { Ok((exclusive(saver.cast())?, array_mut(chunk, capacity)?)) }
+}
+
 #[inline(always)]
 pub(crate) unsafe fn shared<'a, T>(pointer: *const T) -> Result<&'a T> {
     check(pointer)?;

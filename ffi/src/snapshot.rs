@@ -4,7 +4,7 @@ use ordeval::{Result, SaveCursor, Snapshot, SnapshotForm, SnapshotTag, Status};
 
 use crate::config::ordeval_config;
 use crate::evaluator::{evaluator_mut, evaluator_ref, ordeval_evaluator};
-use crate::pointer::{apart, array, array_mut, check, exclusive, give, run, shared};
+use crate::pointer::{apart, array, array_mut, check, cursor_and_chunk, give, run, shared};
 
 /// The length of every sums-only snapshot. It fits one Bluetooth LE packet of 244 bytes.
 pub const ORDEVAL_SNAPSHOT_SUMS_SIZE: usize = 180;
@@ -112,16 +112,12 @@ pub unsafe extern "C" fn ordeval_save_next(
     capacity: usize,
     length: *mut usize,
 ) -> Status {
-    // SAFETY: the crate's contract; the three objects are known to be apart when they are
-    // borrowed, and any bytes are a valid cursor.
+    // SAFETY: the crate's contract, and any bytes are a valid cursor.
     unsafe {
         give(length, || {
             let evaluator = evaluator_ref(evaluator)?;
-            let source = (&raw const *evaluator, size_of_val(evaluator));
-            let state = (saver.cast_const(), size_of::<ordeval_saver>());
-            let output = (chunk.cast_const(), capacity);
-            apart(source, state).and(apart(source, output)).and(apart(state, output))?;
-            evaluator.save_next(exclusive(saver.cast())?, array_mut(chunk, capacity)?)
+            let (cursor, chunk) = cursor_and_chunk(evaluator, saver, chunk, capacity)?;
+            evaluator.save_next(cursor, chunk)
         })
     }
 }
@@ -130,7 +126,7 @@ pub unsafe extern "C" fn ordeval_save_next(
 /// saved one would have. `length` is the snapshot's exact length.
 ///
 /// Everything is checked first, and a refusal changes nothing. The configs must be the same but
-/// for the bands, which stay as they are.
+/// for the bands, which stay as they are. An exact window also takes one that had a table.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ordeval_load(
     evaluator: *mut ordeval_evaluator,

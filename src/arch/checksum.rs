@@ -1,4 +1,4 @@
-//! The CRC-32 that ends saved bytes. Hosts spend 17 KB on tables, and firmware takes a bit at a time.
+//! The CRC-32 that ends saved bytes. Hosts spend 17 KB on tables, and firmware 1 KB.
 
 use crc::{CRC_32_ISO_HDLC, Crc};
 
@@ -18,12 +18,11 @@ macro_rules! extended {
 /// The CRC of some bytes, whose own is `crc`, and then `more`. That of no bytes is 0.
 #[inline(never)]
 pub(crate) fn extend(crc: u32, more: &[u8]) -> u32 {
-    if cfg!(large_stack) {
-        // Given a slice of any length, the wide table's loop keeps a path to a panic.
-        let (blocks, rest) = more.as_chunks::<16>();
-        let crc = extended!(crc::Table<16>, crc, blocks);
-        extended!(crc::Table<1>, crc, [rest])
-    } else {
-        extended!(crc::NoTable, crc, [more])
+    if !cfg!(large_stack) {
+        return extended!(crc::Table<1>, crc, [more]);
     }
+    // Given a slice of any length, the wide table's loop keeps a path to a panic.
+    let (blocks, rest) = more.as_chunks::<16>();
+    let crc = extended!(crc::Table<16>, crc, blocks);
+    extended!(crc::Table<1>, crc, [rest])
 }

@@ -91,6 +91,25 @@ pub(crate) fn to_f64(value: i128) -> f64 {
     f64::from_bits(converted.to_bits() | u64::from(value < 0) << 63)
 }
 
+/// `f64::from`, also for a caller whose floating-point unit takes subnormal numbers for zero.
+#[inline(always)]
+pub(crate) fn widen(value: f32) -> f64 {
+    const LEAST: f64 = f32::from_bits(1) as f64;
+    let magnitude = value.to_bits() << 1 >> 1;
+    if magnitude >= f32::MIN_POSITIVE.to_bits() {
+        return value.into();
+    }
+    let widened = f64::from(magnitude as i32) * LEAST;
+    f64::from_bits(widened.to_bits() | u64::from(value.to_bits() >> 31) << 63)
+}
+
+/// An integer that sorts as `value` does, whatever that unit's mode. Both zeros have the same one.
+#[inline(always)]
+pub(crate) fn wide_key(value: f64) -> u64 {
+    let bits = value.to_bits();
+    if bits >> 63 == 0 { bits | 1 << 63 } else { bits.wrapping_neg() }
+}
+
 /// `f64::min` and `f64::max` would be calls to the C library on firmware.
 #[inline]
 pub(crate) fn smaller(a: f64, b: f64) -> f64 {

@@ -21,6 +21,7 @@ pub(crate) mod multiply;
 pub(crate) mod partition;
 pub(crate) mod ring;
 pub(crate) mod ring_memory;
+pub(crate) mod scan;
 pub(crate) mod scratch;
 pub(crate) mod search;
 pub(crate) mod sizes;

@@ -27,7 +27,7 @@ impl Config {
 
     const NO_RANKS: u32 = 1;
     const INTERVALS: u32 = 2;
-    const WINDOW_TABLE: u32 = 4;
+    pub(crate) const WINDOW_TABLE: u32 = 4;
     const INDEPENDENT: u32 = 8;
     pub(crate) const FIXED_BINS: u32 = 16;
     const ANY_INTERVALS: u32 = Self::INTERVALS | Self::INDEPENDENT;

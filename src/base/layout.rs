@@ -13,7 +13,7 @@ pub(crate) const TABLE_HEAD_WORDS: usize = 6;
 pub(crate) const GRID_HEAD_WORDS: usize = 4;
 pub(crate) const LEVEL_WORDS: usize = 3;
 pub(crate) const WINDOW_HEAD_WORDS: usize = 1;
-pub(crate) const RANKS_HEAD_WORDS: usize = 4;
+pub(crate) const RANKS_HEAD_WORDS: usize = 9;
 pub(crate) const CLASS_WORDS: usize = 4;
 pub(crate) const BLOCKS_WORDS: usize = 145;
 
@@ -65,8 +65,7 @@ impl TableShape {
     }
 }
 
-/// A window's slots: its length, rounded up to whole vectors. Each takes a word for its sample,
-/// and another if it is ranked exactly.
+/// A window's slots: its length, rounded up to whole vectors. Each takes a word for its sample.
 pub(crate) const fn window_slots(length: u32) -> u32 {
     length.div_ceil(16) * 16
 }
@@ -93,7 +92,9 @@ impl Layout {
         let table = TABLE_HEAD_WORDS as u32
             + LEVEL_WORDS as u32 * rows
             + TableShape::of(config).grid_words(4);
-        let ranks = RANKS_HEAD_WORDS as u32 + CLASS_WORDS as u32 * rows + slots;
+        // For each slot, each of two orders takes 5 bytes, and a byte and a half for its grid.
+        let orders = slots / 8 * 13;
+        let ranks = RANKS_HEAD_WORDS as u32 + CLASS_WORDS as u32 * rows + orders;
 
         let table_end = only_if(config.has_table(), table);
         let window_end = table_end + only_if(config.has_window(), WINDOW_HEAD_WORDS as u32 + slots);

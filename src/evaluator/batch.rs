@@ -16,12 +16,7 @@ use crate::state::run::Run;
 use crate::state::sums::Sums;
 use crate::state::table::open::Entries;
 use crate::state::table::rank_table::RankTableMut;
-use crate::state::window::afresh::{classify_afresh, rank_by_slot};
-use crate::state::window::ranks::RanksMut;
 use crate::{Counters, Result, Status};
-
-/// Ranking an exact window afresh costs about as much as this many pushes, whatever its length.
-const PUSHES_PER_RANKING: usize = 600;
 
 impl Evaluator {
     /// Scores a batch, with the same result as pushing each sample. Takes the good samples and
@@ -133,19 +128,18 @@ impl Evaluator {
         let (passing, staying) = batch.split_at(self.passing_samples(batch));
         let counted = self.count_unusual(passing);
         self.header.counters.merge(&counted);
-        let fewest = if self.config().has_ranks() { PUSHES_PER_RANKING } else { FEWEST_FOR_RUNS };
-        // Sorting recurses, which takes more stack than firmware has.
-        if cfg!(large_stack) && !self.config().has_table() && staying.len() >= fewest {
-            self.slide_by_runs(staying);
-        } else {
-            self.push_each(staying);
+        if cfg!(vectors) && !self.config().has_ranks() && staying.len() >= FEWEST_FOR_RUNS {
+            return self.slide_by_runs(staying);
         }
+        self.defer_ranks(staying.len());
+        self.push_each(staying);
+        self.catch_up_ranks();
     }
 
     /// Each run is added to the sums, and the one that it displaces is taken out.
     #[inline(never)]
     fn slide_by_runs(&mut self, batch: Batch<'_>) {
-        let Some((header, mut window, ranks)) = self.window_and_ranks() else { return };
+        let Some((header, mut window, _)) = self.window_and_ranks() else { return };
         let (run, [mut truths, mut predictions]) = (&mut Run::new(), [[0.0; RUN]; 2]);
         batch.for_each_run(|truth, prediction| {
             header.counters.merge(&run.fill(&header.intake, truth, prediction));
@@ -155,11 +149,6 @@ impl Evaluator {
             run.fill(&header.intake, truth, prediction);
             header.sums.remove(&run.sums());
         });
-        let levels = header.config.scale().levels();
-        if let Some(mut classes) = RanksMut::new(ranks, levels) {
-            classify_afresh(&window, &mut classes, &header.intake, &header.finder);
-            rank_by_slot(window, ranks, levels);
-        }
     }
 
     /// How many samples come before the last window of good ones.

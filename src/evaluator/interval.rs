@@ -2,9 +2,13 @@
 
 use core::ops::Range;
 
-use super::Evaluator;
-use crate::measure::interval::{self, Block, Estimate, Ring, Series};
+use super::{Evaluator, Header};
+use crate::bins::Entry;
+use crate::measure::interval::{self, Block, Estimate, Series, Standing};
+use crate::measure::mid_ranks::Sorted;
 use crate::state::sums::Sums;
+use crate::state::table::rank_table;
+use crate::state::window::ring::Keys;
 use crate::{Bounds, Config, Measure, Result, Status};
 
 /// Takes a reference, since `?` would put a second copy of the estimate on the stack.
@@ -105,13 +109,13 @@ impl Evaluator {
         }
     }
 
-    fn ring<'a>(&self, values: [&'a [i32]; 2], offset: i32) -> Option<Ring<'a>> {
-        Some(Ring {
-            values,
-            offset,
-            next: self.window()?.position(),
-            count: self.header.sums.count,
-        })
+    /// How a sample in a window that has a table stands to all, by their bins.
+    #[inline(never)]
+    fn binned_standing(&self, keys: Keys) -> Option<Standing> {
+        let (Header { intake, finder, .. }, (truth, prediction)) = (&self.header, keys.values());
+        let entry = Entry::new(intake, finder, intake.admit(truth, prediction).ok()?.0, prediction);
+        let bins = rank_table::bins_of(&self.cells, finder, &entry, None)?;
+        Some(Standing::in_table(&self.table()?.grid, bins))
     }
 }
 
@@ -144,13 +148,17 @@ impl Series for Evaluator {
         self.block(&sums, tau * f64::from(sums.count))
     }
 
-    fn window_keys(&self) -> Option<Ring<'_>> {
-        let window = self.window()?;
-        self.ring([window.truth, window.prediction], 0)
+    fn window_standing(&self, place: u32) -> Option<Standing> {
+        let (window, count) = (self.window()?, self.header.sums.count);
+        let slot = window.slot(count, place);
+        let Some(sorted) = self.sorted_window() else {
+            return self.binned_standing(window.sample(slot));
+        };
+        let counts = sorted.pairs_of(slot).among(i64::from(count) - 1);
+        Some(Standing::new(counts.map(|pairs| f64::from(pairs as i32)), count.into()))
     }
 
-    fn window_mid_ranks(&self) -> Option<Ring<'_>> {
-        let ranks = self.window_ranks()?;
-        self.ring([ranks.truth, ranks.prediction], ranks.unused(self.header.sums.count))
+    fn sorted_window(&self) -> Option<impl Sorted> {
+        self.sorted_window()
     }
 }

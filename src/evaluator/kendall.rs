@@ -54,8 +54,8 @@ impl Evaluator {
 
     /// Every pair of samples by kind. Where ranks are binned, pairs in one bin count as tied.
     pub fn pair_kinds(&self) -> Result<PairKinds> {
-        if let Some(ranks) = self.window_ranks() {
-            return Ok(ranks.pair_kinds(self.header.sums.count));
+        if let Some(kinds) = self.window_pair_kinds() {
+            return Ok(kinds);
         }
         let table = self.table().ok_or(Status::NotKept)?;
         Ok(table::pair_kinds(&table.grid, table.head.score.into()))
@@ -76,7 +76,10 @@ impl Evaluator {
                     ((u64::from(sums.count) * u64::from(sums.count.wrapping_sub(1))) / 2) as i64;
                 [*score, all - truth.tied.max(0), all - prediction.tied.max(0)]
             }
-            None => self.window_ranks().ok_or(Status::NotKept)?.pairs(sums.count),
+            None => {
+                let [score, _, truth, prediction] = self.window_pairs().ok_or(Status::NotKept)?.0;
+                [score, truth, prediction]
+            }
         };
         let mut pairs = Pairs {
             count: f64::from(sums.count),

@@ -24,7 +24,6 @@ use crate::base::marked;
 use crate::bins::{Extents, Intake, LevelFinder};
 use crate::state::sums::Sums;
 use crate::state::table::rank_table::{RankTable, RankTableMut};
-use crate::state::window::ring::WindowMut;
 use crate::{Config, Counters, Result};
 
 /// Marks initialised memory. A repeated byte is one instruction's operand on Arm.
@@ -139,9 +138,7 @@ impl Evaluator {
         if let Some(words) = self.cells.get_mut(header.layout.table()) {
             RankTableMut::init(words, TableShape::of(&header.config), header.extents());
         }
-        if let Some(words) = self.cells.get_mut(header.layout.window()) {
-            WindowMut::init(words, header.config.window());
-        }
+        self.init_window();
         self.choose_push_path();
     }
 

@@ -82,7 +82,7 @@ impl Evaluator {
     /// Replaces the samples and counters with a snapshot's, or changes nothing.
     ///
     /// The configs must be the same but for the bands, which stay as they are here. A window is
-    /// rebuilt from its samples: as one batch on hosts, and by single pushes on firmware.
+    /// rebuilt from its W samples, in O(W log W), so an exact one also takes one that had a table.
     #[inline(never)]
     pub fn load(&mut self, snapshot: &Snapshot<'_>) -> Result<()> {
         self.check_load(snapshot)?;
@@ -120,7 +120,10 @@ impl Evaluator {
         let (own, saved) = (self.config(), snapshot.config());
         // Version 1 knew only fixed bins, and had no flag for them.
         let ignored = if snapshot.version() == 1 { Config::FIXED_BINS } else { 0 };
-        let same_parts = (own.window(), own.flags() & !ignored) == (saved.window(), saved.flags());
+        let is_exact = own.has_ranks() && !own.has_table();
+        let unneeded = if is_exact { Config::WINDOW_TABLE | Config::FIXED_BINS } else { 0 };
+        let same_parts = own.window() == saved.window()
+            && own.flags() & !(ignored | unneeded) == saved.flags() & !unneeded;
         let alike = same_parts && own.scale().is_like(saved.scale());
         if alike { Ok(()) } else { Err(Status::SnapshotUnlikeConfig) }
     }
@@ -198,7 +201,9 @@ impl Evaluator {
                 });
             }
         }
+        self.defer_ranks(snapshot.samples().len());
         self.add_saved_window(snapshot);
+        self.catch_up_ranks();
         self.table_mut().into_iter().for_each(|table| table.grid.head.is_loading = 0);
     }
 }

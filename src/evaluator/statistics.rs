@@ -4,8 +4,8 @@ use core::ops::Range;
 
 use super::Evaluator;
 use crate::arch::float::to_f64;
-use crate::arch::widest;
 use crate::measure::counts::{Side, Table};
+use crate::measure::mid_ranks::Sorted;
 use crate::measure::precision::{Cut, PrecisionAt};
 use crate::measure::statistics::{Statistics, kept};
 use crate::measure::summary::{Binning, Errors, LevelSums, PairKinds, Pairs, RankSums, Spread};
@@ -91,30 +91,23 @@ impl Statistics for Evaluator {
 
     #[inline(never)]
     fn rank_sums(&self) -> Result<RankSums> {
-        match self.slot_mid_ranks() {
-            Some(ranks) => Ok(mid_ranks::rank_sums(ranks, self.header.sums.count)),
+        match self.sorted_window() {
+            Some(sorted) => Ok(mid_ranks::rank_sums(&sorted)),
             None => Ok(table::rank_sums(&kept(self.rank_table())?)),
         }
     }
 
     fn distinct(&self) -> Result<[u64; 2]> {
-        let Some(ranks) = self.slot_mid_ranks() else {
-            return Ok(kept(self.rank_table())?.distinct());
-        };
-        Ok([true, false].map(|of_truth| {
-            let pick = move |(truth, prediction)| if of_truth { truth } else { prediction };
-            mid_ranks::distinct(ranks.clone().map(pick), self.header.sums.count)
-        }))
+        match self.sorted_window() {
+            Some(sorted) => Ok(Side::BOTH.map(|side| sorted.runs(side).count() as u64)),
+            None => Ok(kept(self.rank_table())?.distinct()),
+        }
     }
 
     #[inline(never)]
     fn cut(&self, at: &PrecisionAt) -> Result<Cut> {
-        let truths = self.window_samples().map(|(truth, _)| truth);
-        match self.slot_mid_ranks() {
-            Some(ranks) => widest(
-                #[inline(always)]
-                || mid_ranks::cut(ranks, truths, self.header.sums.count, at),
-            ),
+        match self.sorted_window() {
+            Some(sorted) => mid_ranks::cut(&sorted, at),
             None => table::cut(&kept(self.rank_table())?, self.scale(), at),
         }
     }

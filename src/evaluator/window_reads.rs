@@ -11,12 +11,6 @@ use crate::state::run::Run;
 use crate::state::sums::Sums;
 
 impl Evaluator {
-    /// The mid-ranks of a window that ranks exactly, doubled and centred on zero, in no fixed order.
-    #[inline]
-    pub(super) fn slot_mid_ranks(&self) -> Option<impl Iterator<Item = (i32, i32)> + Clone + '_> {
-        self.window_ranks().map(|ranks| ranks.centred(self.header.sums.count))
-    }
-
     /// Visits the samples at some places in the window, oldest first.
     #[inline(never)]
     fn for_each_run(&self, places: Range<u32>, visit: &mut dyn FnMut(&Run)) {

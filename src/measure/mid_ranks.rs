@@ -1,104 +1,111 @@
-//! Summaries of samples whose mid-ranks are known, with no scratch memory.
+//! Summaries of samples that are kept sorted by truth and by prediction.
 //!
 //! A rank here is the number of lower samples less the number of higher ones. Only integers are
-//! summed, so the order of the samples changes nothing.
+//! summed, so which slot holds a sample changes nothing.
+
+use core::ops::Range;
 
 use zerocopy::transmute_mut;
 
+use super::counts::Side;
 use super::precision::{Cut, End, PrecisionAt, Threshold};
 use crate::Result;
+use crate::arch::float::{wide_key, widen};
 use crate::arch::scratch::with_words;
 use crate::measure::summary::RankSums;
 
-/// The sums behind Spearman's rho, for ranks below 2^24 in magnitude.
-pub(crate) fn rank_sums(mut ranks: impl Iterator<Item = (i32, i32)>, count: u32) -> RankSums {
-    /// How many products of 48 bits fit in an `i64`.
-    const RUN: u32 = 1 << 14;
-    let mut sums = RankSums::default();
-    for _ in 0..count.div_ceil(RUN) {
-        let (mut cross, mut truths, mut predictions) = (0, 0, 0);
-        for (truth, prediction) in ranks.by_ref().take(RUN as usize) {
-            let (truth, prediction) = (i64::from(truth), i64::from(prediction));
-            cross += truth * prediction;
-            truths += truth * truth;
-            predictions += prediction * prediction;
-        }
-        sums.cross += i128::from(cross);
-        sums.truth += i128::from(truths);
-        sums.prediction += i128::from(predictions);
+/// At most 2^24 samples in numbered slots, with a rising order of them on each side.
+pub(crate) trait Sorted {
+    fn count(&self) -> usize;
+
+    /// The slot of the sample at a position.
+    fn slot(&self, side: Side, position: usize) -> usize;
+
+    /// A slot's truth or prediction. Equal values have equal bits.
+    fn value(&self, side: Side, slot: usize) -> f32;
+
+    /// The positions of a slot's sample and of all that tie with it, by a search.
+    fn ties_of(&self, side: Side, slot: usize) -> Range<usize>;
+
+    /// The rank of the samples that tie at these positions.
+    #[inline(always)]
+    fn rank(&self, ties: &Range<usize>) -> i32 {
+        (ties.start + ties.end) as i32 - self.count() as i32
     }
-    sums
+
+    /// The positions of each different value, in rising order.
+    #[inline(always)]
+    fn runs(&self, side: Side) -> impl Iterator<Item = Range<usize>> {
+        let bits = move |position| self.value(side, self.slot(side, position)).to_bits();
+        let mut end = 0;
+        core::iter::from_fn(move || {
+            let (start, value) = (end, (end < self.count()).then(|| bits(end))?);
+            end += 1;
+            while end < self.count() && bits(end) == value {
+                end += 1;
+            }
+            Some(start..end)
+        })
+    }
 }
 
-/// How many different ranks there are. Each pass marks the next places in a bitmap.
-pub(crate) fn distinct(ranks: impl Iterator<Item = i32> + Clone, count: u32) -> u64 {
-    with_words::<32, _>(count.div_ceil(64) as usize, |words| {
-        let seen: &mut [u32] = transmute_mut!(words);
-        let (mut distinct, mut first) = (0, 0);
-        while first < count {
-            let mut next = count;
-            for rank in ranks.clone() {
-                // Different ranks are at least two apart, so each has a place of its own.
-                let place = count.wrapping_add_signed(rank) / 2;
-                let Some(offset) = place.checked_sub(first) else { continue };
-                match seen.get_mut(offset as usize / 32) {
-                    Some(word) => *word |= 1 << (offset % 32),
-                    None => next = next.min(place),
+/// Runs `work` with a way to find each slot's rank on one side. The ranks of as many slots as the
+/// stack has room for are noted first, which spares a search for each.
+#[inline(always)]
+pub(crate) fn with_ranks<R>(
+    sorted: &impl Sorted,
+    side: Side,
+    work: impl FnOnce(&dyn Fn(usize) -> i32) -> R,
+) -> R {
+    with_words::<0, _>(sorted.count().div_ceil(2), |words| {
+        let noted: &mut [i32] = transmute_mut!(words);
+        if !noted.is_empty() {
+            for ties in sorted.runs(side) {
+                for position in ties.clone() {
+                    if let Some(rank) = noted.get_mut(sorted.slot(side, position)) {
+                        *rank = sorted.rank(&ties);
+                    }
                 }
             }
-            distinct += seen.iter_mut().map(|word| core::mem::take(word).count_ones()).sum::<u32>();
-            first = next;
         }
-        distinct.into()
+        let search = |slot| sorted.rank(&sorted.ties_of(side, slot));
+        work(&|slot| noted.get(slot).copied().unwrap_or_else(|| search(slot)))
     })
 }
 
-/// The rank of the sample at `index` in rising order. Its ties centre on the nearest rank to one
-/// side of that index or the other.
-#[inline(always)]
-fn rank_at(ranks: impl Iterator<Item = i32>, count: u32, index: u64) -> i32 {
-    let target = 2 * index as i32 + 1 - count as i32;
-    let (mut lower, mut higher, mut at_most) = (i32::MIN, i32::MAX, 0u32);
-    for rank in ranks {
-        lower = lower.max(if rank <= target { rank } else { i32::MIN });
-        higher = higher.min(if rank <= target { i32::MAX } else { rank });
-        at_most += u32::from(rank <= target);
-    }
-    if u64::from(at_most) > index { lower } else { higher }
+/// The sums behind Spearman's rho.
+pub(crate) fn rank_sums(sorted: &impl Sorted) -> RankSums {
+    with_ranks(sorted, Side::Prediction, |prediction_rank| {
+        let mut sums = RankSums::default();
+        for ties in sorted.runs(Side::Truth) {
+            let truth = i64::from(sorted.rank(&ties));
+            for position in ties {
+                let prediction = i64::from(prediction_rank(sorted.slot(Side::Truth, position)));
+                sums.cross += i128::from(truth * prediction);
+                sums.truth += i128::from(truth * truth);
+                sums.prediction += i128::from(prediction * prediction);
+            }
+        }
+        sums
+    })
 }
 
-/// The samples at and beyond the cut of a precision@k. `truths` may come in another order.
-#[inline(always)]
-pub(crate) fn cut(
-    ranks: impl Iterator<Item = (i32, i32)> + Clone,
-    truths: impl Iterator<Item = f32>,
-    count: u32,
-    at: &PrecisionAt,
-) -> Result<Cut> {
-    let (end, places) = (at.end, at.places(count.into())?);
-    let mark = match at.threshold {
-        Threshold::Median => {
-            rank_at(ranks.clone().map(|ranks| ranks.0), count, end.median_index(count.into()))
-        }
-        Threshold::Value(value) => {
-            let hits = truths.filter(|&truth| end.is_beyond(f64::from(truth), value)).count();
-            // The rank of a point between the hits and the rest.
-            let between = 2 * hits as i32 - count as i32;
-            if end == End::Highest { -between } else { between }
-        }
-    };
-    let predictions = ranks.clone().map(|ranks| ranks.1);
-    let edge = rank_at(predictions, count, end.cut_index(places, count.into()));
-    let mut counts = [0u32; 4];
-    for (truth, prediction) in ranks {
-        let (hit, beyond, tied) =
-            (end.is_beyond(truth, mark), end.is_beyond(prediction, edge), prediction == edge);
-        counts[0] += u32::from(beyond);
-        counts[1] += u32::from(beyond & hit);
-        counts[2] += u32::from(tied);
-        counts[3] += u32::from(tied & hit);
-    }
-    let [beyond, hits_beyond, tied, hits_tied] = counts.map(f64::from);
+/// The samples at and beyond the cut of a precision@k.
+pub(crate) fn cut(sorted: &impl Sorted, at: &PrecisionAt) -> Result<Cut> {
+    let (count, end) = (sorted.count(), at.end);
+    let places = at.places(count as u64)?;
+    let truth_of = |side, position| widen(sorted.value(Side::Truth, sorted.slot(side, position)));
+    let mark = wide_key(match at.threshold {
+        Threshold::Median => truth_of(Side::Truth, end.median_index(count as u64) as usize),
+        Threshold::Value(value) => value,
+    });
+    let edge = sorted.slot(Side::Prediction, end.cut_index(places, count as u64) as usize);
+    let tied = sorted.ties_of(Side::Prediction, edge);
+    let beyond = if end == End::Highest { tied.end..count } else { 0..tied.start };
+    let [[beyond, hits_beyond], [tied, hits_tied]] = [beyond, tied].map(|positions| {
+        let is_hit = |&at: &usize| end.is_beyond(wide_key(truth_of(Side::Prediction, at)), mark);
+        [positions.len(), positions.filter(is_hit).count()].map(|count| f64::from(count as u32))
+    });
     Ok(Cut { places: places as f64, beyond, hits_beyond, tied, hits_tied })
 }
 
@@ -106,19 +113,32 @@ pub(crate) fn cut(
 mod tests {
     use super::*;
 
-    #[test]
-    fn ranks_are_told_apart_over_several_bitmaps() {
-        let count = 600_000;
-        let in_threes = (0..count).map(|index| 2 * (index - index % 3) + 3 - count);
-        assert_eq!(distinct(in_threes, count as u32), 200_000);
+    /// Truths that rise with the slot, and predictions that fall.
+    struct Opposed(usize);
+
+    impl Sorted for Opposed {
+        fn count(&self) -> usize {
+            self.0
+        }
+
+        fn slot(&self, side: Side, position: usize) -> usize {
+            if side == Side::Truth { position } else { self.0 - 1 - position }
+        }
+
+        fn value(&self, side: Side, slot: usize) -> f32 {
+            self.slot(side, slot) as f32
+        }
+
+        fn ties_of(&self, side: Side, slot: usize) -> Range<usize> {
+            self.slot(side, slot)..self.slot(side, slot) + 1
+        }
     }
 
     #[test]
     fn the_longest_window_overflows_nothing() {
-        let count = crate::Config::MAX_WINDOW as i32;
-        let ranks = (0..count).map(|index| 2 * index + 1 - count).map(|rank| (rank, -rank));
+        let count = crate::Config::MAX_WINDOW;
         let squares = (i128::from(count).pow(3) - i128::from(count)) / 3;
         let expected = RankSums { cross: -squares, truth: squares, prediction: squares };
-        assert_eq!(rank_sums(ranks, count as u32), expected);
+        assert_eq!(rank_sums(&Opposed(count as usize)), expected);
     }
 }

@@ -8,8 +8,7 @@ use crate::base::output::Output;
 use crate::{Result, Status};
 
 const STARTED: u32 = 0x5356_5356;
-/// Once the cursor holds this many bytes, the longest record might not fit after them.
-const ENOUGH: usize = size_of::<Head>() - size_of::<SavedCheckpoint>();
+const LONGEST_RECORD: usize = size_of::<SavedCheckpoint>();
 
 /// Which record of the body comes next. Zero in every field is the first.
 #[derive(Clone, Copy, Debug, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -65,7 +64,8 @@ impl SaveCursor {
     }
 
     /// Fills as much of `chunk` as there are bytes left, and gives how many that was. `write_body`
-    /// writes records from a part on, until its output is as long as its last argument.
+    /// writes records from a part on, until its output is as long as its last argument. Records go
+    /// straight to the chunk while any would fit, and then through the cursor.
     #[inline]
     pub(crate) fn fill(
         &mut self,
@@ -75,17 +75,29 @@ impl SaveCursor {
         let remaining = self.remaining();
         let (length, before_crc) = (chunk.len().min(remaining), remaining.saturating_sub(CRC_SIZE));
         let (content, end) = chunk.split_at_mut_checked(length.min(before_crc)).unwrap_or_default();
-        for byte in &mut *content {
-            if self.taken >= self.filled {
-                let mut output = Output::new(&mut self.records);
-                write_body(&mut self.part, &mut output, ENOUGH);
-                (self.taken, self.filled) = (0, output.length() as u16);
-                if self.filled == 0 {
-                    return Err(Status::ChangedWhileSaving);
+        let mut rest = &mut *content;
+        while !rest.is_empty() {
+            let written = if self.taken >= self.filled && rest.len() >= self.records.len() {
+                let enough = rest.len() - LONGEST_RECORD;
+                let output = &mut Output::new(rest);
+                write_body(&mut self.part, output, enough);
+                output.length()
+            } else {
+                if self.taken >= self.filled {
+                    let output = &mut Output::new(&mut self.records);
+                    write_body(&mut self.part, output, size_of::<Head>() - LONGEST_RECORD);
+                    (self.taken, self.filled) = (0, output.length() as u16);
                 }
-            }
-            *byte = *self.records.get(usize::from(self.taken)).ok_or(Status::NotInitialised)?;
-            self.taken += 1;
+                let held = self.records.get(self.taken.into()..self.filled.into());
+                let pairs = rest.iter_mut().zip(held.ok_or(Status::NotInitialised)?);
+                let copied = pairs.map(|(slot, byte)| *slot = *byte).count();
+                self.taken += copied as u16;
+                copied
+            };
+            rest = rest
+                .get_mut(written..)
+                .filter(|_| written != 0)
+                .ok_or(Status::ChangedWhileSaving)?;
         }
         self.crc = checksum::extend(self.crc, content);
         let crc = self.crc.to_le_bytes().into_iter().skip(CRC_SIZE.saturating_sub(remaining));

@@ -57,13 +57,14 @@ impl Content<'_> {
         }
         let (head, body) = Head::mut_from_prefix(buffer).or(Err(Status::ShortBuffer))?;
         self.fill_head(form, tag, head);
-        let length = self.write_whole_body(form, body);
+        let length = self.write_whole_body(form, 0, body);
         buffer.get_mut(..length).and_then(seal).ok_or(Status::ShortBuffer)?;
         Ok(length)
     }
 
     pub fn snapshot_size(&self, form: SnapshotForm) -> usize {
-        self.write_whole_body(form, &mut [])
+        let samples = if self.config.has_window() { self.sums.count } else { 0 };
+        self.write_whole_body(form, samples, &mut [])
     }
 
     pub fn begin(&self, form: SnapshotForm, tag: &SnapshotTag, cursor: &mut SaveCursor) {
@@ -95,7 +96,7 @@ impl Content<'_> {
 
     /// A hash of the sums, the counters, the config and the window's position.
     fn fingerprint(&self) -> u64 {
-        let position = self.window.as_ref().map_or(0, |window| window.position());
+        let position = self.window.as_ref().map_or(0, |window| window.head.next);
         let parts = [self.config.as_bytes(), self.counters.as_bytes(), self.sums.as_bytes()];
         parts.iter().flat_map(|part| part.as_chunks().0).fold(position.into(), |hash: u64, word| {
             (hash ^ u64::from(u32::from_ne_bytes(*word)))
@@ -104,14 +105,15 @@ impl Content<'_> {
         })
     }
 
-    /// Gives the length of the whole snapshot.
+    /// Gives the length of the whole snapshot. So many of a window's samples are `only_counted`.
     #[inline(never)]
-    fn write_whole_body(&self, form: SnapshotForm, buffer: &mut [u8]) -> usize {
-        let output = &mut Output::new(buffer);
-        if form == SnapshotForm::Full {
-            self.write_body(&mut Part::default(), output, usize::MAX);
+    fn write_whole_body(&self, form: SnapshotForm, only_counted: u32, buffer: &mut [u8]) -> usize {
+        if form != SnapshotForm::Full {
+            return Snapshot::SUMS_SIZE;
         }
-        Snapshot::SUMS_SIZE + output.length()
+        let output = &mut Output::new(buffer);
+        self.write_body(&mut Part { outer: only_counted, ..Part::default() }, output, usize::MAX);
+        Snapshot::SUMS_SIZE + only_counted as usize * size_of::<SavedSample>() + output.length()
     }
 
     /// Writes the records from `part` on, until the body ends or the output has `enough` bytes.

@@ -2,7 +2,7 @@
 
 use crate::common::*;
 use ordeval::summary::Binning;
-use ordeval::{Config, Measure, Scale};
+use ordeval::{Config, Measure, Scale, Snapshot, Status, slice};
 use proptest::prelude::*;
 
 fn windows(scale: Scale, length: usize) -> [Config; 3] {
@@ -112,5 +112,53 @@ fn carries_are_taken_back_when_large_errors_leave() {
         let evaluator = Owned::fed(config, &[vec![(0.0, 80.0); 1500], calm.clone()].concat());
         assert_eq!(evaluator.rmse(), Ok(0.25));
         assert_eq!(readings(&evaluator), readings(&Owned::fed(config, &calm)));
+    }
+}
+
+/// The lengths give several sizes of block, with a last one that is whole, short or nearly empty.
+#[test]
+fn long_windows_rank_as_arrays_do() {
+    let scale = Scale::continuous(-1.0, 1.0, 4);
+    let mut scratch = vec![0; slice::scratch_words(4100)];
+    for (length, grain) in [(257, 1e6), (1000, 6.0), (1024, 1e6), (2500, 40.0), (4100, 1e6)] {
+        let scattered =
+            |at: usize| (at.wrapping_mul(at).wrapping_mul(7919) % 10_007) as f32 / 10_007.0;
+        let on_grain = |value: f32| (value * grain).round() / grain;
+        let samples: Samples = (0..3 * length)
+            .map(|at| {
+                let slow = (at as f32 / 300.0).sin();
+                let truth = if at / length == 1 { scattered(at + 5) } else { slow };
+                (on_grain(truth), on_grain(0.5 * truth + scattered(at)))
+            })
+            .collect();
+        let mut evaluator = Owned::new(Config::new(scale).with_window(length as u32));
+        for (index, chunk) in samples.chunks(length / 7).enumerate() {
+            if index % 8 == 5 {
+                evaluator.push_samples(chunk).unwrap();
+            } else {
+                chunk.iter().for_each(|&(x, y)| _ = evaluator.push(x, y).unwrap());
+            }
+            let (truth, prediction): (Vec<_>, Vec<_>) = evaluator.window_samples().unzip();
+            let arrays = slice::correlations(&truth, &prediction, &mut scratch).unwrap();
+            assert_eq!(evaluator.kendall_tau_b(), arrays.kendall_tau_b(), "{length}, {index}");
+            assert_near(evaluator.spearman(), arrays.spearman().unwrap(), 1e-12);
+        }
+    }
+}
+
+#[test]
+fn an_exact_window_loads_one_that_had_a_table() {
+    let samples: Samples =
+        (0..90).map(|at| ((at % 7) as f32, (at * at % 53) as f32 / 9.0)).collect();
+    let [exact, table, unranked] = windows(Scale::PHQ8, 40);
+    let mut bytes = vec![0; table.snapshot_max_size()];
+    for config in [table, table.with_fixed_bins()] {
+        let length = Owned::fed(config, &samples).save(&mut bytes).unwrap();
+        let (snapshot, mut loaded) = (Snapshot::open(&bytes[..length]).unwrap(), Owned::new(exact));
+        loaded.load(&snapshot).unwrap();
+        assert_eq!(readings(&loaded), readings(&Owned::fed(exact, &samples)));
+        for other in [unranked, exact.with_window(41)] {
+            assert_eq!(Owned::new(other).load(&snapshot), Err(Status::SnapshotUnlikeConfig));
+        }
     }
 }

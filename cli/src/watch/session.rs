@@ -17,8 +17,6 @@ use crate::output::counted;
 
 /// The most pairs of columns.
 const MAX_STREAMS: usize = 64;
-/// An alarm on exact ranks costs a pass over the window for each row, so longer windows bin theirs.
-const MAX_EXACT_WINDOW: u32 = 2000;
 const LONGEST_WINDOW: &str = "a window is at most 16,777,216 rows and 2 GiB";
 const BUCKETS: u32 = 10;
 
@@ -67,8 +65,7 @@ impl Plan {
     fn new(arguments: &Arguments, scale: Scale) -> Result<Self> {
         let (whole, plain) = (Config::new(scale), MonitorOptions::DEFAULT);
         let (config, options) = match arguments.window {
-            Span::Rows(rows @ ..=MAX_EXACT_WINDOW) => (whole.with_window(rows), plain),
-            Span::Rows(rows) => (whole.with_window(rows).with_window_table(), plain),
+            Span::Rows(rows) => (whole.with_window(rows), plain),
             Span::Time(time) => {
                 let ticks = (time.as_millis() as u64).div_ceil(BUCKETS.into());
                 (whole, plain.with_buckets(BUCKETS, ticks))
@@ -83,11 +80,11 @@ impl Plan {
         Ok(Self { config, options, ranked_window })
     }
 
-    /// In bytes.
+    /// In bytes, with the samples that may wait for the ranked window.
     fn size(&self) -> usize {
         size_of::<u64>() * self.options.cells(&self.config)
             + Config::new(*self.config.scale()).size()
-            + self.ranked_window.map_or(0, |own| own.size())
+            + self.ranked_window.map_or(0, |own| own.size() + 8 * own.window() as usize)
     }
 
     /// An empty monitor with its rules.

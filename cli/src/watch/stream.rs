@@ -9,8 +9,9 @@ use super::message::Message;
 use super::resolution::Resolution;
 use crate::output::amount;
 
-/// The most samples that wait to be scored together.
-const BATCH: usize = 4096;
+/// The most samples that wait to be scored together. A longer window waits for as many as it holds,
+/// so that one sort ranks them all.
+const BATCH: u32 = 4096;
 /// After so many rows with no truth, and none with one, the user is told.
 const UNLABELLED_ROWS: u64 = 1000;
 
@@ -96,12 +97,14 @@ impl Stream {
     #[cold]
     fn make_room(&mut self, messages: &mut Vec<Message>) -> Result<()> {
         self.catch_up()?;
+        let window = self.ranked_window.as_deref().map(Evaluator::attach).transpose()?;
+        let batch = window.map_or(0, |window| window.config().window()).max(BATCH);
         let total = Evaluator::attach_mut(&mut self.total)?;
         if total.count() == Evaluator::CAPACITY {
             total.reset();
             messages.push(Message::Notice("the totals are full, and start again".into()));
         }
-        self.room = (Evaluator::CAPACITY - total.count()).min(BATCH as u64) as usize;
+        self.room = (Evaluator::CAPACITY - total.count()).min(batch.into()) as usize;
         Ok(())
     }
 

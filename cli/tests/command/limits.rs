@@ -149,7 +149,7 @@ fn options_past_a_limit_are_refused() {
     };
     let watch = |options: &str| format!("watch --once --scale 0..9 {options}");
     let (alarms, labels) = (
-        repeated(22, |index| format!("--alarm 'mae>{index}'")),
+        repeated(23, |index| format!("--alarm 'mae>{index}'")),
         repeated(12, |index| format!("--label l{index}=v")),
     );
     let systems = repeated(65, |_| "a.csv".into());
@@ -162,7 +162,7 @@ fn options_past_a_limit_are_refused() {
         ("agreement a.csv --subset 2 --max-subsets 100000001".into(), "3..=100000000"),
         (watch("65"), "the limit is 64 pairs"),
         (watch("a.csv --window 16777217"), "at most 16,777,216 rows"),
-        (watch(&format!("a.csv --no-default-alarms {alarms}")), "the limit is 21 alarms"),
+        (watch(&format!("a.csv --no-default-alarms {alarms}")), "the limit is 22 alarms"),
         (watch(&format!("a.csv --listen 0 {labels}")), "up to 11 different names"),
         (watch("64 --window 16777216"), "not enough memory"),
         (watch("a.csv --levels 4096 --window 1h"), "not enough memory"),
@@ -216,7 +216,7 @@ fn long_window(length: u32) -> Vec<u8> {
     (0..length as i32).for_each(|row| _ = window.push_integers(row % 24, row % 24 + 1).unwrap());
     let mut bytes = vec![0; window.snapshot_size(SnapshotForm::Full)];
     window.save(&mut bytes).unwrap();
-    // Pushing with ranks would take hours, and a window's snapshot differs only in its flags.
+    // Pushing with ranks is slower, and a window's snapshot differs only in its flags.
     bytes[60] = 0;
     let (content, crc) = bytes.split_last_chunk_mut().unwrap();
     *crc = crc32fast::hash(content).to_le_bytes();

@@ -49,9 +49,3 @@ impl Influences {
         Ok(Estimate { samples_seen, ..estimate })
     }
 }
-
-/// 1 if `a` is the higher, -1 if `b` is, and otherwise 0.
-#[inline(always)]
-pub(super) fn side(a: i32, b: i32) -> i32 {
-    i32::from(a > b) - i32::from(a < b)
-}

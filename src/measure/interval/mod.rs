@@ -11,7 +11,6 @@ mod kappa;
 mod paired;
 mod quantile;
 mod ranks;
-mod selection;
 mod spearman;
 mod stream;
 mod textbook;
@@ -21,8 +20,8 @@ pub use jackknife::{Dependence, Jackknife, from_blocks};
 pub use paired::{Difference, LeftOut, holm};
 pub(crate) use quantile::check_level;
 pub use quantile::{normal_quantile, student_quantile};
+pub(crate) use ranks::Standing;
 pub use ranks::from_table;
-pub(crate) use selection::Ring;
 pub(crate) use stream::{Series, estimate};
 
 use crate::arch::float::{larger, smaller};

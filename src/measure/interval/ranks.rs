@@ -2,12 +2,12 @@
 //! that statistics packages print for a table (ASE1).
 
 use super::binned::hidden_by_bins;
-use super::influence::{Influences, side};
+use super::influence::Influences;
 use super::spearman::{RhoInfluence, spearman_from_table};
 use super::{Estimate, Shape};
-use crate::arch::widest;
+use crate::measure::counts::Table;
 use crate::measure::statistics::kept;
-use crate::measure::table::{Cell, for_each_cell};
+use crate::measure::table::{Cell, for_each_cell, total};
 use crate::measure::{rank, reading};
 use crate::{Measure, Result, Status, Summaries};
 
@@ -36,19 +36,15 @@ pub fn from_table(source: &(impl Summaries + ?Sized), measure: Measure) -> Resul
     }
 }
 
-/// The estimate of a measure of pairs, for independent samples given by any `ranks` that order
-/// them. Each is compared with `others`: all of them, or a fair selection.
-#[inline(never)]
-pub(crate) fn pairs_from_ranks(
+/// The estimate of a measure of pairs, for independent samples given by their `standings`.
+#[inline(always)]
+pub(super) fn pairs_from_standings(
     value: f64,
     influence: &PairInfluence,
-    ranks: impl Iterator<Item = (i32, i32)>,
-    others: impl Iterator<Item = (i32, i32)> + Clone,
+    standings: impl Iterator<Item = Standing>,
 ) -> Result<Estimate> {
     let mut influences = Influences::default();
-    for sample in ranks {
-        influences.add(influence.of(&Standing::among(sample, others.clone())), 1);
-    }
+    standings.for_each(|standing| influences.add(influence.of(&standing), 1));
     influences.estimate(value, 1.0, influence.divisor, Shape::Correlation)
 }
 
@@ -82,7 +78,7 @@ pub(crate) struct Standing {
 
 impl Standing {
     #[inline(always)]
-    fn new([score, ordered, truth, prediction]: [f64; 4], all: f64) -> Self {
+    pub fn new([score, ordered, truth, prediction]: [f64; 4], all: f64) -> Self {
         let share = 1.0 / all;
         Self {
             score: score * share,
@@ -92,25 +88,19 @@ impl Standing {
         }
     }
 
-    /// From any keys that order as the truth and the prediction do.
-    #[inline]
-    pub fn among(sample: (i32, i32), others: impl Iterator<Item = (i32, i32)>) -> Self {
-        let (counts, all) = widest(
-            #[inline(always)]
-            || {
-                let (mut counts, mut all) = ([0; 4], 0u32);
-                for other in others {
-                    let (truth, prediction) = (side(sample.0, other.0), side(sample.1, other.1));
-                    counts[0] += truth * prediction;
-                    counts[1] += truth & prediction & 1;
-                    counts[2] += truth & 1;
-                    counts[3] += prediction & 1;
-                    all += 1;
-                }
-                (counts, all)
-            },
-        );
-        Self::new(counts.map(f64::from), f64::from(all))
+    /// Of a sample in these bins.
+    #[inline(never)]
+    pub fn in_table(table: &impl Table, [row, column]: [usize; 2]) -> Self {
+        let corners = |row| [table.below(row, column), table.below(row, column + 1)];
+        let cell = Cell {
+            row,
+            column,
+            count: 1,
+            corners: [corners(row), corners(row + 1)],
+            rows_below: [table.in_rows(0..row), table.in_rows(0..row + 1)],
+            columns_below: [table.in_columns(0..column), table.in_columns(0..column + 1)],
+        };
+        Self::of_cell(&cell, total(table) as i64 as f64)
     }
 
     #[inline(never)]

@@ -3,12 +3,12 @@
 //! A rank is the number of lower samples less that of higher ones. A sample adds the product of
 //! its own two ranks. On each axis it also moves the others' ranks, and joins those tied with it.
 
-use super::influence::{Influences, side};
+use super::influence::Influences;
 use super::{Estimate, Shape, smaller};
 use crate::arch::float::to_f64;
 use crate::arch::scratch::{Memo, with_words};
-use crate::arch::widest;
-use crate::measure::counts::{STRIP, Table};
+use crate::measure::counts::{STRIP, Side, Table};
+use crate::measure::mid_ranks::{Sorted, with_ranks};
 use crate::measure::statistics::kept;
 use crate::measure::table::total;
 use crate::{Result, Summaries};
@@ -59,35 +59,77 @@ impl RhoInfluence {
     }
 }
 
-/// The estimate for independent samples given by their `ranks`. Each is compared with `others`:
-/// all of them, or a fair selection.
+/// The estimate for independent samples that are sorted. A sample's pull on one axis follows from
+/// the sum of the other axis's ranks before it, since all the ranks add up to zero.
 #[inline(never)]
-pub(crate) fn spearman_from_ranks(
+pub(super) fn spearman_from_ranks(
     value: f64,
     rho: &RhoInfluence,
-    ranks: impl Iterator<Item = (i32, i32)>,
-    others: impl Iterator<Item = (i32, i32)> + Clone,
+    sorted: &impl Sorted,
 ) -> Result<Estimate> {
     let mut influences = Influences::default();
-    for (truth, prediction) in ranks {
-        let (pull, tied, compared) = widest(
-            #[inline(always)]
-            || {
-                let (mut pull, mut tied, mut compared) = (0, [0u32; 2], 0u32);
-                for (x, y) in others.clone() {
-                    pull += i64::from(side(x, truth) * y + side(y, prediction) * x);
-                    tied = [tied[0] + u32::from(x == truth), tied[1] + u32::from(y == prediction)];
-                    compared += 1;
-                }
-                (pull, tied, f64::from(compared))
-            },
-        );
-        let among_all = |tied: u32| f64::from(tied) * rho.count / compared;
-        let terms = rho.term(false, pull as f64 / compared, among_all(tied[0]))
-            + rho.term(true, 0.0, among_all(tied[1]));
-        influences.add(rho.of(f64::from(truth) * f64::from(prediction), terms), 1);
-    }
+    with_ranks(sorted, Side::Truth, |truth_rank| {
+        let rank_at = |position| truth_rank(sorted.slot(Side::Prediction, position));
+        let spacing = sorted.count().div_ceil(MARKS);
+        let truths = &mut RunningSum { marks: [0; MARKS], spacing, rank_at: &rank_at };
+        truths.set_marks(sorted.count());
+        let mut before = 0;
+        for row in sorted.runs(Side::Truth) {
+            let column_at = |at| sorted.ties_of(Side::Prediction, sorted.slot(Side::Truth, at));
+            let in_row: i64 = row.clone().map(|at| i64::from(sorted.rank(&column_at(at)))).sum();
+            let truth = sorted.rank(&row);
+            for column in row.clone().map(column_at) {
+                let below = truths.before(column.start);
+                let through = match column.len() {
+                    1 => below + i64::from(truth),
+                    _ => truths.before(column.end),
+                };
+                let pull = -(2 * before + in_row + below + through) as f64 / rho.count;
+                let terms = rho.term(false, pull, f64::from(row.len() as u32))
+                    + rho.term(true, 0.0, f64::from(column.len() as u32));
+                influences
+                    .add(rho.of(f64::from(truth) * f64::from(sorted.rank(&column)), terms), 1);
+            }
+            before += in_row;
+        }
+    });
     rho.estimate(value, &influences)
+}
+
+const MARKS: usize = 32;
+
+/// The sum of the ranks before any position, in fixed memory and bounded time. It is kept at even
+/// marks, and carried on from there: exactly for up to 1,024 samples, and else by even strides.
+struct RunningSum<'a> {
+    marks: [i64; MARKS],
+    spacing: usize,
+    rank_at: &'a dyn Fn(usize) -> i32,
+}
+
+impl RunningSum<'_> {
+    const MOST_STRIDES: usize = 32;
+
+    #[inline(never)]
+    fn set_marks(&mut self, count: usize) {
+        let mut sum = 0;
+        for (index, mark) in self.marks.iter_mut().enumerate() {
+            *mark = sum;
+            let positions = index * self.spacing..count.min((index + 1) * self.spacing);
+            sum += positions.map(|position| i64::from((self.rank_at)(position))).sum::<i64>();
+        }
+    }
+
+    #[inline(never)]
+    fn before(&self, position: usize) -> i64 {
+        let mark = position.checked_div(self.spacing).unwrap_or(0).min(MARKS - 1);
+        let (mut sum, mut start) = (self.marks[mark], mark * self.spacing);
+        while start < position {
+            let stride = self.spacing.div_ceil(Self::MOST_STRIDES).min(position - start);
+            sum += i64::from((self.rank_at)(start + stride / 2)) * stride as i64;
+            start += stride;
+        }
+        sum
+    }
 }
 
 #[inline(never)]

@@ -9,10 +9,10 @@ use core::ops::Range;
 
 use super::binned::hidden_by_bins;
 use super::jackknife::{Dependence, Jackknife, Recipe};
-use super::ranks::{PairInfluence, Standing, from_table, pairs_from_ranks};
-use super::selection::Ring;
+use super::ranks::{PairInfluence, Standing, from_table, pairs_from_standings};
 use super::spearman::{RhoInfluence, spearman_from_ranks};
 use super::{Block, Estimate};
+use crate::measure::mid_ranks::Sorted;
 use crate::measure::reading;
 use crate::measure::statistics::{Statistics, kept};
 use crate::{Config, Measure, Result, Status};
@@ -33,11 +33,11 @@ pub(crate) trait Series: Statistics {
     /// The samples at some places in a window, counted from the oldest.
     fn window_block(&self, places: Range<u32>, tau: f64) -> Block;
 
-    /// A window's samples, as keys that order as their values do.
-    fn window_keys(&self) -> Option<Ring<'_>>;
+    /// How the sample at a place in a window stands to all, if ranks are kept.
+    fn window_standing(&self, place: u32) -> Option<Standing>;
 
-    /// A window's mid-ranks, doubled and centred on zero, if it is ranked exactly.
-    fn window_mid_ranks(&self) -> Option<Ring<'_>>;
+    /// A window's samples, if they are ranked exactly.
+    fn sorted_window(&self) -> Option<impl Sorted>;
 }
 
 /// Given a constant, this links only that measure's formulas.
@@ -55,7 +55,7 @@ pub(crate) fn estimate(series: &(impl Series + ?Sized), measure: Measure) -> Res
         | BandKappaQuadratic => {
             if !config.is_independent() {
                 Err(Status::NotKept)
-            } else if measure.is_class() || series.window_mid_ranks().is_none() {
+            } else if measure.is_class() || config.has_table() || !config.has_ranks() {
                 from_table(series, measure)
             } else if measure == Spearman {
                 window_spearman(series, reading::named(series, measure)?)
@@ -121,7 +121,7 @@ fn add_blocks(
     tau: f64,
     influence: Option<&PairInfluence>,
 ) {
-    let window_length = series.window_keys().map(|keys| keys.count);
+    let window_length = series.config().has_window().then(|| series.count() as u32);
     for index in 0..BLOCKS + 1 {
         let places = window_length.map(|length| {
             let start = |block: u32| block.min(BLOCKS) * length / BLOCKS;
@@ -144,16 +144,14 @@ fn total_influence(
     places: Range<u32>,
     influence: &PairInfluence,
 ) -> f64 {
-    let Some(keys) = series.window_keys() else { return 0.0 };
-    let others = keys.selection();
-    let samples = keys.oldest_first().take(places.end as usize).skip(places.start as usize);
-    samples.fold(0.0, |total, sample| total + influence.of(&Standing::among(sample, others.iter())))
+    let standings = places.filter_map(|place| series.window_standing(place));
+    standings.fold(0.0, |total, standing| total + influence.of(&standing))
 }
 
 #[inline(never)]
 fn window_spearman(series: &(impl Series + ?Sized), value: f64) -> Result<Estimate> {
-    let (influence, ranks) = (RhoInfluence::new(series)?, kept(series.window_mid_ranks())?);
-    spearman_from_ranks(value, &influence, ranks.oldest_first(), ranks.selection().iter())
+    let influence = RhoInfluence::new(series)?;
+    spearman_from_ranks(value, &influence, &kept(series.sorted_window())?)
 }
 
 #[inline(never)]
@@ -162,6 +160,6 @@ fn window_pairs(
     value: f64,
     influence: &PairInfluence,
 ) -> Result<Estimate> {
-    let keys = kept(series.window_keys())?;
-    pairs_from_ranks(value, influence, keys.oldest_first(), keys.selection().iter())
+    let standings = (0..series.count() as u32).filter_map(|place| series.window_standing(place));
+    pairs_from_standings(value, influence, standings)
 }

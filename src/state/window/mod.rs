@@ -1,10 +1,8 @@
 //! The latest samples, and their exact ranks.
 
-pub(crate) mod afresh;
-mod bisect;
-#[cfg(not(vectors))]
-mod moves;
-#[cfg(vectors)]
-mod pass;
+pub(crate) mod classes;
+mod order;
 pub(crate) mod ranks;
 pub(crate) mod ring;
+mod sort;
+pub(crate) mod sorted;

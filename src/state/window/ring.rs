@@ -30,17 +30,38 @@ impl Keys {
     }
 }
 
+/// A window's indices are all in range. The compiler cannot see that, and must have no way to panic.
+#[inline(always)]
+pub(super) fn at<T: Copy + Default>(items: &[T], index: usize) -> T {
+    debug_assert!(index < items.len());
+    items.get(index).copied().unwrap_or_default()
+}
+
+#[inline(always)]
+pub(super) fn set<T>(items: &mut [T], index: usize, value: T) {
+    debug_assert!(index < items.len());
+    if let Some(item) = items.get_mut(index) {
+        *item = value;
+    }
+}
+
+/// An integer that sorts by one key, and then by another.
+#[inline(always)]
+pub(super) fn joined(first: i32, second: i32) -> i64 {
+    i64::from(first) << 32 | i64::from((second ^ i32::MIN) as u32)
+}
+
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 pub(crate) struct WindowHead {
     pub(super) length: u32,
     /// The slot that the next sample takes.
-    pub(super) next: u32,
+    pub next: u32,
 }
 
 /// A view of the ring in an evaluator's cells. Slots past its length pad it to whole vectors.
 pub(crate) struct Window<Head, Slots> {
-    pub(super) head: Head,
+    pub head: Head,
     pub truth: Slots,
     pub prediction: Slots,
 }
@@ -57,20 +78,25 @@ impl<'a> WindowRef<'a> {
         Some(Self { head: transmute_ref!(head), truth, prediction })
     }
 
-    /// The truths and predictions of up to `most` samples in successive slots, from the one at a
-    /// `place` among all `count`, where the oldest is at 0.
+    /// The slot of the sample at a `place` among all `count`, where the oldest is at 0.
+    #[inline]
+    pub fn slot(&self, count: u32, place: u32) -> usize {
+        // Until the window is full, the next slot is the count.
+        let slot = self.head.next + place;
+        (if slot >= count { slot - count } else { slot }) as usize
+    }
+
+    /// The truths and predictions of up to `most` samples in successive slots, from a `place` on.
     #[inline]
     pub fn run(&self, count: u32, place: u32, most: usize) -> Option<(&'a [i32], &'a [i32])> {
-        // Until the window is full, the next slot is the count.
-        let (slot, count) = ((self.head.next + place) as usize, count as usize);
-        let first = if slot >= count { slot - count } else { slot };
-        let slots = first..count.min(first + most);
+        let first = self.slot(count, place);
+        let slots = first..(first + most).min(count as usize);
         Some((self.truth.get(slots.clone())?, self.prediction.get(slots)?))
     }
 
-    /// The slot that the next sample takes.
-    pub fn position(&self) -> u32 {
-        self.head.next
+    #[inline]
+    pub fn sample(&self, slot: usize) -> Keys {
+        Keys { truth: at(self.truth, slot), prediction: at(self.prediction, slot) }
     }
 
     /// The slots of the latest `count` samples, oldest first: up to the ring's end, and then on from
@@ -82,27 +108,15 @@ impl<'a> WindowRef<'a> {
             next.saturating_sub(count)..next,
         ]
     }
-
-    /// The samples, oldest first.
-    pub fn samples(&self) -> impl Iterator<Item = Keys> + Clone + use<'a> {
-        let (truth, prediction) = (self.truth, self.prediction);
-        let (next, length) = (self.head.next as usize, self.head.length as usize);
-        let keys = move |slot: usize| {
-            Some(Keys { truth: *truth.get(slot)?, prediction: *prediction.get(slot)? })
-        };
-        (next..length).chain(0..next).filter_map(keys).filter(|keys| keys.truth != VACANT)
-    }
 }
 
 impl<'a> WindowMut<'a> {
     /// Sets up zeroed words as an empty window.
-    pub fn init(words: &'a mut [u64], length: u32) {
-        if let Some(window) = Self::new(words) {
-            debug_assert_eq!(window.truth.len(), window_slots(length) as usize);
-            window.head.length = length;
-            window.truth.fill(VACANT);
-            window.prediction.fill(VACANT);
-        }
+    pub fn init(&mut self, length: u32) {
+        debug_assert_eq!(self.truth.len(), window_slots(length) as usize);
+        self.head.length = length;
+        self.truth.fill(VACANT);
+        self.prediction.fill(VACANT);
     }
 
     #[inline]
@@ -114,14 +128,15 @@ impl<'a> WindowMut<'a> {
         Some(Self { head: transmute_mut!(head), truth, prediction })
     }
 
-    /// The slot that the next sample takes, and what it holds now.
+    #[inline(always)]
+    pub fn shared(&self) -> WindowRef<'_> {
+        Window { head: self.head, truth: self.truth, prediction: self.prediction }
+    }
+
+    /// What the slot that the next sample takes holds now.
     #[inline]
-    pub fn oldest(&self) -> Option<(usize, Keys)> {
-        let slot = self.head.next as usize;
-        Some((
-            slot,
-            Keys { truth: *self.truth.get(slot)?, prediction: *self.prediction.get(slot)? },
-        ))
+    pub fn oldest(&self) -> Keys {
+        self.shared().sample(self.head.next as usize)
     }
 
     /// Puts good samples in place of the oldest, and gives those that left, in the same memory.
@@ -131,13 +146,14 @@ impl<'a> WindowMut<'a> {
         prediction: &'b mut [f32],
     ) -> (&'b [f32], &'b [f32]) {
         let (mut done, mut unused) = (0, 0);
-        while let Some((slot, oldest)) = self.oldest() {
+        loop {
+            let slot = self.head.next as usize;
             let length = (truth.len() - done).min((self.head.length as usize).saturating_sub(slot));
             if length == 0 {
                 break;
             }
             // The unused slots are all those from the next to the end of the ring.
-            unused += if oldest.truth == VACANT { length } else { 0 };
+            unused += if self.oldest().truth == VACANT { length } else { 0 };
             for (keys, values) in [(&mut *self.truth, &mut *truth), (self.prediction, prediction)] {
                 let (keys, values) = (keys.get_mut(slot..), values.get_mut(done..done + length));
                 let pairs = keys.unwrap_or_default().iter_mut().zip(values.unwrap_or_default());
@@ -165,11 +181,8 @@ impl<'a> WindowMut<'a> {
     #[inline]
     pub fn replace_oldest(&mut self, keys: Keys) {
         let slot = self.head.next as usize;
-        if let (Some(truth), Some(prediction)) =
-            (self.truth.get_mut(slot), self.prediction.get_mut(slot))
-        {
-            (*truth, *prediction) = (keys.truth, keys.prediction);
-        }
+        set(self.truth, slot, keys.truth);
+        set(self.prediction, slot, keys.prediction);
         self.advance(1);
     }
 }

@@ -160,18 +160,31 @@ fn binned_ranks_of_a_timid_model_are_near_the_exact_ones_and_have_bounds() {
         let folder = Folder::with(&[("a.csv", format!("{HEADER}{rows}"))]);
         let scored = folder.result("score a.csv --intervals off");
         let exact = exact_tau(&[truth.clone(), prediction.clone()]);
-        for window in ["20000", "1h"] {
-            let watched = last(&folder, &format!("a.csv --once --scale {scale} --window {window}"));
-            for scope in ["window", "total"].map(|scope| &watched["results"][0][scope]) {
-                tau_bounds(scope, exact);
-                for key in ["kendall_tau_b", "spearman"] {
-                    assert_ranks_near(
-                        scope,
-                        key,
-                        scored["measures"][key]["value"].as_f64().unwrap(),
-                    );
-                }
+        let watched = last(&folder, &format!("a.csv --once --scale {scale} --window 1h"));
+        for scope in ["window", "total"].map(|scope| &watched["results"][0][scope]) {
+            tau_bounds(scope, exact);
+            for key in ["kendall_tau_b", "spearman"] {
+                assert_ranks_near(scope, key, scored["measures"][key]["value"].as_f64().unwrap());
             }
+        }
+    }
+}
+
+#[test]
+fn a_long_window_is_ranked_exactly() {
+    let [truth, prediction] = timid(1, 20_000);
+    let row = |(truth, prediction): (&f32, &f32)| format!("{truth},{prediction}\n");
+    let rows: Vec<String> = truth.iter().zip(&prediction).map(row).collect();
+    let files = [("a.csv", &rows[..]), ("latest.csv", &rows[11_000..])];
+    let folder =
+        Folder::with(&files.map(|(name, rows)| (name, format!("{HEADER}{}", rows.concat()))));
+    let scored = folder.result("score latest.csv --intervals off");
+    for options in ["", "--every 700", "--alarm kendall_tau_b<-0.5"] {
+        let watched =
+            last(&folder, format!("a.csv --once --scale phq8 --window 9000 {options}").trim());
+        for key in ["kendall_tau_b", "spearman"] {
+            let exact = scored["measures"][key]["value"].as_f64().unwrap();
+            assert_measure(&watched["results"][0]["window"], key, exact);
         }
     }
 }
