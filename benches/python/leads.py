@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 OURS = "ordeval in "
 # The least lead, by how a group's name starts. Other groups have no goal.
-GOALS = {
+GOALS: dict[str, float] = {
     "h1_": 2,
     "h2_": 5,
     "h3_running_tau_7": 3,
@@ -32,6 +32,7 @@ GOALS = {
     "h10_real_tau_affect": 100,
     "h10_real_tau_short": 5,
     "h11_": 15,
+    "h12_": 1 / 15,
     "f9_": 2,
 }
 # From C and C++ each push is a call, where the peer is inlined into its loop.
@@ -70,11 +71,11 @@ def short(value: float) -> str:
     return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
 
 
-def line(group: str, interface: str, contest: Contest, goal: int | None) -> str:
+def line(group: str, interface: str, contest: Contest, goal: float | None) -> str:
     """A row of the table."""
-    verdict = (
-        "" if goal is None else f"{goal}, {'met' if contest.lead >= goal else 'MISSED'}"
-    )
+    verdict = ""
+    if goal is not None:
+        verdict = f"{goal:.3g}, {'met' if contest.lead >= goal else 'MISSED'}"
     cells = [group, interface, contest.case, short(contest.ours), contest.peer]
     return f"| {' | '.join([*cells, short(contest.theirs), short(contest.lead), verdict])} |"
 

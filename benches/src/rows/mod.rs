@@ -6,6 +6,7 @@ mod f4_reads;
 mod f5_fleet;
 mod f6_monitor;
 mod h10_real_values;
+mod h12_long_window;
 mod h1_moments_push;
 mod h2_moments_batch;
 mod h3_running_tau;
@@ -17,7 +18,7 @@ use crate::suite::Suite;
 
 type Row = (&'static str, fn(&mut Suite));
 
-pub const ALL: [Row; 14] = [
+pub const ALL: [Row; 15] = [
     ("h1", h1_moments_push::run),
     ("h2", h2_moments_batch::run),
     ("h3", h3_running_tau::run),
@@ -26,6 +27,7 @@ pub const ALL: [Row; 14] = [
     ("h6", h6_window::run),
     ("h10", h10_real_values::running),
     ("h11", h10_real_values::batches),
+    ("h12", h12_long_window::run),
     ("f1", f1_pushes::single),
     ("f2", f1_pushes::batches),
     ("f3", f1_pushes::windows),
