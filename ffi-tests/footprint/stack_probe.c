@@ -1,7 +1,9 @@
 /* Measures the stack of each call that a program makes to the library, by painting beneath it.
  * The linker's --wrap puts a probe before `main` and each function in probed.inc. When the program
- * ends, this prints "stack|function|bytes". */
+ * ends, this prints "stack|function|bytes".
+ * Unaligned access is trapped during each call, which thus tests every function for it too. */
 #include "check.h"
+#include "settings.h"
 
 /* The probe's own frames take the first SKIPPED words, so no call reads as less. */
 enum { SKIPPED = 16, WORDS = 512, CALLS_PROBED = 3000, KNOWN_FRAME = 512 };
@@ -19,12 +21,14 @@ static void *return_address;
 
 __attribute__((used)) static void enter(record *function, void *caller, uint32_t *stack) {
     current = function, return_address = caller, top = stack;
+    trap_unaligned(true);
     if (function->calls++ == 0) function->next = called, called = function;
     if (function->calls > CALLS_PROBED) return;
     for (int word = SKIPPED + 1; word <= WORDS; word++) top[-word] = PAINT;
 }
 
 __attribute__((used)) static void *leave(void) {
+    trap_unaligned(false);
     uint32_t words = current->calls > CALLS_PROBED ? 0 : WORDS;
     while (words > current->words && top[-(int)words] == PAINT) words--;
     if (words > current->words) current->words = words;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use ordeval_ffi_tests::{Target, build_program, run, scratch, symbols};
+use ordeval_ffi_tests::{CORTEX_M4F, Target, build_program, run, scratch, symbols};
 
 const SAVE: &str = "ffi-tests/targets/save.c";
 const LOAD: &str = "ffi-tests/targets/load.c";
@@ -79,4 +79,19 @@ fn a_floating_point_unit_is_used() {
         };
         assert!(calls(without) && !calls(with), "{with}");
     }
+}
+
+#[test]
+#[ignore = "needs Rust's cross targets, their C compilers and QEMU"]
+fn the_caller_s_settings_change_no_answer() {
+    let directory = scratch("settings");
+    let emulate = |target: Target, source: &str| {
+        target.emulate(&target.build_large_program(source.as_ref(), &target.library(), &directory))
+    };
+    for target in Target::all().filter(|target| !target.rust.starts_with("riscv")) {
+        run(&mut emulate(target, "ffi-tests/c/settings.c"));
+    }
+    let m4f = Target::find(CORTEX_M4F).unwrap();
+    let control = emulate(m4f, "ffi-tests/targets/misaligned.c").output().unwrap();
+    assert_eq!(control.status.code(), Some(70), "the emulator does not trap");
 }

@@ -46,3 +46,19 @@ fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
     }
     abort()
 }
+
+// Newlib copies misaligned bytes by whole words, which faults if the application traps that. So the
+// library's own such copies go here. The symbol is local, and displaces nothing.
+#[cfg(all(target_arch = "arm", target_os = "none", target_has_atomic = "32"))]
+core::arch::global_asm!(
+    ".pushsection .text.ordeval_copy_bytes, \"ax\", %progbits",
+    ".thumb_func",
+    "__aeabi_memcpy:",
+    "1: subs r2, #1",
+    "bcc 2f",
+    "ldrb r3, [r1, r2]",
+    "strb r3, [r0, r2]",
+    "b 1b",
+    "2: bx lr",
+    ".popsection",
+);

@@ -3,6 +3,15 @@
 /// Whether NaN converts as a distant value does, and so needs no test of its own.
 pub(crate) const NAN_IS_DISTANT: bool = cfg!(any(soft_float, target_arch = "x86_64"));
 
+/// Whether [`to_steps`] uses a floating-point unit, which may be taking subnormal numbers for zero.
+pub(crate) const MAY_FLUSH: bool = !cfg!(soft_float);
+
+/// Whether a value is an integer, in whatever mode that unit is.
+#[inline(always)]
+pub(crate) fn is_integer(value: f32) -> bool {
+    ((truncate::<false>(value) as f32).to_bits() ^ value.to_bits()) << 1 == 0
+}
+
 /// A value in whole steps.
 #[derive(Clone, Copy)]
 pub(crate) struct Fixed {

@@ -91,22 +91,60 @@ pub(crate) fn to_f64(value: i128) -> f64 {
     f64::from_bits(converted.to_bits() | u64::from(value < 0) << 63)
 }
 
-/// `f64::from`, also for a caller whose floating-point unit takes subnormal numbers for zero.
-#[inline(always)]
-pub(crate) fn widen(value: f32) -> f64 {
-    const LEAST: f64 = f32::from_bits(1) as f64;
-    let magnitude = value.to_bits() << 1 >> 1;
-    if magnitude >= f32::MIN_POSITIVE.to_bits() {
-        return value.into();
+/// `f32` or `f64`. A caller may have told the floating-point unit to take subnormal numbers for
+/// zero, as `-ffast-math` does. What follows works on bits, so that its answers stay the same.
+pub trait Float: Copy + Into<f64> {
+    /// Whether it is not zero, and yet below the least normal `f32`.
+    fn is_tiny(self) -> bool;
+
+    /// The same value as an `f64`.
+    #[inline(always)]
+    fn widen(self) -> f64 {
+        self.into()
     }
-    let widened = f64::from(magnitude as i32) * LEAST;
-    f64::from_bits(widened.to_bits() | u64::from(value.to_bits() >> 31) << 63)
 }
 
-/// An integer that sorts as `value` does, whatever that unit's mode. Both zeros have the same one.
+impl Float for f32 {
+    #[inline(always)]
+    fn is_tiny(self) -> bool {
+        (self.to_bits() << 1).wrapping_sub(1) < (f32::MIN_POSITIVE.to_bits() << 1) - 1
+    }
+
+    #[inline(always)]
+    fn widen(self) -> f64 {
+        let (sign, magnitude) = (self.to_bits() >> 31, self.abs().to_bits());
+        if !self.is_tiny() {
+            return self.into();
+        }
+        let widened = f64::from_bits(SUBNORMAL_RULER.to_bits() | u64::from(magnitude));
+        f64::from_bits((widened - SUBNORMAL_RULER).to_bits() | u64::from(sign) << 63)
+    }
+}
+
+impl Float for f64 {
+    #[inline(always)]
+    fn is_tiny(self) -> bool {
+        (self.to_bits() << 1).wrapping_sub(1) < (f64::from(f32::MIN_POSITIVE).to_bits() << 1) - 1
+    }
+}
+
+/// The double whose last place is that of a subnormal `f32`.
+const SUBNORMAL_RULER: f64 = f32::from_bits(1) as f64 / f64::EPSILON;
+
+/// The nearest `f32`.
 #[inline(always)]
-pub(crate) fn wide_key(value: f64) -> u64 {
-    let bits = value.to_bits();
+pub(crate) fn narrow(value: f64) -> f32 {
+    if !value.is_tiny() {
+        return value as f32;
+    }
+    let sign = (value.to_bits() >> 63) as u32;
+    f32::from_bits((value.abs() + SUBNORMAL_RULER).to_bits() as u32 | sign << 31)
+}
+
+/// An integer that sorts as `value` does. Both zeros have the same one.
+#[inline(always)]
+pub(crate) fn ordered(value: impl Float) -> u64 {
+    let bits = value.widen().to_bits();
     if bits >> 63 == 0 { bits | 1 << 63 } else { bits.wrapping_neg() }
 }
 
@@ -124,6 +162,19 @@ pub(crate) fn larger(a: f64, b: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn bits_widen_and_narrow_as_the_cpu_does() {
+        for bits in (0..0x0100_0000).step_by(997).chain(0x007F_FFFD..0x0080_0002) {
+            for value in [f32::from_bits(bits), -f32::from_bits(bits)] {
+                assert_eq!(value.widen().to_bits(), f64::from(value).to_bits());
+                for share in [0.0, 0.3, 0.5, 0.7] {
+                    let between = f64::from(value) + share * f64::from(f32::from_bits(1));
+                    assert_eq!(narrow(between).to_bits(), (between as f32).to_bits());
+                }
+            }
+        }
+    }
 
     #[test]
     fn hosts_and_firmware_clamp_alike() {

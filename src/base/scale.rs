@@ -54,9 +54,8 @@ impl Scale {
     pub const fn continuous(min: f32, max: f32, levels: u32) -> Self {
         Self {
             ordinal: 0,
-            // Adding zero turns -0.0 into 0.0, so that equal scales have equal bytes.
-            min: min + 0.0,
-            max: max + 0.0,
+            min: unsigned_zero(min),
+            max: unsigned_zero(max),
             levels,
             prediction_levels: levels,
             output_low: 0.0,
@@ -74,7 +73,7 @@ impl Scale {
     /// Takes predictions in a model's own units, in which `low` stands for the scale's minimum
     /// and `high` for its maximum. Two zeros mean that predictions are in the scale's units.
     pub const fn with_output_range(self, low: f32, high: f32) -> Self {
-        Self { output_low: low + 0.0, output_high: high + 0.0, ..self }
+        Self { output_low: unsigned_zero(low), output_high: unsigned_zero(high), ..self }
     }
 
     /// Sets the severity bands from the value at which each starts. See [`Bands::new`].
@@ -214,6 +213,13 @@ impl Bands {
         }
         Ok(bands)
     }
+}
+
+/// Turns -0.0 into 0.0, so that equal values have equal bytes. A test for either zero would become
+/// a comparison of floats, which under a caller's flush to zero also holds for subnormal numbers.
+#[inline(always)]
+pub(crate) const fn unsigned_zero(value: f32) -> f32 {
+    if value.to_bits() == (-0f32).to_bits() { 0.0 } else { value }
 }
 
 #[inline(never)]

@@ -6,7 +6,8 @@
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use super::keys::{order_key, total_key};
-use crate::arch::convert::{Fixed, NAN_IS_DISTANT, to_steps};
+use crate::arch::convert::{Fixed, MAY_FLUSH, NAN_IS_DISTANT, is_integer, to_steps};
+use crate::arch::float::Float;
 use crate::base::scale::steps_per_unit;
 use crate::{Result, Scale, Status, Taken};
 
@@ -201,6 +202,9 @@ impl Intake {
         let Fixed { steps, exact } = self.ruler.fix::<OFFSET, LANES>(truth);
         let on_scale = if self.fraction_mask == 0 {
             total_key(truth).wrapping_sub(self.lowest_key) as u32 <= self.key_span
+        } else if MAY_FLUSH && !LANES {
+            // The same test, in fewer instructions.
+            is_integer(truth) & (steps as u32 <= self.ruler.span as u32)
         } else {
             exact & self.is_whole_level(steps)
         };
@@ -294,9 +298,10 @@ impl Ruler {
     /// `OFFSET` may be false only if [`Self::is_offset`] is. `LANES` suits a loop of vectors.
     #[inline(always)]
     fn fix<const OFFSET: bool, const LANES: bool>(&self, value: f32) -> Fixed {
-        let value = if OFFSET { value - self.origin } else { value };
-        let fixed = to_steps::<LANES>(value, self.steps_per_unit);
-        Fixed { steps: fixed.steps.wrapping_sub(self.low), ..fixed }
+        let shifted = if OFFSET { value - self.origin } else { value };
+        let Fixed { steps, exact } = to_steps::<LANES>(shifted, self.steps_per_unit);
+        let may_be_flushed = (MAY_FLUSH || OFFSET) && value.is_tiny();
+        Fixed { steps: steps.wrapping_sub(self.low), exact: exact & !may_be_flushed }
     }
 
     /// Whether [`Self::fix_integer`] serves. From a shift of 7, an integer whose steps fit is a float.

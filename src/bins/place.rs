@@ -10,6 +10,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 use super::intake::{Intake, Sample, scaled_ratio};
 use crate::Scale;
 use crate::arch::multiply::high_product;
+use crate::base::scale::unsigned_zero;
 use crate::measure::counts::Side;
 
 /// Bins per step are kept times 2^44, which is exact for ordinal scales and fits 32 bits.
@@ -121,8 +122,7 @@ impl Entry {
         let position = finder.position(place);
         let identity = match intake.is_tiny(prediction) || place != sample.prediction {
             // The two zeros tie, and a snapshot keeps only one of them.
-            true if prediction.to_bits() << 1 == 0 => 0,
-            true => prediction.to_bits() as i32,
+            true => unsigned_zero(prediction).to_bits() as i32,
             false => place.wrapping_sub(position & finder.level_mask),
         };
         Self {

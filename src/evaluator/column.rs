@@ -31,7 +31,7 @@ impl Number for f64 {
     #[inline]
     fn narrow(self) -> f32 {
         // A huge prediction is wild, and must not be dropped as infinite.
-        let narrowed = self as f32;
+        let narrowed = crate::arch::float::narrow(self);
         if narrowed.is_infinite() & self.is_finite() {
             f32::MAX.copysign(narrowed)
         } else {

@@ -10,7 +10,7 @@ use zerocopy::transmute_mut;
 use super::counts::Side;
 use super::precision::{Cut, End, PrecisionAt, Threshold};
 use crate::Result;
-use crate::arch::float::{wide_key, widen};
+use crate::arch::float::ordered;
 use crate::arch::scratch::with_words;
 use crate::measure::summary::RankSums;
 
@@ -94,16 +94,16 @@ pub(crate) fn rank_sums(sorted: &impl Sorted) -> RankSums {
 pub(crate) fn cut(sorted: &impl Sorted, at: &PrecisionAt) -> Result<Cut> {
     let (count, end) = (sorted.count(), at.end);
     let places = at.places(count as u64)?;
-    let truth_of = |side, position| widen(sorted.value(Side::Truth, sorted.slot(side, position)));
-    let mark = wide_key(match at.threshold {
+    let truth_of = |side, position| ordered(sorted.value(Side::Truth, sorted.slot(side, position)));
+    let mark = match at.threshold {
         Threshold::Median => truth_of(Side::Truth, end.median_index(count as u64) as usize),
-        Threshold::Value(value) => value,
-    });
+        Threshold::Value(value) => ordered(value),
+    };
     let edge = sorted.slot(Side::Prediction, end.cut_index(places, count as u64) as usize);
     let tied = sorted.ties_of(Side::Prediction, edge);
     let beyond = if end == End::Highest { tied.end..count } else { 0..tied.start };
     let [[beyond, hits_beyond], [tied, hits_tied]] = [beyond, tied].map(|positions| {
-        let is_hit = |&at: &usize| end.is_beyond(wide_key(truth_of(Side::Prediction, at)), mark);
+        let is_hit = |&at: &usize| end.is_beyond(truth_of(Side::Prediction, at), mark);
         [positions.len(), positions.filter(is_hit).count()].map(|count| f64::from(count as u32))
     });
     Ok(Cut { places: places as f64, beyond, hits_beyond, tied, hits_tied })

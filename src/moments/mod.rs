@@ -123,7 +123,7 @@ impl Moments {
         if self.block.try_drain_full() && self.block.try_push(truth, prediction) {
             return Ok(());
         }
-        self.push_rare(truth.into(), prediction.into())
+        self.push_rare(truth.widen(), prediction.widen())
     }
 
     /// Takes or refuses a sample that the block would not take.

@@ -3,6 +3,7 @@
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 use super::learned::{self, BLOCKS, Baseline, Grain, QUARANTINE, UNIT_SHIFT};
+use crate::bins::order_key;
 use crate::{Result, Status};
 
 const BINS: usize = 16;
@@ -123,7 +124,12 @@ impl Predictions {
         sums[1] += u64::from(value * value);
         sums[2] += u64::from(value.abs_diff(last));
 
-        if self.run != 0 && (prediction - self.first_of_run).abs() <= stuck_tolerance {
+        // A caller's flush to zero would make tiny floats equal, but not their keys.
+        let is_close = match stuck_tolerance.abs().to_bits() {
+            0 => order_key(prediction) == order_key(self.first_of_run),
+            _ => (prediction - self.first_of_run).abs() <= stuck_tolerance,
+        };
+        if self.run != 0 && is_close {
             self.run = self.run.saturating_add(1);
             self.longest_run = self.longest_run.max(self.run);
         } else {

@@ -5,6 +5,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut};
 use super::clock::Clock;
 use super::options::ENTRY_WORDS;
 use super::wheel::Wheel;
+use crate::arch::float::{Float, narrow};
 use crate::{Result, Status};
 
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
@@ -50,7 +51,7 @@ impl Slices {
             && prediction.is_finite()
             && slice.count < u32::MAX
         {
-            slice.sum += f64::from(prediction);
+            slice.sum += prediction.widen();
             slice.count += 1;
         }
     }
@@ -97,7 +98,7 @@ impl Slices {
         } else if slice(ring, last_slot).is_some_and(|slice| slice.label_length == length) {
             Err(Status::DuplicateLabel)
         } else {
-            Ok(Covered { mean: (sum / count as f64) as f32, last_slot, length })
+            Ok(Covered { mean: narrow(sum / count as f64), last_slot, length })
         }
     }
 }

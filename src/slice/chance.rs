@@ -47,7 +47,7 @@ fn median<T: Value>(values: &[T], scratch: &mut [u64]) -> Result<(f64, f64)> {
     let index = End::Highest.median_index(values.len() as u64) as u32;
     let median =
         select::nth(&Array::new(values).ok_or(Status::TruthNan)?, index, items, sorter.counters);
-    let distance: f64 = values.iter().map(|&value| (value.into() - median).abs()).sum();
+    let distance: f64 = values.iter().map(|&value| (value.widen() - median).abs()).sum();
     Ok((median, distance / values.len() as f64))
 }
 

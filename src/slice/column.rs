@@ -1,27 +1,15 @@
 //! One array of values, and what a single pass over it reveals.
 
+use crate::arch::float::{Float, ordered};
 use crate::arch::widest;
 
 /// `f32` or `f64`.
-pub trait Value: Copy + PartialOrd + Into<f64> + sealed::Sealed {}
+pub trait Value: Copy + PartialOrd + Into<f64> + Float {}
 
 impl Value for f32 {}
 impl Value for f64 {}
 
-mod sealed {
-    pub trait Sealed {}
-    impl Sealed for f32 {}
-    impl Sealed for f64 {}
-}
-
-/// An integer that sorts as `value` does. Both zeros have the same one.
-#[inline(always)]
-pub(super) fn ordered(value: impl Value) -> u64 {
-    let bits = value.into().to_bits();
-    if bits >> 63 == 0 { bits | 1 << 63 } else { bits.wrapping_neg() }
-}
-
-/// The same for a value that is exact in an `f32`.
+/// A short [`ordered`] key, for a value that is exact in an `f32` and not tiny.
 #[inline(always)]
 pub(super) fn ordered_narrow(value: impl Value) -> u32 {
     let bits = (value.into() as f32).to_bits();
@@ -45,19 +33,25 @@ pub(super) struct Array<'a, T> {
     pub(super) values: &'a [T],
     /// The [`ordered`] keys of the least and the greatest value.
     pub(super) extremes: (u64, u64),
+    /// Whether any value is [tiny](Float::is_tiny). Then only those keys can be trusted to order
+    /// them, and no comparison or arithmetic of floats.
+    pub(super) has_tiny: bool,
 }
 
 impl<'a, T: Value> Array<'a, T> {
     /// `None` if a value is NaN.
     #[inline(never)]
     pub(super) fn new(values: &'a [T]) -> Option<Self> {
-        let (least, greatest) = widest(
+        let (has_tiny, (least, greatest)) = widest(
             #[inline(always)]
-            || extremes(values.iter().map(|&value| ordered(value))),
+            || {
+                let has_tiny = values.iter().fold(false, |any, value| any | value.is_tiny());
+                (has_tiny, extremes(values.iter().map(|&value| ordered(value))))
+            },
         );
         // A NaN's key lies beyond that of an infinity.
         (least >= ordered(f64::NEG_INFINITY) && greatest <= ordered(f64::INFINITY))
-            .then_some(Self { values, extremes: (least, greatest) })
+            .then_some(Self { values, extremes: (least, greatest), has_tiny })
     }
 
     /// Whether `holds` is true of every value and the next.

@@ -2,8 +2,9 @@
 
 use core::iter::successors;
 
-use super::column::{Array, Value, from_ordered, ordered};
+use super::column::{Array, Value, from_ordered};
 use super::radix::bit_length;
+use crate::arch::float::ordered;
 
 /// Adding this rounds a number to an integer, and leaves that in the low bits.
 const ROUNDER: f64 = (3u64 << 51) as f64;
@@ -17,10 +18,11 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    /// `None` if the span is infinite or next to nothing.
+    /// `None` if the span is infinite or next to nothing. The column has no tiny values.
     pub(super) fn new<T>(column: &Array<T>, bits: u32) -> Option<Self> {
         let (least, greatest) = (from_ordered(column.extremes.0), from_ordered(column.extremes.1));
-        let scale = f64::from((1u32 << bits) - 1) / (greatest - least);
+        // A little short, so that no rounding mode takes the greatest value past the last step.
+        let scale = f64::from((1u32 << bits) - 1) * (1.0 - 1e-12) / (greatest - least);
         scale.is_normal().then_some(Self { bits, least, scale })
     }
 

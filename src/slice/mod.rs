@@ -49,6 +49,7 @@ pub use tally::Correlations;
 use tally::{Tally, Wanted};
 pub use tied::tau_c_and_gamma;
 
+use crate::arch::float::ordered;
 use crate::measure::precision::{self, Cut, PrecisionAt, Threshold};
 use crate::{Result, Status};
 
@@ -101,16 +102,16 @@ pub fn precision_at_k<T: Value>(
     let Parts { items, sorter, .. } =
         Parts::new(scratch, truth.values.len()).ok_or(Status::ShortBuffer)?;
     let mut nth = |column, index: u64| select::nth(column, index as u32, items, sorter.counters);
-    let cut = nth(&prediction, end.cut_index(places, count));
-    let threshold = match at.threshold {
+    let cut = ordered(nth(&prediction, end.cut_index(places, count)));
+    let threshold = ordered(match at.threshold {
         Threshold::Median => nth(&truth, end.median_index(count)),
         Threshold::Value(value) => value,
-    };
+    });
 
     let mut counts = [0u32; 4];
     for (&truth, &prediction) in truth.values.iter().zip(prediction.values) {
-        let hit = end.is_beyond(truth.into(), threshold);
-        let (beyond, tied) = (end.is_beyond(prediction.into(), cut), prediction.into() == cut);
+        let hit = end.is_beyond(ordered(truth), threshold);
+        let (beyond, tied) = (end.is_beyond(ordered(prediction), cut), ordered(prediction) == cut);
         for (count, holds) in counts.iter_mut().zip([beyond, beyond & hit, tied, tied & hit]) {
             *count += u32::from(holds);
         }
@@ -151,7 +152,9 @@ fn tally<T: Value>(
     {
         return Ok(Tally::monotone(length as u32, first * second));
     }
-    if let Some(correlations) = table::tally(truth.values, prediction.values, scratch) {
+    if !(truth.has_tiny || prediction.has_tiny)
+        && let Some(correlations) = table::tally(truth.values, prediction.values, scratch)
+    {
         return Ok(correlations);
     }
     sorted::tally(&truth, &prediction, scratch, wanted).ok_or(Status::ShortBuffer)

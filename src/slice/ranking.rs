@@ -4,10 +4,11 @@
 //! are evenly spread. Each run of equal keys is then sorted again by keys fitted to its own range.
 //! A round settles ten or more of a value's 64 bits, so no input needs more than eight.
 
-use super::column::{Array, Value, extremes, ordered, ordered_narrow};
+use super::column::{Array, Value, extremes, ordered_narrow};
 use super::grid::Grid;
 use super::radix::{SHORT, Sorter, bit_length, item, key, outgrows_cache, payload};
 use super::tally::{Ties, doubled_rank};
+use crate::arch::float::ordered;
 
 /// The top bit of a coarse key, which keeps a run's new keys apart from the key after the run.
 const TAG: u32 = 1 << 31;
@@ -56,6 +57,10 @@ fn coarse_bits(length: usize) -> u32 {
 fn sort_coarsely<T: Value>(column: &Array<T>, items: &mut [u64], sorter: &mut Sorter) -> bool {
     let values = column.values;
     let indexed = values.iter().enumerate().map(|(index, &value)| (value, index as u32));
+    if column.has_tiny {
+        leave_one_run(items);
+        return false;
+    }
     if column.all_steps(|a, b| a <= b) {
         number_runs(indexed, items);
         return true;
@@ -79,10 +84,14 @@ fn sort_coarsely<T: Value>(column: &Array<T>, items: &mut [u64], sorter: &mut So
         let source = indexed.map(move |(value, index)| item(grid.step(value), index));
         sorter.sort_from(source, items, grid.bits);
     } else {
-        // Leave one run, for `split`.
-        items.iter_mut().zip(indexed).for_each(|(slot, (_, index))| *slot = item(0, index));
+        leave_one_run(items);
     }
     exact_grid.is_some()
+}
+
+/// Gives every value the same key, so that [`split`] does all the sorting.
+fn leave_one_run(items: &mut [u64]) {
+    items.iter_mut().zip(0..).for_each(|(slot, index)| *slot = item(0, index));
 }
 
 /// Keys values that are already in order by how many different ones came before.

@@ -1,7 +1,8 @@
 //! Finds the value that sorting would put at an index, in linear time.
 
-use super::column::{Array, Value, extremes, from_ordered, ordered};
+use super::column::{Array, Value, extremes, from_ordered};
 use super::radix::bit_length;
+use crate::arch::float::ordered;
 
 /// Narrows the candidates down, a digit at a time. `keys` is as long as the column, and
 /// `counters` holds at least two.

@@ -1,9 +1,10 @@
 //! Tallies two arrays that each take few different values, by counting instead of sorting.
 
-use super::column::{Value, ordered};
+use super::column::Value;
 use super::radix::bit_length;
 use super::scratch::{recast, take};
 use super::tally::{Correlations, Tally, Ties, doubled_rank};
+use crate::arch::float::ordered;
 
 /// Shorter arrays leave too little scratch for a table.
 const SHORTEST: usize = 256;

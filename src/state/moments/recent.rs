@@ -7,6 +7,7 @@ use zerocopy::FromBytes;
 
 use super::central::{Axis, Central};
 use super::wide_float::power_of_two;
+use crate::arch::float::Float;
 use crate::arch::float_sums::{FloatSums, QUEUE, Queue};
 use crate::arch::sizes::LONGEST_FLOAT_SUM as LONGEST;
 
@@ -20,24 +21,26 @@ const TINY: f64 = power_of_two(-400);
 const HUGE: f64 = power_of_two(400);
 
 /// An input type.
-pub(crate) trait Value: Copy + Into<f64> {
-    /// Whether some finite values are not ordinary.
-    const HAS_EXTREMES: bool;
+pub(crate) trait Value: Float {
+    /// A sum of squares above this owes nothing to values that are too small to be ordinary.
+    const SOUND_SQUARES: f64;
 
     fn both_ordinary(truth: Self, prediction: Self) -> bool;
 }
 
 impl Value for f32 {
-    const HAS_EXTREMES: bool = false;
+    const SOUND_SQUARES: f64 = power_of_two(-120);
 
+    /// A subnormal one is not, since a caller's flush to zero would lose it in a plain conversion.
     #[inline(always)]
     fn both_ordinary(truth: f32, prediction: f32) -> bool {
-        truth.is_finite() & prediction.is_finite()
+        let ordinary = |value: f32| value.is_finite() && !value.is_tiny();
+        ordinary(truth) && ordinary(prediction)
     }
 }
 
 impl Value for f64 {
-    const HAS_EXTREMES: bool = true;
+    const SOUND_SQUARES: f64 = TINY * TINY;
 
     #[inline(always)]
     fn both_ordinary(truth: f64, prediction: f64) -> bool {
@@ -194,8 +197,7 @@ impl Recent {
         // NaN, infinity and overflow all show in the squares. Underflow matters only to a small
         // sum, and only the samples can tell that from a constant.
         let sound = squares.iter().all(|&sum| sum < HUGE * HUGE)
-            && (!T::HAS_EXTREMES
-                || squares.iter().all(|&sum| sum > TINY * TINY)
+            && (squares.iter().all(|&sum| sum > T::SOUND_SQUARES)
                 || all_ordinary(truth, prediction));
         if sound {
             self.summed += truth.len() as u32;

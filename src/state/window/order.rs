@@ -184,12 +184,16 @@ impl Orders<'_, &mut [u32]> {
         }
     }
 
-    #[cfg_attr(free_inlining, inline(always))]
-    #[cfg_attr(not(free_inlining), inline(never))]
-    pub fn put(&mut self, side: Side, position: usize, slot: usize) {
+    #[inline(always)]
+    fn put(&mut self, side: Side, position: usize, slot: usize) {
         let (first, place) = self.place(side, position);
-        let home = self.cut.homes[side as usize] as usize + slot;
         set(self.cells, first + place, slot as u32);
+        self.set_block(side, position, slot);
+    }
+
+    #[inline(always)]
+    fn set_block(&mut self, side: Side, position: usize, slot: usize) {
+        let home = self.cut.homes[side as usize] as usize + slot;
         set(self.cells.as_mut_bytes(), home, self.cut.block(position) as u8);
     }
 
@@ -204,11 +208,11 @@ impl Orders<'_, &mut [u32]> {
         let (cut, length) = (self.cut, self.cut.length as usize);
         self.cells.get_mut(2 * length..).unwrap_or_default().fill(0);
         for position in 0..length {
-            self.put(Prediction, position, at(self.cells, length + position) as usize);
+            self.set_block(Prediction, position, at(self.cells, length + position) as usize);
         }
         for position in 0..length {
             let (slot, next) = (at(self.cells, position) as usize, cut.block(position) + 1);
-            self.put(Truth, position, slot);
+            self.set_block(Truth, position, slot);
             if next < cut.blocks.into() {
                 self.add(cut.row(Truth, next) + self.block_of(Prediction, slot), 1);
             }

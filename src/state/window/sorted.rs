@@ -52,11 +52,14 @@ impl SortedWindow<'_> {
     /// The fields of [`PairCounts`], for the sample at these positions in the two orders.
     #[inline(always)]
     pub(super) fn pairs_at(&self, [across, up]: [usize; 2]) -> [i32; 4] {
-        let mut pairs = [(across + up - 2 * self.before_in_both(across, up)) as i32, 0, 0, 0];
-        pairs[1] = self.ties(Truth, across, u32::MAX);
-        pairs[2] = self.ties(Prediction, up, u32::MAX);
+        let discordant = (across + up - 2 * self.before_in_both(across, up)) as i32;
+        let ties = |side, position| match self.is_tied(side, position) {
+            true => self.equals(side, self.slot(side, position), u32::MAX).len() as i32 - 1,
+            false => 0,
+        };
+        let mut pairs = [discordant, ties(Truth, across), ties(Prediction, up), 0];
         if pairs[1] != 0 && pairs[2] != 0 {
-            pairs[3] = self.ties(Truth, across, 0);
+            pairs[3] = self.equals(Truth, self.slot(Truth, across), 0).len() as i32 - 1;
         }
         pairs
     }
@@ -64,52 +67,45 @@ impl SortedWindow<'_> {
     /// A slot's two positions, and those that it needs for a `new` sample, the last of its equals.
     #[inline(always)]
     pub(super) fn replacing(&self, slot: usize, new: Keys) -> [[usize; 2]; 2] {
-        let bounds = [joined(new.truth, new.prediction) + 1, joined(new.prediction, new.truth) + 1];
-        let below = self.count_below([Truth, Prediction], bounds);
+        let below = self.count_below([
+            (Truth, joined(new.truth, new.prediction) + 1),
+            (Prediction, joined(new.prediction, new.truth) + 1),
+        ]);
         let from =
             [self.orders.position_of(Truth, slot), self.orders.position_of(Prediction, slot)];
         let once_it_has_left = |below, from| below - usize::from(below > from);
         [from, [once_it_has_left(below[0], from[0]), once_it_has_left(below[1], from[1])]]
     }
 
-    /// What the order on one side sorts by.
+    /// What the order on one side sorts a slot by.
     #[inline(always)]
-    fn key_at(&self, side: Side, position: usize) -> i64 {
-        let slot = self.orders.slot(side, position);
+    fn key(&self, side: Side, slot: usize) -> i64 {
         joined(at(self.keys[side as usize], slot), at(self.keys[1 - side as usize], slot))
     }
 
     /// For two sides, how many samples sort below that side's bound.
     #[inline(always)]
-    fn count_below(&self, sides: [Side; 2], bounds: [i64; 2]) -> [usize; 2] {
-        let queries = [(sides[0], bounds[0]), (sides[1], bounds[1])];
-        scan::search_twice(self.count, queries, &|(side, bound), at| self.key_at(side, at) < bound)
+    fn count_below(&self, queries: [(Side, i64); 2]) -> [usize; 2] {
+        let is_below = |(side, bound), at| self.key(side, self.orders.slot(side, at)) < bound;
+        scan::search_twice(self.count, queries, &is_below)
     }
 
-    /// The positions of the samples that share a key, but for its `ignored` low bits.
+    /// The positions of the samples that share a slot's key, but for its `ignored` low bits.
     #[inline(never)]
-    fn equals(&self, side: Side, key: i64, ignored: u32) -> Range<usize> {
-        let bounds = [key & !i64::from(ignored), (key | i64::from(ignored)) + 1];
-        let [start, end] = self.count_below([side; 2], bounds);
+    fn equals(&self, side: Side, slot: usize, ignored: u32) -> Range<usize> {
+        let (key, ignored) = (self.key(side, slot), i64::from(ignored));
+        let [start, end] = self.count_below([(side, key & !ignored), (side, (key | ignored) + 1)]);
         start..end
     }
 
-    /// How many other samples share the key at a position, but for its `ignored` low bits.
-    #[inline(always)]
-    fn ties(&self, side: Side, position: usize, ignored: u32) -> i32 {
-        let key = self.tied_key(side, position, ignored);
-        key.map_or(0, |key| self.equals(side, key, ignored).len() as i32 - 1)
-    }
-
-    /// That key, if a neighbour shares it.
+    /// Whether the sample at a position has the same value as a neighbour.
     #[cfg_attr(free_inlining, inline(always))]
     #[cfg_attr(not(free_inlining), inline(never))]
-    fn tied_key(&self, side: Side, position: usize, ignored: u32) -> Option<i64> {
-        let key = self.key_at(side, position);
-        let is_tied = |beside: usize| {
-            beside < self.count && (self.key_at(side, beside) ^ key) as u64 <= ignored.into()
-        };
-        [position.wrapping_sub(1), position + 1].into_iter().any(is_tied).then_some(key)
+    fn is_tied(&self, side: Side, position: usize) -> bool {
+        let value = |position| at(self.keys[side as usize], self.orders.slot(side, position));
+        let own = value(position);
+        (position != 0 && value(position - 1) == own)
+            || (position + 1 < self.count && value(position + 1) == own)
     }
 
     /// The tallies give the slots before the nearest boundary in both orders. Two scans then move
@@ -148,6 +144,6 @@ impl Sorted for SortedWindow<'_> {
     }
 
     fn ties_of(&self, side: Side, slot: usize) -> Range<usize> {
-        self.equals(side, joined(at(self.keys[side as usize], slot), 0), u32::MAX)
+        self.equals(side, slot, u32::MAX)
     }
 }
