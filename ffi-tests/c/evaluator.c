@@ -64,14 +64,16 @@ static void measures(void) {
     CHECK_NEAR(low, 0.2, 1e-15);
 }
 
-static void every_way_in_gives_the_same_bytes(void) {
+/* Only fixed bins promise that of a merge. */
+static void every_way_in_gives_the_same_bytes(uint32_t flags) {
     enum { N = 3000 };
     static float truth[N], prediction[N], interleaved[2 * N];
     static double wide_truth[N], wide_prediction[N];
     static int32_t whole_truth[N], whole_prediction[N];
     static int8_t quantised[N];
     static uint64_t half[WORDS];
-    const ordeval_config config = ordeval_config_phq8();
+    ordeval_config config = ordeval_config_phq8();
+    config.flags = flags;
     ordeval_evaluator *e = make(first, config);
     for (int i = 0; i < N; i++) {
         whole_truth[i] = i * i % 25;
@@ -80,7 +82,7 @@ static void every_way_in_gives_the_same_bytes(void) {
         wide_prediction[i] = interleaved[2 * i + 1] = prediction[i] = quantised[i];
         CHECK_OK(ordeval_push(e, truth[i], prediction[i]));
     }
-    for (int way = 0; way < 6; way++) {
+    for (int way = 0; way < (flags == ORDEVAL_FIXED_BINS ? 6 : 5); way++) {
         ordeval_evaluator *other = make(second, config), *part = make(half, config);
         switch (way) {
         case 0: CHECK_OK(ordeval_push_many(other, truth, prediction, N)); break;
@@ -232,7 +234,8 @@ static void a_window(void) {
 
 int main(void) {
     measures();
-    every_way_in_gives_the_same_bytes();
+    every_way_in_gives_the_same_bytes(0);
+    every_way_in_gives_the_same_bytes(ORDEVAL_FIXED_BINS);
     bad_samples();
     bad_pointers();
     configs();
