@@ -7,7 +7,7 @@ use crate::format::{csv_text, listed};
 
 /// One line of sentences, unless there is nothing to say.
 pub(crate) fn note(data: &Dataset) -> Option<String> {
-    let Origin { key, is_paired_in_order, groups, unused } = data.origin;
+    let Origin { key, is_paired_in_order, groups, unused, .. } = data.origin;
     let sentence = |start: &str, columns: &[String]| {
         (!columns.is_empty()).then(|| format!("{start} {}.", listed(columns)))
     };
@@ -37,7 +37,7 @@ pub(crate) fn add_to_json(data: &Dataset, result: &mut Value) {
     if let Some(Subset { column, value }) = data.subset {
         result["by"] = json!({"column": column, "value": value});
     }
-    let Origin { key, is_paired_in_order, groups, unused } = data.origin;
+    let Origin { key, is_paired_in_order, groups, unused, .. } = data.origin;
     result["used"] = json!({
         "key": key,
         "paired_in_order": is_paired_in_order,

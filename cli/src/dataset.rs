@@ -36,6 +36,7 @@ fn dataset(series: &Series) -> Dataset<'_> {
             key: &series.key_columns,
             is_paired_in_order: series.is_paired_in_order,
             groups: &series.group_columns,
+            untimed_identifier: series.untimed_identifier.as_deref(),
             unused: &series.unused_columns,
         },
         time_step: series.time_step,

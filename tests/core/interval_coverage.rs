@@ -300,7 +300,7 @@ fn independent_errors_that_are_not_normal() {
 
 /// PHQ-8 totals with many zeros, and errors that are even, grow with the score, or are gross.
 #[test]
-fn correlations_on_skewed_scores() {
+fn subjects_with_skewed_scores() {
     type Model = fn(f64, f64, &mut Random) -> f64;
     /// A gamma variate of shape 1.5.
     fn skewed(random: &mut Random) -> f64 {
@@ -315,7 +315,8 @@ fn correlations_on_skewed_scores() {
             }),
         ];
     let config = Config::new(Scale::PHQ8).without_ranks().with_independent_intervals();
-    heading(&[Ccc, Pearson]);
+    let measures = [Ccc, Pearson, Rmse, Mae];
+    heading(&measures);
     for (name, model) in models {
         let mut random = Random::new();
         let mut draw = |count: usize| {
@@ -327,7 +328,7 @@ fn correlations_on_skewed_scores() {
             batch(config, &(0..count).map(subject).collect::<Samples>())
         };
         let population = draw(500_000);
-        let targets = [Ccc, Pearson].map(|measure| (measure, population.measure(measure).unwrap()));
+        let targets = measures.map(|measure| (measure, population.measure(measure).unwrap()));
         for count in [56, 275] {
             for outcome in
                 simulate(&format!("{name} errors, n {count}"), 2000, &targets, || draw(count))

@@ -88,25 +88,23 @@ fn ccc_and_pearson_take_the_wider_of_normal_theory_and_the_jackknife() {
 }
 
 #[test]
-fn the_mse_takes_the_wider_of_normal_theory_and_the_jackknife_and_leans_upward() {
-    for (outlier, jackknife_is_wider) in [(0.0, false), (14.0, true)] {
-        let error = |at| 1.5 + 6.0 * (noise(at) - 0.5) + if at == 7 { outlier } else { 0.0 };
-        let samples: Samples = (0..40).map(|at| (0.0, error(at))).collect();
-        let errors: Vec<f64> = samples.iter().map(|sample| sample.1.into()).collect();
-        let mse_of = |errors: &[f64]| mean(errors.iter().map(|error| error * error));
-        let (mse, bias) = (mse_of(&errors), mean(errors.iter().copied()));
-        let spread = mse - bias * bias;
-        let normal = (2.0 * spread * spread + 4.0 * spread * bias * bias) / 39.0 / (mse * mse);
+fn the_mse_and_its_root_leave_room_for_samples_that_the_model_knows_nothing_of() {
+    let sample = |at| ((at % 20) as f32, (at % 20) as f32 + 1.5 + 6.0 * (noise(at) - 0.5));
+    let samples: Samples = (0..40).map(sample).collect();
+    let squared = |truth: f32, prediction: f32| (f64::from(prediction) - f64::from(truth)).powi(2);
+    let mse_of = |samples: &[(f32, f32)]| mean(samples.iter().map(|&(x, y)| squared(x, y)));
+    let without = |at: usize| mse_of(&[&samples[..4 * at], &samples[4 * at + 4..]].concat()).ln();
+    let centre = mean((0..10).map(without));
+    let margin =
+        student_95(9) * (9.0 * mean((0..10).map(|at| (without(at) - centre).powi(2)))).sqrt();
+    let [low, high] = [-margin, margin].map(|side| mse_of(&samples) * side.exp());
 
-        let without = |at: usize| mse_of(&[&errors[..4 * at], &errors[4 * at + 4..]].concat()).ln();
-        let centre = mean((0..10).map(without));
-        let jackknife = 9.0 * mean((0..10).map(|at| (without(at) - centre).powi(2)));
-        assert_eq!(jackknife > normal, jackknife_is_wider);
-
-        let (margin, lean) = (student_95(9) * normal.max(jackknife).sqrt(), 80f64.sqrt().recip());
+    let crossed = |&(x, _): &(f32, f32)| mean(samples.iter().map(|&(_, y)| squared(x, y)));
+    let (unrelated, seen) = (mean(samples.iter().map(crossed)), 0.025f64.powf(1.0 / 40.0));
+    let ends = [low, seen * high + (1.0 - seen) * unrelated];
+    for (measure, ends) in [(Mse, ends), (Rmse, ends.map(f64::sqrt))] {
         let blocks = samples.chunks(4).map(block_of);
-        let estimate = from_blocks(Mse, Dependence::Independent, &block_of(&samples), blocks);
-        let ends = [lean - 1.0, lean + 1.0].map(|side| mse * (side * margin).exp());
+        let estimate = from_blocks(measure, Dependence::Independent, &block_of(&samples), blocks);
         assert_ends(estimate.unwrap().interval(0.95), ends, 1e-5);
     }
 }

@@ -12,8 +12,8 @@ use crate::unit::Unit;
 
 const LEVEL: f64 = 0.95;
 /// In allowing for kinds of person that were missed, up to this many people with several rows count
-/// as two samples. That spares small studies needless width, and still covers in simulations where
-/// a model fails on one person in ten.
+/// as two samples for a correlation. That spares small studies needless width, and still covers in
+/// simulations where a model fails on one person in ten.
 const COUNTED_TWICE: usize = 20;
 
 /// Where a measure's interval comes from.
@@ -74,8 +74,8 @@ impl Method {
 pub(super) struct Evidence {
     unit: Unit,
     blocks: Vec<WithoutBlock>,
-    /// How many independent samples the people count as, if they are the unit.
-    samples_seen: Option<usize>,
+    /// How many people there are, if they are the unit.
+    people: Option<usize>,
 }
 
 impl Evidence {
@@ -95,10 +95,8 @@ impl Evidence {
         let [truth, prediction] = [data.truth, prediction].map(|column| plan.arrange(column));
         let scoring = (None, CccVariant::Lin);
         let blocks = leave_out(scoring, &needed, [&truth, &prediction], &plan.blocks, &stage)?;
-        let people = data.people.filter(|_| unit == Unit::Person);
-        let samples_seen = people
-            .map(|people| (people.count() + people.count().min(COUNTED_TWICE)).min(truth.len()));
-        Ok(Self { unit, blocks, samples_seen })
+        let people = data.people.filter(|_| unit == Unit::Person).map(|people| people.count());
+        Ok(Self { unit, blocks, people })
     }
 
     pub fn blocks(&self) -> usize {
@@ -121,7 +119,10 @@ impl Evidence {
             Source::PseudoValues => self.estimate_from_pseudo_values(measure, pooled),
         };
         Some(estimate.and_then(|mut estimate| {
-            if let Some(samples) = self.samples_seen {
+            if let Some(people) = self.people {
+                let is_error = matches!(measure, Measure::Mse | Measure::Rmse | Measure::Mae);
+                let twice = if is_error { 0 } else { people.min(COUNTED_TWICE) };
+                let samples = (people + twice).min(pooled.moments.count() as usize);
                 estimate = estimate.with_room_for_unseen(samples as f64);
             }
             // The estimate is of Lin's CCC. A challenge's variant differs by about one part in n,

@@ -58,21 +58,21 @@ fn coverage(people: u32, visits: u32, errors: Errors, intervals: Intervals) -> [
 }
 
 #[test]
-fn correlations_cover_with_one_score_each() {
+fn intervals_cover_with_one_score_each() {
     for errors in ERRORS {
         for people in [56, 275] {
             let shares = coverage(people, 1, errors, Intervals::Auto);
-            assert!(shares[..4].iter().all(|&share| share >= 0.9), "{shares:?}");
+            assert!(shares.iter().all(|&share| share >= 0.9), "{shares:?}");
         }
     }
 }
 
 #[test]
-fn correlations_cover_with_several_visits_each() {
+fn intervals_cover_with_several_visits_each() {
     for errors in ERRORS {
         for people in [3, 10, 56] {
             let shares = coverage(people, 6, errors, Intervals::Auto);
-            assert!(shares[..4].iter().all(|&share| share >= 0.9), "{shares:?}");
+            assert!(shares.iter().all(|&share| share >= 0.9), "{shares:?}");
         }
     }
     // The same data shows what is at stake.

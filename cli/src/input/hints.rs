@@ -16,6 +16,8 @@ pub struct Hints {
     pub scored: Vec<String>,
     /// Whether it holds the truth, and whether it holds predictions.
     pub holds: [bool; 2],
+    /// Whether rows must be handed on as they arrive. The table sets it from its source.
+    pub is_live: bool,
     /// Whether it is one of a folder's.
     pub is_in_folder: bool,
     /// Without `--header`, a first row that could be either is data, and not an error.
@@ -66,11 +68,18 @@ impl Hints {
         !matches!(role(name), Role::Unknown | Role::Index) || self.is_scored(name)
     }
 
-    /// Whether a field holds a number, a class, or a word for nothing.
+    /// The number that a class word or a truth value stands for.
+    pub(super) fn word(&self, field: &[u8]) -> Option<f64> {
+        let flag = || {
+            (0u8..2)
+                .find(|&at| [&b"false"[..], b"true"][usize::from(at)].eq_ignore_ascii_case(field))
+        };
+        self.classes.as_ref().map_or_else(|| flag().map(f64::from), |words| words.value(field))
+    }
+
+    /// Whether a field holds a number, a class, or a word for nothing. `true` may be a name.
     pub(super) fn is_value(&self, field: &[u8]) -> bool {
-        let is_class = || self.classes.as_ref().is_some_and(|words| words.value(field).is_some());
-        // `true` may be a column's name.
-        let is_false = field.eq_ignore_ascii_case(b"false");
-        !field.is_empty() && (Cell::parse(field) != Cell::Text || is_false || is_class())
+        let is_word = || self.word(field).is_some() && !field.eq_ignore_ascii_case(b"true");
+        !field.is_empty() && (Cell::parse(field) != Cell::Text || is_word())
     }
 }

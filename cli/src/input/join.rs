@@ -3,8 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
-use super::plan::Clock;
-use super::record::listed;
+use super::record::{listed, quoted};
 use super::sheet::Sheet;
 use super::time::TICKS;
 use crate::output::counted;
@@ -63,15 +62,16 @@ fn sorted_keys(
             "{place}: the time is too large to tell from that at {first_place}, since only 15 digits are kept. Count from the recording's start"
         );
         let is_copy = |(a, b): (u32, u32)| {
-            sheet.values.iter().all(|of| of[a as usize].to_bits() == of[b as usize].to_bits())
+            let mut columns = sheet.columns.iter().map(|column| &column.values);
+            columns.all(|of| of[a as usize].to_bits() == of[b as usize].to_bits())
         };
         let unused = sheet.plan.unused.iter().map(|&column| &sheet.names[column]);
-        let advice = if repeats.clone().all(is_copy)
-            || repeats.take(sheet.rows as usize / 4 + 1).count() <= sheet.rows as usize / 4
-        {
+        let advice = if repeats.clone().all(is_copy) || 4 * repeats.count() <= sheet.rows as usize {
             "If such rows are only repeats, keep the first of each with --skip-bad".into()
         } else if !sheet.plan.unused.is_empty() {
             format!("Name the whole key with --key; the other columns are {}", listed(unused))
+        } else if !sheet.plan.by.iter().all(|by| sheet.plan.label.contains(by)) {
+            "To score several predictions of each row, give each set a file".into()
         } else if is_in_step() {
             "To take the rows in the order that they have, give --by-position".into()
         } else {
@@ -119,31 +119,25 @@ pub(super) fn join(
     skip_bad: bool,
 ) -> Result<Matches> {
     if !predicted.plan.is_keyed() {
-        same_length([truth, predicted].map(|sheet| (sheet.name().into(), sheet.rows)))?;
+        same_length([truth, predicted], [truth.rows, predicted.rows], "")?;
         return Ok(Matches { rows: (0..truth.rows).collect(), duplicates: 0, without_truth: 0 });
     }
     // Labels that the truth lacks sort after all that it has.
     let ranks = truth.labels().names.numbers_of(&predicted.labels().names);
     let rank = |label: u32| ranks.get(label as usize).copied().unwrap_or(0);
-    if [truth, predicted].iter().all(|sheet| sheet.plan.clock == Clock::Position) {
-        for (label, (&count, &rank)) in predicted.counts().iter().zip(&ranks).enumerate() {
-            let Some(&own) = truth.counts().get(rank as usize) else { continue };
-            let name = String::from_utf8_lossy(predicted.labels().names.name(label as u32));
-            let side = |sheet: &Sheet, count| (format!("'{name}' in {}", sheet.name()), count);
-            if own != count {
-                same_length([side(truth, own), side(predicted, count)])?;
-            }
-        }
+    for (label, (&count, &rank)) in predicted.counts.iter().zip(&ranks).enumerate() {
+        let name = format!(" for {}", quoted(predicted.labels().names.name(label as u32)));
+        same_length(
+            [truth, predicted],
+            [*truth.counts.get(rank as usize).unwrap_or(&count), count],
+            &name,
+        )?;
     }
     // Merging the sorted keys themselves spares a cache miss for each row of a scrambled file.
+    let key = |row| packed(predicted, rank, row);
     Ok(match sorted_keys(predicted, rank, skip_bad, || false)? {
         Some(keys) => merge(truth, order, predicted, keys.into_iter()),
-        None => merge(
-            truth,
-            order,
-            predicted,
-            (0..predicted.rows).map(|row| packed(predicted, rank, row)),
-        ),
+        None => merge(truth, order, predicted, (0..predicted.rows).map(key)),
     })
 }
 
@@ -164,21 +158,16 @@ fn merge(
             }
         }
     }
-    Matches {
-        rows,
-        duplicates: predicted.rows as usize - distinct,
-        without_truth: distinct - matched,
-    }
+    let duplicates = predicted.rows as usize - distinct;
+    Matches { rows, duplicates, without_truth: distinct - matched }
 }
 
-fn same_length([truth, predicted]: [(String, u32); 2]) -> Result<()> {
+fn same_length(sheets: [&Sheet; 2], lengths: [u32; 2], part: &str) -> Result<()> {
+    let [own, other] = [0, 1]
+        .map(|at| format!("{} has {}", sheets[at].name, counted(lengths[at] as usize, "row")));
     ensure!(
-        truth.1 == predicted.1,
-        "{} has {} but {} has {}, and there is no key to join them by",
-        truth.0,
-        counted(truth.1 as usize, "row"),
-        predicted.0,
-        counted(predicted.1 as usize, "row")
+        lengths[0] == lengths[1],
+        "{own} but {other}{part}, and there is no key to join them by"
     );
     Ok(())
 }

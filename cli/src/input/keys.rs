@@ -5,27 +5,15 @@ use anyhow::{Result, bail, ensure};
 use super::names::{Role, folded, is_identifier, is_score, name_one_thing, role};
 use super::options::InputOptions;
 use super::plan::{Clock, Part, Plan};
-use super::record::{argument, listed, quoted};
-use super::survey::{Survey, described};
-use super::table::Table;
+use super::record::argument;
+use super::survey::{Survey, described, named_keys, optional};
 use super::time::instant;
 
 /// So many of the first columns are looked for in the other file, to advise a key.
 const MOST_ADVISED: usize = 64;
 
-/// The columns that `--key` names in one file. In `a=b`, the truth has `a` and the predictions `b`.
-pub fn named_keys(table: &Table, keys: &[String]) -> Vec<Result<usize>> {
-    let find = |key: &String| match key.split_once('=').filter(|_| table.column(key).is_err()) {
-        Some((own, _)) if table.hints.holds[0] => table.column(own),
-        // One of several systems may have the truth's name.
-        Some((own, other)) => table.column(other).or_else(|error| table.column(own).or(Err(error))),
-        None => table.column(key),
-    };
-    keys.iter().map(find).collect()
-}
-
 /// Each side's plan for a key of these columns. The first that is a time is the clock.
-pub(super) fn of_columns<const N: usize>(surveys: [&Survey; N], key: &[[usize; N]]) -> [Plan; N] {
+fn of_columns<const N: usize>(surveys: [&Survey; N], key: &[[usize; N]]) -> [Plan; N] {
     let mut plans = [(); N].map(|()| Plan::default());
     for columns in key {
         let names = || (0..N).map(|side| surveys[side].name(columns[side]));
@@ -47,12 +35,25 @@ pub(super) fn of_columns<const N: usize>(surveys: [&Survey; N], key: &[[usize; N
     plans
 }
 
-/// The keys of the truth and of one system. `named` is what each has of the columns of `--key`.
-pub(super) fn for_join(
-    surveys: [&Survey; 2],
-    [own, other]: [Vec<Result<usize>>; 2],
-    options: &InputOptions,
-) -> Result<[Plan; 2]> {
+/// The key of a file that holds both sides. With no time, a repeated identifier is only a group.
+pub(super) fn within(survey: &Survey, mut key: Vec<usize>, options: &InputOptions) -> Plan {
+    if let Some(&(time, _)) =
+        survey.times.first().filter(|_| key.is_empty() && !options.columns.by_position)
+    {
+        key = [&survey.identifiers[..], &survey.apart, &[time], survey.end.as_slice()].concat();
+    }
+    key.extend(
+        optional(survey.table, &options.by).filter(|by| !key.is_empty() && !key.contains(by)),
+    );
+    let [mut plan] = of_columns([survey], key.as_chunks().0);
+    plan.label
+        .splice(..0, (survey.table.hints.is_in_folder && !key.is_empty()).then_some(Part::File));
+    plan
+}
+
+/// The keys of the truth and of one system.
+pub(super) fn for_join(surveys: [&Survey; 2], options: &InputOptions) -> Result<[Plan; 2]> {
+    let [own, other] = surveys.map(|survey| named_keys(survey.table, &options.columns.key));
     let (are_folders, by_position) =
         (surveys.map(|at| at.table.hints.is_in_folder), options.columns.by_position);
     let lone = (0..2).find(|&side| !are_folders[side] && are_folders[1 - side] && !by_position);
@@ -74,10 +75,8 @@ pub(super) fn for_join(
             key.iter().all(|pair| pair[side] != first).then_some(first)
         });
     }
-    let by = options.by.as_ref().and_then(|name| surveys[0].table.column(name).ok());
-    let by =
-        by.and_then(|own| namesake(surveys, own)).filter(|by| !key.is_empty() && !key.contains(by));
-    key.extend(by);
+    let by = optional(surveys[0].table, &options.by).and_then(|own| namesake(surveys, own));
+    key.extend(by.filter(|by| !key.is_empty() && !key.contains(by)));
     let mut plans = of_columns(surveys, &key);
     if let Some((lone, column)) = lone.zip(file_column) {
         let (part, frames) = files_and_frames(surveys[lone], column);
@@ -157,21 +156,8 @@ fn files_and_frames(survey: &Survey, column: usize) -> (Part, Option<Clock>) {
     (Part::FileIn(column), survey.frames())
 }
 
-/// Refuses to pair rows by position if either file has a column that could be a key: one that is
-/// not scored, or one of several that `are_guessed` from their names alone.
-pub(super) fn check_position(
-    surveys: [&Survey; 2],
-    plans: &[Plan; 2],
-    are_guessed: bool,
-) -> Result<()> {
-    let names = || plans[0].values.iter().map(|&column| surveys[0].name(column));
-    if let Some(name) = names().find(|name| are_guessed && names().count() > 1 && !is_score(name)) {
-        bail!(
-            "both files have {}, and {} could be a score or a key. Name any key with --key; if all are scores, name each with --truth",
-            listed(names()),
-            quoted(name)
-        );
-    }
+/// Refuses to pair rows by position if either file has a column that is not scored.
+pub(super) fn check_position(surveys: [&Survey; 2], plans: &[Plan; 2]) -> Result<()> {
     let others = [0, 1].map(|side| surveys[side].others(plans[side].columns()));
     let is_bare =
         |side: usize| plans[side].label.is_empty() && surveys[side].table.hints.is_in_folder;
@@ -182,37 +168,24 @@ pub(super) fn check_position(
     if others.iter().all(Vec::is_empty) {
         return Ok(());
     }
-    let may_be_key = |side: usize| {
-        let (survey, columns) = (surveys[side], others[side].iter().copied());
-        let has_fractions = |at| {
-            !survey.table.is_text(at) && survey.table.first(at).any(|field| field.contains(&b'.'))
-        };
-        let is_time = |at| survey.times.iter().any(|time| time.0 == at) || !survey.table.is_named();
-        columns
-            .filter(|&at| !is_score(survey.name(at)) && (is_time(at) || !has_fractions(at)))
-            .collect::<Vec<_>>()
-    };
-    let shared = others[0]
-        .iter()
-        .take(MOST_ADVISED)
-        .filter(|&&own| !is_score(surveys[0].name(own)) && namesake(surveys, own).is_some());
-    let advice = match (
-        &shared.map(|&own| surveys[0].name(own)).collect::<Vec<_>>()[..],
-        [0, 1].map(may_be_key),
-    ) {
-        ([name], _) => {
-            format!("If {} identifies the rows, give --key {}", quoted(name), argument(name))
+    let keys = [0, 1].map(|side| {
+        let (survey @ &Survey { table, .. }, columns) =
+            (surveys[side], others[side].iter().copied());
+        let is_time = |at| survey.times.iter().any(|time| time.0 == at) || !table.is_named();
+        let is_whole =
+            |at| table.is_text(at) || table.first(at).all(|field| !field.contains(&b'.'));
+        let is_shared =
+            |at| table.is_named() && surveys[1 - side].table.column(survey.name(at)).is_ok();
+        let columns = columns.filter(|&at| !is_score(survey.name(at))).take(MOST_ADVISED);
+        let (shared, own): (Vec<_>, Vec<_>) = columns.partition(|&at| is_shared(at));
+        if shared.is_empty() {
+            own.into_iter().filter(|&at| is_time(at) || is_whole(at)).collect()
+        } else {
+            shared
         }
-        (names @ [_, ..], _) => {
-            format!("Name those of {} that identify the rows with --key", listed(names))
-        }
-        (_, keys) if keys.iter().all(|keys| !keys.is_empty()) => key_advice(surveys, keys, None),
-        _ => "If their rows are in the same order, give --by-position".into(),
-    };
-    bail!(
-        "the files share no key, and hold more than the scored columns: {}. {advice}",
-        described(&surveys)
-    )
+    });
+    let (files, advice) = (described(&surveys), key_advice(surveys, keys, None));
+    bail!("the files share no key, and hold more than the scored columns: {files}. {advice}")
 }
 
 /// How to join on one of the `candidates` of each side, and on any `time`.
@@ -221,12 +194,21 @@ fn key_advice(
     candidates: [Vec<usize>; 2],
     time: Option<[usize; 2]>,
 ) -> String {
-    let ([own], [other]) = (&candidates[0][..], &candidates[1][..]) else {
-        return "Name the key in each, by name or number, with --key TRUTH_COLUMN=PREDICTION_COLUMN".into();
+    let option = |side: usize, column: usize| match surveys[side].name(column) {
+        name if surveys[side].table.is_named() && !name.is_empty() => name.into(),
+        _ => (column + 1).to_string(),
     };
-    let joined = |[own, other]: [usize; 2]| {
-        format!("{}={}", surveys[0].option(own), surveys[1].option(other))
+    let joined = |[own, other]: [usize; 2]| match (option(0, own), option(1, other)) {
+        (own, other) if own == other => own,
+        (own, other) => format!("{own}={other}"),
     };
-    let key: Vec<_> = [[*own, *other]].into_iter().chain(time).map(joined).collect();
-    format!("If these name the same rows, give --key {}", argument(&key.join(",")))
+    match (&candidates[0][..], &candidates[1][..]) {
+        ([], _) | (_, []) => "If their rows are in the same order, give --by-position".into(),
+        (&[own], &[other]) => {
+            let key = Vec::from_iter([[own, other]].into_iter().chain(time).map(joined)).join(",");
+            format!("If these name the same rows, give --key {}", argument(&key))
+        }
+        _ => "Name the columns that identify the rows with --key, as in --key song=track,start"
+            .into(),
+    }
 }

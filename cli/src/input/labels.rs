@@ -31,6 +31,7 @@ impl Labels {
         let name = match self.parts[..] {
             [] => return,
             [Part::Column(column)] => table.text(column),
+            [Part::Caption(column)] => caption(table.text(column)),
             _ => {
                 self.joined.clear();
                 for &part in &self.parts {
@@ -90,7 +91,7 @@ fn append(part: Part, table: &Table, file: &[u8], name: &mut Vec<u8>) {
     let step =
         |back: usize| text.rsplit(|byte| b"/\\".contains(byte)).nth(back).unwrap_or_default();
     match part {
-        Part::Column(_) | Part::File => name.extend_from_slice(text),
+        Part::Column(_) | Part::Caption(_) | Part::File => name.extend_from_slice(text),
         Part::FileIn(_) => name.extend_from_slice(without_extension(step(0))),
         Part::FolderIn(_) if !step(1).is_empty() => name.extend_from_slice(step(1)),
         Part::FolderIn(_) => {
@@ -102,6 +103,17 @@ fn append(part: Part, table: &Table, file: &[u8], name: &mut Vec<u8>) {
             Some(ticks) => name.extend_from_slice((ticks / TICKS).to_string().as_bytes()),
             None => name.extend_from_slice(text),
         },
+    }
+}
+
+/// The start of a caption, or `0` for any with a digit, unless it is like `Q1`, `25%` or `Total 2`.
+#[inline]
+fn caption(text: &[u8]) -> &[u8] {
+    let is_odd = matches!(text, [b'q' | b'Q', _] | [.., b'%'] | [_, .., b' ', _]);
+    if !is_odd && text.iter().rev().any(u8::is_ascii_digit) {
+        b"0"
+    } else {
+        &text[..text.len().min(24)]
     }
 }
 

@@ -7,12 +7,15 @@ use ordeval::Scale;
 use rayon::prelude::*;
 
 use super::classes::Classes;
-use super::files::{self, Files};
+use super::files::{self, File};
 use super::hints::Hints;
 use super::joined::Joined;
+use super::names::folded;
 use super::options::InputOptions;
 use super::plan::Plan;
 use super::series::Series;
+use super::sheet::Sheet;
+use super::source::Source;
 use super::table::Table;
 use super::{planner, usable};
 use crate::parallel::in_order;
@@ -25,81 +28,67 @@ use crate::scale::Named;
 pub fn load(truth: &Path, systems: &[PathBuf], options: &InputOptions) -> Result<Vec<Series>> {
     let paths: Vec<_> = [truth].into_iter().chain(systems.iter().map(PathBuf::as_path)).collect();
     check_one_standard_input(&paths)?;
-    let (progress, mut hints) =
-        (Progress::new("Reading", total_size(&paths)), Hints::new(&options.columns));
-    let bands = match options.scale.scale {
-        Some(Named::Preset(preset)) if hints.classes.is_none() => {
-            Some(Classes::of_bands(preset.max() < Scale::BDI.max()))
-        }
-        _ => None,
-    };
-    hints.classes = hints.classes.or(bands.clone());
-    let open = |(place, path): (usize, &&Path)| {
-        let hints =
-            if systems.is_empty() { hints.clone() } else { hints.clone().of_side(place == 0) };
-        Files::open(path, hints, &progress)
-    };
-    let mut sides = paths.iter().enumerate().map(open).collect::<Result<Vec<_>>>()?;
-    check_columns_option(sides.iter().map(|side| &side.first))?;
-    let options = &with_classes(options.clone(), bands, &mut sides)?;
-    let (plans, remark) = plans(&sides, &paths, options)?;
+    let mut sides =
+        paths.iter().map(|path| files::list(path, options.read_all)).collect::<Result<Vec<_>>>()?;
     if !systems.is_empty() {
         files::match_names(&mut sides);
     }
-    let mut sheets =
-        in_order(sides.into_par_iter().zip(plans).map(|(side, plan)| side.read(plan)))?;
-    let mut joined = Joined::new(sheets.remove(0), sheets, options)?;
-    joined.remarks.extend(paths.iter().filter_map(|path| files::passed_over(path)).chain(remark));
-    usable::series(joined, options)
-}
-
-/// Each side's plan, and any remark on them.
-fn plans(
-    sides: &[Files],
-    paths: &[&Path],
-    options: &InputOptions,
-) -> Result<(Vec<Plan>, Option<String>)> {
-    let (truth, mut plans) = (&sides[0], Vec::new());
-    if sides.len() == 1 {
-        let (plan, remark) = planner::single(&truth.first, options)?;
-        return Ok((vec![plan], remark));
+    let size = |file: &File| Some(file.path.metadata().ok().filter(|data| data.is_file())?.len());
+    let progress = Progress::new("Reading", sides.iter().flatten().map(size).sum());
+    let open =
+        |file: &File, hints| Table::new(Source::open(&file.path)?.with_progress(&progress), hints);
+    let (mut hints, mut tables) = (Hints::new(&options.columns), Vec::new());
+    if let (Some(Named::Preset(preset)), None) = (options.scale.scale, &hints.classes) {
+        hints.classes = Some(Classes::of_bands(preset.max() < Scale::BDI.max()));
     }
-    for (side, path) in sides.iter().zip(paths).skip(1) {
-        let [for_truth, own] = planner::pair([&truth.first, &side.first], options)?;
-        if plans.is_empty() {
-            plans.push(for_truth.clone());
+    for (place, files) in sides.iter().enumerate() {
+        let hints = Hints { is_in_folder: !files[0].name.is_empty(), ..hints.clone() };
+        tables.push(open(
+            &files[0],
+            if systems.is_empty() { hints } else { hints.of_side(place == 0) },
+        )?);
+    }
+    check_columns_option(&tables)?;
+    let options = &with_classes(options.clone(), &mut tables)?;
+    let (plans, remark) = planner::plans(&Vec::from_iter(&tables), options)?;
+    let read = |(side, (mut table, plan)): (usize, (Table, Plan))| {
+        let name =
+            if table.hints.is_in_folder { &paths[side].to_string_lossy() } else { table.name() };
+        let (mut sheet, first) = (Sheet::new(name.into(), &table, plan)?, table.name().to_owned());
+        // A binary format changes the options for its own file.
+        let hints = Hints { files: hints.clone().of_side(side == 0).files, ..table.hints.clone() };
+        for (place, file) in sides[side].iter().enumerate() {
+            if place > 0 {
+                table = open(file, hints.clone())?;
+            }
+            let is_alike = table
+                .names()
+                .iter()
+                .map(|at| folded(at))
+                .eq(sheet.names.iter().map(|at| folded(at)));
+            ensure!(is_alike, "{} has other columns than {first}", table.name());
+            sheet.append(&mut table, file.name.as_bytes())?;
         }
-        ensure!(
-            plans[0] == for_truth,
-            "{} and {} have different keys or columns; choose with --key and --truth",
-            paths[1].display(),
-            path.display()
-        );
-        plans.push(own);
-    }
-    Ok((plans, None))
+        Ok(sheet)
+    };
+    let sheets = in_order(tables.into_par_iter().zip(plans).enumerate().map(read))?;
+    let (mut joined, columns) = Joined::new(sheets, options)?;
+    joined.remarks.extend(remark);
+    usable::series(joined, columns, options)
 }
 
-/// Makes class words their own scale. A preset's `bands` are the classes, if the files hold them.
-fn with_classes(
-    mut options: InputOptions,
-    bands: Option<Classes>,
-    sides: &mut [Files],
-) -> Result<InputOptions> {
-    if let Some(bands) = bands {
-        options.columns.classes =
-            sides.iter().any(|side| side.first.scores_words()).then_some(bands);
-        sides.iter_mut().for_each(|side| side.set_classes(&options.columns.classes));
+/// Makes class words their own scale. A preset's bands are the classes only if the files hold them.
+fn with_classes(mut options: InputOptions, tables: &mut [Table]) -> Result<InputOptions> {
+    let classes = tables[0].hints.classes.clone();
+    let classes = classes
+        .filter(|_| options.columns.classes.is_some() || tables.iter().any(Table::scores_words));
+    tables.iter_mut().for_each(|table| table.hints.classes.clone_from(&classes));
+    let (Some(classes), scale) = (classes, &mut options.scale) else { return Ok(options) };
+    if !classes.are_numbered && scale.scale.take_if(|at| matches!(at, Named::Preset(_))).is_some() {
+        ensure!(scale.bands.is_empty(), "class words have no bands; leave out --bands");
     }
-    let is_preset = matches!(options.scale.scale, Some(Named::Preset(_)));
-    if is_preset && options.columns.classes.as_ref().is_some_and(|classes| !classes.are_numbered) {
-        ensure!(options.scale.bands.is_empty(), "class words have no bands; leave out --bands");
-        options.scale.scale = None;
-    }
-    if let Some((low, high)) = options.columns.classes.as_ref().map(Classes::range) {
-        options.scale.scale =
-            options.scale.scale.or((low < high).then_some(Named::Range(low, high)));
-    }
+    let (low, high) = classes.range();
+    scale.scale = scale.scale.or((low < high).then_some(Named::Range(low, high)));
     Ok(options)
 }
 
@@ -118,11 +107,4 @@ pub fn check_columns_option<'a>(tables: impl IntoIterator<Item = &'a Table>) -> 
         "--columns names the columns of a file with no header; choose among a header's with --truth, --prediction and --key"
     );
     Ok(())
-}
-
-/// The bytes to read, unless some come from a pipe.
-fn total_size(paths: &[&Path]) -> Option<u64> {
-    let size =
-        |path: &PathBuf| path.metadata().ok().filter(|data| data.is_file()).map(|data| data.len());
-    paths.iter().map(|path| files::list(path).ok()?.iter().map(size).sum::<Option<u64>>()).sum()
 }

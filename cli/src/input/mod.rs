@@ -36,7 +36,6 @@ mod usable;
 
 pub use dictionary::Dictionary;
 pub use hints::Hints;
-pub use keys::named_keys;
 pub use load::{check_columns_option, check_one_standard_input, load};
 pub use names::{folded, is_identifier, stem};
 pub use number::Cell;
@@ -46,4 +45,5 @@ pub use record::{BadRow, listed, quoted};
 pub use row_lines::RowLines;
 pub use series::{By, Group, People, Series, System};
 pub use source::{Flow, Source};
+pub use survey::named_keys;
 pub use table::Table;

@@ -24,11 +24,15 @@ const ENDING: &str = "id name no nr num number code path location";
 /// What the field rates.
 const DIMENSION: &str = "arousal valence dominance liking sentiment anger disgust fear happiness \
     joy sadness surprise anxiety phq bdi";
-const SCORE: &str = "score rating total";
+const SCORE: &str = "score rating total intensity depression stress engagement contempt \
+    openness conscientiousness extraversion agreeableness neuroticism";
 /// A column that says what each row of a long table measures.
-const MEASURE: &str = "dimension affectdimension dim variable measure trait attribute";
+pub(super) const MEASURE: &str = "dimension affectdimension dim variable measure trait attribute \
+    scale outcome instrument questionnaire";
 /// A column that says when a person was measured again.
-const OCCASION: &str = "visit wave timepoint week day trial";
+pub(super) const OCCASION: &str = "visit wave timepoint week day trial";
+/// A column that sorts people.
+pub(super) const TRAIT: &str = "gender sex age ethnicity language lang country culture diagnosis";
 const SUMMARY: &str = "total totals grandtotal subtotal sum mean average avg overall median std stdev sd \
     all alle gesamt summe mittelwert moyenne somme promedio 合计 总计 平均";
 
@@ -166,12 +170,9 @@ pub(super) fn is_score(name: &str) -> bool {
     words(name).iter().any(|word| is_in(DIMENSION, word) || is_in(SCORE, word))
 }
 
-pub(super) fn names_measures(name: &str) -> bool {
-    place_among(MEASURE, name).is_some()
-}
-
-pub(super) fn names_occasions(name: &str) -> bool {
-    place_among(OCCASION, name).is_some()
+/// Whether a name is one of these nouns.
+pub(super) fn is_among(nouns: &str, name: &str) -> bool {
+    place_among(nouns, name).is_some()
 }
 
 /// Whether a caption is one of these words, whatever its case, spaces and colons.

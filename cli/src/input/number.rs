@@ -62,9 +62,9 @@ fn digits(field: &[u8]) -> Option<String> {
 /// What sets thousands apart.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Thousands {
-    Comma,
-    Point,
-    None,
+    Comma = b',' as isize,
+    Point = b'.' as isize,
+    None = 0,
 }
 
 /// What a column's numbers have shown so far.
@@ -75,29 +75,26 @@ struct Seen {
     /// Whether that has stood where it cannot set thousands apart.
     is_decimal: bool,
     has_hundreds: bool,
-    /// The first number in which it could, with its line.
-    doubt: Option<(u64, String)>,
+    /// The line of the first number that has it, and that number.
+    first: Option<(u64, String)>,
 }
 
 /// Reads a table's numbers, and keeps `1,100` from passing for 1.1.
 pub(super) struct Numbers {
     thousands: Option<Thousands>,
-    /// The mark that is decimal by custom beside the file's delimiter.
-    custom: u8,
+    has_semicolons: bool,
     columns: Vec<Seen>,
 }
 
 impl Numbers {
-    pub fn new(width: usize, delimiter: Option<u8>, thousands: Option<Thousands>) -> Self {
-        let custom = if delimiter == Some(b';') { b',' } else { b'.' };
-        Self { thousands, custom, columns: vec![Seen::default(); width] }
+    pub fn new(width: usize, has_semicolons: bool, thousands: Option<Thousands>) -> Self {
+        Self { thousands, has_semicolons, columns: vec![Seen::default(); width] }
     }
 
     /// The number in a field that tells nothing new about its column's marks.
     #[inline(always)]
     pub fn plain(&mut self, column: usize, field: &[u8]) -> Option<f64> {
-        let (seen, field) = (&mut self.columns[column], bare(field));
-        let number = plain(field)?;
+        let (seen, number) = (&mut self.columns[column], plain(field)?);
         let could_be_grouped =
             || matches!(field, [.., b'.', _, _, _]) && (1.0..1e3).contains(&number.abs());
         if seen.mark == b'.'
@@ -110,83 +107,63 @@ impl Numbers {
         is_whole.then_some(number)
     }
 
-    /// Reads any field. Fails if the column now has both marks.
+    /// Reads any field. Fails if it has thousands set apart, or its column now has both marks.
     pub fn read(&mut self, column: usize, field: &[u8], line: u64) -> Result<Cell, String> {
         let Some(mut digits) = digits(field) else { return Ok(Cell::parse(field)) };
-        let separator = match self.thousands {
-            Some(Thousands::Comma) => Some(','),
-            Some(Thousands::Point) => Some('.'),
-            _ => None,
-        };
-        if let Some(separator) = separator.filter(|&separator| digits.contains(separator)) {
-            if !is_grouped(&digits, separator) {
-                return Ok(Cell::Text);
-            }
-            digits = digits.replace(separator, "");
-        }
-        // These marks are never decimal.
-        for mark in [' ', '\u{a0}', '\u{202f}', '\''] {
-            if is_grouped(digits.split(['.', ',']).next().unwrap_or_default(), mark) {
+        let given = self.thousands.map_or('\0', |thousands| char::from(thousands as u8));
+        // The others are never decimal.
+        for mark in [given, ' ', '\u{a0}', '\u{202f}', '\''] {
+            if is_grouped(&digits, mark) {
                 digits = digits.replace(mark, "");
+            } else if mark == given && digits.contains(mark) {
+                return Ok(Cell::Text);
             }
         }
         let Some(number) = plain(digits.replace(',', ".").as_bytes()) else {
-            let is_number = plain(digits.replace([',', '.'], "").as_bytes()).is_some();
-            let mark = [(',', "comma"), ('.', "point")]
-                .into_iter()
-                .find(|&(mark, _)| is_number && is_grouped(&digits, mark));
-            return mark.map_or(Ok(Cell::parse(field)), |(_, name)| {
-                Err(format!(
-                    "has thousands set apart, as in {}; give --thousands {name}",
-                    quoted(field)
-                ))
-            });
+            let Some(mark) = b",.".iter().find(|&&mark| is_grouped(&digits, mark.into())) else {
+                return Ok(Cell::parse(field));
+            };
+            return Err(format!("has thousands set apart; give --thousands {}", mark_name(*mark)));
         };
         let seen = &mut self.columns[column];
         match digits.bytes().find(|byte| b".,".contains(byte)) {
             None => seen.has_hundreds |= number.abs() >= 100.0,
             Some(mark) if seen.mark != 0 && seen.mark != mark => {
-                return Err(format!(
-                    "has both points and commas in its numbers, as in {}; if one sets thousands apart, say which with --thousands",
-                    quoted(field)
-                ));
+                return Err("has both points and commas in its numbers; if one sets thousands apart, say which with --thousands".into());
             }
             Some(mark) => {
                 seen.mark = mark;
                 seen.is_decimal |= self.thousands.is_some() || !is_grouped(&digits, mark.into());
-                seen.doubt.get_or_insert_with(|| (line, quoted(field)));
+                seen.first.get_or_insert_with(|| (line, quoted(field)));
             }
         }
         Ok(Cell::Number(number))
     }
 
     /// A line and a cause, if a column's mark may set thousands apart for all that has been read.
+    /// Points are taken as decimal, unless semicolons or other numbers speak against it.
     #[inline]
     pub fn doubt(&self, column: usize) -> Option<(u64, String)> {
         let seen = &self.columns[column];
-        let (line, field) = seen.doubt.as_ref().filter(|_| !seen.is_decimal)?;
+        let (line, field) = seen.first.as_ref().filter(|_| !seen.is_decimal)?;
         let is_decimal = |mark| self.columns.iter().any(|at| at.is_decimal && at.mark == mark);
-        // Beside semicolons either mark may be decimal, so other columns' sizes count too.
-        let is_large = seen.has_hundreds
-            || (self.custom == b',' && self.columns.iter().any(|at| at.has_hundreds));
-        let (name, is_doubtful) = match (seen.mark, self.custom) {
-            (b',', custom) => ("comma", custom == b'.' || is_large || is_decimal(b'.')),
-            _ => ("point", is_large || is_decimal(b',')),
-        };
-        (is_doubtful && !is_decimal(seen.mark)).then(|| {
-            let cause = format!(
-                "the {name} in {field} may set thousands apart. If it does, give --thousands {name}; if it is a decimal mark, --thousands none"
-            );
-            (*line, cause)
-        })
+        let is_open =
+            seen.mark == b',' || self.has_semicolons || seen.has_hundreds || is_decimal(b',');
+        let name = mark_name(seen.mark);
+        (is_open && !is_decimal(seen.mark)).then(|| (*line, format!("the {name} in {field} may set thousands apart. If it does, give --thousands {name}; if it is a decimal mark, --thousands none")))
     }
+}
+
+fn mark_name(mark: u8) -> &'static str {
+    if mark == b',' { "comma" } else { "point" }
 }
 
 /// Whether `mark` could set thousands apart in a number.
 fn is_grouped(digits: &str, mark: char) -> bool {
-    let whole = digits.split(if mark == ',' { '.' } else { ',' }).next().unwrap_or_default();
+    let whole = digits.split(|at| at != mark && ".,".contains(at)).next().unwrap_or_default();
     let mut groups = whole.trim_start_matches(['-', '+']).split(mark);
-    let is_first = |group: &str| (1..=3).contains(&group.len()) && !group.starts_with('0');
+    let is_first =
+        |group: &str| group.len() <= 3 && group.starts_with(|at| ('1'..='9').contains(&at));
     whole.contains(mark)
         && groups.next().is_some_and(is_first)
         && groups.all(|group| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit()))

@@ -1,5 +1,7 @@
 //! The options that say how to read and join files.
 
+use clap::builder::BoolishValueParser;
+
 use super::classes::Classes;
 use super::number::Thousands;
 
@@ -12,13 +14,13 @@ pub struct FileOptions {
     #[arg(long, value_name = "NAMES")]
     pub columns: Vec<String>,
     /// Whether the first row is a header
-    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub header: Option<bool>,
     /// What sets fields apart: one character, tab or space
     #[arg(long, value_name = "MARK", value_parser = delimiter)]
     pub delimiter: Option<u8>,
     /// Whether quotes enclose fields, or are text like any other
-    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub quotes: Option<bool>,
     /// What sets thousands apart in numbers
     #[arg(long, value_name = "MARK")]
@@ -83,6 +85,9 @@ pub struct InputOptions {
     /// The column that names each row's person, if it is not participant, speaker or the like
     #[arg(long, value_name = "COLUMN", help_heading = "Columns (by name, or by number from 1)")]
     pub person: Option<String>,
+    /// Whether to read a folder's subfolders and .json files too
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true, help_heading = "Files")]
+    pub read_all: Option<bool>,
     /// Which columns to read.
     #[command(flatten)]
     pub columns: ColumnOptions,

@@ -6,6 +6,8 @@ pub(super) enum Part {
     Column(usize),
     /// A column in which a time or a fraction is one name however it is spelled.
     Instant(usize),
+    /// A column in which a row of totals would say so. Names that are numbered are all one.
+    Caption(usize),
     /// The name of a file in a folder, without its extension.
     File,
     /// A column that names the files of the other side's folder.
@@ -17,10 +19,8 @@ pub(super) enum Part {
 impl Part {
     pub fn column(self) -> Option<usize> {
         match self {
-            Self::Column(column)
-            | Self::Instant(column)
-            | Self::FileIn(column)
-            | Self::FolderIn(column) => Some(column),
+            Self::Column(at) | Self::Instant(at) | Self::Caption(at) => Some(at),
+            Self::FileIn(at) | Self::FolderIn(at) => Some(at),
             Self::File => None,
         }
     }
@@ -46,32 +46,31 @@ pub(super) struct Plan {
     /// With the clock, this identifies a row.
     pub label: Vec<Part>,
     pub clock: Clock,
-    /// In a file that holds both sides they alternate: truth, then prediction.
+    /// In a file that holds both sides: the truths, and then their predictions.
     pub values: Vec<usize>,
-    /// The label without the parts that only tell a recording's rows apart.
-    pub recording: Vec<Part>,
+    /// What names a row's recording or subject: its identifiers, without any time.
+    pub subject: Vec<Part>,
     pub group: Vec<Part>,
     pub person: Vec<Part>,
     pub by: Vec<Part>,
-    /// Unused columns that could say what each row measures, and what names a row without them.
-    pub suspects: Vec<usize>,
-    pub subject: Vec<Part>,
-    pub unused: Vec<usize>,
     /// Where a row of totals would have its caption.
-    pub margin: Option<usize>,
-    /// Whether this side is joined to the truth's.
-    pub is_joined: bool,
-    /// Whether rows pair by position for want of a key, and not at the user's word.
-    pub checks_position: bool,
-    /// Whether its columns pair only for having the truth's names, and so may be copies.
+    pub margin: Vec<Part>,
+    pub unused: Vec<usize>,
+    /// Those of them that could say what each row measures.
+    pub suspects: Vec<usize>,
+    /// Whether the columns pair only for having the truth's names, and so may be copies.
     pub may_copy: bool,
-    /// A column that could be the predictions, if they are.
-    pub spare: Option<usize>,
+    /// Whether another column could then be the prediction.
+    pub has_spare: bool,
 }
 
 impl Plan {
+    pub fn is_timed(&self) -> bool {
+        matches!(self.clock, Clock::Time(_))
+    }
+
     pub fn is_keyed(&self) -> bool {
-        !self.label.is_empty() || matches!(self.clock, Clock::Time(_))
+        !self.label.is_empty() || self.is_timed()
     }
 
     /// Whether nothing but their order tells its rows apart, or those of one of its files.
@@ -81,8 +80,7 @@ impl Plan {
 
     /// The columns of the key.
     pub fn key(&self) -> Vec<Part> {
-        let time =
-            if let Clock::Time(column) = self.clock { Some(Part::Column(column)) } else { None };
+        let time = if let Clock::Time(at) = self.clock { Some(Part::Column(at)) } else { None };
         self.label.iter().copied().chain(time).collect()
     }
 

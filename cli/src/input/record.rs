@@ -54,6 +54,13 @@ impl Record {
         (first..self.fields.len()).all(|at| self.field(at).iter().all(u8::is_ascii_whitespace))
     }
 
+    #[inline]
+    pub fn check_width(&self, file: &str, line: u64) -> anyhow::Result<()> {
+        let is_narrow = self.fields.len() <= MAX_COLUMNS;
+        anyhow::ensure!(is_narrow, "{file}:{line}: more than the limit of 16,384 columns");
+        Ok(())
+    }
+
     pub fn texts(&self) -> Vec<String> {
         let text = |column| String::from_utf8_lossy(bare(self.field(column))).into();
         (0..self.fields.len()).map(text).collect()

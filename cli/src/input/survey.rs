@@ -8,7 +8,7 @@ use super::plan::Clock;
 use super::record::listed;
 use super::table::Table;
 
-/// One file's columns. Those that options name as keys or groups are not among its values.
+/// One file's columns. Those that options name are not among its values.
 pub(super) struct Survey<'a> {
     pub table: &'a Table,
     pub identifiers: Vec<usize>,
@@ -26,62 +26,47 @@ pub(super) struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    /// `key` holds the columns that `--key` names.
-    pub fn new(table: &'a Table, options: &InputOptions, key: &[usize]) -> Result<Self> {
+    pub fn new(table: &'a Table, options: &InputOptions) -> Result<Self> {
         let (columns, holds) = (&options.columns, table.hints.holds);
         let find = |names: &[String], side: usize| -> Result<Vec<_>> {
             names.iter().filter(|_| holds[side]).map(|name| table.column(name)).collect()
         };
         let named = [find(&columns.truth, 0)?, find(&columns.prediction, 1)?];
-        // A column's number is the truth's.
-        let [group, person, by] = [&columns.group, &options.person, &options.by].map(|name| {
-            let name = name.as_ref().filter(|name| holds[0] || name.parse::<usize>().is_err());
-            table.column(name?).ok()
-        });
+        let key: Vec<_> = named_keys(table, &columns.key).into_iter().flatten().collect();
+        let [group, person, by] =
+            [&columns.group, &options.person, &options.by].map(|name| optional(table, name));
         let (identifiers, apart, times, end, index, values, texts) = Default::default();
-        let mut survey =
-            Self { table, identifiers, apart, times, end, index, values, texts, named };
+        let mut own = Self { table, identifiers, apart, times, end, index, values, texts, named };
         // pandas leaves each level of an index without a name.
         let has_levels = table.names().iter().take_while(|name| name.is_empty()).count() > 1;
         for (column, name) in table.names().iter().enumerate() {
             let is_text = table.is_text(column);
             match role(name) {
-                _ if survey.named.iter().any(|at| at.contains(&column)) => {
-                    survey.values.push(column)
-                }
+                _ if own.named.iter().any(|named| named.contains(&column)) => {}
                 _ if name == "_" || (table.is_empty(column) && table.is_named()) => {}
-                Role::Time(unit) => survey.times.push((column, unit)),
-                Role::End => survey.end = survey.end.or(Some(column)),
-                Role::Identifier => survey.identifiers.push(column),
-                Role::Index if is_text || has_levels => survey.identifiers.push(column),
-                Role::Index => survey.index = survey.index.or(Some(column)),
-                _ if column == 0 && is_text && !table.is_named() => survey.identifiers.push(column),
-                _ if [group, person].contains(&Some(column)) => survey.apart.push(column),
+                Role::Time(unit) => own.times.push((column, unit)),
+                Role::End => own.end = own.end.or(Some(column)),
+                Role::Identifier => own.identifiers.push(column),
+                Role::Index if is_text || has_levels => own.identifiers.push(column),
+                Role::Index => own.index = own.index.or(Some(column)),
+                _ if column == 0 && is_text && !table.is_named() => own.identifiers.push(column),
+                _ if [group, person].contains(&Some(column)) => own.apart.push(column),
                 _ if key.contains(&column) || by == Some(column) => {}
-                Role::Unknown if is_text && table.is_named() => survey.texts.push(column),
-                _ => survey.values.push(column),
+                Role::Unknown if is_text && table.is_named() => own.texts.push(column),
+                _ => own.values.push(column),
             }
         }
-        let sides = holds.iter().filter(|&&holds| holds).count();
-        let is_told = survey.named.iter().filter(|named| !named.is_empty()).count() == sides;
+        let open = (0..2).filter(|&side| holds[side] && own.named[side].is_empty()).count();
+        let (file, count, first) = (table.name(), table.names().len(), listed(&table.sample[0]));
         ensure!(
-            table.is_named() || survey.values.len() <= sides || is_told,
-            "{} has no header, so the jobs of its {} columns are unknown; its first row is {}. Name each with --columns, in words such as id, time, truth and prediction",
-            table.name(),
-            table.names().len(),
-            listed(&table.sample[0])
+            table.is_named() || open == 0 || own.values.len() <= open,
+            "{file} has no header, so the jobs of its {count} columns are unknown; its first row is {first}. Name each with --columns, in words such as id, time, truth and prediction"
         );
-        Ok(survey)
+        Ok(own)
     }
 
     pub fn name(&self, column: usize) -> &'a str {
         &self.table.names()[column]
-    }
-
-    /// How an option names a column.
-    pub fn option(&self, column: usize) -> String {
-        let has_name = self.table.is_named() && !self.name(column).is_empty();
-        if has_name { self.name(column).into() } else { (column + 1).to_string() }
     }
 
     /// The clock of a column that counts frames.
@@ -97,6 +82,23 @@ impl<'a> Survey<'a> {
         let is_void = |at| self.name(at) == "_" || self.table.is_empty(at);
         (0..is_used.len()).filter(|&at| !is_used[at] && !is_index(at) && !is_void(at)).collect()
     }
+}
+
+/// The column that an option names, if this file has it. A column's number is the truth's.
+pub(super) fn optional(table: &Table, name: &Option<String>) -> Option<usize> {
+    let name = name.as_ref().filter(|name| table.hints.holds[0] || name.parse::<usize>().is_err());
+    table.column(name?).ok()
+}
+
+/// The columns that `--key` names in one file. In `a=b`, the truth has `a` and the predictions `b`.
+pub fn named_keys(table: &Table, keys: &[String]) -> Vec<Result<usize>> {
+    let find = |key: &String| match key.split_once('=').filter(|_| table.column(key).is_err()) {
+        Some((own, _)) if table.hints.holds[0] => table.column(own),
+        // One of several systems may have the truth's name.
+        Some((own, other)) => table.column(other).or_else(|error| table.column(own).or(Err(error))),
+        None => table.column(key),
+    };
+    keys.iter().map(find).collect()
 }
 
 /// Files and their columns, for a message.

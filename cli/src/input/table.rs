@@ -5,11 +5,10 @@ use std::fmt;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::binary::as_text;
-use super::classes::Classes;
 use super::hints::Hints;
 use super::names::folded;
 use super::number::{Cell, Numbers};
-use super::record::{BadRow, MAX_COLUMNS, Record, bare, listed, quoted};
+use super::record::{BadRow, Record, bare, listed, quoted};
 use super::source::{Flow, Source};
 use super::text::{self, Layout, Line, Lines};
 
@@ -36,7 +35,6 @@ pub struct Table {
     record: Record,
     line: u64,
     numbers: Numbers,
-    is_live: bool,
     pub(super) hints: Hints,
     /// The first rows.
     pub(super) sample: Vec<Vec<String>>,
@@ -48,13 +46,13 @@ pub struct Table {
 impl Table {
     /// Reads far enough to know the layout. The cursor is then before the first row.
     pub fn new(source: Source, mut hints: Hints) -> Result<Self> {
-        let (name, is_live) = (source.name.clone(), source.flow != Flow::Whole);
-        let mut lines = Lines::new(name, as_text(source, &mut hints)?);
-        let layout = text::layout(&mut lines, &hints, is_live)?;
+        hints.is_live = source.flow != Flow::Whole;
+        let mut lines = Lines::new(source.name.clone(), as_text(source, &mut hints)?);
+        let layout = text::layout(&mut lines, &hints)?;
         let numbered = || (1..=layout.width).map(|number| format!("column {number}")).collect();
         let mut table = Self {
             names: layout.header.clone().unwrap_or_else(numbered),
-            numbers: Numbers::new(layout.width, layout.delimiter, hints.files.thousands),
+            numbers: Numbers::new(layout.width, layout.has_semicolons, hints.files.thousands),
             record: Record::default(),
             sample: Vec::new(),
             line: 0,
@@ -62,10 +60,9 @@ impl Table {
             skipped: 0,
             lines,
             layout,
-            is_live,
             hints,
         };
-        table.take_sample(if is_live { 1 } else { SAMPLE })?;
+        table.take_sample()?;
         if let Some(list) = table.hints.files.columns.first().filter(|_| !table.has_header()) {
             let names = list.split(',').map(|name| name.trim().to_owned()).collect::<Vec<_>>();
             let (given, width) = (names.len(), table.names.len());
@@ -80,24 +77,21 @@ impl Table {
         Ok(table)
     }
 
-    fn take_sample(&mut self, rows: usize) -> Result<()> {
-        let (start, mut fault) = (self.lines.mark, None);
-        while self.sample.len() < rows {
+    fn take_sample(&mut self) -> Result<()> {
+        let (start, is_live, mut fault) = (self.lines.mark, self.hints.is_live, None);
+        while self.sample.len() < if is_live { 1 } else { SAMPLE } {
             match self.advance() {
                 Ok(true) => self.sample.push(self.record.texts()),
                 Ok(false) => break,
                 // It is reported when the cursor reaches it.
-                Err(error) if self.is_live && error.is::<BadRow>() => fault = fault.or(Some(error)),
+                Err(error) if is_live && error.is::<BadRow>() => fault = fault.or(Some(error)),
                 Err(error) => return Err(error),
             }
         }
         (self.lines.mark, self.lines.holding, self.skipped) = (start, false, 0);
         // With no good row, the columns cannot be told apart, and that would hide the cause.
-        ensure!(
-            !self.sample.is_empty(),
-            fault.unwrap_or_else(|| anyhow!("{}: found no rows of numbers", self.name()))
-        );
-        Ok(())
+        let fault = || fault.unwrap_or(anyhow!("{}: found no rows of numbers", self.name()));
+        if self.sample.is_empty() { Err(fault()) } else { Ok(()) }
     }
 
     /// Takes the first row as the header, if there is none and `is_header` says so. Call it before
@@ -120,12 +114,13 @@ impl Table {
 
     /// Whether a column's first rows hold words, and no value.
     pub(super) fn is_text(&self, column: usize) -> bool {
-        self.first(column).any(|field| self.as_score(field) == Cell::Text)
+        self.first(column).any(|field| Cell::parse(field) == Cell::Text)
             && !self.has_numbers(column)
     }
 
     pub(super) fn has_numbers(&self, column: usize) -> bool {
-        self.first(column).any(|field| self.as_score(field).number().is_some())
+        self.first(column)
+            .any(|field| Cell::parse(field).number().or(self.hints.word(field)).is_some())
     }
 
     /// A column's first fields.
@@ -135,13 +130,13 @@ impl Table {
 
     /// Whether the columns named for scoring, or else the last, hold class words and no numbers.
     pub(super) fn scores_words(&self) -> bool {
-        let mut scored: Vec<_> =
-            (0..self.names.len()).filter(|&at| self.hints.is_scored(&self.names[at])).collect();
+        let mut scored = Vec::from_iter(
+            (0..self.names.len()).filter(|&at| self.hints.is_scored(&self.names[at])),
+        );
         scored.extend(scored.is_empty().then_some(self.names.len() - 1));
         let fields = || scored.iter().flat_map(|&column| self.first(column));
         fields().all(|field| Cell::parse(field).number().is_none())
-            && fields()
-                .any(|field| Cell::parse(field) == Cell::Text && self.as_score(field) != Cell::Text)
+            && fields().any(|at| Cell::parse(at) == Cell::Text && self.hints.word(at).is_some())
     }
 
     /// The file's name.
@@ -191,13 +186,7 @@ impl Table {
         while let Some(line) = self.lines.next()? {
             self.line = self.lines.mark.line;
             let kind = self.layout.syntax.parse(&mut self.lines, line, &mut self.record)?;
-            let is_narrow = self.record.fields.len() <= MAX_COLUMNS;
-            ensure!(
-                is_narrow,
-                "{}:{}: more than the limit of 16,384 columns",
-                self.name(),
-                self.line
-            );
+            self.record.check_width(&self.lines.name, self.line)?;
             match kind {
                 Line::Row => return Ok(true),
                 Line::Empty => self.gap += 1,
@@ -236,7 +225,7 @@ impl Table {
     /// once if the source is live, or else from [`Self::check_numbers`].
     #[inline(always)]
     pub(super) fn number(&mut self, column: usize) -> Result<Cell> {
-        match self.numbers.plain(column, self.record.field(column)) {
+        match self.numbers.plain(column, bare(self.record.field(column))) {
             Some(number) => Ok(Cell::Number(number)),
             None => self.unusual_number(column),
         }
@@ -244,17 +233,12 @@ impl Table {
 
     #[inline(never)]
     fn unusual_number(&mut self, column: usize) -> Result<Cell> {
-        match self.numbers.read(column, bare(self.record.field(column)), self.line) {
-            Ok(cell) if !self.is_live => Ok(cell),
-            Ok(cell) => match self
-                .numbers
-                .doubt(column)
-                .filter(|_| self.field(column).iter().any(|byte| b".,".contains(byte)))
-            {
-                Some((_, cause)) => Err(self.fault(cause)),
-                None => Ok(cell),
-            },
-            Err(cause) => Err(self.fault(format_args!("{} {cause}", quoted(&self.names[column])))),
+        let (field, name) = (bare(self.record.field(column)), &self.names[column]);
+        let cell = self.numbers.read(column, field, self.line);
+        let is_due = self.hints.is_live && field.iter().any(|byte| b".,".contains(byte));
+        match is_due.then(|| self.numbers.doubt(column)).flatten() {
+            Some((_, cause)) => Err(self.fault(cause)),
+            None => cell.map_err(|cause| self.fault(format_args!("{} {cause}", quoted(name)))),
         }
     }
 
@@ -269,12 +253,8 @@ impl Table {
                     quoted(self.text(column))
                 )))
             }
-            (cell, classes) => Ok(word(self.text(column), classes).map_or(cell, Cell::Number)),
+            (cell, _) => Ok(self.hints.word(self.text(column)).map_or(cell, Cell::Number)),
         }
-    }
-
-    fn as_score(&self, field: &[u8]) -> Cell {
-        word(field, &self.hints.classes).map_or_else(|| Cell::parse(field), Cell::Number)
     }
 
     /// Refuses a column whose numbers, now that all are read, could be a thousand times larger.
@@ -287,15 +267,5 @@ impl Table {
     #[cold]
     pub fn fault(&self, cause: impl fmt::Display) -> anyhow::Error {
         BadRow(format!("{}:{}: {cause}", self.name(), self.line)).into()
-    }
-}
-
-fn word(field: &[u8], classes: &Option<Classes>) -> Option<f64> {
-    match classes {
-        Some(classes) => classes.value(field),
-        None => ["false", "true"]
-            .iter()
-            .position(|word| word.as_bytes().eq_ignore_ascii_case(field))
-            .map(|value| value as f64),
     }
 }

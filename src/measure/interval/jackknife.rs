@@ -1,7 +1,7 @@
 //! Leaves out one block at a time, to see how much a measure varies.
 
 use super::textbook::{self, Formula};
-use super::{Block, Estimate, Shape, larger, need_four, smaller};
+use super::{Block, Estimate, Shape, Tail, larger, need_four, smaller};
 use crate::measure::{agreement, error, need_a_pair, within_one};
 use crate::{Measure, Result, Status};
 
@@ -25,7 +25,7 @@ pub enum Dependence {
     Serial,
     /// Those in the same block, such as one recording. Two blocks are enough.
     WithinBlocks,
-    /// None. MAE and bias take Student's t and need no blocks. For MSE, RMSE, Pearson and CCC the
+    /// None. MAE and bias take Student's t and need no blocks. For Pearson and CCC the
     /// jackknife's variance is raised to that of normal theory if it is lower.
     Independent,
 }
@@ -76,7 +76,7 @@ impl Recipe {
         use {Measure::*, Shape::*};
         let recipe = |shape, value, textbook| Ok(Self { measure, shape, value, textbook });
         match measure {
-            Mse | Rmse => recipe(Positive, |block| error::mse(&block.errors), textbook::mse),
+            Mse | Rmse => recipe(Positive, |block| error::mse(&block.errors), |_, _| 0.0),
             Mae => recipe(Positive, |block| error::mae(&block.errors), textbook::mae),
             Bias => recipe(Unbounded, |block| error::bias(&block.errors), textbook::bias),
             Pearson => {
@@ -195,16 +195,10 @@ impl<'a> Jackknife<'a> {
     /// The estimate, once all the blocks are in.
     #[inline(never)]
     pub fn estimate(&self, dependence: Dependence) -> Result<Estimate> {
-        let mut lean = 0.0;
         let (variance, degrees) = match (dependence, self.recipe) {
             (Dependence::Independent, Some(recipe)) => {
                 need_four(self.all.count())?;
                 let variance = (recipe.textbook)(self.all, self.value);
-                if matches!(recipe.measure, Measure::Mse | Measure::Rmse) {
-                    // A small sample more often lacks the large errors than holds too many, so the
-                    // interval leans upward. For normal errors this is about Bonett's correction.
-                    lean = crate::arch::sqrt(0.5 / self.all.count()) as f32;
-                }
                 if recipe.always_needs_blocks() {
                     self.variance().map(|(seen, degrees)| (larger(seen, variance), degrees))?
                 } else {
@@ -223,8 +217,10 @@ impl<'a> Jackknife<'a> {
             }
             _ => self.variance()?,
         };
-        let mut estimate =
-            Estimate { lean, ..Estimate::new(self.value, variance, self.shape, degrees)? };
+        let mut estimate = Estimate {
+            tail: self.tail(),
+            ..Estimate::new(self.value, variance, self.shape, degrees)?
+        };
         if dependence == Dependence::Independent {
             estimate = estimate.of_independent(self.all.count())?;
         }
@@ -232,6 +228,24 @@ impl<'a> Jackknife<'a> {
             Some(Measure::Rmse) => estimate.of_power(error::rmse(&self.all.errors)?, 0.5),
             _ => estimate,
         })
+    }
+
+    fn tail(&self) -> Tail {
+        let Some(Recipe { measure, shape: Shape::Positive, .. }) = self.recipe else {
+            return Tail::default();
+        };
+        let spread = &self.all.spread;
+        let mut unrelated =
+            spread.truth_variance + spread.prediction_variance + spread.bias * spread.bias;
+        if measure == Measure::Mae {
+            // That of normal errors with this mean square.
+            unrelated = crate::arch::sqrt(core::f64::consts::FRAC_2_PI * unrelated);
+        }
+        let ratio = if self.value > 0.0 { unrelated / self.value } else { 0.0 };
+        Tail {
+            unrelated: smaller(ratio, f32::MAX.into()) as f32,
+            is_root: measure == Measure::Rmse,
+        }
     }
 
     /// How many equal blocks these are worth.

@@ -78,6 +78,24 @@ impl Shape {
     }
 }
 
+/// What a mean of errors would lack if a kind of sample had not turned up.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Tail {
+    /// That mean if the predictions had nothing to do with the truth, over its value.
+    unrelated: f32,
+    /// Whether the measure is that mean's root.
+    is_root: bool,
+}
+
+impl Tail {
+    /// The `high` end for a `value`, if a `share` of the samples had such predictions instead.
+    fn raise(self, value: f64, high: f64, share: f64) -> f64 {
+        let [value, high] = [value, high].map(|at| if self.is_root { at * at } else { at });
+        let mixed = high + share * larger(f64::from(self.unrelated) * value - high, 0.0);
+        if self.is_root { crate::arch::sqrt(mixed) } else { mixed }
+    }
+}
+
 /// A measure's value and how sure it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
@@ -85,8 +103,7 @@ pub struct Estimate {
     standard_error: f64,
     shape: Shape,
     degrees_of_freedom: u32,
-    /// The share of the margin that moves from below the value to above it.
-    lean: f32,
+    tail: Tail,
     /// How far from `value` binning may have hidden the raw values' score.
     hidden: f64,
     /// The interval leaves room for a kind of sample that so many could have missed by chance.
@@ -100,8 +117,8 @@ impl Estimate {
             return Err(Status::Unrepresentable);
         }
         let standard_error = crate::arch::sqrt(larger(variance, 0.0));
-        let (lean, hidden, samples_seen) = (0.0, 0.0, 0.0);
-        Ok(Self { value, standard_error, shape, degrees_of_freedom, lean, hidden, samples_seen })
+        let (tail, hidden, samples_seen) = (Tail::default(), 0.0, 0.0);
+        Ok(Self { value, standard_error, shape, degrees_of_freedom, tail, hidden, samples_seen })
     }
 
     /// The same estimate for a measure that is a multiple of this one to the given power.
@@ -124,11 +141,10 @@ impl Estimate {
         }
     }
 
-    /// The same estimate, with room in a correlation's interval for rare kinds of sample that
-    /// `count` independent ones may have missed. Other measures have no limit to take that from.
+    /// The same estimate, with room in its interval for rare kinds of sample that `count`
+    /// independent ones may have missed. Bias gets none, since they could move it either way.
     pub fn with_room_for_unseen(self, count: f64) -> Self {
-        let samples_seen = if self.shape == Shape::Correlation { count as f32 } else { 0.0 };
-        Self { samples_seen, ..self }
+        Self { samples_seen: count as f32, ..self }
     }
 
     /// The same estimate from `count` independent samples. An error that does not vary among them
@@ -156,22 +172,27 @@ impl Estimate {
     /// It holds the value, and lies within the measure's range.
     #[inline(never)]
     pub fn interval(&self, level: f64) -> Result<Bounds> {
-        let Self { value, shape, .. } = *self;
+        let Self { value, shape, tail, .. } = *self;
         let margin = student_quantile(level, self.degrees_of_freedom)? * self.standard_error;
         let unit = shape.unit(value);
         let (mut low, mut high) = (value, value);
         if unit > 0.0 && margin > 0.0 {
-            [low, high] = [-1.0, 1.0]
-                .map(|side| shape.shift(value, (side + f64::from(self.lean)) * margin / unit));
+            [low, high] = [-1.0, 1.0].map(|side| shape.shift(value, side * margin / unit));
         }
         if self.samples_seen > 0.0 {
             // A standard error knows only the kinds of sample that turned up. Up to a share of
             // 1 - `seen` may be of another kind, and may all agree, all disagree or follow no
             // order. In the last case a pair keeps its order only if neither sample is of that kind.
             let seen = libm::exp(libm::log(0.5 - 0.5 * level) / f64::from(self.samples_seen));
-            let (room, diluted) = ((1.0 - seen) * (1.0 - value.abs()), value * seen * seen);
-            low = smaller(low, smaller(value - room, diluted));
-            high = larger(high, larger(value + room, diluted));
+            match shape {
+                Shape::Unbounded => {}
+                Shape::Positive => high = tail.raise(value, high, 1.0 - seen),
+                Shape::Correlation | Shape::AtMostOne => {
+                    let (room, diluted) = ((1.0 - seen) * (1.0 - value.abs()), value * seen * seen);
+                    low = smaller(low, smaller(value - room, diluted));
+                    high = larger(high, larger(value + room, diluted));
+                }
+            }
         }
         let (lowest, highest) = shape.range();
         Ok(Bounds {

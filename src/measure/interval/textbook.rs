@@ -1,5 +1,5 @@
 //! Large-sample variances of the error and agreement measures, for independent samples.
-//! Those of MSE, Pearson and CCC hold only for normal data, so they serve as floors under the
+//! Those of Pearson and CCC hold only for normal data, so they serve as floors under the
 //! jackknife's.
 
 use super::Block;
@@ -18,11 +18,6 @@ pub(super) fn bias(all: &Block, _: f64) -> f64 {
 
 pub(super) fn mae(all: &Block, _: f64) -> f64 {
     mean(all.variances()[3], all.count())
-}
-
-pub(super) fn mse(all: &Block, mse: f64) -> f64 {
-    let bias = all.spread.bias;
-    mean(2.0 * all.variances()[2] * (mse + bias * bias), all.count())
 }
 
 /// Fisher's.

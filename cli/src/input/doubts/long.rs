@@ -2,68 +2,55 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use crate::input::labels::Labels;
-use crate::input::names::{Role, dimension, names_measures, names_occasions, role};
-use crate::input::record::{argument, listed, quoted};
-use crate::input::sheet::Sheet;
+use crate::input::names::{MEASURE, OCCASION, Role, TRAIT, dimension, is_among, role};
+use crate::input::record::{argument, listed};
+use crate::input::sheet::{MOST_MEASURES, Sheet};
 
-/// Refuses an unused column that says what each row measures.
+/// Emotions' names are not among these, since they may also be a sample's class.
+const SCALES: [&str; 5] = ["arousal", "valence", "dominance", "phq", "bdi"];
+
+/// Refuses an unused column that says, or could say, what each row measures.
 pub fn check(sheet: &Sheet) -> Result<()> {
     for (values, &column) in sheet.suspects.iter().zip(&sheet.plan.suspects) {
         let (name, count) = (&sheet.names[column], values.names.count());
-        if count < 2 || 2 * count > sheet.rows {
-            continue;
-        }
-        let is_dimension = |value: &[u8]| {
-            value.len() < 20
-                && dimension(&String::from_utf8_lossy(value)).is_some_and(|word| {
-                    ["arousal", "valence", "dominance", "phq", "bdi"].contains(&&*word)
-                })
-        };
-        let is_plain = names_measures(name)
-            || values.names.names().filter(|value| is_dimension(value)).count() > 1;
+        let texts = || values.names.names().filter(|at| at.len() < 20).map(String::from_utf8_lossy);
+        let scales =
+            texts().filter_map(|text| dimension(&text)).filter(|at| SCALES.contains(&&**at));
+        let is_plain = count > 1 && (is_among(MEASURE, name) || scales.count() > 1);
         // A column that names a thing or a time sets apart rows of one measure.
-        let is_known = role(name) != Role::Unknown && !matches!(role(name), Role::Value(_));
-        if !is_plain && (is_known || names_occasions(name) || !is_crossed(sheet, values)) {
-            continue;
-        }
-        let key = if sheet.plan.is_keyed() { sheet.plan.key() } else { sheet.plan.subject.clone() };
-        let key: Vec<_> = key
-            .iter()
-            .filter_map(|part| Some(&*sheet.names[part.column()?]))
-            .chain([&**name])
-            .collect();
-        let pooled = format!(
-            ", or if they measure one thing, pool them with --key {}",
-            argument(&key.join(","))
-        );
-        bail!(
-            "{}: {} sets apart rows of {}. Score each with --by {}{}",
-            sheet.name(),
-            quoted(name),
-            listed(values.names.names()),
-            argument(name),
-            if is_plain { "" } else { &pooled }
+        let could_be = (2..=MOST_MEASURES.min(sheet.rows / 2)).contains(&count)
+            && matches!(role(name), Role::Unknown | Role::Value(_))
+            && !is_among(OCCASION, name)
+            && match sheet.plan.subject.is_empty() && !sheet.plan.is_timed() {
+                // Nothing shows whether the rows come in sets. Notes are mostly empty.
+                true => !is_among(TRAIT, name) && texts().all(|text| !text.is_empty()),
+                false => is_crossed(sheet, values),
+            };
+        let (file, name, list) = (&sheet.name, argument(name), listed(values.names.names()));
+        let pooled =
+            if is_plain { "" } else { ", or if they measure one thing, pool them with --as-is" };
+        ensure!(
+            !is_plain && !could_be,
+            "{file}: {name} sets apart rows of {list}. Score each with --by {name}{pooled}"
         );
     }
     Ok(())
 }
 
 /// Whether the rows' names repeat, but never with the same one of `values`.
-fn is_crossed(sheet: &Sheet, values: &Labels) -> bool {
-    let subjects = sheet.named_by(&sheet.plan.subject);
-    let subject = |row: u32| (subjects.of(row), sheet.time(row).to_bits());
-    let is_named = !subjects.parts.is_empty() || sheet.plan.is_keyed();
-    // Most tables fail on their first subject, which takes no memory.
-    if !is_named || !(1..sheet.rows).any(|row| subject(row) == subject(0)) {
-        return false;
-    }
+fn is_crossed(sheet @ Sheet { plan, rows, .. }: &Sheet, values: &Labels) -> bool {
+    let (subjects, parts) = (sheet.named_by(&plan.subject), sheet.named_by(&plan.by));
+    let subject = |row| (subjects.of(row), parts.of(row), sheet.time(row).to_bits());
     let (mut named, mut crossed) = (HashSet::new(), HashSet::new());
     let is_new = |row: u32| {
         named.insert(subject(row));
         crossed.insert((subject(row), values.of(row)))
     };
-    (0..sheet.rows).all(is_new) && 3 * named.len() <= 2 * sheet.rows as usize
+    // Most tables fail on their first subject, which takes no memory.
+    (1..*rows).any(|row| subject(row) == subject(0))
+        && (0..*rows).all(is_new)
+        && 3 * named.len() <= 2 * *rows as usize
 }

@@ -1,72 +1,78 @@
 //! Rows that sum up the others, whatever their caption or its language.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::input::names::is_summary;
-use crate::input::sheet::{Extent, MOST_SUMMARIES};
+use crate::input::names::{is_statistic, is_summary};
+use crate::input::sheet::Sheet;
 
+/// How many of a file's last rows may sum up the others.
+const MOST_SUMMARIES: u32 = 8;
 /// A row is taken for a total if a sample would match so well less often than this, in a whole run:
 /// for any row, and for one whose caption is a word.
 const RISK: [f64; 2] = [0.001, 0.05];
 
-/// The rows of a file, one of so many `files`, that sum up others. `columns` hold every scored column.
-pub fn summaries(file: &Extent, files: usize, columns: &[&[f64]]) -> Vec<u32> {
-    // Among words, one that comes again is a category, such as `average` between `low` and `high`.
-    let is_rare = |text: &Vec<u8>| {
-        2 * file.numbered > file.rows.len()
-            || file.captioned.iter().filter(|(_, other)| other == text).count() == 1
-    };
-    let mut rows: Vec<_> = at_ends(file, files, columns).collect();
-    let ends =
-        rows.first().zip(rows.last()).map(|(first, last)| first.saturating_sub(1)..=last + 1);
-    for block in file.captioned.chunk_by(|a, b| a.0 + 1 == b.0) {
-        let is_sure = |(row, text): &(u32, Vec<u8>)| {
-            (is_summary(text) && is_rare(text))
-                || ends.as_ref().is_some_and(|ends| ends.contains(row))
+/// The rows that sum up others in their file. `columns` hold every scored column.
+pub fn summaries(sheet: &Sheet, columns: &[&[f64]]) -> Vec<u32> {
+    let (captions, mut found) = (sheet.named_by(&sheet.plan.margin), Vec::new());
+    let caption = |row: u32| captions.raw(row).unwrap_or(b"0");
+    let is_telling: Vec<_> =
+        captions.names.names().map(|at| is_summary(at) || is_statistic(at)).collect();
+    for (_, rows) in &sheet.files {
+        let ends = at_ends(rows.clone(), caption, sheet.files.len() as f64, columns);
+        let telling =
+            rows.clone().filter(|&row| is_telling.get(captions.of(row) as usize) == Some(&true));
+        let (telling, mut uses) = (Vec::from_iter(telling), HashMap::<_, u32>::new());
+        telling.iter().for_each(|&row| *uses.entry(caption(row)).or_default() += 1);
+        // Among words, one that comes again is a category, such as `average` between `low` and `high`.
+        let are_numbered = !telling.is_empty()
+            && 2 * rows.clone().filter(|&row| has_digit(caption(row))).count() > rows.len();
+        let is_sure = |&row: &u32| {
+            (is_summary(caption(row)) && (are_numbered || uses[caption(row)] == 1))
+                || (!ends.is_empty() && (ends.start..ends.end + 2).contains(&(row + 1)))
         };
-        if block.iter().any(is_sure) && block.len() < file.rows.len() {
-            rows.extend(block.iter().map(|(row, _)| row));
-        }
+        let blocks = telling.chunk_by(|a, b| a + 1 == *b);
+        found.extend(blocks.filter(|at| at.iter().any(is_sure) && at.len() < rows.len()).flatten());
+        found.extend(ends);
     }
-    rows.sort_unstable();
-    rows
+    found
 }
 
-/// Those that are first or last, which their values may show too.
-fn at_ends(file: &Extent, files: usize, columns: &[&[f64]]) -> Range<u32> {
-    let (start, end) = (file.rows.start as usize, file.rows.end as usize);
-    let caption = |row: usize| file.captions.get((file.captions.len() + row).checked_sub(end)?);
-    let is_alone = |text: &Vec<u8>| file.captions.iter().filter(|at| *at == text).count() == 1;
+fn has_digit(caption: &[u8]) -> bool {
+    caption.iter().any(u8::is_ascii_digit)
+}
+
+/// Those of a file's `rows` that are first or last, which their values may show too.
+fn at_ends<'a>(
+    Range { start, end }: Range<u32>,
+    caption: impl Fn(u32) -> &'a [u8],
+    files: f64,
+    columns: &[&[f64]],
+) -> Range<u32> {
+    let last = end.saturating_sub(MOST_SUMMARIES + 1).max(start)..end;
     let is_word = |row| {
-        caption(row).is_some_and(|text| !text.iter().any(u8::is_ascii_digit) && is_alone(text))
+        !has_digit(caption(row))
+            && last.clone().filter(|&at| caption(at) == caption(row)).count() == 1
     };
-    let is_first = |&row: &usize| {
-        let are_words = (row..end).all(is_word);
-        let is_called_so = are_words && (row..end).filter_map(caption).all(|text| is_summary(text));
-        let has_letters = |row| caption(row).is_some_and(|text| !text.is_empty());
-        let is_numbered = caption(row - 1).is_some_and(|text| text.iter().any(u8::is_ascii_digit));
-        let stands_out = are_words && (is_numbered || has_letters(row) != has_letters(row - 1));
-        let risk = match (stands_out, row + 1 == end) {
-            (true, _) => 1.0,
-            (_, true) => RISK[usize::from(are_words)] / files as f64,
-            _ if are_words => RISK[0] / files as f64,
-            _ => return false,
-        };
-        is_called_so || chance(columns, row, start..row, stands_out) < risk
+    let is_first = |&row: &u32| {
+        let (are_words, above) = ((row..end).all(is_word), caption(row - 1));
+        let stands_out =
+            are_words && (has_digit(above) || caption(row).is_empty() != above.is_empty());
+        let risk =
+            if stands_out { 1.0 } else { RISK[usize::from(are_words && row + 1 == end)] / files };
+        (are_words || row + 1 == end) && chance(columns, row, start..row, stands_out) < risk
     };
-    match (end.saturating_sub(MOST_SUMMARIES).max(start + 1)..end).find(is_first) {
-        Some(first) => first as u32..end as u32,
-        None => {
-            let is_total =
-                chance(columns, start, start + 1..end, false) < 0.1 * RISK[0] / files as f64;
-            start as u32..start as u32 + u32::from(is_total)
-        }
-    }
+    let is_first_total = || chance(columns, start, start + 1..end, false) < 0.1 * RISK[0] / files;
+    last.clone()
+        .skip(1)
+        .find(is_first)
+        .map_or_else(|| start..start + u32::from(is_first_total()), |first| first..end)
 }
 
 /// If in every column `row` is the sum of `others`, or their mean, about how often a sample would
 /// be too; or else 1. One that `stands_out` may be rounded to whole numbers.
-fn chance(columns: &[&[f64]], row: usize, others: Range<usize>, stands_out: bool) -> f64 {
+fn chance(columns: &[&[f64]], row: u32, others: Range<u32>, stands_out: bool) -> f64 {
+    let (row, others) = (row as usize, others.start as usize..others.end as usize);
     let mut chances = [1.0; 2];
     for column in columns.iter().filter(|column| column[row].is_finite()) {
         let (mut sum, mut count, mut low, mut high) = (0.0, 0.0, f64::MAX, f64::MIN);

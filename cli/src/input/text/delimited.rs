@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::lines::{BLOCK, Lines, MAX_LINE};
+use super::lines::{Lines, MAX_LINE};
 use super::log::stamp;
 use super::split::Splitter;
 use super::syntax::{Line, Syntax};
 use crate::input::hints::Hints;
 use crate::input::record::{MAX_COLUMNS, Record, bare};
 
-const STRAY_QUOTE: &str = "If quotes are only text here, give --quotes no";
+const STRAY_QUOTE: &str = ". If quotes are only text here, give --quotes no";
 
 pub struct Delimited {
     pub splitter: Splitter,
@@ -20,8 +20,6 @@ pub struct Delimited {
     pub shape: Vec<bool>,
     /// Whether a terminal has put the time before each line, and other output lies among the rows.
     pub is_stamped: bool,
-    /// How many lines a record may take. A live row has one, so that a stray quote costs no other.
-    pub most_lines: u64,
 }
 
 impl Delimited {
@@ -41,10 +39,9 @@ impl Delimited {
         }
         // Where white space splits a line into too few fields, two tabs may hold a blank one.
         if record.fields.len() < self.hints.needed_fields && self.splitter.delimiter == b' ' {
-            let mut tabbed = Record::default();
-            Splitter::new(b'\t', false).cut(&lines.buffer, line, &mut tabbed);
-            if tabbed.fields.len() >= self.hints.needed_fields {
-                *record = tabbed;
+            Splitter::new(b'\t', false).cut(&lines.buffer, line.clone(), record);
+            if record.fields.len() < self.hints.needed_fields {
+                self.splitter.split(&lines.buffer, line, record);
             }
         }
         Ok(None)
@@ -55,100 +52,89 @@ impl Delimited {
     fn split_more_lines(
         &mut self,
         lines: &mut Lines,
-        mut line: Range<usize>,
+        line: Range<usize>,
         record: &mut Record,
     ) -> Result<Option<String>> {
-        let (mut rows, mut is_closed) = (0, false);
-        let is_one_line = self.is_stamped || is_comment(&lines.buffer[line.clone()]);
-        let first = lines.mark.line;
-        while !is_one_line && record.text.len() <= MAX_LINE {
-            let is_row = self.hints.files.quotes.is_none() && self.is_row(&lines.buffer[line]);
-            rows += usize::from(is_row);
-            if rows > 1 {
-                return Ok(Some(format!(
-                    "a quote is not closed on its line, and would swallow the next row. {STRAY_QUOTE}"
-                )));
-            } else if is_closed || record.fields.len() > MAX_COLUMNS {
-                return Ok(None);
-            } else if lines.mark.line - first + 1 == self.most_lines {
-                break;
-            }
+        // A live row has one line, so that a stray quote costs no other. A name may have more.
+        let is_header = self.shape.is_empty() && lines.mark.line == 1;
+        let more = match self.is_stamped || is_comment(&lines.buffer[line.clone()]) {
+            false if !self.hints.is_live => usize::MAX,
+            false if is_header => 2,
+            _ => 0,
+        };
+        let mut rows = usize::from(self.is_row(&lines.buffer, line));
+        for _ in 0..more {
             let Some(next) = lines.next()? else { break };
-            is_closed = self.splitter.resume(&lines.buffer[next.clone()], record);
-            line = next;
+            let is_closed = self.splitter.resume(&lines.buffer[next.clone()], record);
+            rows += usize::from(self.is_row(&lines.buffer, next));
+            let cause = match is_closed || record.fields.len() > MAX_COLUMNS {
+                _ if rows > 1 && self.hints.files.quotes.is_none() => {
+                    "on its line, and would swallow the next row"
+                }
+                true => return Ok(None),
+                false if record.text.len() > MAX_LINE => "within 1 MiB",
+                false => continue,
+            };
+            return Ok(Some(format!("a quote is not closed {cause}{STRAY_QUOTE}")));
         }
-        let limit = if record.text.len() > MAX_LINE { " within 1 MiB" } else { "" };
-        Ok(Some(format!("a quote is not closed{limit}. {STRAY_QUOTE}")))
+        Ok(Some(format!("a quote is not closed{STRAY_QUOTE}")))
     }
 
     /// Whether a line is shaped like the first row, if its quotes are only text.
-    fn is_row(&self, line: &[u8]) -> bool {
+    fn is_row(&self, buffer: &[u8], line: Range<usize>) -> bool {
         let mut record = Record::default();
-        self.splitter.cut(&[line, &[0; BLOCK]].concat(), 0..line.len(), &mut record);
-        let fits = |(column, &has_value): (usize, &bool)| {
-            let field = record.field(column).trim_ascii();
-            let field = field.strip_prefix(b"\"").or(field.strip_suffix(b"\"")).unwrap_or(field);
-            !has_value || field.is_empty() || self.hints.is_value(field)
-        };
-        record.fields.len() == self.shape.len() && self.shape.iter().enumerate().all(fits)
+        self.splitter.cut(buffer, line, &mut record);
+        record.fields.len() == self.shape.len() && self.has_its_values(&record)
     }
 
-    /// Sorts a line that is not plainly a row.
+    /// Whether a record has a value, or nothing, wherever the first row has a value.
+    fn has_its_values(&self, record: &Record) -> bool {
+        (0..self.shape.len()).filter(|&column| self.shape[column]).all(|column| {
+            let field = bare(record.field(column));
+            let field = field.strip_prefix(b"\"").or(field.strip_suffix(b"\"")).unwrap_or(field);
+            field.is_empty() || self.hints.is_value(field)
+        })
+    }
+
+    /// Sorts a record that is not plainly a row. `start` is how its line starts.
     #[cold]
-    fn sort(&self, line: &[u8], record: &Record, fault: Option<String>) -> Line {
+    fn sort(&self, start: [u8; 2], record: &Record, fault: Option<String>) -> Line {
         let (found, width) = (record.fields.len(), self.shape.len());
         let fits = fault.is_none() && found >= width && record.is_empty_from(width);
-        let is_value = |column: usize| self.hints.is_value(bare(record.field(column)));
-        let is_row = fits && (0..width).any(is_value);
-        if fault.is_none() && record.is_empty_from(0) {
-            // pandas writes `""` for a missing value that has its line to itself.
-            return if fits && width == 1 && line.contains(&b'"') {
-                Line::Row
-            } else {
-                Line::Empty
-            };
-        } else if self.is_stamped {
-            let is_alike =
-                |at: usize| !self.shape[at] || is_value(at) || bare(record.field(at)).is_empty();
-            return if is_row && (0..width).all(is_alike) { Line::Row } else { Line::Skipped };
-        } else if is_comment(line) {
-            let is_word =
-                self.splitter.delimiter == b' ' && found > 0 && record.field(0).len() == 1;
+        let is_row = fits && (0..width).any(|at| self.hints.is_value(bare(record.field(at))));
+        let delimiter = self.splitter.delimiter;
+        let advice = match (width, found) {
+            (1, 2) => ". If this is one column with decimal commas, give --delimiter ';'",
+            _ if (0..found).any(|at| found < width && record.field(at).contains(&delimiter)) => {
+                STRAY_QUOTE
+            }
+            _ => "",
+        };
+        match start {
+            // pandas writes this for a missing value that has its line to itself.
+            [b'"', b'"'] if fits && width == 1 => Line::Row,
+            _ if fault.is_none() && record.is_empty_from(0) => Line::Empty,
+            _ if self.is_stamped && is_row && self.has_its_values(record) => Line::Row,
+            _ if self.is_stamped => Line::Skipped,
+            [b'#' | b'%', next] if !is_row || (delimiter == b' ' && next <= b' ') => Line::Comment,
             // Text may start like a comment. A number cannot, but a spreadsheet's error does.
-            let is_data = !self.shape[0] || line.get(1).is_some_and(u8::is_ascii_uppercase);
-            return match is_row && !is_word {
-                true if is_data => Line::Row,
-                true => Line::Skipped,
-                false => Line::Comment,
-            };
-        } else if fits {
-            return Line::Row;
+            [b'#' | b'%', next] if self.shape[0] && !next.is_ascii_uppercase() => Line::Skipped,
+            _ if fits => Line::Row,
+            _ => Line::Bad(
+                fault.unwrap_or(format!("expected {width} fields, but found {found}{advice}")),
+            ),
         }
-        Line::Bad(fault.unwrap_or_else(|| {
-            let advice = match width {
-                1 if found == 2 => {
-                    ". If this is one column with decimal commas, give --delimiter ';'".into()
-                }
-                _ if found < width && self.is_row(line) => format!(". {STRAY_QUOTE}"),
-                _ => String::new(),
-            };
-            format!("expected {width} fields, but found {found}{advice}")
-        }))
     }
 }
 
 impl Syntax for Delimited {
     fn parse(&mut self, lines: &mut Lines, line: Range<usize>, row: &mut Record) -> Result<Line> {
-        let (is_plain, first) = (!is_comment(&lines.buffer[line.clone()]), lines.mark.line);
-        let fault = self.split(lines, line.clone(), row)?;
+        let text = lines.buffer[line.clone()].trim_ascii_start();
+        let start = [0, 1].map(|at| text.get(at).copied().unwrap_or(0));
+        let fault = self.split(lines, line, row)?;
         let fits = fault.is_none() && row.fields.len() == self.shape.len();
-        if fits && is_plain && !self.is_stamped && !row.is_empty_from(0) {
-            return Ok(Line::Row);
-        }
-        // Reading on, even in vain, may have moved the first line.
-        let has_moved = lines.mark.line != first || (is_plain && fault.is_some());
-        let line = if has_moved { &[] } else { &lines.buffer[line] };
-        Ok(self.sort(line, row, fault))
+        let is_plain = fits && !is_comment(&start) && !self.is_stamped && !row.is_empty_from(0);
+        Ok(if is_plain { Line::Row } else { self.sort(start, row, fault) })
     }
 }
 

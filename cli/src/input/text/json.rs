@@ -22,12 +22,7 @@ fn object(line: &[u8]) -> serde_json::Result<Map<String, Value>> {
 }
 
 /// The layout, if the text is JSON Lines. `first` is its first line that holds anything.
-pub fn layout(
-    lines: &mut Lines,
-    first: &[u8],
-    hints: &Hints,
-    is_live: bool,
-) -> Result<Option<Layout>> {
+pub fn layout(lines: &mut Lines, first: &[u8], hints: &Hints) -> Result<Option<Layout>> {
     let is_whole =
         |value: &Value| value.is_object() || value.as_array().is_some_and(|all| all.len() > 1);
     let row = object(first).ok();
@@ -43,7 +38,7 @@ pub fn layout(
     }
     let (mut names, mut columns) = (Vec::new(), HashMap::new());
     lines.mark = Mark::default();
-    while lines.mark.line < MOST_LINES && !(is_live && hints.are_enough(&names)) {
+    while lines.mark.line < MOST_LINES && !(hints.is_live && hints.are_enough(&names)) {
         let Some(line) = lines.next()? else { break };
         for (name, _) in object(&lines.buffer[line]).unwrap_or_default() {
             columns.entry(name.clone()).or_insert_with(|| {
@@ -57,7 +52,7 @@ pub fn layout(
             lines.name
         );
         // A pipe whose keys say nothing must not wait for others.
-        if is_live && names.len() > 1 && !names.iter().any(|name| hints.is_scored(name)) {
+        if hints.is_live && names.len() > 1 && !names.iter().any(|name| hints.is_scored(name)) {
             break;
         }
     }

@@ -57,13 +57,15 @@ impl Lines {
             let rest = &self.buffer[offset..self.filled];
             let ending = memchr::memchr2(b'\n', b'\r', rest);
             let length = ending.unwrap_or(rest.len());
-            if length > MAX_LINE {
-                return Err(self.too_long());
-            }
+            let (name, line) = (&self.name, line + 1);
+            ensure!(
+                length <= MAX_LINE,
+                "{name}:{line}: the line is longer than the limit of 1 MiB"
+            );
             if ending.is_some() || (self.ended && length > 0) {
                 let after_return = rest.get(length) == Some(&b'\r');
                 let next = offset + length + usize::from(ending.is_some());
-                self.mark = Mark { offset: next, line: line + 1, after_return };
+                self.mark = Mark { offset: next, line, after_return };
                 return Ok(Some(offset..offset + length));
             }
             if self.ended {
@@ -73,18 +75,9 @@ impl Lines {
         }
     }
 
-    /// Whether any of these bytes is among those held.
-    pub fn holds(&self, bytes: &[u8]) -> bool {
-        self.buffer[..self.filled].iter().any(|byte| bytes.contains(byte))
-    }
-
-    #[cold]
-    fn too_long(&self) -> anyhow::Error {
-        anyhow::anyhow!(
-            "{}:{}: the line is longer than the limit of 1 MiB",
-            self.name,
-            self.mark.line + 1
-        )
+    /// Whether this byte is among those held.
+    pub fn holds(&self, byte: u8) -> bool {
+        self.buffer[..self.filled].contains(&byte)
     }
 
     #[cold]

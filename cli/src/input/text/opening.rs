@@ -9,7 +9,7 @@ use super::split::Splitter;
 use crate::input::hints::Hints;
 use crate::input::names::is_identifier;
 use crate::input::number::Cell;
-use crate::input::record::{MAX_COLUMNS, Record};
+use crate::input::record::Record;
 
 /// Commas come late, since beside the others they are decimal marks.
 pub const DELIMITERS: [u8; 5] = *b"\t;|, ";
@@ -25,12 +25,7 @@ pub struct Probe {
     /// How many fields are values, and how many are known names.
     pub values: usize,
     pub known: usize,
-    is_quoted: bool,
-    is_stamped: bool,
-    /// Whether it holds `name=value` pairs to score.
-    is_log: bool,
-    /// Whether its commas could all be decimal marks, in numbers with spaces between them.
-    is_spaced: bool,
+    text: Vec<u8>,
 }
 
 impl Probe {
@@ -39,44 +34,21 @@ impl Probe {
         let mut record = Record::default();
         lines.mark = start;
         while let Some(range) = lines.next()? {
-            let (after, whole) = (lines.mark, lines.buffer[range.clone()].to_vec());
-            let text = &whole[stamp(&whole)..];
-            if is_remark(text) {
+            let (after, text) = (lines.mark, lines.buffer[range.clone()].trim_ascii().to_vec());
+            if is_remark(&text) {
                 continue;
-            }
-            rows.is_stamped = text.len() < whole.len();
-            // The rows' reader names the fault when it gets there.
-            if rows.split(lines, range.clone(), &mut record)?.is_some() {
-                rows.splitter.cut(&lines.buffer, range.end - text.len()..range.end, &mut record);
+            } else if rows.split(lines, range.clone(), &mut record)?.is_some() {
+                // The rows' reader names the fault when it gets there.
+                rows.splitter.cut(&lines.buffer, range, &mut record);
                 lines.mark = after;
             }
-            let (name, line) = (&lines.name, after.line);
-            anyhow::ensure!(
-                record.fields.len() <= MAX_COLUMNS,
-                "{name}:{line}: more than the limit of 16,384 columns"
-            );
+            record.check_width(&lines.name, after.line)?;
             let fields = record.texts();
             let Some(last) = fields.iter().rposition(|field| !field.is_empty()) else { continue };
-            let words = || fields.iter().filter(|field| !rows.hints.is_value(field.as_bytes()));
-            let pieces = text.split(|&byte| byte == b' ').filter(|piece| !piece.is_empty());
-            let is_number = |piece: &[u8]| {
-                !piece.ends_with(b",")
-                    && !piece.starts_with(b",")
-                    && Cell::parse(piece) != Cell::Text
-            };
-            return Ok(Some(Self {
-                end: lines.mark,
-                line,
-                used: last + 1,
-                values: fields.len() - words().count(),
-                known: words().filter(|name| rows.hints.is_known(name)).count(),
-                is_quoted: text.trim_ascii().starts_with(format!("\"{}\"", fields[0]).as_bytes()),
-                is_stamped: rows.is_stamped,
-                is_log: scored_names(text, &rows.hints).is_some(),
-                is_spaced: pieces.clone().filter(|piece| is_number(piece)).count() > 1
-                    && pieces.clone().all(|piece| !piece.contains(&b',') || is_number(piece)),
-                fields,
-            }));
+            let values = fields.iter().filter(|at| rows.hints.is_value(at.as_bytes())).count();
+            let known = fields.iter().filter(|name| rows.hints.is_known(name)).count();
+            let (end, line) = (lines.mark, after.line);
+            return Ok(Some(Self { end, line, used: last + 1, values, known, text, fields }));
         }
         Ok(None)
     }
@@ -84,6 +56,20 @@ impl Probe {
     /// Whether it is mostly known names, which no title is.
     pub fn is_plainly_header(&self) -> bool {
         self.values == 0 && self.known >= 2 && 2 * self.known > self.used
+    }
+
+    fn is_quoted(&self) -> bool {
+        self.text.starts_with(format!("\"{}\"", self.fields[0]).as_bytes())
+    }
+
+    /// Whether its commas could all be decimal marks, in numbers with spaces between them.
+    fn is_spaced(&self) -> bool {
+        let pieces = || self.text[stamp(&self.text)..].split(|&byte| byte == b' ');
+        let is_number = |piece: &[u8]| {
+            !matches!(piece, [] | [b',', ..] | [.., b',']) && Cell::parse(piece) != Cell::Text
+        };
+        pieces().filter(|piece| is_number(piece)).count() > 1
+            && pieces().all(|piece| !piece.contains(&b',') || is_number(piece))
     }
 }
 
@@ -95,7 +81,6 @@ pub fn is_remark(line: &[u8]) -> bool {
 /// How likely it is that two lines open the table, and not a title or a board's other output.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Trust {
-    OnlyWords,
     OneValueAmongSpaces,
     OneValue,
     SeveralValues,
@@ -106,7 +91,6 @@ pub enum Trust {
 pub struct Opening {
     pub first: Probe,
     pub second: Probe,
-    pub width: usize,
     pub trust: Trust,
     pub rows: Delimited,
 }
@@ -115,114 +99,83 @@ impl Opening {
     /// The table that opens at a line, if any does. `is_top` says that only comments lie above.
     pub fn at(
         lines: &mut Lines,
-        (start, line): (Mark, &[u8]),
+        start: Mark,
+        line: &[u8],
         is_top: bool,
         hints: &Hints,
-        is_live: bool,
     ) -> Result<Option<Self>> {
-        let given = hints.files.delimiter.map(|delimiter| [(delimiter, true)]);
+        let is_there = |mark: &u8| line.iter().any(|byte| [*mark, b'"', b'\t'].contains(byte));
+        let usual = DELIMITERS.into_iter().filter(|_| hints.files.delimiter.is_none());
         // One column is split at commas, so that a second cannot pass for a decimal part.
-        let usual: Vec<_> =
-            DELIMITERS.iter().map(|&mark| (mark, false)).chain([(b',', true)]).collect();
-        let mut only_words = None;
-        for &(delimiter, may_be_narrow) in given.as_ref().map_or(&usual[..], |given| given) {
-            if !may_be_narrow
-                && !line.iter().any(|&byte| byte == delimiter || b"\"\t".contains(&byte))
-            {
-                continue;
-            }
+        let last = (hints.files.delimiter.unwrap_or(b','), 1);
+        for (delimiter, least) in usual.filter(is_there).map(|mark| (mark, 2)).chain([last]) {
             let splitter = Splitter::new(delimiter, hints.files.quotes != Some(false));
-            let rows = Delimited {
-                splitter,
-                hints: hints.clone(),
-                shape: Vec::new(),
-                is_stamped: false,
-                most_lines: if is_live { 1 } else { u64::MAX },
-            };
-            match Self::split_by(lines, start, (is_top, may_be_narrow), rows)? {
-                Some(opening) if opening.trust > Trust::OnlyWords => return Ok(Some(opening)),
-                opening => only_words = only_words.or(opening),
+            let (hints, is_stamped) = (hints.clone(), stamp(line) > 0);
+            let mut rows = Delimited { splitter, hints, shape: Vec::new(), is_stamped };
+            let first = Probe::at(lines, start, &mut rows)?;
+            if let Some(first) = first.filter(|at| at.fields.len() >= least || at.is_quoted())
+                && let Some(opening) = Self::with(first, lines, is_top, rows)?
+                && opening.rows.shape.len() >= least
+            {
+                return Ok(Some(opening));
             }
         }
-        Ok(only_words)
+        Ok(None)
     }
 
-    fn split_by(
+    fn with(
+        mut first: Probe,
         lines: &mut Lines,
-        start: Mark,
-        (is_top, may_be_narrow): (bool, bool),
+        is_top: bool,
         mut rows: Delimited,
     ) -> Result<Option<Self>> {
-        // A name may have a line break even where a row may not.
-        let most_lines = rows.most_lines;
-        rows.most_lines = most_lines.max(3);
-        let first = Probe::at(lines, start, &mut rows)?;
-        rows.most_lines = most_lines;
-        let Some(mut first) =
-            first.filter(|first| may_be_narrow || first.fields.len() > 1 || first.is_quoted)
-        else {
+        let alone = || (is_top && first.values > 0).then(|| first.clone());
+        let Some(second) = Probe::at(lines, first.end, &mut rows)?.or_else(alone) else {
             return Ok(None);
-        };
-        let second = match Probe::at(lines, first.end, &mut rows)? {
-            None if is_top && first.values > 0 => first.clone(),
-            None => return Ok(None),
-            Some(second) => second,
         };
         if has_row_names(lines, &first, &second, &mut rows)? {
             first.fields.insert(0, String::new());
             first.used += 1;
         }
         let (delimiter, hints) = (rows.splitter.delimiter, &rows.hints);
-        let is_given = hints.files.delimiter.is_some();
-        let mut width = first.fields.len().min(second.fields.len());
+        let width = first.fields.len().min(second.fields.len());
         let is_padded_title = first.used == 1 && first.values == 0 && second.used > 1;
-        let fits = first.used.max(second.used) <= width
-            && !is_padded_title
-            && (width > 1 || may_be_narrow);
-        // Answers may be set apart by tabs and spaces alike.
-        let is_other = (delimiter == b',' && first.is_spaced && second.is_spaced)
-            || (delimiter == b'\t' && hints.needed_fields > 0 && first.values > 0);
-        let (is_spaced, is_named) =
-            (delimiter == b' ' || width == 1, first.values == 0 && first.known > 0);
-        // Under a header, such pairs are only text.
-        let is_log = first.is_log || (second.is_log && (is_spaced || !is_named));
-        let trust = if (is_other || is_log) && !is_given {
-            return Ok(None);
-        } else if !fits {
+        let fits = first.used.max(second.used) <= width && !is_padded_title;
+        let is_spaced = delimiter == b' ' || width == 1;
+        let is_named = first.values == 0 && first.known > 0;
+        let is_log = |probe: &Probe| scored_names(&probe.text, hints).is_some();
+        // Answers may be set apart by tabs and spaces alike. Under a header, pairs are only text.
+        let is_other = (delimiter == b',' && first.is_spaced() && second.is_spaced())
+            || (delimiter == b'\t' && hints.needed_fields > 0 && first.values > 0)
+            || is_log(&first)
+            || (is_log(&second) && (is_spaced || !is_named))
+            || rows.is_stamped != (stamp(&second.text) > 0);
+        let has_digits = second.text.iter().any(u8::is_ascii_digit);
+        let is_alike = !is_spaced || (first.known == first.used && (width > 1 || !has_digits));
+        let is_first_row = (!is_spaced && !hints.is_live) || second.values >= width.min(2);
+        let trust = match (fits, second.values) {
+            _ if is_other && hints.files.delimiter.is_none() => return Ok(None),
             // The row is at fault, which the rows' reader says when it gets there.
-            if !(first.is_plainly_header() && second.values > 0 && delimiter != b' ') {
-                return Ok(None);
-            }
-            width = first.used;
-            Trust::Sure
-        } else if second.values == 0 {
-            let is_scored = first.fields.iter().any(|name| hints.is_scored(name));
-            let has_digits = second.fields.iter().any(|field| field.contains(char::is_numeric));
-            let is_alike = !is_spaced || (first.known == first.used && (width > 1 || !has_digits));
-            let is_blank_row = second.used < first.used && !is_spaced;
-            match is_named && second.known == 0 && is_alike && (is_scored || is_blank_row) {
-                true => Trust::Sure,
-                false if is_spaced => return Ok(None),
-                false => Trust::OnlyWords,
-            }
-        } else if is_named
-            || (is_top
-                && !second.is_stamped
-                && ((!is_spaced && rows.most_lines > 1) || second.values >= width.min(2)))
-        {
-            Trust::Sure
-        } else if second.values > 1 {
-            Trust::SeveralValues
-        } else if is_spaced {
-            Trust::OneValueAmongSpaces
-        } else {
-            Trust::OneValue
+            (false, 1..) if first.is_plainly_header() && delimiter != b' ' => Trust::Sure,
+            (true, 0) if is_named && second.known == 0 && is_alike => Trust::Sure,
+            (false, _) | (_, 0) => return Ok(None),
+            _ if is_named || (is_top && is_first_row && !rows.is_stamped) => Trust::Sure,
+            (_, 2..) => Trust::SeveralValues,
+            _ if is_spaced => Trust::OneValueAmongSpaces,
+            _ => Trust::OneValue,
         };
-        let has_value = |column| {
-            second.fields.get(column).is_some_and(|field: &String| hints.is_value(field.as_bytes()))
-        };
-        (rows.shape, rows.is_stamped) = ((0..width).map(has_value).collect(), second.is_stamped);
-        Ok(Some(Self { first, second, width, trust, rows }))
+        rows.shape = second.fields.iter().map(|field| hints.is_value(field.as_bytes())).collect();
+        rows.shape.resize(if fits { width } else { first.used }, false);
+        Ok(Some(Self { first, second, trust, rows }))
+    }
+
+    /// The more trusted of two. Later rows of the same table only vouch for it.
+    pub fn or(self, later: Self) -> Self {
+        let form = |Self { rows, .. }: &Self| (rows.shape.len(), rows.splitter.delimiter);
+        if form(&self) == form(&later) && later.first.values > 0 {
+            return Self { trust: self.trust.max(later.trust), ..self };
+        }
+        if later.trust > self.trust { later } else { self }
     }
 }
 
@@ -234,24 +187,18 @@ fn has_row_names(
     row: &Probe,
     rows: &mut Delimited,
 ) -> Result<bool> {
-    let width = header.fields.len() + 1;
+    let (width, name) = (header.fields.len() + 1, &*row.fields[0]);
     if header.values > 0 || header.used + 1 != width || row.used != width {
         return Ok(false);
     }
-    let is_word = !rows.hints.is_value(row.fields[0].as_bytes());
-    if (header.is_quoted && row.is_quoted && !is_word)
-        || (is_word && width > 2 && header.known > 0 && !is_identifier(&header.fields[0]))
-        || (is_word && header.is_quoted && row.is_quoted && !is_identifier(&header.fields[0]))
-    {
-        return Ok(Probe::at(lines, row.end, rows)?
-            .is_none_or(|next| next.fields.len() == width && next.fields[0] != row.fields[0]));
-    }
+    let next = Probe::at(lines, row.end, rows)?;
+    let (is_word, is_quoted) =
+        (!rows.hints.is_value(name.as_bytes()), header.is_quoted() && row.is_quoted());
+    let is_name = (is_quoted || (is_word && width > 2 && header.known > 0))
+        && !(is_word && is_identifier(&header.fields[0]));
     // R counts from 1, and pandas from 0.
-    let Some(place) = ["0", "1"].iter().position(|first| row.fields[0] == *first) else {
-        return Ok(false);
-    };
-    Ok(rows.splitter.delimiter != b','
-        && Probe::at(lines, row.end, rows)?.is_some_and(|next| {
-            next.fields.len() == width && next.fields[0] == (place + 1).to_string()
-        }))
+    let counts_up = |next: &Probe| matches!((name, &*next.fields[0]), ("0", "1") | ("1", "2"));
+    let is_count = rows.splitter.delimiter != b',' && next.as_ref().is_some_and(counts_up);
+    Ok((is_name || is_count)
+        && next.is_none_or(|at| at.fields.len() == width && at.fields[0] != name))
 }

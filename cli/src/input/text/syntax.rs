@@ -30,12 +30,17 @@ pub struct Layout {
     pub syntax: Box<dyn Syntax>,
     pub width: usize,
     pub header: Option<Vec<String>>,
-    pub delimiter: Option<u8>,
+    pub has_semicolons: bool,
 }
 
 impl Layout {
     /// That of a format which always names its columns.
     pub fn named(names: Vec<String>, syntax: impl Syntax + 'static) -> Self {
-        Self { syntax: Box::new(syntax), width: names.len(), header: Some(names), delimiter: None }
+        Self {
+            syntax: Box::new(syntax),
+            width: names.len(),
+            header: Some(names),
+            has_semicolons: false,
+        }
     }
 }
