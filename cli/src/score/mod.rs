@@ -8,8 +8,6 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use ordeval::Measure;
-pub(crate) use ordeval_analysis::format::label;
-pub(crate) use ordeval_analysis::measures::is_from_moments;
 use ordeval_analysis::measures::{applies, is_costly, main_measures};
 use ordeval_analysis::report::Section;
 use ordeval_analysis::score::{self, Card, Settings};

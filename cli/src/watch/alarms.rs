@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use ordeval::monitor::{MAX_RULES, Rule, Signal, Subject, Trigger};
 use ordeval::{Better, Measure};
+use ordeval_analysis::measures::is_from_moments;
 
 use super::span::{Span, span};
 use crate::input::finite;
-use crate::score::is_from_moments;
 
 /// A user's alarm clears once its reading is back by this share of the threshold.
 const HYSTERESIS: f64 = 0.05;

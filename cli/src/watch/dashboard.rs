@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use ordeval::{Measure, Status};
+use ordeval_analysis::format::label;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Stylize};
@@ -17,7 +18,6 @@ use super::report;
 use super::session::Session;
 use super::stream::Stream;
 use crate::output::{aligned, counted, figure, printable};
-use crate::score::label;
 
 const FRAME: Duration = Duration::from_millis(250);
 const PLOTTED: [Measure; 2] = [Measure::Ccc, Measure::Rmse];

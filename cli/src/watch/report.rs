@@ -4,12 +4,12 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 use ordeval::Evaluator;
+use ordeval_analysis::format::label;
 use serde_json::{Value, json};
 
 use super::session::Session;
 use super::stream::Stream;
 use crate::output::{self, aligned, count_notes, counted, json_value, printable};
-use crate::score::label;
 use crate::snapshots::{
     MAIN_MEASURES, TauBounds, cell, counter_notes, counters_json, is_binned, kept, measures_json,
 };

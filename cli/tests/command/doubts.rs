@@ -100,10 +100,21 @@ fn summaries_are_left_out_wherever_they_stand() {
 }
 
 #[test]
-fn what_a_folder_holds_and_is_not_read_is_named() {
+fn nothing_in_a_folder_that_could_be_data_is_passed_over() {
     let rows = "truth,pred\n1,2\n5,3\n";
-    let folder = Folder::with(&[("d/a.csv", rows), ("d/b.json", rows), ("d/old/c.csv", rows)]);
-    assert_eq!(folder.result("score d")["remarks"], json!(["Did not read 'b.json', 'old' in d."]));
+    let lines = "{\"truth\": 1, \"pred\": 2}\n";
+    for (other, text, count) in [("d/b.json", lines, 3), ("d/old/a.csv", rows, 4)] {
+        let folder = Folder::with(&[("d/a.csv", rows), (other, text)]);
+        folder.refuses("score d", "If those are data too, give --read-all yes");
+        assert_eq!(folder.result("score d --read-all yes")["n"], count);
+        assert_eq!(folder.result("score d --read-all no")["n"], 2);
+    }
+    // With nothing beside them, they can only be the data.
+    for (names, text, count) in
+        [(["d/a.json", "d/b.json"], lines, 2), (["d/x/a", "d/y/a"], rows, 4)]
+    {
+        assert_eq!(Folder::with(&names.map(|name| (name, text))).result("score d")["n"], count);
+    }
 }
 
 #[test]
@@ -134,6 +145,9 @@ fn truth_far_from_the_rest_is_not_scored() {
     let both = one("truth,pred\n2,3\n888,8\n999,6\n14,15\n0,1\n20,19\n5,6\n7,8\n");
     both.refuses("score f", "--missing 999");
     both.refuses("score f --missing 999", "--missing 888");
+    let ratings = one("truth,pred\n1,2\n5,4\n9,3\n3,4\n");
+    ratings.refuses("score f", "--missing 9");
+    assert_measure(&ratings.result("score f --missing 9"), "rmse", 1.0);
 }
 
 #[test]
@@ -162,12 +176,47 @@ fn a_long_table_is_scored_apart() {
         }
     }
     let visits = one("subject,when,truth,pred\na,pre,1,2\na,post,5,6\nb,pre,2,3\nb,post,4,5\n");
-    visits.refuses("score f", "pool them with --key subject,when");
+    visits.refuses("score f", "pool them with --as-is");
+    assert_eq!(visits.result("score f --as-is")["n"], 4);
     assert_eq!(visits.result("score f --key subject,when")["n"], 4);
     // A column that only the truth has makes subgroups.
     let all = two("id,lang,x\n1,de,1\n2,en,2\n3,de,7\n", "id,x\n3,8\n2,5\n1,2\n")
         .json("score f g --by lang");
     assert_eq!([&all["results"][0]["n"], &all["results"][1]["n"]], [2, 1]);
+}
+
+#[test]
+fn a_long_table_with_no_identifier_is_not_pooled() {
+    let folder = one("what,truth,pred\ncalm,1,2\nwarm,6,8\ncalm,2,3\nwarm,7,9\n");
+    folder.refuses("score f", "Score each with --by what");
+    let all = folder.json("score f --by what");
+    assert_measure(&all["results"][0], "rmse", 1.0);
+    assert_measure(&all["results"][1], "rmse", 2.0);
+}
+
+#[test]
+fn the_column_of_by_may_be_in_the_predictions_alone() {
+    let files = two("id,x\n1,1\n2,2\n3,7\n", "id,lang,x\n3,de,8\n2,en,5\n1,de,2\n");
+    let all = files.json("score f g --by lang");
+    for (place, (value, error)) in [("de", 1.0), ("en", 3.0)].into_iter().enumerate() {
+        assert_eq!(all["results"][place]["by"]["value"], value);
+        assert_measure(&all["results"][place], "rmse", error);
+    }
+    let short = two("id,x\n1,1\n2,2\n3,7\n4,4\n", "id,lang,x\n3,de,8\n2,en,5\n1,de,2\n");
+    short.refuses("score f g --by lang", "'4' has no prediction");
+    short.refuses("score f g --by lang --fill 0", "--fill cannot place them");
+    let all = short.json("score f g --by lang --skip-bad");
+    assert_measure(&all["results"][0], "rmse", 1.0);
+    assert_eq!(all["results"][0]["counts"]["skipped"], 1);
+}
+
+#[test]
+fn a_column_that_both_files_have_is_not_therefore_a_score() {
+    let files = two("id,duration,phq\na,30.5,1\nb,12,5\n", "id,duration,phq\na,30.4,2\nb,12,6\n");
+    files.refuses("score f g", "both files have 'duration'");
+    let all = files.json("score f g --truth phq");
+    assert_eq!(all["results"].as_array().unwrap().len(), 1);
+    assert_measure(&all["results"][0], "rmse", 1.0);
 }
 
 #[test]
@@ -220,6 +269,8 @@ fn a_mark_that_may_set_thousands_apart_is_asked_about() {
     for (text, mark) in [
         ("truth,pred\n900,1000\n\"1,100\",1200\n", "comma"),
         ("truth\tpred\n1,100\t1,200\n2,500\t2,600\n", "comma"),
+        ("truth;pred\n1,100;1,200\n2,500;2,600\n", "comma"),
+        ("truth;pred\n1.100;1.200\n2.500;2.600\n", "point"),
         ("truth,pred\n900.5,1000.5\n\"1,100.5\",1200.5\n", "comma"),
         ("truth;pred\n900;1.000\n1.100;1.200\n", "point"),
     ] {
@@ -229,7 +280,7 @@ fn a_mark_that_may_set_thousands_apart_is_asked_about() {
     one("truth;pred\n1,100;950\n1,250;990\n").refuses("score f", "give --thousands comma");
     let places = "truth\tpred\n1,125\t1,625\n2,250\t2,750\n";
     assert_measure(&one(places).result("score f --thousands none"), "rmse", 0.5);
-    for text in [places.replace('\t', ";"), places.replace(',', "."), format!("{places}0,5\t1\n")] {
+    for text in [places.replace(',', "."), format!("{places}0,5\t1\n")] {
         assert_measure(&one(text).result("score f"), "rmse", 0.5);
     }
 }

@@ -173,7 +173,13 @@ fn other_names_for_people_are_known_or_can_be_given() {
     for name in ["child_id", "talker", "subjectkey", "author"] {
         assert_eq!(unit(name, ""), "person", "{name}");
     }
-    // An `id` may as well number one speaker's utterances.
-    assert_eq!([unit("id", ""), unit("id", "--person id")], ["stretch", "person"]);
+    assert_eq!([unit("id", ""), unit("id", "--person id")], ["person"; 2]);
+    // Grouped by anything else, an `id` may as well number one speaker's utterances.
+    let sites = people("id,site", 1, cells);
+    sites.refuses("score t.csv a.csv --group site", "For people, give --person id");
+    for (option, unit) in [("--person id", "person"), ("--intervals serial", "stretch")] {
+        let result = sites.result(&format!("score t.csv a.csv --group site {option}"));
+        assert_eq!(result["interval_unit"], unit);
+    }
     assert!(people("id,gender", 1, cells).text("score t.csv a.csv").contains("with --person"));
 }

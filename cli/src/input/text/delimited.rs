@@ -15,6 +15,8 @@ const STRAY_QUOTE: &str = ". If quotes are only text here, give --quotes no";
 
 pub struct Delimited {
     pub splitter: Splitter,
+    /// One that knows no quotes, built when a quote is first left open.
+    pub as_text: Option<Splitter>,
     pub hints: Hints,
     /// For each column, whether the first row has a value there. Empty while that is sought.
     pub shape: Vec<bool>,
@@ -34,14 +36,14 @@ impl Delimited {
         if self.is_stamped {
             line.start += stamp(&lines.buffer[line.clone()]);
         }
-        if !self.splitter.split(&lines.buffer, line.clone(), record) {
+        if !self.splitter.split(&lines.buffer[line.clone()], record) {
             return self.split_more_lines(lines, line, record);
         }
         // Where white space splits a line into too few fields, two tabs may hold a blank one.
         if record.fields.len() < self.hints.needed_fields && self.splitter.delimiter == b' ' {
-            Splitter::new(b'\t', false).cut(&lines.buffer, line.clone(), record);
+            Splitter::new(b'\t', false).split(&lines.buffer[line.clone()], record);
             if record.fields.len() < self.hints.needed_fields {
-                self.splitter.split(&lines.buffer, line, record);
+                self.splitter.split(&lines.buffer[line], record);
             }
         }
         Ok(None)
@@ -62,17 +64,17 @@ impl Delimited {
             false if is_header => 2,
             _ => 0,
         };
-        let mut rows = usize::from(self.is_row(&lines.buffer, line));
+        let mut rows = usize::from(self.is_row(&lines.buffer[line]));
         for _ in 0..more {
             let Some(next) = lines.next()? else { break };
             let is_closed = self.splitter.resume(&lines.buffer[next.clone()], record);
-            rows += usize::from(self.is_row(&lines.buffer, next));
+            rows += usize::from(self.is_row(&lines.buffer[next]));
             let cause = match is_closed || record.fields.len() > MAX_COLUMNS {
                 _ if rows > 1 && self.hints.files.quotes.is_none() => {
                     "on its line, and would swallow the next row"
                 }
                 true => return Ok(None),
-                false if record.text.len() > MAX_LINE => "within 1 MiB",
+                false if self.splitter.open > MAX_LINE => "within 1 MiB",
                 false => continue,
             };
             return Ok(Some(format!("a quote is not closed {cause}{STRAY_QUOTE}")));
@@ -80,10 +82,18 @@ impl Delimited {
         Ok(Some(format!("a quote is not closed{STRAY_QUOTE}")))
     }
 
+    /// A line's fields, if its quotes are only text.
+    pub fn split_as_text(&mut self, line: &[u8]) -> Record {
+        let (delimiter, mut record) = (self.splitter.delimiter, Record::default());
+        self.as_text
+            .get_or_insert_with(|| Splitter::new(delimiter, false))
+            .split(line, &mut record);
+        record
+    }
+
     /// Whether a line is shaped like the first row, if its quotes are only text.
-    fn is_row(&self, buffer: &[u8], line: Range<usize>) -> bool {
-        let mut record = Record::default();
-        self.splitter.cut(buffer, line, &mut record);
+    fn is_row(&mut self, line: &[u8]) -> bool {
+        let record = self.split_as_text(line);
         record.fields.len() == self.shape.len() && self.has_its_values(&record)
     }
 

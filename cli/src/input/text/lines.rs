@@ -8,8 +8,6 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The longest line, or quoted run of lines, in bytes.
 pub(super) const MAX_LINE: usize = 1 << 20;
-/// So many bytes follow the last line in the buffer, so that it can be read in whole blocks.
-pub(super) const BLOCK: usize = 64;
 /// Reads start small, since a folder may hold thousands of short files.
 const FIRST_CHUNK: usize = 1 << 12;
 const CHUNK: usize = 1 << 16;
@@ -88,7 +86,7 @@ impl Lines {
         }
         ensure!(self.filled < MAX_HELD, "{}: found no table in the first 64 MiB", self.name);
         let end = self.filled + (2 * self.buffer.len()).clamp(FIRST_CHUNK, CHUNK);
-        self.buffer.resize(self.buffer.len().max(end + BLOCK), 0);
+        self.buffer.resize(self.buffer.len().max(end), 0);
         let length = loop {
             match self.reader.read(&mut self.buffer[self.filled..end]) {
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}

@@ -39,7 +39,7 @@ impl Probe {
                 continue;
             } else if rows.split(lines, range.clone(), &mut record)?.is_some() {
                 // The rows' reader names the fault when it gets there.
-                rows.splitter.cut(&lines.buffer, range, &mut record);
+                record = rows.split_as_text(&lines.buffer[range]);
                 lines.mark = after;
             }
             record.check_width(&lines.name, after.line)?;
@@ -111,7 +111,8 @@ impl Opening {
         for (delimiter, least) in usual.filter(is_there).map(|mark| (mark, 2)).chain([last]) {
             let splitter = Splitter::new(delimiter, hints.files.quotes != Some(false));
             let (hints, is_stamped) = (hints.clone(), stamp(line) > 0);
-            let mut rows = Delimited { splitter, hints, shape: Vec::new(), is_stamped };
+            let mut rows =
+                Delimited { splitter, as_text: None, hints, shape: Vec::new(), is_stamped };
             let first = Probe::at(lines, start, &mut rows)?;
             if let Some(first) = first.filter(|at| at.fields.len() >= least || at.is_quoted())
                 && let Some(opening) = Self::with(first, lines, is_top, rows)?
