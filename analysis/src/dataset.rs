@@ -125,8 +125,8 @@ pub struct Origin<'a> {
     pub is_paired_in_order: bool,
     /// The columns that name the groups.
     pub groups: &'a [String],
-    /// Another column that names the rows, where no time orders them.
-    pub untimed_identifier: Option<&'a str>,
+    /// Whether a group's rows could as well be separate subjects as a trace.
+    pub may_be_subjects: bool,
     /// The columns that were left over.
     pub unused: &'a [String],
 }

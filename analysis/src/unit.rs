@@ -43,7 +43,6 @@ impl Intervals {
     pub(crate) fn unit(self, data: &Dataset) -> Result<Option<Unit>> {
         let has_people = data.people.is_some_and(|people| people.count() > 1);
         let person = if data.is_one_row_a_person() { Unit::Row } else { Unit::Person };
-        let identifier = data.origin.untimed_identifier.unwrap_or_default();
         ensure!(
             self != Self::Groups || has_people || !data.groups.is_empty(),
             "--intervals groups needs two or more groups; name them with --group"
@@ -51,8 +50,8 @@ impl Intervals {
         Ok(match self {
             Self::Auto if has_people => Some(person),
             Self::Auto if data.groups.len() >= FEWEST_GROUPS => Some(Unit::Group),
-            Self::Auto if !data.groups.is_empty() && !identifier.is_empty() => bail!(
-                "no time orders a group's rows, so they may be people or a trace. For people, give --person {identifier}; for a trace, --intervals serial"
+            Self::Auto if !data.groups.is_empty() && data.origin.may_be_subjects => bail!(
+                "no time orders a group's rows, so they may be subjects or a trace. For subjects, name their column with --person, or give --intervals independent if each has one row; for a trace, give --intervals serial"
             ),
             Self::Auto | Self::Serial => Some(Unit::Stretch),
             Self::Groups if data.groups.is_empty() || data.are_groups_people() => Some(person),

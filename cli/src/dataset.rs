@@ -36,7 +36,7 @@ fn dataset(series: &Series) -> Dataset<'_> {
             key: &series.key_columns,
             is_paired_in_order: series.is_paired_in_order,
             groups: &series.group_columns,
-            untimed_identifier: series.untimed_identifier.as_deref(),
+            may_be_subjects: series.may_be_subjects,
             unused: &series.unused_columns,
         },
         time_step: series.time_step,

@@ -26,9 +26,13 @@ const DIMENSION: &str = "arousal valence dominance liking sentiment anger disgus
     joy sadness surprise anxiety phq bdi";
 const SCORE: &str = "score rating total intensity depression stress engagement contempt \
     openness conscientiousness extraversion agreeableness neuroticism";
+/// What files note about a sample, beside its scores.
+const ASIDE: &str = "duration length age count tokens words frames fold weight confidence";
 /// A column that says what each row of a long table measures.
 pub(super) const MEASURE: &str = "dimension affectdimension dim variable measure trait attribute \
     scale outcome instrument questionnaire";
+/// One that may, even if it holds numbers.
+pub(super) const TASK: &str = "task item question emotion affect metric";
 /// A column that says when a person was measured again.
 pub(super) const OCCASION: &str = "visit wave timepoint week day trial";
 /// A column that sorts people.
@@ -168,6 +172,11 @@ pub(super) fn dimension(name: &str) -> Option<String> {
 /// Whether a name says that its column is a score, and so is no key.
 pub(super) fn is_score(name: &str) -> bool {
     words(name).iter().any(|word| is_in(DIMENSION, word) || is_in(SCORE, word))
+}
+
+/// Whether it says that its column only describes a sample, as `total_duration` does.
+pub(super) fn is_aside(name: &str) -> bool {
+    words(name).iter().any(|word| is_in(ASIDE, word))
 }
 
 /// Whether a name is one of these nouns.

@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::names::{
-    MEASURE, Role, Side, dimension, folded, hinted_side, is_among, is_score, role, stem,
+    MEASURE, Role, Side, dimension, folded, hinted_side, is_among, is_aside, is_score, role, stem,
 };
 use super::options::{ColumnOptions, InputOptions};
 use super::record::{argument, listed, quoted};
@@ -96,9 +96,10 @@ pub(super) fn pairs(surveys: [&Survey; 2]) -> Result<Pairs> {
             is_alike,
             "{both} measure different things; if one is meant to predict the other, name both with --truth and --prediction"
         );
-        let is_guessed = pairs.are_namesakes && pairs.columns.len() > 1 && !is_named[0];
+        let could_be_score =
+            (pairs.columns.len() == 1 || is_score(names[0])) && !is_aside(names[0]);
         ensure!(
-            !is_guessed || is_score(names[0]),
+            could_be_score || !pairs.are_namesakes || is_named[0],
             "both files have {truth}, which could be a score or a key, or neither. Name each score with --truth, and any key with --key"
         );
     }

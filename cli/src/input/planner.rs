@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::keys;
-use super::names::{MEASURE, Role, TRAIT, folded, is_among, person_rank, role};
+use super::names::{MEASURE, Role, TASK, TRAIT, folded, is_among, person_rank, role};
 use super::options::InputOptions;
 use super::pairs::pairs;
 use super::plan::{Part, Plan};
@@ -99,16 +99,19 @@ fn completed(mut plan: Plan, survey: &Survey, options: &InputOptions) -> Result<
             |&at: &usize| (at == 0 || !table.has_numbers(at)) && !plan.values.contains(&at);
         plan.margin.extend((0..table.names().len()).find(is_margin).map(Part::Caption));
     }
-    // What is grouped by gender or the like, with no time, is a person under any name.
+    // What is grouped by gender or the like, with no time, is a person, unless it is a recording.
     let is_by_trait = !is_timed && group.as_ref().is_some_and(|name| is_among(TRAIT, name));
     let rank = |&at: &usize| {
-        Some((person_rank(survey.name(at)).or(is_by_trait.then_some(usize::MAX))?, at))
+        let is_person = is_by_trait && is_among("id pid sid uid key name", survey.name(at));
+        Some((person_rank(survey.name(at)).or(is_person.then_some(usize::MAX))?, at))
     };
     let person =
         survey.identifiers.iter().filter_map(rank).min().filter(|_| options.person.is_none());
     plan.person.extend(person.map(|(_, column)| Part::Column(column)));
     plan.unused = survey.others(plan.columns());
-    let is_suspect = |&at: &usize| is_among(MEASURE, survey.name(at)) || table.is_text(at);
+    let is_suspect = |&at: &usize| {
+        [MEASURE, TASK].iter().any(|nouns| is_among(nouns, survey.name(at))) || table.is_text(at)
+    };
     plan.suspects = plan.unused.iter().copied().filter(is_suspect).take(MOST_SUSPECTS).collect();
     Ok(plan)
 }

@@ -20,8 +20,8 @@ pub struct Series {
     pub by: Option<By>,
     /// The columns that name the groups.
     pub group_columns: Vec<String>,
-    /// Another column that names the rows, where no time orders them.
-    pub untimed_identifier: Option<String>,
+    /// Whether a group's rows could as well be separate subjects as a trace.
+    pub may_be_subjects: bool,
     /// The columns on which the files were joined.
     pub key_columns: Vec<String>,
     /// Whether two files were paired by position.

@@ -8,6 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::doubts::{absent, truth::check_for_marker};
 use super::join::ABSENT;
 use super::joined::Joined;
+use super::names::{TRAIT, is_among};
 use super::options::InputOptions;
 use super::plan::Clock;
 use super::record::quoted;
@@ -35,8 +36,7 @@ pub(super) fn series(
             let mut series =
                 Series { by: by.clone(), ..start(&joined, &columns, all.len() == first) };
             let rows = usable(&joined, rows, &mut columns, &mut series, options)?;
-            describe(&joined, &rows, &mut series);
-            series.untimed_identifier.take_if(|_| options.columns.group.is_none());
+            describe(&joined, &rows, &mut series, options.columns.group.as_deref());
             let lists = series.systems.iter_mut().map(|system| &mut system.values);
             for (list, column) in [&mut series.truth].into_iter().chain(lists).zip(&mut columns) {
                 *list = gather(&mut column.values, &rows, parts.len() == 1);
@@ -183,8 +183,13 @@ fn not_a_number(sheet: &Sheet, column: &Column, row: u32, advice: &str) -> Strin
     }
 }
 
-/// Finds the people, the groups, the time step and the gaps.
-fn describe(joined @ Joined { truth: sheet, .. }: &Joined, rows: &[u32], series: &mut Series) {
+/// Finds the people, the groups, the time step and the gaps. `group` is that option's value.
+fn describe(
+    joined @ Joined { truth: sheet, .. }: &Joined,
+    rows: &[u32],
+    series: &mut Series,
+    group: Option<&str>,
+) {
     let (people, plan) = (joined.naming(|plan| &plan.person, rows), &sheet.plan);
     series.people = people.map(|(column, _, of_row)| People { column, of_row });
     let groups = sheet.named_by(&plan.group);
@@ -208,8 +213,9 @@ fn describe(joined @ Joined { truth: sheet, .. }: &Joined, rows: &[u32], series:
         start += run.len();
     }
     series.group_columns = sheet.columns_of(&plan.group);
-    let mut others = plan.subject.iter().filter(|part| !has_clock && !plan.group.contains(part));
-    series.untimed_identifier = others.next().map(|&part| sheet.columns_of(&[part]).concat());
+    let is_named = plan.subject.iter().any(|part| !plan.group.contains(part));
+    series.may_be_subjects =
+        group.is_some_and(|name| !has_clock && (is_named || is_among(TRAIT, name)));
 }
 
 /// The values of `rows`. If they are the `last` to be asked for, the column is given up.

@@ -187,11 +187,23 @@ fn a_long_table_is_scored_apart() {
 
 #[test]
 fn a_long_table_with_no_identifier_is_not_pooled() {
-    let folder = one("what,truth,pred\ncalm,1,2\nwarm,6,8\ncalm,2,3\nwarm,7,9\n");
-    folder.refuses("score f", "Score each with --by what");
-    let all = folder.json("score f --by what");
-    assert_measure(&all["results"][0], "rmse", 1.0);
-    assert_measure(&all["results"][1], "rmse", 2.0);
+    let table = |header: &str, [a, b]: [&str; 2]| {
+        one(format!("{header}\n{a},1,2\n{b},6,8\n{a},2,3\n{b},7,9\n"))
+    };
+    let files =
+        [("f/arousal.csv", "truth,pred\n1,2\n2,3\n"), ("f/valence.csv", "truth,pred\n6,8\n7,9\n")];
+    for (folder, option) in [
+        (table("what,truth,pred", ["calm", "warm"]), "--by what"),
+        (table("task,truth,pred", ["1", "2"]), "--by task"),
+        (table("name,truth,pred", ["arousal", "valence"]), "--by 1"),
+        (table("", ["arousal", "valence"]), "--by 1"),
+        (Folder::with(&files), "--by file"),
+    ] {
+        folder.refuses("score f", option);
+        let all = folder.json(&format!("score f {option}"));
+        assert_measure(&all["results"][0], "rmse", 1.0);
+        assert_measure(&all["results"][1], "rmse", 2.0);
+    }
 }
 
 #[test]
@@ -214,6 +226,12 @@ fn the_column_of_by_may_be_in_the_predictions_alone() {
 fn a_column_that_both_files_have_is_not_therefore_a_score() {
     let files = two("id,duration,phq\na,30.5,1\nb,12,5\n", "id,duration,phq\na,30.4,2\nb,12,6\n");
     files.refuses("score f g", "both files have 'duration'");
+    for (header, rows) in
+        [("id,total_duration,phq", "a,3,1\nb,2,5"), ("id,duration,mood", "a,3,low\nb,2,high")]
+    {
+        let text = format!("{header}\n{rows}\n");
+        two(&text, &text.replace('3', "4")).refuses("score f g", "duration', which could be");
+    }
     let all = files.json("score f g --truth phq");
     assert_eq!(all["results"].as_array().unwrap().len(), 1);
     assert_measure(&all["results"][0], "rmse", 1.0);

@@ -175,8 +175,11 @@ fn other_names_for_people_are_known_or_can_be_given() {
     }
     assert_eq!([unit("id", ""), unit("id", "--person id")], ["person"; 2]);
     // Grouped by anything else, an `id` may as well number one speaker's utterances.
-    let sites = people("id,site", 1, cells);
-    sites.refuses("score t.csv a.csv --group site", "For people, give --person id");
+    let (sites, question) = (people("id,site", 1, cells), "may be subjects or a trace");
+    sites.refuses("score t.csv a.csv --group site", question);
+    people("utterance,sex", 1, cells).refuses("score t.csv a.csv --group sex", question);
+    Folder::with(&[("f", "sex,truth,pred\nf,1,2\nm,5,3\nf,4,4\nm,2,1\n")])
+        .refuses("score f --group sex", question);
     for (option, unit) in [("--person id", "person"), ("--intervals serial", "stretch")] {
         let result = sites.result(&format!("score t.csv a.csv --group site {option}"));
         assert_eq!(result["interval_unit"], unit);

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::input::labels::Labels;
 use crate::input::names::{MEASURE, OCCASION, Role, TRAIT, dimension, is_among, role};
@@ -12,21 +12,28 @@ use crate::input::sheet::{MOST_MEASURES, Sheet};
 /// Emotions' names are not among these, since they may also be a sample's class.
 const SCALES: [&str; 5] = ["arousal", "valence", "dominance", "phq", "bdi"];
 
-/// Refuses an unused column that says, or could say, what each row measures.
+/// Refuses groups, or an unused column, that say or could say what each row measures.
 pub fn check(sheet: &Sheet) -> Result<()> {
+    let groups = sheet.named_by(&sheet.plan.group);
+    if sheet.plan.by.is_empty() && names_several_scales(groups) {
+        let by = groups.parts[0].column().map_or("file".into(), |column| (column + 1).to_string());
+        bail!(
+            "{}: the groups' names speak of different measures, such as arousal and valence. Score each apart, as with --by {by}; if they measure one thing, give --as-is",
+            sheet.name
+        );
+    }
     for (values, &column) in sheet.suspects.iter().zip(&sheet.plan.suspects) {
         let (name, count) = (&sheet.names[column], values.names.count());
-        let texts = || values.names.names().filter(|at| at.len() < 20).map(String::from_utf8_lossy);
-        let scales =
-            texts().filter_map(|text| dimension(&text)).filter(|at| SCALES.contains(&&**at));
-        let is_plain = count > 1 && (is_among(MEASURE, name) || scales.count() > 1);
+        let is_short = values.names.names().all(|text| text.len() < 20);
+        let is_plain =
+            count > 1 && (is_among(MEASURE, name) || (is_short && names_several_scales(values)));
         // A column that names a thing or a time sets apart rows of one measure.
         let could_be = (2..=MOST_MEASURES.min(sheet.rows / 2)).contains(&count)
             && matches!(role(name), Role::Unknown | Role::Value(_))
             && !is_among(OCCASION, name)
             && match sheet.plan.subject.is_empty() && !sheet.plan.is_timed() {
                 // Nothing shows whether the rows come in sets. Notes are mostly empty.
-                true => !is_among(TRAIT, name) && texts().all(|text| !text.is_empty()),
+                true => !is_among(TRAIT, name) && values.names.names().all(|text| !text.is_empty()),
                 false => is_crossed(sheet, values),
             };
         let (file, name, list) = (&sheet.name, argument(name), listed(values.names.names()));
@@ -38,6 +45,13 @@ pub fn check(sheet: &Sheet) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Whether some names speak of one scale and some of another. Of very many, a sample serves.
+fn names_several_scales(Labels { names, .. }: &Labels) -> bool {
+    let sample = (0..names.count()).step_by(names.count() as usize / 1000 + 1);
+    let found = sample.filter_map(|at| dimension(&String::from_utf8_lossy(names.name(at))));
+    HashSet::<_>::from_iter(found.filter(|word| SCALES.contains(&&**word))).len() > 1
 }
 
 /// Whether the rows' names repeat, but never with the same one of `values`.
