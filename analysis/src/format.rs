@@ -2,7 +2,7 @@
 //! markup or a command.
 
 use anyhow::Result;
-use ordeval::{Better, Measure};
+use ordeval::{Better, Bounds, CccVariant, Measure};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
@@ -147,6 +147,20 @@ pub fn label(measure: Measure) -> String {
         _ => word.into(),
     };
     measure.key().split('_').map(word).collect::<Vec<_>>().join(" ").replace("tau ", "tau-")
+}
+
+/// The same, with the challenge whose CCC it is.
+pub(crate) fn variant_label(measure: Measure, ccc: CccVariant) -> String {
+    match ccc {
+        CccVariant::Avec if measure == Measure::Ccc => "CCC (AVEC)".into(),
+        CccVariant::Muse if measure == Measure::Ccc => "CCC (MuSe)".into(),
+        _ => label(measure),
+    }
+}
+
+/// An interval for reading.
+pub(crate) fn range(measure: Measure, bounds: Bounds) -> String {
+    format!("{} to {}", number(measure, bounds.low), number(measure, bounds.high))
 }
 
 /// A measure's value for reading. Errors are in the data's own units.

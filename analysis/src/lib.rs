@@ -25,6 +25,7 @@ pub mod compare;
 mod dataset;
 pub mod format;
 mod jackknife;
+mod markup;
 pub mod measures;
 mod memory;
 mod origin;
@@ -37,6 +38,7 @@ mod shuffle;
 mod unit;
 
 pub use dataset::{Dataset, Group, Origin, People, Subset, System};
+pub use markup::Markup;
 pub use memory::ensure_room;
 pub use parallel::in_order;
 pub use progress::{Progress, Stage};

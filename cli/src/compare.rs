@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use ordeval::{Better, Measure};
+use ordeval_analysis::Markup;
 use ordeval_analysis::compare::{self, Board, Rules};
 use ordeval_analysis::report::Section;
 
@@ -22,6 +23,7 @@ Files are read and joined as by score. Every system is scored on the same rows.
 Examples:
   ordeval compare truth.csv baseline.csv lstm.csv transformer.csv
   ordeval compare labels/ old/ new/ --measure ccc,rmse --json
+  ordeval compare truth.csv runs/*.csv --baseline svm --latex
   ordeval compare dev.csv a.csv b.csv --scale phq8 --measure mae --report report.html";
 
 /// The arguments of `compare`.
@@ -38,6 +40,9 @@ pub struct Arguments {
     /// The measures to test, such as ccc,rmse,kendall_tau_b; the first ranks the systems
     #[arg(long, value_name = "KEYS", default_value = "ccc", value_delimiter = ',', value_parser = measure, help_heading = "Measures")]
     measure: Vec<Measure>,
+    /// Test each system against this one only, not every pair
+    #[arg(long, value_name = "NAME", help_heading = "Measures")]
+    baseline: Option<String>,
     #[command(flatten)]
     method: MethodOptions,
     /// Seeds the dealing of subjects or groups into blocks, when there are too many to take singly
@@ -45,6 +50,12 @@ pub struct Arguments {
     seed: u64,
     #[command(flatten)]
     format: Format,
+    /// Print a Markdown table of systems by dimensions
+    #[arg(long, conflicts_with_all = ["json", "csv", "latex"], help_heading = "Output")]
+    markdown: bool,
+    /// Print that table in LaTeX
+    #[arg(long, conflicts_with_all = ["json", "csv"], help_heading = "Output")]
+    latex: bool,
     #[command(flatten)]
     report: report::Destination,
 }
@@ -82,8 +93,13 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
         }
     }
     let (ccc, intervals) = (arguments.method.ccc(), arguments.method.intervals());
-    let rules = Rules { tested, ccc, intervals, seed: arguments.seed, progress: BARS };
     let (datasets, names) = (datasets(&series), names(&arguments.systems));
+    // A system may also be named by its path.
+    let baseline = arguments.baseline.as_ref().map(|name| {
+        let place = arguments.systems.iter().position(|path| path == Path::new(name));
+        place.filter(|_| !names.contains(name)).map_or(name, |place| &names[place]).clone()
+    });
+    let rules = Rules { tested, baseline, ccc, intervals, seed: arguments.seed, progress: BARS };
     let boards = datasets.iter().map(|data| in_subset(data, Board::new(data, &names, &rules)));
     let boards = boards.collect::<Result<Vec<_>>>()?;
 
@@ -91,9 +107,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     match arguments.format {
         Format { json: true, .. } => output::print(format!("{:#}\n", compare::json(&boards))),
         Format { csv: true, .. } => output::print(compare::csv(&boards)?),
+        _ if arguments.markdown => output::print(compare::table(&boards, Markup::Markdown)),
+        _ if arguments.latex => output::print(compare::table(&boards, Markup::Latex)),
         _ => output::print(boards.iter().map(compare::text).collect::<Vec<_>>().join("\n")),
     }?;
-    for board in boards.iter().filter(|_| arguments.format.csv) {
+    let lacks_notes = arguments.format.csv || arguments.markdown || arguments.latex;
+    for board in boards.iter().filter(|_| lacks_notes) {
         for note in compare::notes(board) {
             writeln!(
                 io::stderr(),

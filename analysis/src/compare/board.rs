@@ -1,6 +1,6 @@
 //! Everything that is reported about several systems on one column of truth.
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use ordeval::measure::interval::{Difference, LeftOut, holm};
 use ordeval::{Better, Bounds, CccVariant, Config, Measure, Result, Status};
 use rayon::prelude::*;
@@ -21,6 +21,8 @@ const SIGNIFICANT: f64 = 0.05;
 pub struct Rules {
     /// The measures to test, at least one. The first ranks the systems.
     pub tested: Vec<Measure>,
+    /// The name of the one system to test the others against. With none, every pair is tested.
+    pub baseline: Option<String>,
     /// The definition of CCC.
     pub ccc: CccVariant,
     /// What to take as independent.
@@ -50,7 +52,7 @@ impl Entrant<'_> {
 
 /// Two systems by one measure.
 pub struct Pair {
-    /// Their places among the entrants, the higher first.
+    /// Their places among the entrants, the higher first, but a baseline always second.
     pub places: [usize; 2],
     /// The measure.
     pub measure: Measure,
@@ -87,7 +89,11 @@ pub struct Board<'a> {
     pub rules: &'a Rules,
     /// The best first.
     pub entrants: Vec<Entrant<'a>>,
-    /// Each pair, by each tested measure in turn.
+    /// Their names, in the order in which they were given.
+    pub given: &'a [String],
+    /// The baseline's place among the entrants.
+    pub baseline: Option<usize>,
+    /// Each pair that is tested, by each tested measure in turn.
     pub pairs: Vec<Pair>,
     /// Places of two systems: the first has the lower RMSE, yet the second has the higher tau-b.
     pub reversals: Vec<[usize; 2]>,
@@ -104,11 +110,16 @@ impl<'a> Board<'a> {
     ) -> anyhow::Result<Self> {
         ensure!(!rules.tested.is_empty(), "there is no measure to compare by");
         ensure!(!names.is_empty() && names.len() == data.systems.len(), "each system needs a name");
+        if let Some(name) = rules.baseline.as_ref().filter(|name| !names.contains(name)) {
+            bail!("the baseline '{name}' is not among the systems: {}", names.join(", "));
+        }
         let entrants = leaderboard(data, names, rules)?;
+        let baseline = entrants.iter().position(|own| Some(own.name) == rules.baseline.as_deref());
         let blocks = leave_out_for_each(data, &entrants, rules);
         let blocks = blocks.context("cannot compare the systems")?;
         let count = entrants.len();
-        let places = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
+        let places = (0..count).flat_map(|a| (0..count).map(move |b| [a, b]));
+        let places = places.filter(|&[a, b]| baseline.map_or(a < b, |own| b == own && a != own));
 
         let mut pairs = Vec::new();
         for &measure in &rules.tested {
@@ -133,12 +144,19 @@ impl<'a> Board<'a> {
             is_lower(Measure::Rmse) && is_lower(Measure::KendallTauB)
         };
         let reversals = places.flat_map(|[a, b]| [[a, b], [b, a]]).filter(is_reversed).collect();
-        Ok(Self { data, rules, entrants, pairs, reversals, blocks: blocks[0].len() })
+        let blocks = blocks[0].len();
+        Ok(Self { data, rules, entrants, given: names, baseline, pairs, reversals, blocks })
     }
 
     /// The names of the systems in two places.
     pub fn names(&self, places: [usize; 2]) -> [&'a str; 2] {
         places.map(|place| self.entrants[place].name)
+    }
+
+    /// The best score by a measure.
+    pub(super) fn best(&self, measure: Measure) -> Option<f64> {
+        let scores = self.entrants.iter().filter_map(|entrant| entrant.score(measure).ok());
+        scores.reduce(if measure.better() == Better::Higher { f64::max } else { f64::min })
     }
 
     /// What the tests take to be independent.

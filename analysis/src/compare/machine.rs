@@ -28,6 +28,7 @@ fn board(board: &Board) -> Value {
         "truth": board.data.name,
         "n": board.data.truth.len(),
         "ranked_by": board.rules.tested[0].key(),
+        "baseline": board.rules.baseline,
         "intervals": intervals_key(board.unit()),
         "blocks": board.blocks,
         "seed": board.rules.seed,

@@ -2,8 +2,10 @@
 
 mod board;
 mod machine;
+mod table;
 pub(crate) mod text;
 
 pub use board::{Board, Entrant, Pair, Rules, Test};
 pub use machine::{csv, json};
+pub use table::table;
 pub use text::{notes, text};

@@ -1,9 +1,9 @@
 //! The comparison for people.
 
-use ordeval::{Bounds, Measure};
+use ordeval::Measure;
 
 use super::board::{Board, Entrant, Pair};
-use crate::format::{self, aligned, cell, counted, label, number};
+use crate::format::{self, aligned, cell, counted, label, number, range};
 use crate::score;
 use crate::unit::Unit;
 
@@ -20,7 +20,8 @@ const MOST_REVERSALS_NAMED: usize = 10;
 
 /// The leaderboard, the pairs and the notes.
 pub fn text(board: &Board) -> String {
-    let tables: String = tables(board).iter().map(|rows| format!("\n{}", aligned(rows))).collect();
+    let tables: String =
+        tables(board, "").iter().map(|rows| format!("\n{}", aligned(rows))).collect();
     format!("{}\n{tables}{}", title(board), format::notes(&notes(board)))
 }
 
@@ -32,14 +33,13 @@ pub(crate) fn title(board: &Board) -> String {
     )
 }
 
-/// The leaderboard, and the pairs by each tested measure.
-pub(crate) fn tables(board: &Board) -> Vec<Vec<Vec<String>>> {
+/// The leaderboard, and the pairs by each tested measure. The pairs' names lose their `prefix`.
+pub(crate) fn tables(board: &Board, prefix: &str) -> Vec<Vec<Vec<String>>> {
     let by_measure = board.pairs.chunk_by(|a, b| a.measure == b.measure);
-    [leaderboard(board)].into_iter().chain(by_measure.map(|run| pairs(board, run))).collect()
-}
-
-fn range(measure: Measure, bounds: Bounds) -> String {
-    format!("{} to {}", number(measure, bounds.low), number(measure, bounds.high))
+    [leaderboard(board)]
+        .into_iter()
+        .chain(by_measure.map(|run| pairs(board, run, prefix)))
+        .collect()
 }
 
 fn leaderboard(board: &Board) -> Vec<Vec<String>> {
@@ -77,15 +77,16 @@ fn leaderboard(board: &Board) -> Vec<Vec<String>> {
     rows
 }
 
-fn pairs(board: &Board, pairs: &[Pair]) -> Vec<Vec<String>> {
+fn pairs(board: &Board, pairs: &[Pair], prefix: &str) -> Vec<Vec<String>> {
     let measure = pairs[0].measure;
     let heading = [&label(measure), "difference", "95% interval", "p", "Holm p", "better"];
     let mut rows = vec![heading.map(String::from).to_vec()];
     let p_value = |p: f64| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") };
+    let name = |place: usize| &board.entrants[place].name[prefix.len()..];
     for pair in pairs {
-        let mut row = vec![board.names(pair.places).join(" - "), cell(measure, pair.difference)];
+        let mut row = vec![pair.places.map(name).join(" - "), cell(measure, pair.difference)];
         if let Some(Ok(test)) = pair.test {
-            let better = pair.winner().map_or("(unclear)", |place| board.entrants[place].name);
+            let better = pair.winner().map_or("(unclear)", name);
             let interval = range(measure, test.interval);
             row.extend([interval, p_value(test.p), p_value(test.p_holm), better.into()]);
         }
@@ -131,8 +132,10 @@ fn method(board: &Board) -> Option<String> {
     let tests = board.pairs.iter().filter(|pair| matches!(pair.test, Some(Ok(_)))).count();
     let unit = board.unit().filter(|_| tests > 0)?;
     let limit = if unit == Unit::Stretch { "; they say nothing of other recordings" } else { "" };
+    let against = board.rules.baseline.as_ref().map(|name| format!(" against {name}"));
+    let against = against.unwrap_or_default();
     Some(format!(
-        "Tests: paired jackknife over {}{limit}. Holm p allows for {}.",
+        "Tests: paired jackknife over {}{limit}. Holm p allows for {}{against}.",
         unit.describe(board.data, board.blocks),
         counted(tests, "test")
     ))

@@ -2,6 +2,8 @@
 //! escape it.
 
 mod agreement;
+mod names;
+mod overview;
 mod page;
 mod plot;
 mod scores;

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use askama::Template;
 
+use super::overview::overview;
 use super::plot::Plot;
 use super::section::{MOST_PLOTTED, Section};
 use super::{agreement, scores, traces};
@@ -10,9 +11,14 @@ use crate::format::printable;
 use crate::progress::Progress;
 use crate::unit::Unit;
 
+/// More rows of pairs than this go after the plots, which they would push out of sight.
+const MOST_PAIRS_FIRST: usize = 16;
+
 /// A [`Section`], ready for the template.
+#[derive(Default)]
 struct Part {
     title: String,
+    overview: Option<Plot>,
     tables: Vec<Vec<Vec<String>>>,
     notes: Vec<String>,
     plots: Vec<Plot>,
@@ -39,8 +45,16 @@ pub fn render<'a>(
         if section.systems.len() > MOST_PLOTTED {
             notes.push(format!("Only the best {MOST_PLOTTED} systems have plots of their own."));
         }
-        let tables = section.tables.iter().map(|rows| filled_columns(rows)).collect();
-        parts.push(Part { plots: plots(&section)?, title: section.title, tables, notes });
+        let mut tables: Vec<_> = section.tables.iter().map(|rows| filled_columns(rows)).collect();
+        let pairs: usize = tables.iter().skip(1).map(Vec::len).sum();
+        let last = (section.systems.len() > 1 && pairs > MOST_PAIRS_FIRST).then(|| Part {
+            title: printable(&format!("{}: pairs", section.data().title(section.data().name))),
+            tables: tables.split_off(1),
+            ..Part::default()
+        });
+        let (overview, plots) = (overview(&section), plots(&section)?);
+        parts.push(Part { title: section.title, overview, tables, notes, plots });
+        parts.extend(last);
         advance(1);
     }
     Ok(Page { command, version: env!("CARGO_PKG_VERSION"), parts }.render()?)

@@ -85,6 +85,8 @@ pub(super) struct Plot {
     pub legend: Vec<(String, String)>,
     /// The room on the left for labels, in pixels.
     pub left: f64,
+    /// The same on the right.
+    pub right: f64,
     spans: [Span; 2],
 }
 
@@ -99,6 +101,7 @@ impl Plot {
             labels: Vec::new(),
             legend: Vec::new(),
             left: LEFT,
+            right: RIGHT,
             spans,
         }
     }
@@ -115,7 +118,7 @@ impl Plot {
     pub fn pixels(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         let [width, height] = self.size;
         [
-            self.left + self.spans[0].share(x) * (width - self.left - RIGHT),
+            self.left + self.spans[0].share(x) * (width - self.left - self.right),
             TOP + (1.0 - self.spans[1].share(y)) * (height - TOP - BOTTOM),
         ]
     }
@@ -197,8 +200,18 @@ impl Plot {
 
     /// Round values along the bottom, at least `least_step` apart.
     pub fn x_ticks(&mut self, least_step: f64) {
-        for (x, text) in self.spans[0].ticks(if self.is_wide() { 12.0 } else { 6.0 }, least_step) {
-            if !self.is_wide() {
+        self.mark_x(if self.is_wide() { 12.0 } else { 6.0 }, least_step, !self.is_wide());
+    }
+
+    /// Round values along the bottom, with lines, and as many as the margins leave room for.
+    pub fn x_ticks_with_grid(&mut self) {
+        let room = self.size[0] - self.left - self.right;
+        self.mark_x((room / 45.0).floor().clamp(2.0, 10.0), 0.0, true);
+    }
+
+    fn mark_x(&mut self, most: f64, least_step: f64, has_grid: bool) {
+        for (x, text) in self.spans[0].ticks(most, least_step) {
+            if has_grid {
                 self.upright("grid", x);
             }
             let is_cut_off =
@@ -221,16 +234,6 @@ impl Plot {
 /// The class of a system's colour.
 pub(super) fn colour(place: usize) -> String {
     format!("c{place}")
-}
-
-/// A name of at most `most` characters. Names tend to differ at their ends, so both are kept.
-pub(super) fn shortened(name: &str, most: usize) -> String {
-    let characters: Vec<_> = printable(name).chars().collect();
-    if characters.len() <= most {
-        return characters.into_iter().collect();
-    }
-    let (start, end) = (&characters[..(most - 1) / 2], &characters[characters.len() - most / 2..]);
-    start.iter().chain(&['…']).chain(end).collect()
 }
 
 /// A count with commas, and no noun.

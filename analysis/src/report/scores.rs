@@ -2,7 +2,8 @@
 
 use ordeval::{Config, Measure, Result};
 
-use super::plot::{CHARACTER, Plot, Span, colour, grouped, shortened};
+use super::names::{distinct, width};
+use super::plot::{Plot, Span, colour, grouped};
 use super::section::{MOST_PLOTTED, Section};
 use crate::format::label;
 use crate::readings::Scorer;
@@ -40,12 +41,11 @@ pub(super) fn groups(section: &Section) -> Result<Option<Plot>> {
     plot.caption = "Dashed lines are pooled over all rows.".into();
 
     if count <= MOST_NAMED {
-        let names: Vec<_> =
-            data.groups.iter().map(|group| shortened(&group.name, LONGEST_NAME)).collect();
-        let longest = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-        plot.left = 16.0 + CHARACTER * longest as f64;
+        let names: Vec<_> = data.groups.iter().map(|group| group.name.as_str()).collect();
+        let names = distinct(&names, LONGEST_NAME);
+        plot.left = 16.0 + names.iter().map(|name| width(name)).fold(0.0, f64::max);
         plot.size[1] = plot.size[1].max(60.0 + 13.0 * top);
-        plot.x_ticks(0.0);
+        plot.x_ticks_with_grid();
         plot.axes(&name, "");
         let height = |group: usize| top - group as f64 - 0.5;
         for (group, name) in names.iter().enumerate() {
@@ -103,26 +103,53 @@ pub(super) fn error_against_rank(section: &Section) -> Option<Plot> {
     plot.axes(&label(Measure::Rmse), &label(Measure::KendallTauB));
     let links = section.reversals.iter().flat_map(|&[a, b]| [points[a], points[b], None]);
     plot.line("guide reversal", links);
-    let mut taken: Vec<[f64; 2]> = Vec::new();
     for (place, (point, (name, _))) in points.iter().zip(&section.systems).enumerate() {
         let Some(at) = *point else { continue };
         let class = if place < MOST_PLOTTED { colour(place) } else { "other".into() };
         plot.dots(&format!("dot {class}"), [at]);
-        // A name goes on the side with more room, unless another is in its way.
-        let [x, y] = plot.pixels(at);
-        if taken.iter().all(|other| (other[0] - x).abs() > 110.0 || (other[1] - y).abs() > 12.0) {
-            let (side, right) =
-                if spans[0].share(at[0]) < 0.5 { ("dark", 8.0) } else { ("dark end", -8.0) };
-            plot.label(side, at, [right, -4.0], &shortened(name, LONGEST_NAME));
-            taken.push([x, y]);
-        }
         if place < MOST_PLOTTED {
             plot.key(&class, name);
         }
     }
     plot.caption = "The top left is best.".into();
+    let names: Vec<_> = section.systems.iter().map(|system| system.0).collect();
+    if !name_points(&mut plot, &points, &distinct(&names, LONGEST_NAME)) {
+        plot.caption += " Names with no room are left out.";
+    }
     if !section.reversals.is_empty() {
         plot.caption += " Dashes join pairs that the two order the other way round.";
     }
     Some(plot)
+}
+
+/// Puts each name beside its point, where it covers no point or other name. Says whether all fit.
+fn name_points(plot: &mut Plot, points: &[Option<[f64; 2]>], names: &[String]) -> bool {
+    // Each box is its span across, and its span down, in pixels.
+    let dot = |&at: &[f64; 2]| plot.pixels(at).map(|middle| Span(middle - 4.0, middle + 4.0));
+    let mut taken: Vec<_> = points.iter().flatten().map(dot).collect();
+    let mut do_all_fit = true;
+    for (point, name) in points.iter().zip(names) {
+        let Some(at) = *point else { continue };
+        let ([x, y], length) = (plot.pixels(at), width(name));
+        let sides = [("dark", 7.0, x + 7.0), ("dark end", -7.0, x - 7.0 - length)];
+        let mut places = [4.0, -3.0, 11.0].into_iter().flat_map(|down| {
+            sides.map(|(class, right, start)| {
+                let own = [Span(start, start + length), Span(y + down - 11.0, y + down + 3.0)];
+                (class, [right, down], own)
+            })
+        });
+        let is_free = |own: &[Span; 2]| {
+            let is_apart = |(a, b): (&Span, &Span)| a.1 <= b.0 || b.1 <= a.0;
+            (plot.left..=plot.size[0] - length).contains(&own[0].0)
+                && taken.iter().all(|other| own.iter().zip(other).any(is_apart))
+        };
+        match places.find(|place| is_free(&place.2)) {
+            Some((class, offset, own)) => {
+                plot.label(class, at, offset, name);
+                taken.push(own);
+            }
+            None => do_all_fit = false,
+        }
+    }
+    do_all_fit
 }

@@ -2,6 +2,7 @@
 
 use ordeval::Measure;
 
+use super::names::shared_prefix;
 use crate::compare::{self, Board};
 use crate::dataset::Dataset;
 use crate::score::{self, Card};
@@ -15,9 +16,15 @@ pub struct Section<'a> {
     /// Each is a heading and then rows.
     pub(super) tables: Vec<Vec<Vec<String>>>,
     pub(super) notes: Vec<String>,
-    /// At least one, by name, the best first.
+    /// What the opening plot shows, by name.
+    pub(super) overview: Vec<(&'a str, &'a Card<'a>)>,
+    /// The baseline's place there.
+    pub(super) baseline: Option<usize>,
+    /// What the plots leave off the start of every name.
+    pub(super) prefix: &'a str,
+    /// The systems for the other plots, by name, the best first.
     pub(super) systems: Vec<(&'a str, &'a Card<'a>)>,
-    /// The measure to plot for each group.
+    /// The measure for the opening plot, and for each group.
     pub(super) measure: Measure,
     /// Places of the systems that RMSE and rank order the other way round.
     pub(super) reversals: &'a [[usize; 2]],
@@ -30,6 +37,9 @@ impl<'a> Section<'a> {
             title: score::text::title(&card.title(), card.data),
             tables: vec![score::text::table(card)],
             notes: score::notes(card),
+            overview: Vec::new(),
+            baseline: None,
+            prefix: "",
             systems: vec![(card.system.name, card)],
             measure: Measure::Ccc,
             reversals: &[],
@@ -38,11 +48,16 @@ impl<'a> Section<'a> {
 
     /// The section for several systems.
     pub fn of_board(board: &'a Board) -> Self {
+        let prefix = shared_prefix(&Vec::from_iter(board.entrants.iter().map(|own| own.name)));
+        let systems = board.entrants.iter().map(|own| (&own.name[prefix.len()..], &own.card));
         Self {
             title: compare::text::title(board),
-            tables: compare::text::tables(board),
+            tables: compare::text::tables(board, prefix),
             notes: compare::text::notes(board),
-            systems: board.entrants.iter().map(|entrant| (entrant.name, &entrant.card)).collect(),
+            overview: systems.clone().collect(),
+            baseline: board.baseline,
+            prefix,
+            systems: systems.collect(),
             measure: board.rules.tested[0],
             reversals: &board.reversals,
         }

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use ordeval::{Measure, Moments, Result};
 
-use super::plot::{CHARACTER, Plot, Span, colour, shortened};
+use super::names::{distinct, shortened};
+use super::plot::{CHARACTER, Plot, Span, colour};
 use super::section::Section;
 use crate::dataset::Dataset;
-use crate::format::{counted, label};
+use crate::format::{counted, label, printable};
 
 const MOST_POINTS: usize = 800;
 /// More lines than this hide each other.
@@ -83,7 +84,7 @@ fn trace(section: &Section, title: &str, rows: Range<usize>) -> Plot {
         let (run, first) = (counted(width, "row"), lines[1].1);
         plot.caption = format!(
             "Each point is the mean of {run}. Shading is their range, for truth and {}.",
-            shortened(first, 40)
+            printable(first)
         );
     }
     plot.caption += cut;
@@ -154,12 +155,18 @@ fn along_rows(
     let groups = data.groups.iter();
     let groups = groups.filter(|group| group.rows.start < rows.end && group.rows.end > rows.start);
     if groups.clone().count() <= MOST_BORDERS {
-        for group in groups {
+        let names: Vec<_> = groups.clone().map(|group| group.name.as_str()).collect();
+        let mut labels = Vec::new();
+        for (place, group) in groups.enumerate() {
             let ends = [group.rows.start, group.rows.end].map(|row| [row as f64, span.1]);
             plot.upright("border", ends[0][0]);
             let [[left, _], [right, _]] = ends.map(|end| plot.pixels(end));
             if let room @ 5.. = ((right - left - 6.0) / CHARACTER) as usize {
-                plot.label("", ends[0], [3.0, -5.0], &shortened(&group.name, room));
+                let label = distinct(&names, room).swap_remove(place);
+                if !labels.contains(&label) {
+                    plot.label("", ends[0], [3.0, -5.0], &label);
+                    labels.push(label);
+                }
             }
         }
     }

@@ -1,12 +1,12 @@
 //! Results for people.
 
-use ordeval::{CccVariant, Measure, Result};
+use ordeval::Result;
 
 use super::card::{Card, Entry};
 use super::mean::Mean;
 use super::notes::notes;
 use crate::dataset::Dataset;
-use crate::format::{self, aligned, cell, counted, label, number, printable};
+use crate::format::{self, aligned, cell, counted, label, printable, range, variant_label};
 use crate::measures::main_measures;
 
 /// A table for each card, and then their mean.
@@ -51,15 +51,8 @@ pub(crate) fn table(card: &Card) -> Vec<Vec<String>> {
     ];
     let mut rows = vec![heading.map(String::from).to_vec()];
     for &Entry { measure, value, interval, chance, mean, within, .. } in &card.entries {
-        let name = match card.ccc {
-            CccVariant::Avec if measure == Measure::Ccc => "CCC (AVEC)".into(),
-            CccVariant::Muse if measure == Measure::Ccc => "CCC (MuSe)".into(),
-            _ => label(measure),
-        };
-        let interval = interval.and_then(Result::ok);
-        let interval = interval.map(|bounds| {
-            format!("{} to {}", number(measure, bounds.low), number(measure, bounds.high))
-        });
+        let name = variant_label(measure, card.ccc);
+        let interval = interval.and_then(Result::ok).map(|bounds| range(measure, bounds));
         let [chance, mean, within] =
             [chance.map(Ok), mean.map(|mean| mean.map(|mean| mean.value)), within]
                 .map(|value| value.map(|value| cell(measure, value)).unwrap_or_default());
