@@ -75,13 +75,18 @@ pub struct People<'a> {
 
 impl<'a> People<'a> {
     /// From the name of the column, and a number for each row's person. Numbers may be skipped,
-    /// but memory grows with the largest.
+    /// but memory grows with the largest. A person has the same number in every subset of a table.
     pub fn new(column: &'a str, of_row: &'a [u32]) -> Self {
         Self { column, of_row, count: occurring(of_row).into_iter().filter(|&is| is).count() }
     }
 
     pub(crate) fn column(&self) -> &'a str {
         self.column
+    }
+
+    /// Each row's person, by the caller's number.
+    pub(crate) fn numbers(&self) -> &'a [u32] {
+        self.of_row
     }
 
     /// How many different people there are.

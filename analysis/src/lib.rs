@@ -35,6 +35,8 @@ mod readings;
 pub mod report;
 pub mod score;
 mod shuffle;
+mod significance;
+pub mod subgroups;
 mod unit;
 
 pub use dataset::{Dataset, Group, Origin, People, Subset, System};
@@ -43,4 +45,5 @@ pub use memory::ensure_room;
 pub use parallel::in_order;
 pub use progress::{Progress, Stage};
 pub use readings::Readings;
+pub use significance::{Pair, Test};
 pub use unit::{Intervals, Unit};

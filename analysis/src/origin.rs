@@ -21,13 +21,14 @@ pub(crate) fn note(data: &Dataset) -> Option<String> {
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
-/// Rows as CSV. Their last column is `by`, which is left out unless some dataset is a subset.
+/// Rows as CSV. The columns from `by` on are left out unless some dataset is a subset.
 pub(crate) fn csv_with_by<'a>(
     mut rows: Vec<Vec<String>>,
     mut datasets: impl Iterator<Item = &'a Dataset<'a>>,
 ) -> anyhow::Result<Vec<u8>> {
     if datasets.all(|data| data.subset.is_none()) {
-        rows.iter_mut().for_each(|row| row.truncate(row.len() - 1));
+        let kept = rows[0].iter().take_while(|name| *name != "by").count();
+        rows.iter_mut().for_each(|row| row.truncate(kept));
     }
     csv_text(rows)
 }

@@ -64,7 +64,7 @@ impl Intervals {
 
 impl Unit {
     /// What one is called, and how many the rows hold when cut into so many `blocks`.
-    fn noun_and_count(self, data: &Dataset, blocks: usize) -> (&'static str, usize) {
+    pub(crate) fn noun_and_count(self, data: &Dataset, blocks: usize) -> (&'static str, usize) {
         match self {
             Self::Stretch => ("stretch", blocks),
             Self::Group => ("group", data.groups.len()),

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use ordeval::{Better, Measure};
 use ordeval_analysis::Markup;
-use ordeval_analysis::compare::{self, Board, Rules};
+use ordeval_analysis::compare::{self, Board, MOST_SYSTEMS, Rules};
 use ordeval_analysis::report::Section;
 
 use crate::dataset::{datasets, in_subset};
@@ -22,6 +22,7 @@ Files are read and joined as by score. Every system is scored on the same rows.
 
 Examples:
   ordeval compare truth.csv baseline.csv lstm.csv transformer.csv
+  ordeval compare results.csv --prediction svm --prediction lstm
   ordeval compare labels/ old/ new/ --measure ccc,rmse --json
   ordeval compare truth.csv runs/*.csv --baseline svm --latex
   ordeval compare dev.csv a.csv b.csv --scale phq8 --measure mae --report report.html";
@@ -30,10 +31,10 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A file or folder of truth; - is standard input
+    /// A file or folder of truth, or with a column for each system too; - is standard input
     truth: PathBuf,
     /// A file or folder of predictions for each of 2 to 64 systems
-    #[arg(required = true, num_args = 2..=64)]
+    #[arg(num_args = 2..=MOST_SYSTEMS)]
     systems: Vec<PathBuf>,
     #[command(flatten)]
     input: InputOptions,
@@ -85,7 +86,9 @@ fn names(paths: &[PathBuf]) -> Vec<String> {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     arguments.report.check(&arguments.truth, &arguments.systems)?;
-    let series = input::load(&arguments.truth, &arguments.systems, &arguments.input)?;
+    let has_systems = arguments.systems.is_empty();
+    let options = InputOptions { has_systems, ..arguments.input.clone() };
+    let series = input::load(&arguments.truth, &arguments.systems, &options)?;
     let mut tested = Vec::new();
     for &measure in &arguments.measure {
         if !tested.contains(&measure) {
@@ -93,7 +96,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
         }
     }
     let (ccc, intervals) = (arguments.method.ccc(), arguments.method.intervals());
-    let (datasets, names) = (datasets(&series), names(&arguments.systems));
+    let names =
+        if has_systems { series[0].system_names.clone() } else { names(&arguments.systems) };
+    let datasets = datasets(&series);
     // A system may also be named by its path.
     let baseline = arguments.baseline.as_ref().map(|name| {
         let place = arguments.systems.iter().position(|path| path == Path::new(name));

@@ -1,8 +1,8 @@
 //! Everything that is reported about several systems on one column of truth.
 
 use anyhow::{Context, bail, ensure};
-use ordeval::measure::interval::{Difference, LeftOut, holm};
-use ordeval::{Better, Bounds, CccVariant, Config, Measure, Result, Status};
+use ordeval::measure::interval::{Difference, LeftOut};
+use ordeval::{Better, CccVariant, Config, Measure, Result, Status};
 use rayon::prelude::*;
 
 use crate::dataset::Dataset;
@@ -11,10 +11,11 @@ use crate::measures::{applies, main_measures};
 use crate::parallel::in_order;
 use crate::progress::Progress;
 use crate::score::{Card, Settings};
+use crate::significance::{LEVEL, Pair, Test, correct};
 use crate::unit::{Intervals, Unit};
 
-const LEVEL: f64 = 0.95;
-const SIGNIFICANT: f64 = 0.05;
+/// The most systems that users may compare, since the pairs grow with their square.
+pub const MOST_SYSTEMS: usize = 64;
 
 /// How to compare.
 #[derive(Clone, Debug, Default)]
@@ -50,37 +51,6 @@ impl Entrant<'_> {
     }
 }
 
-/// Two systems by one measure.
-pub struct Pair {
-    /// Their places among the entrants, the higher first, but a baseline always second.
-    pub places: [usize; 2],
-    /// The measure.
-    pub measure: Measure,
-    /// The first's score less the second's.
-    pub difference: Result<f64>,
-    /// `None` with intervals off.
-    pub test: Option<Result<Test>>,
-}
-
-/// The test of a difference.
-#[derive(Clone, Copy)]
-pub struct Test {
-    /// The 95% interval of the difference.
-    pub interval: Bounds,
-    /// The two-sided p-value.
-    pub p: f64,
-    /// Corrected for all the tests on the board.
-    pub p_holm: f64,
-}
-
-impl Pair {
-    /// The place of the better system, if the corrected test tells them apart.
-    pub fn winner(&self) -> Option<usize> {
-        let is_second = (self.difference.ok()? < 0.0) == (self.measure.better() == Better::Higher);
-        (self.test?.ok()?.p_holm < SIGNIFICANT).then(|| self.places[usize::from(is_second)])
-    }
-}
-
 /// Several systems on one column of truth.
 pub struct Board<'a> {
     /// The rows.
@@ -93,7 +63,8 @@ pub struct Board<'a> {
     pub given: &'a [String],
     /// The baseline's place among the entrants.
     pub baseline: Option<usize>,
-    /// Each pair that is tested, by each tested measure in turn.
+    /// Each pair that is tested, by each measure in turn. The higher comes first, but a baseline
+    /// always second.
     pub pairs: Vec<Pair>,
     /// Places of two systems: the first has the lower RMSE, yet the second has the higher tau-b.
     pub reversals: Vec<[usize; 2]>,
@@ -130,12 +101,7 @@ impl<'a> Board<'a> {
                 pairs.push(Pair { places, measure, difference: gap(both, measure), test });
             }
         }
-        let mut tests: Vec<_> =
-            pairs.iter_mut().filter_map(|pair| pair.test.as_mut()?.as_mut().ok()).collect();
-        tests.sort_by(|a, b| a.p.total_cmp(&b.p));
-        let mut p_values: Vec<_> = tests.iter().map(|test| test.p).collect();
-        holm(&mut p_values)?;
-        tests.into_iter().zip(p_values).for_each(|(test, p)| test.p_holm = p);
+        correct(&mut pairs)?;
 
         let is_reversed = |places: &[usize; 2]| {
             let is_lower = |measure| {

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::board::{Board, Entrant, Pair};
-use crate::format::{csv_name, csv_number, csv_reason, json_value};
+use super::board::{Board, Entrant};
+use crate::format::{csv_name, csv_number, csv_reason};
 use crate::origin;
+use crate::significance::Pair;
 use crate::unit::intervals_key;
 
 /// The comparisons as JSON.
@@ -33,7 +34,7 @@ fn board(board: &Board) -> Value {
         "blocks": board.blocks,
         "seed": board.rules.seed,
         "systems": board.entrants.iter().map(system).collect::<Value>(),
-        "pairs": board.pairs.iter().map(|own| pair(board, own)).collect::<Value>(),
+        "pairs": board.pairs.iter().map(|pair| pair.json(|place| board.entrants[place].name)).collect::<Value>(),
         "reversals": board.reversals.iter().map(reversal).collect::<Value>(),
     });
     if let Some(unit) = board.unit() {
@@ -41,25 +42,6 @@ fn board(board: &Board) -> Value {
     }
     origin::add_to_json(board.data, &mut result);
     result
-}
-
-fn pair(board: &Board, pair: &Pair) -> Value {
-    let ([first, second], test) = (board.names(pair.places), pair.test.and_then(Result::ok));
-    let mut difference = json_value(pair.difference);
-    difference["low"] = test.map(|test| test.interval.low).into();
-    difference["high"] = test.map(|test| test.interval.high).into();
-    if let Some(Err(status)) = pair.test {
-        difference["interval_reason"] = status.to_string().into();
-    }
-    json!({
-        "first": first,
-        "second": second,
-        "measure": pair.measure.key(),
-        "difference": difference,
-        "p": test.map(|test| test.p),
-        "p_holm": test.map(|test| test.p_holm),
-        "better": pair.winner().map(|place| board.entrants[place].name),
-    })
 }
 
 /// A row for each system and measure, and then for each pair and tested measure.
@@ -81,15 +63,12 @@ pub fn csv(boards: &[Board]) -> anyhow::Result<Vec<u8>> {
                 rows.push(row);
             }
         }
-        for &Pair { places: [a, b], measure, difference, test } in &board.pairs {
+        for pair @ &Pair { places: [a, b], measure, difference, test } in &board.pairs {
             let mut row = vec![truth.clone()];
             row.extend(board.names([a, b]).map(csv_name));
             row.extend([String::new(), count.clone(), measure.key().into()]);
             row.push(csv_number(difference.ok()));
-            let figures = test.and_then(Result::ok).map_or([None; 4], |test| {
-                [test.interval.low, test.interval.high, test.p, test.p_holm].map(Some)
-            });
-            row.extend(figures.map(csv_number));
+            row.extend(pair.figures().map(csv_number));
             let is_reversed = [[a, b], [b, a]].iter().any(|way| board.reversals.contains(way));
             let status = difference.err().or(test.and_then(Result::err));
             row.extend([is_reversed.to_string(), csv_reason(status), by.clone()]);

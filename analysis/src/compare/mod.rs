@@ -5,7 +5,7 @@ mod machine;
 mod table;
 pub(crate) mod text;
 
-pub use board::{Board, Entrant, Pair, Rules, Test};
+pub use board::{Board, Entrant, MOST_SYSTEMS, Rules};
 pub use machine::{csv, json};
 pub use table::table;
 pub use text::{notes, text};

@@ -2,9 +2,10 @@
 
 use ordeval::Measure;
 
-use super::board::{Board, Entrant, Pair};
+use super::board::{Board, Entrant};
 use crate::format::{self, aligned, cell, counted, label, number, range};
 use crate::score;
+use crate::significance::Pair;
 use crate::unit::Unit;
 
 /// Besides the tested measures. The rest would make the table too wide.
@@ -20,8 +21,9 @@ const MOST_REVERSALS_NAMED: usize = 10;
 
 /// The leaderboard, the pairs and the notes.
 pub fn text(board: &Board) -> String {
+    let names: Vec<_> = board.entrants.iter().map(|entrant| entrant.name).collect();
     let tables: String =
-        tables(board, "").iter().map(|rows| format!("\n{}", aligned(rows))).collect();
+        tables(board, &names).iter().map(|rows| format!("\n{}", aligned(rows))).collect();
     format!("{}\n{tables}{}", title(board), format::notes(&notes(board)))
 }
 
@@ -33,16 +35,14 @@ pub(crate) fn title(board: &Board) -> String {
     )
 }
 
-/// The leaderboard, and the pairs by each tested measure. The pairs' names lose their `prefix`.
-pub(crate) fn tables(board: &Board, prefix: &str) -> Vec<Vec<Vec<String>>> {
+/// The leaderboard, and the pairs by each tested measure, with these `names` for the entrants.
+pub(crate) fn tables(board: &Board, names: &[&str]) -> Vec<Vec<Vec<String>>> {
     let by_measure = board.pairs.chunk_by(|a, b| a.measure == b.measure);
-    [leaderboard(board)]
-        .into_iter()
-        .chain(by_measure.map(|run| pairs(board, run, prefix)))
-        .collect()
+    let pairs = by_measure.map(|run| Pair::table(run[0].measure, run, |place| names[place]));
+    [leaderboard(board, names)].into_iter().chain(pairs).collect()
 }
 
-fn leaderboard(board: &Board) -> Vec<Vec<String>> {
+fn leaderboard(board: &Board, names: &[&str]) -> Vec<Vec<String>> {
     let (tested, best) = (&board.rules.tested, &board.entrants[0].card);
     let shown = best
         .entries
@@ -56,8 +56,8 @@ fn leaderboard(board: &Board) -> Vec<Vec<String>> {
     let mut rows =
         vec![row(String::new(), more, &mut shown.clone().map(|entry| label(entry.measure)))];
     let width = board.entrants.len().to_string().len();
-    for entrant in &board.entrants {
-        let (Entrant { name, rank, card }, measure) = (entrant, tested[0]);
+    for (entrant, name) in board.entrants.iter().zip(names) {
+        let (Entrant { rank, card, .. }, measure) = (entrant, tested[0]);
         let rank = rank.map_or("-".into(), |rank| rank.to_string());
         let more = [
             card.entries[0].interval.and_then(Result::ok).map(|bounds| range(measure, bounds)),
@@ -74,24 +74,6 @@ fn leaderboard(board: &Board) -> Vec<Vec<String>> {
     let mut chances = shown
         .map(|entry| entry.chance.map(|chance| number(entry.measure, chance)).unwrap_or_default());
     rows.push(row(format!("{:width$} (chance)", ""), Default::default(), &mut chances));
-    rows
-}
-
-fn pairs(board: &Board, pairs: &[Pair], prefix: &str) -> Vec<Vec<String>> {
-    let measure = pairs[0].measure;
-    let heading = [&label(measure), "difference", "95% interval", "p", "Holm p", "better"];
-    let mut rows = vec![heading.map(String::from).to_vec()];
-    let p_value = |p: f64| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") };
-    let name = |place: usize| &board.entrants[place].name[prefix.len()..];
-    for pair in pairs {
-        let mut row = vec![pair.places.map(name).join(" - "), cell(measure, pair.difference)];
-        if let Some(Ok(test)) = pair.test {
-            let better = pair.winner().map_or("(unclear)", name);
-            let interval = range(measure, test.interval);
-            row.extend([interval, p_value(test.p), p_value(test.p_holm), better.into()]);
-        }
-        rows.push(row);
-    }
     rows
 }
 

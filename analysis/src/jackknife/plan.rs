@@ -26,7 +26,7 @@ pub(crate) enum Purpose {
 
 impl Purpose {
     /// Each block costs up to a pass over the rows, so more rows get fewer blocks.
-    fn most_blocks(self, rows: usize) -> usize {
+    pub fn most_blocks(self, rows: usize) -> usize {
         match self {
             Self::Interval => (4_000_000 / rows).max(INTERVAL_STRETCHES),
             Self::Test { .. } => (20_000_000 / rows).clamp(20, 200),
@@ -34,7 +34,7 @@ impl Purpose {
     }
 
     /// A block for each unit. They are dealt out like cards, since files are often sorted by score.
-    fn deal(self, units: usize, most: usize) -> Vec<u16> {
+    pub fn deal(self, units: usize, most: usize) -> Vec<u16> {
         let mut dealt: Vec<_> = (0..units).map(|unit| (unit % most) as u16).collect();
         if let Self::Test { seed } = self
             && units > most
@@ -90,7 +90,8 @@ impl Plan {
         Self { blocks: blocks.collect(), block_of_row: None }
     }
 
-    fn from_rows(block_of_row: Vec<u16>) -> Self {
+    /// From each row's block.
+    pub fn from_rows(block_of_row: Vec<u16>) -> Self {
         let mut sizes = vec![0; block_of_row.iter().max().map_or(0, |&last| usize::from(last) + 1)];
         block_of_row.iter().for_each(|&block| sizes[usize::from(block)] += 1);
         let ends = sizes.into_iter().scan(0, |end, size| {

@@ -5,18 +5,21 @@ use unicode_width::UnicodeWidthChar;
 use super::plot::CHARACTER;
 use crate::format::printable;
 
-/// The whole words that two or more names all start with. What is left of each starts with a
-/// letter, since a bare number would be taken for a rank or a score.
-pub(super) fn shared_prefix<'a>(names: &[&'a str]) -> &'a str {
-    let [first, _, ..] = names else { return "" };
-    let breaks = first.match_indices(['_', '-', '/', '\\', ' ', '.', ':']);
-    let is_shared = |prefix: &&str| {
-        let rest = |name: &&'a str| name.strip_prefix(*prefix);
-        names
-            .iter()
-            .all(|name| rest(name).is_some_and(|rest| rest.starts_with(char::is_alphabetic)))
-    };
-    breaks.map(|(at, _)| &first[..=at]).rfind(is_shared).unwrap_or("")
+/// The whole words that two or more names all start with, and those that they all end with. What is
+/// left starts with a letter, since a bare number would be taken for a rank or a score.
+pub(super) fn shared_ends<'a>(names: &[&'a str]) -> [&'a str; 2] {
+    let [first, _, ..] = names else { return [""; 2] };
+    let breaks = || first.match_indices(['_', '-', '/', '\\', ' ', '.', ':']).map(|(at, _)| at);
+    let is_word = |text: &str| text.starts_with(char::is_alphabetic);
+    let prefix = breaks()
+        .map(|at| &first[..=at])
+        .rfind(|&prefix| names.iter().all(|name| name.strip_prefix(prefix).is_some_and(is_word)));
+    let prefix = prefix.unwrap_or("");
+    let suffix = breaks().map(|at| &first[at..]).find(|&suffix| {
+        let ends_so = |name: &&str| name[prefix.len()..].strip_suffix(suffix).is_some_and(is_word);
+        is_word(&suffix[1..]) && names.iter().all(ends_so)
+    });
+    [prefix, suffix.unwrap_or("")]
 }
 
 /// A name of at most `most` characters. Names tend to differ at their ends, so both are kept.
@@ -77,15 +80,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_whole_words_before_a_letter_are_a_prefix() {
-        for (names, prefix) in [
-            (&["runs/dev_lstm", "runs/dev_lasso"][..], "runs/dev_"),
-            (&["exp_run_1", "exp_run_2"], "exp_"),
-            (&["lr0.01", "lr0.02"], ""),
-            (&["bert_", "bert_large"], ""),
-            (&["only_one"], ""),
+    fn only_whole_words_are_shared_and_no_number_is_cut() {
+        for (names, ends) in [
+            (&["runs/dev_lstm_best", "runs/dev_lasso_best"][..], ["runs/dev_", "_best"]),
+            (&["exp_run_1", "exp_run_2"], ["exp_", ""]),
+            (&["lr0.5", "lr1.5"], ["", ""]),
+            (&["a_b", "a_a_b"], ["a_", ""]),
+            (&["bert_", "bert_large"], ["", ""]),
+            (&["only_one"], ["", ""]),
         ] {
-            assert_eq!(shared_prefix(names), prefix);
+            assert_eq!(shared_ends(names), ends);
         }
     }
 

@@ -5,7 +5,7 @@ use super::plot::{Plot, Span, colour};
 use super::section::{MOST_PLOTTED, Section};
 use crate::format::{cell, label, printable, range};
 
-const LONGEST_NAME: usize = 36;
+const LONGEST_NAME: usize = 48;
 
 pub(super) fn overview(section: &Section) -> Option<Plot> {
     let (rows, measure) = (&section.overview, section.measure);
@@ -38,8 +38,10 @@ pub(super) fn overview(section: &Section) -> Option<Plot> {
         plot.upright("guide other", score);
         plot.caption += " The dashed line is the baseline.";
     }
-    if !section.prefix.is_empty() {
-        plot.caption += &format!(" Every name starts with “{}”.", printable(section.prefix));
+    for (verb, end) in ["starts", "ends"].into_iter().zip(section.shared_ends) {
+        if !end.is_empty() {
+            plot.caption += &format!(" Every name {verb} with “{}”.", printable(end));
+        }
     }
     for (place, entry) in entries.iter().enumerate() {
         let y = top - place as f64 - 0.5;

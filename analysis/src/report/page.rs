@@ -61,6 +61,9 @@ pub fn render<'a>(
 }
 
 fn plots(section: &Section) -> Result<Vec<Plot>> {
+    if section.systems.is_empty() {
+        return Ok(Vec::new());
+    }
     let (data, mut plots) = (section.data(), Vec::new());
     let is_trace = !data.is_one_row_a_person() && section.systems[0].1.unit != Some(Unit::Row);
     if is_trace {

@@ -2,10 +2,11 @@
 
 use ordeval::Measure;
 
-use super::names::shared_prefix;
+use super::names::shared_ends;
 use crate::compare::{self, Board};
 use crate::dataset::Dataset;
 use crate::score::{self, Card};
+use crate::subgroups::{self, Gaps};
 
 /// Only the best systems get a colour and plots of their own.
 pub(super) const MOST_PLOTTED: usize = 6;
@@ -20,8 +21,8 @@ pub struct Section<'a> {
     pub(super) overview: Vec<(&'a str, &'a Card<'a>)>,
     /// The baseline's place there.
     pub(super) baseline: Option<usize>,
-    /// What the plots leave off the start of every name.
-    pub(super) prefix: &'a str,
+    /// What the plots and tables leave off the start and the end of every name.
+    pub(super) shared_ends: [&'a str; 2],
     /// The systems for the other plots, by name, the best first.
     pub(super) systems: Vec<(&'a str, &'a Card<'a>)>,
     /// The measure for the opening plot, and for each group.
@@ -39,7 +40,7 @@ impl<'a> Section<'a> {
             notes: score::notes(card),
             overview: Vec::new(),
             baseline: None,
-            prefix: "",
+            shared_ends: [""; 2],
             systems: vec![(card.system.name, card)],
             measure: Measure::Ccc,
             reversals: &[],
@@ -48,18 +49,38 @@ impl<'a> Section<'a> {
 
     /// The section for several systems.
     pub fn of_board(board: &'a Board) -> Self {
-        let prefix = shared_prefix(&Vec::from_iter(board.entrants.iter().map(|own| own.name)));
-        let systems = board.entrants.iter().map(|own| (&own.name[prefix.len()..], &own.card));
+        let names: Vec<_> = board.entrants.iter().map(|entrant| entrant.name).collect();
+        let shared_ends @ [prefix, suffix] = shared_ends(&names);
+        let names =
+            Vec::from_iter(names.iter().map(|own| &own[prefix.len()..own.len() - suffix.len()]));
+        let systems = names.iter().copied().zip(board.entrants.iter().map(|entrant| &entrant.card));
         Self {
             title: compare::text::title(board),
-            tables: compare::text::tables(board, prefix),
+            tables: compare::text::tables(board, &names),
             notes: compare::text::notes(board),
             overview: systems.clone().collect(),
             baseline: board.baseline,
-            prefix,
+            shared_ends,
             systems: systems.collect(),
             measure: board.rules.tested[0],
             reversals: &board.reversals,
+        }
+    }
+
+    /// The section for the gaps between subgroups.
+    pub fn of_gaps(gaps: &'a Gaps) -> Self {
+        // Subgroups that are too many to test are too many to plot.
+        let cards = gaps.cards.iter().enumerate().filter(|_| !gaps.pairs.is_empty());
+        Self {
+            title: subgroups::output::title(gaps),
+            tables: subgroups::output::tables(gaps),
+            notes: subgroups::notes(gaps),
+            overview: cards.map(|(place, &card)| (gaps.name(place), card)).collect(),
+            baseline: None,
+            shared_ends: [""; 2],
+            systems: Vec::new(),
+            measure: Measure::Ccc,
+            reversals: &[],
         }
     }
 

@@ -1,6 +1,7 @@
 //! Everything that is reported about one column of predictions.
 
 use anyhow::{Context, ensure};
+use ordeval::measure::interval::Estimate;
 use ordeval::{Bounds, CccVariant, Config, GroupMean, Groups, Measure, Result, Status};
 use rayon::prelude::*;
 
@@ -44,6 +45,8 @@ pub struct Entry {
     pub value: Result<f64>,
     /// Its 95% interval.
     pub interval: Option<Result<Bounds>>,
+    /// What gives its interval at any level, for a measure from the jackknife.
+    pub(crate) estimate: Option<Result<Estimate>>,
     /// What the best constant prediction scores.
     pub chance: Option<f64>,
     /// The model's gain over that, as a share of the most there is to gain.
@@ -124,6 +127,7 @@ impl<'a> Card<'a> {
                 measure,
                 value: pooled.get(measure),
                 interval: evidence.as_ref().and_then(|own| own.interval(measure, &pooled, &scorer)),
+                estimate: evidence.as_ref().and_then(|own| own.estimate(measure, &pooled)),
                 chance,
                 skill,
                 mean: over_groups.map(|groups| groups.mean(measure)),
@@ -147,14 +151,16 @@ impl<'a> Card<'a> {
         })
     }
 
-    /// The columns' name, or both names if they differ, and the subset.
+    /// The columns' names, and the subset.
     pub fn title(&self) -> String {
+        self.data.title(&self.columns())
+    }
+
+    /// The columns' name, or both names if they differ.
+    pub fn columns(&self) -> String {
         let (truth, prediction) = (self.data.name, self.system.name);
-        if truth.to_lowercase() == prediction.to_lowercase() {
-            self.data.title(truth)
-        } else {
-            self.data.title(&format!("{prediction} against {truth}"))
-        }
+        let are_alike = truth.to_lowercase() == prediction.to_lowercase();
+        if are_alike { truth.into() } else { format!("{prediction} against {truth}") }
     }
 
     /// One measure, if it was asked for.

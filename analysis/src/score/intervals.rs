@@ -111,20 +111,10 @@ impl Evidence {
         scorer: &Scorer,
     ) -> Option<Result<Bounds>> {
         let value = pooled.get(measure).ok()?;
-        let estimate = match Source::of(measure, self.unit)? {
-            Source::Table => {
-                return Some(scorer.evaluator().and_then(|own| own.interval(measure, LEVEL)));
-            }
-            Source::BlockMoments => self.estimate_from_moments(measure, pooled),
-            Source::PseudoValues => self.estimate_from_pseudo_values(measure, pooled),
-        };
-        Some(estimate.and_then(|mut estimate| {
-            if let Some(people) = self.people {
-                let is_error = matches!(measure, Measure::Mse | Measure::Rmse | Measure::Mae);
-                let twice = if is_error { 0 } else { people.min(COUNTED_TWICE) };
-                let samples = (people + twice).min(pooled.moments.count() as usize);
-                estimate = estimate.with_room_for_unseen(samples as f64);
-            }
+        if Source::of(measure, self.unit)? == Source::Table {
+            return Some(scorer.evaluator().and_then(|own| own.interval(measure, LEVEL)));
+        }
+        Some(self.estimate(measure, pooled)?.and_then(|estimate| {
             // The estimate is of Lin's CCC. A challenge's variant differs by about one part in n,
             // so its interval is Lin's, shifted by that difference.
             let (Bounds { low, high }, shift) =
@@ -132,6 +122,20 @@ impl Evidence {
             let floor = if measure == Measure::Ccc { -1.0 } else { f64::MIN };
             Ok(Bounds { low: (low + shift).max(floor).min(value), high: (high + shift).max(value) })
         }))
+    }
+
+    /// What the interval comes from, unless that is the confusion matrix.
+    pub fn estimate(&self, measure: Measure, pooled: &Readings) -> Option<Result<Estimate>> {
+        let estimate = match Source::of(measure, self.unit)? {
+            Source::Table => return None,
+            Source::BlockMoments => self.estimate_from_moments(measure, pooled),
+            Source::PseudoValues => self.estimate_from_pseudo_values(measure, pooled),
+        };
+        let Some(people) = self.people else { return Some(estimate) };
+        let is_error = matches!(measure, Measure::Mse | Measure::Rmse | Measure::Mae);
+        let twice = if is_error { 0 } else { people.min(COUNTED_TWICE) };
+        let samples = (people + twice).min(pooled.moments.count() as usize);
+        Some(estimate.map(|estimate| estimate.with_room_for_unseen(samples as f64)))
     }
 
     fn dependence(&self) -> Dependence {

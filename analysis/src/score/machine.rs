@@ -9,6 +9,7 @@ use super::mean::Mean;
 use crate::dataset::Group;
 use crate::format::{csv_name, csv_number, csv_reason, json_value};
 use crate::origin;
+use crate::subgroups::{self, Gap, Gaps};
 use crate::unit::{Unit, intervals_key};
 
 fn keyed(values: impl IntoIterator<Item = (Measure, ordeval::Result<f64>)>) -> Value {
@@ -16,10 +17,13 @@ fn keyed(values: impl IntoIterator<Item = (Measure, ordeval::Result<f64>)>) -> V
 }
 
 /// The results as JSON.
-pub fn json(cards: &[Card]) -> Value {
+pub fn json(cards: &[Card], gaps: &[Gaps]) -> Value {
     let mut all = json!({"schema": 1, "results": cards.iter().map(Card::json).collect::<Value>()});
     if let Some(mean) = Mean::of(cards) {
         all["mean"] = keyed(mean.values);
+    }
+    if !gaps.is_empty() {
+        all["gaps"] = gaps.iter().map(subgroups::output::json).collect();
     }
     all
 }
@@ -111,9 +115,9 @@ impl Card<'_> {
     }
 }
 
-/// A row for each measure, pooled and in each group that was kept.
-pub fn csv(cards: &[Card]) -> anyhow::Result<Vec<u8>> {
-    let heading = "truth,prediction,group,n,measure,value,low,high,chance,mean,within,reason,by";
+/// A row for each measure, pooled and in each group that was kept; and then for each gap.
+pub fn csv(cards: &[Card], gaps: &[Gaps]) -> anyhow::Result<Vec<u8>> {
+    let heading = "truth,prediction,group,n,measure,value,low,high,chance,mean,within,reason,by,against,p,p_holm";
     let mut rows = vec![heading.split(',').map(String::from).collect()];
     for Card { data, system, entries, groups, .. } in cards {
         let names = |group| [data.name, system.name, group, data.subset.map_or("", |by| by.value)];
@@ -135,7 +139,22 @@ pub fn csv(cards: &[Card]) -> anyhow::Result<Vec<u8>> {
     }
     let means = Mean::of(cards).into_iter().flat_map(|mean| mean.values);
     rows.extend(means.map(|mean| row(["(mean)", "(mean)", "", ""], None, mean, [None; 5])));
+    let width = heading.split(',').count();
+    rows.iter_mut().for_each(|row| row.resize(width, String::new()));
+    rows.extend(gaps.iter().flat_map(|gaps| gaps.pairs.iter().map(|gap| gap_row(gaps, gap))));
     origin::csv_with_by(rows, cards.iter().map(|card| card.data))
+}
+
+fn gap_row(gaps: &Gaps, gap: &Gap) -> Vec<String> {
+    let (card, [low, high, p, p_holm]) = (gaps.cards[0], gap.figures());
+    let [first, second] = gap.places.map(|place| gaps.name(place));
+    let names = [card.data.name, card.system.name, "", first];
+    let mut row = row(names, None, (gap.measure, gap.difference), [low, high, None, None, None]);
+    if let (Some(Err(refusal)), [.., reason, _]) = (gap.test, &mut row[..]) {
+        *reason = refusal.to_string();
+    }
+    row.extend([csv_name(second), csv_number(p), csv_number(p_holm)]);
+    row
 }
 
 /// `rest` holds the columns from `low` to `within`.

@@ -8,9 +8,10 @@ use super::notes::notes;
 use crate::dataset::Dataset;
 use crate::format::{self, aligned, cell, counted, label, printable, range, variant_label};
 use crate::measures::main_measures;
+use crate::subgroups::{self, Gaps};
 
-/// A table for each card, and then their mean.
-pub fn text(cards: &[Card]) -> String {
+/// A table for each card, then their mean, and the gaps between subgroups.
+pub fn text(cards: &[Card], gaps: &[Gaps]) -> String {
     let mut parts: Vec<_> = cards.iter().map(card).collect();
     if let Some(Mean { over, values }) = Mean::of(cards) {
         let mut rows = vec![vec![String::new(), "value".into()]];
@@ -21,6 +22,7 @@ pub fn text(cards: &[Card]) -> String {
         let body = table.split_once('\n').map_or("", |(_, body)| body);
         parts.push(format!("mean of {}\n\n{body}", printable(&over)));
     }
+    parts.extend(gaps.iter().map(subgroups::output::text));
     parts.join("\n")
 }
 

@@ -5,3 +5,4 @@ mod datasets;
 mod differences;
 mod people;
 mod random;
+mod subgroups;

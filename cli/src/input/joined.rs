@@ -57,7 +57,7 @@ impl Joined {
         let mut rows = join::order(&truth, &sheets, skip_bad)?;
         let mut systems =
             in_order(sheets.into_par_iter().map(|at| matched(&truth, &rows, at, options)))?;
-        let own = systems.is_empty().then(|| truth.columns.split_off(truth.columns.len() / 2));
+        let own = if systems.is_empty() { own_predictions(&mut truth) } else { Vec::new() };
         let sheets = [&mut truth].into_iter().chain(systems.iter_mut().map(|(sheet, _)| sheet));
         let columns: Vec<_> = sheets.map(|at| std::mem::take(&mut at.columns)).chain(own).collect();
         let values: Vec<_> = columns[..2].iter().flatten().map(|at| &at.values[..]).collect();
@@ -95,6 +95,13 @@ impl Joined {
         let name = |row: &u32| labels.of(*partners.get(*row as usize).unwrap_or(row));
         Some((sheet.columns_of(&labels.parts).concat(), labels, rows.iter().map(name).collect()))
     }
+}
+
+/// Takes each system's columns from a sheet that holds both sides.
+fn own_predictions(Sheet { columns, plan, .. }: &mut Sheet) -> Vec<Vec<Column>> {
+    let systems = plan.systems.len().max(1);
+    let truths = columns.len() / (systems + 1);
+    (0..systems).map(|_| columns.drain(truths..2 * truths).collect()).collect()
 }
 
 /// The rows are in the order of their keys, which may cut across groups and recordings.

@@ -29,6 +29,7 @@ mod series;
 mod sheet;
 mod source;
 mod survey;
+mod systems;
 mod table;
 mod text;
 mod time;

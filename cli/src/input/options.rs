@@ -88,6 +88,9 @@ pub struct InputOptions {
     /// Whether to read a folder's subfolders and .json files too
     #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true, help_heading = "Files")]
     pub read_all: Option<bool>,
+    /// Whether a lone file has a column for each of several systems.
+    #[arg(skip)]
+    pub has_systems: bool,
     /// Which columns to read.
     #[command(flatten)]
     pub columns: ColumnOptions,

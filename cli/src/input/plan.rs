@@ -48,6 +48,8 @@ pub(super) struct Plan {
     pub clock: Clock,
     /// In a file that holds both sides: the truths, and then their predictions.
     pub values: Vec<usize>,
+    /// The names of the systems, if that file has several. Each one's predictions come in turn.
+    pub systems: Vec<String>,
     /// What names a row's recording or subject: its identifiers, without any time.
     pub subject: Vec<Part>,
     pub group: Vec<Part>,

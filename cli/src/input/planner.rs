@@ -5,9 +5,10 @@ use anyhow::{Result, ensure};
 use super::keys;
 use super::names::{MEASURE, Role, TASK, TRAIT, folded, is_among, person_rank, role};
 use super::options::InputOptions;
-use super::pairs::pairs;
+use super::pairs::{Pairs, pairs};
 use super::plan::{Part, Plan};
 use super::survey::{Survey, named_keys, optional};
+use super::systems::{Systems, systems};
 use super::table::Table;
 
 /// How many unused columns are read to see whether the table is long.
@@ -20,11 +21,16 @@ pub(super) fn plans(
 ) -> Result<(Vec<Plan>, Option<String>)> {
     let (truth, mut plans, mut remark) = (Survey::new(tables[0], options)?, Vec::new(), None);
     if let [table] = tables {
-        let pairs = pairs([&truth; 2])?;
-        let values = (0..2).flat_map(|side| pairs.columns.iter().map(move |pair| pair[side]));
+        let Systems { names: systems, columns: values, remark: assumed } = if options.has_systems {
+            systems(&truth)?
+        } else {
+            let Pairs { columns, remark, .. } = pairs([&truth; 2])?;
+            let columns = (0..2).flat_map(|side| columns.iter().map(move |pair| pair[side]));
+            Systems { names: Vec::new(), columns: columns.collect(), remark }
+        };
         let key = named_keys(table, &options.columns.key).into_iter().collect::<Result<_>>()?;
-        let plan = Plan { values: values.collect(), ..keys::within(&truth, key, options) };
-        (plans, remark) = (vec![completed(plan, &truth, options)?], pairs.remark);
+        let plan = Plan { values, systems, ..keys::within(&truth, key, options) };
+        (plans, remark) = (vec![completed(plan, &truth, options)?], assumed);
     }
     for table in &tables[1..] {
         let predicted = Survey::new(table, options)?;

@@ -10,8 +10,10 @@ pub struct Series {
     pub name: String,
     /// The truth.
     pub truth: Vec<f64>,
-    /// One for each file of predictions, in the order given.
+    /// One for each file or column of predictions, in the order given.
     pub systems: Vec<System>,
+    /// Their names, if they are columns of one file.
+    pub system_names: Vec<String>,
     /// The recordings or people. Empty unless there are at least two, and one has several rows.
     pub groups: Vec<Group>,
     /// Each row's person, if a column names people.

@@ -77,6 +77,7 @@ fn start(
     let count = |count: usize| if counts { count } else { 0 };
     let mut series = Series {
         name: columns[0].name.clone(),
+        system_names: truth.plan.systems.clone(),
         duplicates: count(*duplicates),
         ..Series::default()
     };

@@ -11,6 +11,7 @@ use ordeval::Measure;
 use ordeval_analysis::measures::{applies, is_costly, main_measures};
 use ordeval_analysis::report::Section;
 use ordeval_analysis::score::{self, Card, Settings};
+use ordeval_analysis::subgroups::{self, Gaps};
 use rayon::prelude::*;
 use require::Requirement;
 
@@ -114,16 +115,23 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
         let bytes_a_value = if arguments.format.json { 900 } else { 600 };
         ensure_room(values * bytes_a_value, "each group's values, which --all asks for")?;
     }
-    arguments.report.write("score", cards.iter().map(Section::of_card))?;
+    let gaps = Gaps::among(&cards, BARS)?;
+    let sections = gaps.iter().map(Section::of_gaps).chain(cards.iter().map(Section::of_card));
+    arguments.report.write("score", sections)?;
     match arguments.format {
-        Format { json: true, .. } => output::print(format!("{:#}\n", score::json(&cards))),
-        Format { csv: true, .. } => output::print(score::csv(&cards)?),
-        _ => output::print(score::text(&cards)),
+        Format { json: true, .. } => output::print(format!("{:#}\n", score::json(&cards, &gaps))),
+        Format { csv: true, .. } => output::print(score::csv(&cards, &gaps)?),
+        _ => output::print(score::text(&cards, &gaps)),
     }?;
     let notes = cards.iter().filter(|_| arguments.format.csv).flat_map(|card| {
         score::notes(card).into_iter().map(|note| format!("{}: {note}", card.title()))
     });
-    for line in notes.chain(failures.iter().cloned()) {
+    let gap_notes = gaps.iter().filter(|_| arguments.format.csv).flat_map(|gaps| {
+        subgroups::notes(gaps)
+            .into_iter()
+            .map(|note| format!("{}: {note}", gaps.cards[0].columns()))
+    });
+    for line in notes.chain(gap_notes).chain(failures.iter().cloned()) {
         writeln!(io::stderr(), "{}", printable(&line)).ok();
     }
     Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(UNMET) })

@@ -17,4 +17,5 @@ mod reference;
 mod report;
 mod results;
 mod snapshots;
+mod study;
 mod watch;

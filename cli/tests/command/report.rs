@@ -63,6 +63,20 @@ fn compare_plots_rmse_against_rank_and_joins_reversed_pairs() {
 }
 
 #[test]
+fn a_comparison_opens_with_every_system_and_puts_many_pairs_last() {
+    let names: Vec<_> = (0..10).map(|seed| format!("dev_2019_lstm{seed}_best.csv")).collect();
+    let systems = names.iter().map(|name| (name.as_str(), (|truth, noise| truth + noise) as _));
+    let folder = study(4, 20, &Vec::from_iter(systems));
+    let page = page(&folder, &format!("compare truth.csv {}", names.join(" ")));
+    let (opening, rest) = page.split_once("<table>").unwrap();
+    assert_eq!(titles(opening), ["CCC of each system"]);
+    assert!((0..10).all(|seed| opening.contains(&format!(">lstm{seed}</text>"))));
+    assert_eq!(opening.matches("class=\"bar ").count(), 10);
+    assert!(opening.contains("starts with “dev_2019_”"));
+    assert!(rest.rfind("<svg").unwrap() < rest.find("Holm p</th>").unwrap());
+}
+
+#[test]
 fn the_confusion_matrix_counts_bands_with_truth_up_the_side() {
     let folder = columns(&[2.0, 3.0, 3.0, 12.0], &[1.0, 6.0, 7.0, 11.0]);
     let page = page(&folder, "score a.csv --scale phq8");
@@ -137,9 +151,12 @@ const INSPECTOR: &str = r#"<iframe src="out.html" width="1240" height="900" onlo
     return own.left < plot.left - 1 || own.right > plot.right + 1 || own.bottom > plot.bottom + 1;
   };
   document.body.textContent = JSON.stringify({
-    plots: all('svg').filter(plot => box(plot).width > 250 && box(plot).height > 150).length,
+    plots: all('svg').filter(plot => box(plot).width > 250 && box(plot).height > 100).length,
     emptyPaths: all('path').filter(path => !box(path).left).length,
     cutLabels: all('text').filter(text => text.textContent && isCut(text)).length,
+    overlaps: all('svg').flatMap(plot => [...plot.querySelectorAll('text')].map(box).flatMap(
+      (a, at, boxes) => boxes.slice(0, at).filter(b => a.width && b.width &&
+        a.left < b.right && b.left < a.right && a.top < b.bottom - 2 && b.top < a.bottom - 2))).length,
     injected: all('script, b').length,
     scrollsSideways: page.documentElement.scrollWidth > 1240,
     colour: getComputedStyle(all('path.line.c0')[0]).stroke,
@@ -166,9 +183,10 @@ fn chromium_lays_the_page_out() {
     let body = dom.split_once("<body>").and_then(|(_, rest)| rest.split_once("</body>"));
     let (body, _) = body.unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&output.stderr)));
     let expected = serde_json::json!({
-        "plots": 9,
+        "plots": 10,
         "emptyPaths": 0,
         "cutLabels": 0,
+        "overlaps": 0,
         "injected": 0,
         "scrollsSideways": false,
         "colour": "rgb(0, 114, 178)",
