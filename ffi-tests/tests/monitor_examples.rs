@@ -78,7 +78,7 @@ fn a_cortex_m4f_decides_as_the_host_does() {
     assert_eq!(on_a_cortex_m4f("wearable-m4f", "16K", &SOURCES), on_the_host("wearable-m4f"));
 }
 
-/// With `--nocapture`, this prints the table in docs/monitoring.md.
+/// With `--nocapture`, this prints what each kind of monitor costs.
 #[test]
 #[ignore = "needs Rust's thumbv7em-none-eabihf target, arm-none-eabi-gcc and QEMU"]
 fn a_monitor_keeps_to_the_limit_on_stack() {

@@ -1,6 +1,6 @@
 //! False alarms and caught faults, on seeded streams and on real traces.
 //!
-//! With `--nocapture`, the ignored tests print the rows of the tables in docs/monitoring.md.
+//! With `--nocapture`, the ignored tests print their figures, which docs/monitoring.md quotes from.
 
 use std::path::PathBuf;
 
