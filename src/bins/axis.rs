@@ -142,6 +142,12 @@ impl<C: Count> Axis<'_, C> {
         self.count(index) == 0 && self.strays(index) == [0, 0]
     }
 
+    /// Whether a bin holds one value, and many more samples than another bin.
+    pub fn is_plateau_beside(&self, index: usize, other: usize) -> bool {
+        let own = self.extent(index);
+        own.low == own.high && self.count(index) > 2 * (self.count(other) + 1)
+    }
+
     /// `count` samples as a share of the mean bin's, times `total`. More than 256 bins make no finer
     /// demands, since a move costs more the larger the table.
     pub(super) fn weigh(&self, count: u64) -> u64 {

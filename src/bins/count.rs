@@ -95,3 +95,12 @@ impl RoughCount {
         f32::from_bits(u32::from(self.0) << 16)
     }
 }
+
+/// A part of a whole, rounded down. It takes no 64-bit division, which is slow and large in firmware.
+#[inline(never)]
+pub(crate) fn in_256ths(mut part: u64, mut whole: u64) -> u32 {
+    while whole >> 23 != 0 {
+        (part, whole) = (part >> 1, whole >> 1);
+    }
+    ((part.min(whole) as u32) << 8) / (whole as u32).max(1)
+}

@@ -61,6 +61,18 @@ impl Extents<'_> {
         Extent { low: whole.low - wild, high: whole.high + wild }
     }
 
+    /// Where a merge counts a bin's samples: at its middle, unless it reaches to the furthest
+    /// predictions, as an outer equal bin does. Most of those lie at the end of the scale.
+    #[inline(never)]
+    pub fn home(&self, bin: Extent) -> i32 {
+        let (span, whole) = (self.intake.ruler.span, self.whole(Side::Prediction));
+        match (bin.low <= whole.low, bin.high >= whole.high) {
+            (false, false) => bin.middle(),
+            (true, _) => bin.high.min(0),
+            (false, true) => bin.low.max(span),
+        }
+    }
+
     /// An ordinal level itself.
     pub fn point(&self, level: u32) -> Extent {
         Extent::point(level as i32 * 2 * self.finder.lift)

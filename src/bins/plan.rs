@@ -12,8 +12,9 @@ use super::place::LevelFinder;
 /// Samples that need a bin.
 #[derive(Clone, Copy)]
 pub(crate) struct Arrival {
-    /// Their values. They are counted at its middle.
+    /// Their values, and the one at which they are counted.
     pub extent: Extent,
+    pub place: i32,
     pub count: u32,
     /// The samples in the table, with all that are arriving.
     pub total: u64,
@@ -52,8 +53,7 @@ const NO_BIN: usize = usize::MAX;
 impl<C: Count> Axis<'_, C> {
     #[inline(never)]
     pub fn plan(&self, finder: &LevelFinder, arrival: &Arrival) -> Plan {
-        let (Arrival { extent, total, .. }, weight) = (*arrival, u64::from(arrival.count));
-        let place = extent.middle();
+        let (Arrival { place, total, .. }, weight) = (*arrival, u64::from(arrival.count));
         let (index, gap, cut) = match self.find(place) {
             Ok(index) => (index, index + 1, Some(self.cut(index, arrival))),
             Err(gap) => (self.neighbour(finder, place, gap), gap, None),

@@ -16,8 +16,8 @@ use crate::{Result, Status};
 const MOST_HIDDEN: f32 = 0.2;
 /// The same for equal bins, where the hidden pairs gather in a few bins and so weigh more.
 const MOST_SHARED: f32 = 0.12;
-/// One in so many samples may be lost to coarseness, as in five equal bins that are all as full.
-const SAMPLES_FOR_COARSENESS: u64 = 25;
+/// One in so many samples may be lost to coarseness, as in seven equal bins that are all as full.
+const SAMPLES_FOR_COARSENESS: u64 = 50;
 /// One in so many samples may have its side of one bin's end guessed.
 const SAMPLES_FOR_A_GUESS: u64 = 2;
 /// Among few samples, h hidden pairs of all N move tau by up to 2 sqrt(h) / N through luck alone.
@@ -58,14 +58,16 @@ impl Blur {
         let (truths, predictions) =
             (pairs.truth_differs as f32 * per_pair, pairs.prediction_differs as f32 * per_pair);
         let hidden = [self.hidden[0] * per_pair, self.hidden[1] * per_pair];
+        // Where most values tie, the few pairs that do not are easily outweighed.
+        let untied = if hidden[0] > 0.0 { truths * predictions } else { predictions };
         let is_crowded = |(shared, rounded): (f32, f32)| {
             let unsure = if shared < rounded * count { shared } else { rounded * count } * per_pair;
-            unsure > MOST_SHARED || unsure > MOST_LUCK * MOST_LUCK / 4.0 * all
+            unsure > MOST_SHARED * untied || unsure > MOST_LUCK * MOST_LUCK / 4.0 * all
         };
         let fit =
             MOST_HIDDEN * truths * predictions - (hidden[0] * predictions + hidden[1] * truths);
         let is_fine = fit > 0.0
-            && self.fewest_samples <= count
+            && self.fewest_samples <= count * untied
             && !self.in_equal_bins.is_some_and(is_crowded);
         if !is_fine || may_be_equal || pairs.score.to_bits() == 0 {
             // The sums cannot tell wild or tiny predictions apart, but signs and unsplit bins can.

@@ -1,6 +1,6 @@
 //! Adds one table's counts to another's, whose bins may differ.
 //!
-//! Each incoming bin is counted whole at its middle, as if it were one heavy sample, and the bins
+//! Each incoming bin is counted whole at one value, as if it were one heavy sample, and the bins
 //! move for it as they would for that. Then the bins are stretched to cover its ends, and its samples
 //! are noted as in doubt at each end of a bin that it crosses. An empty table takes the other's bins
 //! as they are, so loading is merging too.
@@ -9,7 +9,7 @@ use super::grid::{COARSENESS_BITS, Grid, GridMut};
 use crate::arch::scratch::with_words;
 use crate::bins::Extent;
 use crate::bins::axis::Span;
-use crate::bins::count::Count;
+use crate::bins::count::{Count, in_256ths};
 use crate::bins::plan::{Arrival, Cut};
 use crate::measure::counts::{Side, Table};
 use crate::measure::table::for_each_count;
@@ -84,8 +84,9 @@ impl<C: Count> GridMut<'_, C> {
     fn count_bins(&mut self, other: &dyn Incoming, side: Side, total: u64, cut: Cut) {
         other.for_each_bin(side, &mut |bin| {
             if bin.count != 0 {
-                let arrival =
-                    Arrival { extent: other.extent(side, bin.index), count: bin.count, total, cut };
+                let extent = other.extent(side, bin.index);
+                let place = self.extents.home(extent);
+                let arrival = Arrival { extent, place, count: bin.count, total, cut };
                 let moves = self.moves;
                 let mut home = self.place(side, &arrival, None);
                 // A crowded bin is cut at one end of the arrival, and then at the other.
@@ -99,10 +100,16 @@ impl<C: Count> GridMut<'_, C> {
         });
     }
 
+    /// The bin in which the samples of an incoming one are counted.
+    fn home(&mut self, side: Side, incoming: Extent) -> usize {
+        self.cover(side, self.extents.home(incoming), false, usize::MAX)
+    }
+
     /// The bin that a value is in. If it is in a gap, a neighbour in its level stretches to it: the
-    /// one `after` the gap, or the one before, where both could.
+    /// one `after` the gap, or the one before, where both could. A plateau is spared if it can
+    /// be, since only guesses could free it again, unless it is the `home` of the value's samples.
     #[inline(never)]
-    fn cover(&mut self, side: Side, steps: i32, after: bool) -> usize {
+    fn cover(&mut self, side: Side, steps: i32, after: bool, home: usize) -> usize {
         let (axis, finder) = (self.axis(side), self.extents.finder);
         let gap = match axis.find(steps) {
             _ if axis.spans.is_empty() => return finder.equal_bin(side, steps),
@@ -112,9 +119,13 @@ impl<C: Count> GridMut<'_, C> {
         let (preferred, other) =
             if after { (gap, gap.wrapping_sub(1)) } else { (gap.wrapping_sub(1), gap) };
         let top = self.extents.places(side).high;
-        let suits =
-            |span: &Span<C>| span.low() <= top && finder.level(span.low()) == finder.level(steps);
-        let index = if axis.spans.get(preferred).is_some_and(suits) { preferred } else { other };
+        let suits = |index: usize| {
+            let low = axis.spans.get(index).map_or(i32::MAX, Span::low);
+            low <= top && finder.level(low) == finder.level(steps)
+        };
+        let is_spared =
+            preferred != home && axis.is_plateau_beside(preferred, other) && suits(other);
+        let index = if suits(preferred) && !is_spared { preferred } else { other };
         self.stretch(side, index, steps);
         index
     }
@@ -124,8 +135,11 @@ impl<C: Count> GridMut<'_, C> {
         let (mut before, mut ends_before) = (IncomingBin::default(), [0; 2]);
         other.for_each_bin(side, &mut |bin| {
             let extent = other.extent(side, bin.index);
-            let ends = [self.cover(side, extent.low, true), self.cover(side, extent.high, false)];
-            let home = self.cover(side, extent.middle(), false);
+            let home = self.home(side, extent);
+            let ends = [
+                self.cover(side, extent.low, true, home),
+                self.cover(side, extent.high, false, home),
+            ];
             if let Some(tally) = self.tallies[side as usize].get_mut(home) {
                 tally.signs = tally.signs.plus(C::of(i64::from(bin.signs) as u64));
             }
@@ -158,8 +172,7 @@ impl<C: Count> GridMut<'_, C> {
                     let (index, mut unkept) = (bins[side as usize], [0; 2]);
                     let home = &mut known.get_mut(index).unwrap_or(&mut unkept)[side as usize];
                     if *home == 0 {
-                        *home =
-                            self.cover(side, other.extent(side, index).middle(), false) as u32 + 1;
+                        *home = self.home(side, other.extent(side, index)) as u32 + 1;
                     }
                     *home as usize - 1
                 });
@@ -172,13 +185,12 @@ impl<C: Count> GridMut<'_, C> {
 /// A bin's samples times the square of their share: about what it takes from tau, times the count.
 /// Later splits cannot win that back, though they hide it. Predictions on a level lose nothing.
 fn coarseness(count: u32, outline: &Outline) -> u64 {
-    let dropped = if outline.count >> 23 == 0 { 0 } else { 8 };
-    let share = |part: u32| u64::from(((part >> dropped) << 8) / (outline.count >> dropped).max(1));
-    let rounded = share((2 * outline.rounded).min(outline.count.into()) as u32);
+    let share = |part: u64| u64::from(in_256ths(part, outline.count.into()));
+    let rounded = share(2 * outline.rounded);
     if count < 2 {
         0
     } else {
-        (u64::from(count) * share(count).pow(2) * rounded) >> (24 - COARSENESS_BITS)
+        (u64::from(count) * share(count.into()).pow(2) * rounded) >> (24 - COARSENESS_BITS)
     }
 }
 

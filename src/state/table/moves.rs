@@ -12,7 +12,7 @@ use super::grid::GridMut;
 use super::lines::shift;
 use crate::arch::stride;
 use crate::bins::axis::Tally;
-use crate::bins::count::Count;
+use crate::bins::count::{Count, in_256ths};
 use crate::bins::plan::{Arrival, Move, Plan};
 use crate::bins::{Entry, Extent};
 use crate::measure::counts::Side;
@@ -52,7 +52,7 @@ impl<C: Count> GridMut<'_, C> {
     /// The bin for an arrival. The steps of a move are out of line, so their stack frames do not add up.
     #[inline(never)]
     pub fn place(&mut self, side: Side, arrival: &Arrival, samples: Option<Samples<'_>>) -> usize {
-        let (finder, place) = (self.extents.finder, arrival.extent.middle());
+        let (finder, place) = (self.extents.finder, arrival.place);
         if self.spans[side as usize].is_empty() {
             return finder.equal_bin(side, place);
         }
@@ -75,7 +75,7 @@ impl<C: Count> GridMut<'_, C> {
             self.fold_pair(side, to, -1);
             match samples {
                 Some(samples) if cfg!(feature = "windows") => self.share_exactly(side, to, samples),
-                _ => self.share_by_guess(side, to, share),
+                _ => self.share_by_guess(side, to, share, place >= cut),
             }
             self.rescore(side, to, 1);
             self.fold_pair(side, to, 1);
@@ -189,9 +189,15 @@ impl<C: Count> GridMut<'_, C> {
         self.pass_up(side, upper, Tally { count: C::of(1), signs });
     }
 
-    /// Moves `share` 256ths of each cell from the bin before `upper` into it.
+    /// Moves `share` 256ths of each cell from the bin before `upper` into it. But signs that do not
+    /// cancel show a plateau, which is probably the arrival's value. It stays whole, on that side.
     #[inline(never)]
-    fn share_by_guess(&mut self, side: Side, upper: usize, share: u32) {
+    fn share_by_guess(&mut self, side: Side, upper: usize, share: u32, arrives_above: bool) {
+        let tally =
+            self.tallies[side as usize].get(upper.wrapping_sub(1)).copied().unwrap_or_default();
+        let (count, plateau): (u64, _) = (tally.count.into(), tally.signs.signed().unsigned_abs());
+        let loose = 256 - in_256ths(plateau, count);
+        let share = share * loose / 256 + if arrives_above { 256 - loose } else { 0 };
         let part_of = |count: C| C::of((count.into() * u64::from(share) + 128) / 256);
         // Rounding the running sum, and not each cell, keeps the whole share true.
         let (lower, mut all, mut moved) = (upper.saturating_sub(1), C::default(), C::default());
@@ -207,15 +213,13 @@ impl<C: Count> GridMut<'_, C> {
             span.may_be_above = earlier.plus(all.minus(moved));
             span.may_be_below = span.may_be_below.plus(moved);
         }
-        // The positive signs are the first of the running sum, so both halves have room for theirs.
-        let signs =
-            self.tallies[side as usize].get(lower).map_or(C::default(), |tally| tally.signs);
-        let positive = part_of(C::of(all.plus(signs).into() / 2));
-        self.pass_up(
-            side,
-            upper,
-            Tally { count: moved, signs: positive.plus(positive).minus(moved) },
-        );
+        // The other side's signs cancel, as far as its count and the plateau's leave room for that.
+        let away: u64 = if arrives_above { all.minus(moved) } else { moved }.into();
+        let against = (away / 2).min(count.saturating_sub(plateau) / 2);
+        let left =
+            C::of(away - 2 * against).signed_by(C::of((tally.signs.signed() >> 63 | 1) as u64));
+        let signs = if arrives_above { tally.signs.minus(left) } else { left };
+        self.pass_up(side, upper, Tally { count: moved, signs });
     }
 }
 
@@ -223,10 +227,8 @@ impl<C: Count> GridMut<'_, C> {
 /// the share of its width. A cut at a single new sample may instead be in the middle of a cluster,
 /// so the guess then goes half way to an even split.
 fn upper_share(whole: Extent, cut: i32, arriving: u32) -> u32 {
-    let (upper, width) =
-        (whole.high.abs_diff(cut) + 1, whole.high.abs_diff(whole.low).saturating_add(1));
-    let dropped = if width >> 23 == 0 { 0 } else { 9 };
-    let by_width = ((upper >> dropped) << 8) / (width >> dropped).max(1);
+    let values_from = |low: i32| u64::from(whole.high.abs_diff(low)) + 1;
+    let by_width = in_256ths(values_from(cut), values_from(whole.low));
     if arriving == 1 { by_width / 2 + 64 } else { by_width }
 }
 

@@ -229,7 +229,8 @@ impl<'a> RankTableMut<'a> {
             0 => Cut::AtMiddle,
             _ => Cut::AtArrival,
         };
-        let arrival = Arrival { extent: Extent::point(place), count: 1, total: total.into(), cut };
+        let arrival =
+            Arrival { extent: Extent::point(place), place, count: 1, total: total.into(), cut };
         self.grid.place(side, &arrival, samples)
     }
 
