@@ -9,7 +9,7 @@ use core::ptr::NonNull;
 
 use fearless_simd::{i32x4, i32x8, i32x16, prelude::*};
 
-use super::tree_walk::{Shape, Updater, Walk};
+use super::tree_walk::{TreeShape, Updater, Walk};
 
 /// The largest tree that is updated here. Past it, walking is quicker.
 const ROWS: usize = 80;
@@ -138,13 +138,13 @@ impl<S: Simd> Updater for S {
         cells: &mut [u32],
         row: usize,
         column: usize,
-        shape: Shape,
+        shape: TreeShape,
         change: i32,
     ) -> i32 {
         if const { lacks_products::<S>() } {
             return Walk.update(cells, row, column, shape, change);
         }
-        let Shape { rows, columns, stride } = shape;
+        let TreeShape { rows, columns, stride } = shape;
         let fits = rows.checked_mul(stride).is_some_and(|needed| needed <= cells.len());
         if !(fits && row < rows && column < columns && column < stride) {
             return 0;
@@ -152,7 +152,7 @@ impl<S: Simd> Updater for S {
         macro_rules! visit {
             ($visits:literal, $stride:expr) => {{
                 let (cells, shape) =
-                    (NonNull::from(cells).cast(), Shape { stride: $stride, ..shape });
+                    (NonNull::from(cells).cast(), TreeShape { stride: $stride, ..shape });
                 // SAFETY: by the check above and the match below.
                 unsafe { visit::<S, $visits>(self, cells, row, column, shape, change) }
             }};
@@ -190,7 +190,7 @@ unsafe fn visit<S: Simd, const VISITS: usize>(
     cells: NonNull<i32>,
     row: usize,
     column: usize,
-    Shape { rows, columns, stride }: Shape,
+    TreeShape { rows, columns, stride }: TreeShape,
     change: i32,
 ) -> i32 {
     // The whole-axis row is stored last, which undoes the visits that it stands in for.

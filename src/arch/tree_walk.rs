@@ -4,7 +4,7 @@
 
 /// A tree's dimensions, for the kernels that update it.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Shape {
+pub(crate) struct TreeShape {
     pub rows: usize,
     pub columns: usize,
     pub stride: usize,
@@ -15,8 +15,14 @@ pub(crate) trait Updater: Copy {
     /// Adds `change` to the count at a row and column. Returns the samples that are concordant
     /// with that cell, less those that are discordant: along each axis, that is
     /// prefix(level) + prefix(level + 1) - total.
-    fn update(self, cells: &mut [u32], row: usize, column: usize, shape: Shape, change: i32)
-    -> i32;
+    fn update(
+        self,
+        cells: &mut [u32],
+        row: usize,
+        column: usize,
+        shape: TreeShape,
+        change: i32,
+    ) -> i32;
 }
 
 /// Adds the nodes on the path of prefix(level), each weighted as in prefix(level) +
@@ -63,10 +69,10 @@ impl Updater for Walk {
         cells: &mut [u32],
         row: usize,
         column: usize,
-        shape: Shape,
+        shape: TreeShape,
         change: i32,
     ) -> i32 {
-        let Shape { rows, columns, stride } = shape;
+        let TreeShape { rows, columns, stride } = shape;
         walk(cells, (row, rows), (column, columns), stride, change as u32).unwrap_or(0) as i32
     }
 }

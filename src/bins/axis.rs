@@ -17,13 +17,13 @@ use crate::arch::search::{last_at_most, last_at_most_each};
 /// What every bin counts.
 #[derive(Clone, Copy, Debug, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
-pub(crate) struct Tally<C> {
+pub(crate) struct BinTally<C> {
     pub count: C,
     /// The sum of the samples' signs, in two's complement.
     pub signs: C,
 }
 
-impl<C: Count> Tally<C> {
+impl<C: Count> BinTally<C> {
     #[inline(always)]
     pub fn add(&mut self, other: Self) {
         *self = Self { count: self.count.plus(other.count), signs: self.signs.plus(other.signs) };
@@ -79,7 +79,7 @@ const PARKING: i32 = 1 << 30;
 /// The bins of an axis. It has no spans if they are equal and never move.
 #[derive(Clone, Copy)]
 pub(crate) struct Axis<'a, C> {
-    pub tallies: &'a [Tally<C>],
+    pub tallies: &'a [BinTally<C>],
     pub spans: &'a [Span<C>],
 }
 
@@ -196,7 +196,7 @@ impl<C: Count> Axis<'_, C> {
     /// About how many different values there are. Those in a bin whose signs cancel count as all
     /// different.
     pub fn distinct(&self) -> u64 {
-        let in_bin = |tally: &Tally<C>| {
+        let in_bin = |tally: &BinTally<C>| {
             let count: u64 = tally.count.into();
             (count + 1).saturating_sub(tally.signs.signed().unsigned_abs()).min(count)
         };

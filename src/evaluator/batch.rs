@@ -96,7 +96,7 @@ impl Evaluator {
         let extents = Extents { intake, finder, levels: config.scale().levels() };
         let table =
             cells.get_mut(layout.table()).and_then(|words| RankTableMut::new(words, extents));
-        let mut sink = Sink {
+        let mut sink = BatchTarget {
             sums,
             counters,
             extents,
@@ -183,7 +183,7 @@ impl Evaluator {
 }
 
 /// The parts of a whole-stream evaluator that a batch goes into. Its table is open.
-struct Sink<'a> {
+struct BatchTarget<'a> {
     sums: &'a mut Sums,
     counters: &'a mut Counters,
     extents: Extents<'a>,
@@ -192,7 +192,7 @@ struct Sink<'a> {
     entries: Entries,
 }
 
-impl Sink<'_> {
+impl BatchTarget<'_> {
     /// Adds the good samples, and counts the others.
     #[inline(never)]
     fn add_run(&mut self, truth: &[f32], prediction: &[f32]) {

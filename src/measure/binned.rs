@@ -58,16 +58,15 @@ impl Blur {
         let (truths, predictions) =
             (pairs.truth_differs as f32 * per_pair, pairs.prediction_differs as f32 * per_pair);
         let hidden = [self.hidden[0] * per_pair, self.hidden[1] * per_pair];
-        // Where most values tie, the few pairs that do not are easily outweighed.
-        let untied = if hidden[0] > 0.0 { truths * predictions } else { predictions };
+        // The limits are shares of the predictions that differ: if most tie, the rest is easily outweighed.
         let is_crowded = |(shared, rounded): (f32, f32)| {
             let unsure = if shared < rounded * count { shared } else { rounded * count } * per_pair;
-            unsure > MOST_SHARED * untied || unsure > MOST_LUCK * MOST_LUCK / 4.0 * all
+            unsure > MOST_SHARED * predictions || unsure > MOST_LUCK * MOST_LUCK / 4.0 * all
         };
         let fit =
             MOST_HIDDEN * truths * predictions - (hidden[0] * predictions + hidden[1] * truths);
         let is_fine = fit > 0.0
-            && self.fewest_samples <= count * untied
+            && self.fewest_samples <= count * predictions
             && !self.in_equal_bins.is_some_and(is_crowded);
         if !is_fine || may_be_equal || pairs.score.to_bits() == 0 {
             // The sums cannot tell wild or tiny predictions apart, but signs and unsplit bins can.

@@ -12,7 +12,7 @@ use crate::{Bands, Measure, Result, Status};
 /// The class measures whose sums are to be found. They are part of the type, so that a program
 /// links only the sums of those that it reads.
 #[derive(Clone, Copy)]
-pub(crate) struct Wanted<const SET: u8>;
+pub(crate) struct WantedSums<const SET: u8>;
 
 pub(crate) const ALL: u8 = u8::MAX;
 const ACCURACY: u8 = 1;
@@ -26,14 +26,14 @@ const QUADRATIC: u8 = 64;
 const WEIGHTED: u8 = LINEAR | QUADRATIC;
 const MARGINS: u8 = AWA | UAR | KAPPA | WEIGHTED;
 
-impl<const SET: u8> Wanted<SET> {
+impl<const SET: u8> WantedSums<SET> {
     #[inline(always)]
     fn has(self, any: u8) -> bool {
         SET & any != 0
     }
 }
 
-/// Only the fields that the [`Wanted`] measures need are right.
+/// Only the fields that the [`WantedSums`] measures need are right.
 #[derive(Default)]
 pub(crate) struct ClassSums {
     pub samples: u64,
@@ -62,7 +62,7 @@ pub(crate) struct ClassSums {
 impl ClassSums {
     /// A measure and its band version mean the same here.
     #[inline(never)]
-    pub fn measure<const SET: u8>(&self, wanted: Wanted<SET>, measure: Measure) -> Result<f64> {
+    pub fn measure<const SET: u8>(&self, wanted: WantedSums<SET>, measure: Measure) -> Result<f64> {
         use Measure::*;
         let samples = self.samples;
         match measure {
@@ -108,7 +108,7 @@ impl ClassSums {
     /// Adds the next class. `so_far` is the truths and the predictions in the earlier ones.
     fn add_class<const SET: u8>(
         &mut self,
-        wanted: Wanted<SET>,
+        wanted: WantedSums<SET>,
         class: u32,
         counts: &[u64; 3],
         so_far: &mut [u64; 2],
@@ -199,8 +199,8 @@ impl<S: Statistics + ?Sized> Classes<'_, S> {
     #[inline(always)]
     fn read<const SET: u8>(&self, measure: Measure) -> Result<f64> {
         let mut sums = ClassSums::default();
-        self.find_sums(Wanted::<SET>, &mut sums);
-        sums.measure(Wanted::<SET>, measure)
+        self.find_sums(WantedSums::<SET>, &mut sums);
+        sums.measure(WantedSums::<SET>, measure)
     }
 
     /// Cohen's kappa, for which every miss is equally bad.
@@ -224,7 +224,7 @@ impl<S: Statistics + ?Sized> Classes<'_, S> {
     /// Finds the `sums`, which start as their default. Each level's margins and hits are at hand, and
     /// a table counts any rectangle quickly. The rest takes one pass over the cells or the samples.
     #[inline(never)]
-    pub(crate) fn find_sums<const SET: u8>(&self, wanted: Wanted<SET>, sums: &mut ClassSums) {
+    pub(crate) fn find_sums<const SET: u8>(&self, wanted: WantedSums<SET>, sums: &mut ClassSums) {
         (sums.samples, sums.classes) = (self.samples(), self.classes());
         let (banded, mut band_hits) = (!self.bands.is_none(), [0; Bands::MAX]);
         let needs_pass =
@@ -269,7 +269,7 @@ mod tests {
             let sums = ClassSums { samples: 1, classes: 2, ..ClassSums::default() };
             Measure::ALL.into_iter().filter(move |&measure| {
                 !measure.is_banded()
-                    && sums.measure(Wanted::<SET>, measure) != Err(Status::InvalidArgument)
+                    && sums.measure(WantedSums::<SET>, measure) != Err(Status::InvalidArgument)
             })
         }
         assert!(given::<0>().eq([]));

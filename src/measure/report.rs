@@ -2,7 +2,7 @@
 
 use super::class::Classes;
 use super::statistics::Statistics;
-use crate::measure::class_sums::{ALL, ClassSums, Wanted};
+use crate::measure::class_sums::{ALL, ClassSums, WantedSums};
 use crate::measure::reading;
 use crate::measure::summary::Binning;
 use crate::{Counters, Measure, Result, Status};
@@ -104,10 +104,10 @@ fn read_classes(
 ) {
     let mut sums = ClassSums::default();
     let classes = if banded { Classes::by_band(source) } else { Classes::by_level(source) };
-    let found = classes.map(|classes| classes.find_sums(Wanted::<ALL>, &mut sums));
+    let found = classes.map(|classes| classes.find_sums(WantedSums::<ALL>, &mut sums));
     for &measure in &Measure::ALL {
         if measure.is_class() && measure.is_banded() == banded {
-            visit(measure, found.and_then(|()| sums.measure(Wanted::<ALL>, measure)));
+            visit(measure, found.and_then(|()| sums.measure(WantedSums::<ALL>, measure)));
         }
     }
 }

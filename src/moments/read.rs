@@ -3,7 +3,7 @@
 use super::Moments;
 use crate::measure::summary::Errors;
 use crate::measure::{agreement, error};
-use crate::state::moments::central::{Axis, Central};
+use crate::state::moments::central::{Central, Marginal};
 use crate::state::moments::wide_float::times_power_of_two;
 use crate::{CccVariant, Result, Status};
 
@@ -89,7 +89,7 @@ impl Moments {
         from_units(measure(&errors)?, unit * power)
     }
 
-    pub(super) fn variance(&self, axis: &Axis) -> Result<f64> {
+    pub(super) fn variance(&self, axis: &Marginal) -> Result<f64> {
         let unit = axis.scatter.exponent().unwrap_or(0);
         from_units(axis.scatter.in_units(unit) / self.count() as f64, unit)
     }

@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::head::{Head, Monitor, Storage};
 use super::learned::UNIT_SHIFT;
 use super::options::MonitorOptions;
-use super::predictions::Count;
+use super::predictions::Counted;
 use super::state::{AT_ONCE, WITH_NEXT};
 use crate::bins::Sample;
 use crate::{Evaluator, Result, Status, Taken};
@@ -96,7 +96,7 @@ impl Head {
                 predictions.add(prediction, sample.prediction, (span, is_ordinal), tolerance);
             }
             Err(refusal) => {
-                self.state.predictions.add_bad(Count::Refused);
+                self.state.predictions.add_bad(Counted::Refused);
                 Evaluator::attach_mut(cells)?.counters_mut().record(Err(refusal));
             }
         }
@@ -301,7 +301,7 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
             head.advance(cells, time);
             head.state.slow_check = WITH_NEXT;
             head.make_room_for_input(cells);
-            head.state.predictions.add_bad(Count::Unreadable);
+            head.state.predictions.add_bad(Counted::Unreadable);
             head.state.counters.unreadable += 1;
             Ok(())
         })

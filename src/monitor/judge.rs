@@ -4,7 +4,7 @@ use heapless::Deque;
 
 use super::alarm::{Alarm, Event, QueuedEvent};
 use super::head::{Head, MAX_EVENTS, MAX_RULES, Monitor, Storage};
-use super::readings::Scores;
+use super::readings::CachedScores;
 use super::rule::{RawRule, Rule};
 use super::state::WITH_NEXT;
 use super::subject::{Signal, Subject};
@@ -32,7 +32,7 @@ impl Head {
             return;
         }
         let Ok(evaluator) = Evaluator::attach(cells) else { return };
-        let scores = &mut Scores::new(evaluator);
+        let scores = &mut CachedScores::new(evaluator);
         for index in 0..self.alarms.len() {
             if let Some(alarm) = self.alarms.get(index)
                 && match alarm.rule.subject < Signal::UnusualRmse as u32 {

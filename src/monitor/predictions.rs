@@ -50,7 +50,7 @@ impl PredictionHistogram {
 
 /// The places in a block's `counts`.
 #[derive(Clone, Copy)]
-pub(super) enum Count {
+pub(super) enum Counted {
     All,
     Refused,
     Unreadable,
@@ -100,12 +100,12 @@ impl Predictions {
         stuck_tolerance: f32,
     ) {
         let [PredictionBlock { counts, sums, histogram }, ..] = &mut self.blocks;
-        counts[Count::All as usize] += 1;
-        counts[Count::Finite as usize] += 1;
+        counts[Counted::All as usize] += 1;
+        counts[Counted::Finite as usize] += 1;
         let (mut held, end_zone) = (steps as u32, span >> 7);
         if steps <= end_zone || steps >= span - end_zone {
-            counts[Count::Saturated as usize] += 1;
-            counts[Count::OffScale as usize] += u32::from((steps - span / 2).abs() > span);
+            counts[Counted::Saturated as usize] += 1;
+            counts[Counted::OffScale as usize] += u32::from((steps - span / 2).abs() > span);
             held = steps.min(span).max(0) as u32;
         }
         let bin = (held * BINS as u32).checked_div(span as u32).unwrap_or(0).min(BINS as u32 - 1);
@@ -138,13 +138,13 @@ impl Predictions {
     }
 
     /// Counts an input that held no finite prediction.
-    pub fn add_bad(&mut self, kind: Count) {
-        self.blocks[0].counts[Count::All as usize] += 1;
+    pub fn add_bad(&mut self, kind: Counted) {
+        self.blocks[0].counts[Counted::All as usize] += 1;
         self.blocks[0].counts[kind as usize] += 1;
     }
 
     pub fn is_block_full(&self, length: u32) -> bool {
-        self.blocks[0].counts[Count::All as usize] >= length
+        self.blocks[0].counts[Counted::All as usize] >= length
     }
 
     /// Gives the baselines the horizon's spread and mean step. Then its oldest block leaves, and
@@ -156,8 +156,8 @@ impl Predictions {
         [spread, step]: [&mut Baseline; 2],
         reference: Option<&mut PredictionHistogram>,
     ) {
-        let finite = self.count(Count::Finite);
-        let is_full = self.count(Count::All) == length * BLOCKS as u32 && finite >= 2 * length;
+        let finite = self.count(Counted::Finite);
+        let is_full = self.count(Counted::All) == length * BLOCKS as u32 && finite >= 2 * length;
         let count = if is_full { finite as f32 } else { f32::NAN };
         let [sum, squares, steps] = learned::total(self.blocks.each_ref().map(|block| &block.sums));
         let grain = Grain::new(level, count);
@@ -183,13 +183,13 @@ impl Predictions {
     pub fn is_possible(&self, length: u32) -> bool {
         self.blocks.iter().all(|block| {
             block.counts.iter().all(|&count| count <= block.counts[0].min(length))
-                && block.histogram.total() == block.counts[Count::Finite as usize].into()
+                && block.histogram.total() == block.counts[Counted::Finite as usize].into()
                 && block.sums.iter().all(|&sum| sum >> 56 == 0)
         })
     }
 
     #[inline(never)]
-    pub fn count(&self, kind: Count) -> u32 {
+    pub fn count(&self, kind: Counted) -> u32 {
         self.blocks.iter().map(|block| block.counts[kind as usize]).sum()
     }
 
@@ -200,7 +200,7 @@ impl Predictions {
         self.blocks.iter().for_each(|block| recent.add(&block.histogram));
         if !reference.is_reference_for(block_length) {
             Err(Status::NoReference)
-        } else if 3 * self.count(Count::Finite) < 2 * BLOCKS as u32 * block_length {
+        } else if 3 * self.count(Counted::Finite) < 2 * BLOCKS as u32 * block_length {
             Err(Status::TooFewSamples)
         } else {
             Ok(recent.distance(reference))

@@ -3,7 +3,7 @@
 use super::alarm::Verdict;
 use super::head::{Head, Monitor, Storage};
 use super::options::{FEWEST_SAMPLES, USUAL_SAMPLES};
-use super::predictions::Count;
+use super::predictions::Counted;
 use super::rule::{RawRule, Rule};
 use super::state::MonitorCounters;
 use super::subject::{Signal, Subject};
@@ -14,13 +14,13 @@ use crate::measure::{agreement, error};
 use crate::{Evaluator, Measure, Result, Status};
 
 /// An evaluator, and what several rules read from it, which one check works out only once.
-pub(super) struct Scores<'a> {
+pub(super) struct CachedScores<'a> {
     evaluator: &'a Evaluator,
     spread: Option<Spread>,
     rmse: Option<f64>,
 }
 
-impl<'a> Scores<'a> {
+impl<'a> CachedScores<'a> {
     pub fn new(evaluator: &'a Evaluator) -> Self {
         Self { evaluator, spread: None, rmse: None }
     }
@@ -67,14 +67,14 @@ fn share([part, all]: [u32; 2]) -> Result<f64> {
 impl Head {
     /// The reading that a rule would judge now.
     #[inline]
-    pub(super) fn reading(&self, scores: &mut Scores<'_>, rule: &RawRule) -> Result<f64> {
+    pub(super) fn reading(&self, scores: &mut CachedScores<'_>, rule: &RawRule) -> Result<f64> {
         let subject = Subject::from_code(rule.subject).ok_or(Status::InvalidRule)?;
         self.check_can_judge(scores, rule, subject)?;
         self.read(scores, subject)
     }
 
     #[inline]
-    fn read(&self, scores: &mut Scores<'_>, subject: Subject) -> Result<f64> {
+    fn read(&self, scores: &mut CachedScores<'_>, subject: Subject) -> Result<f64> {
         match subject {
             Subject::Signal(signal) => self.signal(scores, signal),
             Subject::Measure(measure) if !subject.needs_ranks() => scores.basic_measure(measure),
@@ -86,20 +86,20 @@ impl Head {
     }
 
     #[inline(never)]
-    fn signal(&self, scores: &mut Scores<'_>, signal: Signal) -> Result<f64> {
+    fn signal(&self, scores: &mut CachedScores<'_>, signal: Signal) -> Result<f64> {
         use Signal::*;
         let Self { state, options, .. } = self;
         let (predictions, now, evaluator) = (&state.predictions, state.clock.now, scores.evaluator);
         let unlabelled = now.wrapping_sub(state.last_scored);
-        let of_inputs = |kind| share([predictions.count(kind), predictions.count(Count::All)]);
+        let of_inputs = |kind| share([predictions.count(kind), predictions.count(Counted::All)]);
         match signal {
             Stuck | Pinned if predictions.run == 0 => Err(Status::NoSamples),
             Stuck => Ok(predictions.run.into()),
             Pinned => Ok(predictions.pinned.into()),
-            Refused => of_inputs(Count::Refused),
-            Saturated => of_inputs(Count::Saturated),
-            Unreadable => of_inputs(Count::Unreadable),
-            OffScale => of_inputs(Count::OffScale),
+            Refused => of_inputs(Counted::Refused),
+            Saturated => of_inputs(Counted::Saturated),
+            Unreadable => of_inputs(Counted::Unreadable),
+            OffScale => of_inputs(Counted::OffScale),
             Unscored => share(state.samples.lost_of_all()),
             Drift => predictions.drift(&state.reference, options.prediction_block()),
             Silence => Ok(state.prediction_gaps.open(now) as f64),
@@ -135,7 +135,7 @@ impl Head {
     #[inline(never)]
     fn check_can_judge(
         &self,
-        scores: &mut Scores<'_>,
+        scores: &mut CachedScores<'_>,
         rule: &RawRule,
         subject: Subject,
     ) -> Result<()> {
@@ -197,7 +197,7 @@ impl MonitorView<'_> {
 
     pub(crate) fn verdict(&self, index: usize) -> Result<Verdict> {
         let alarm = self.head.alarms.get(index).ok_or(Status::InvalidArgument)?;
-        let reading = self.head.reading(&mut Scores::new(self.evaluator), &alarm.rule);
+        let reading = self.head.reading(&mut CachedScores::new(self.evaluator), &alarm.rule);
         let reading =
             if self.head.state.fitting != 0 { Err(Status::StillLearning) } else { reading };
         let (value, reason) = (reading.unwrap_or(f64::NAN), reading.err().unwrap_or(Status::Ok));
@@ -223,7 +223,7 @@ impl<Cells: Storage + ?Sized> Monitor<Cells> {
         match subject.into() {
             Subject::Measure(measure) => self.evaluator()?.measure(measure),
             Subject::Signal(signal) => {
-                self.head.signal(&mut Scores::new(self.evaluator()?), signal)
+                self.head.signal(&mut CachedScores::new(self.evaluator()?), signal)
             }
         }
     }

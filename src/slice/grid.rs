@@ -11,13 +11,13 @@ const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// Even steps from a column's least value to its greatest.
 #[derive(Clone, Copy)]
-pub(super) struct Grid {
+pub(super) struct EvenSteps {
     pub(super) bits: u32,
     least: f64,
     scale: f64,
 }
 
-impl Grid {
+impl EvenSteps {
     /// `None` if the span is infinite or next to nothing. The column has no tiny values.
     pub(super) fn new<T>(column: &Array<T>, bits: u32) -> Option<Self> {
         let (least, greatest) = (from_ordered(column.extremes.0), from_ordered(column.extremes.1));

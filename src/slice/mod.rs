@@ -46,7 +46,7 @@ pub use ranks::ranks;
 use scratch::Parts;
 pub use scratch::{MAX_LENGTH, scratch_words};
 pub use tally::Correlations;
-use tally::{Tally, Wanted};
+use tally::{PairTally, Wanted};
 pub use tied::tau_c_and_gamma;
 
 use crate::arch::float::ordered;
@@ -150,7 +150,7 @@ fn tally<T: Value>(
     if let Some(first) = truth.strict_direction()
         && let Some(second) = prediction.strict_direction()
     {
-        return Ok(Tally::monotone(length as u32, first * second));
+        return Ok(PairTally::monotone(length as u32, first * second));
     }
     if !(truth.has_tiny || prediction.has_tiny)
         && let Some(correlations) = table::tally(truth.values, prediction.values, scratch)

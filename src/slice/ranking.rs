@@ -5,7 +5,7 @@
 //! A round settles ten or more of a value's 64 bits, so no input needs more than eight.
 
 use super::column::{Array, Value, extremes, ordered_narrow};
-use super::grid::Grid;
+use super::grid::EvenSteps;
 use super::radix::{SHORT, Sorter, bit_length, item, key, outgrows_cache, payload};
 use super::tally::{Ties, doubled_rank};
 use crate::arch::float::ordered;
@@ -69,7 +69,7 @@ fn sort_coarsely<T: Value>(column: &Array<T>, items: &mut [u64], sorter: &mut So
         number_runs(indexed.rev(), items);
         return true;
     }
-    let mut exact_grid = Grid::for_levels(column, sorter.spare);
+    let mut exact_grid = EvenSteps::for_levels(column, sorter.spare);
     // In a long array, looking a value up again would miss the cache.
     let wants_exact_keys = exact_grid.is_none() && outgrows_cache(values.len());
     if wants_exact_keys && column.is_narrow() {
@@ -78,9 +78,9 @@ fn sort_coarsely<T: Value>(column: &Array<T>, items: &mut [u64], sorter: &mut So
         return true;
     }
     if wants_exact_keys {
-        exact_grid = Grid::for_decimals(column);
+        exact_grid = EvenSteps::for_decimals(column);
     }
-    if let Some(grid) = exact_grid.or_else(|| Grid::new(column, coarse_bits(values.len()))) {
+    if let Some(grid) = exact_grid.or_else(|| EvenSteps::new(column, coarse_bits(values.len()))) {
         let source = indexed.map(move |(value, index)| item(grid.step(value), index));
         sorter.sort_from(source, items, grid.bits);
     } else {

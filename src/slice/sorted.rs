@@ -5,7 +5,7 @@ use super::inversions;
 use super::radix::{Sorter, bit_length, item, key, payload};
 use super::ranking::rank;
 use super::scratch::{Parts, recast};
-use super::tally::{Correlations, Tally, Wanted, pairs_among};
+use super::tally::{Correlations, PairTally, Wanted, pairs_among};
 
 #[inline(never)]
 pub(super) fn tally<T: Value>(
@@ -22,7 +22,7 @@ pub(super) fn tally<T: Value>(
             *rank = key(item);
         }
     }
-    let mut tally = Tally::new(count, truth_ties, rank(prediction, items, &mut sorter));
+    let mut tally = PairTally::new(count, truth_ties, rank(prediction, items, &mut sorter));
 
     // From here an item holds a sample's two ranks, truth as the key, in the predictions' order.
     let mut products = 0;

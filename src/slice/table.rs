@@ -3,7 +3,7 @@
 use super::column::Value;
 use super::radix::bit_length;
 use super::scratch::{recast, take};
-use super::tally::{Correlations, Tally, Ties, doubled_rank};
+use super::tally::{Correlations, PairTally, Ties, doubled_rank};
 use crate::arch::float::ordered;
 
 /// Shorter arrays leave too little scratch for a table.
@@ -123,7 +123,7 @@ fn count<T: Value>(
         },
     )?;
     let (rows, columns) = (rows.sorted()?, columns.sorted()?);
-    read(cells, side, rows, columns, &mut scratch).as_ref().map(Tally::finish)
+    read(cells, side, rows, columns, &mut scratch).as_ref().map(PairTally::finish)
 }
 
 /// Visits the samples, each with how often it comes in a row. It finds the long runs that sorted
@@ -160,7 +160,7 @@ fn read(
     rows: &[u16],
     columns: &[u16],
     scratch: &mut &mut [u64],
-) -> Option<Tally> {
+) -> Option<PairTally> {
     // For each column, over the rows so far: its samples, and the sum of their truths' ranks.
     let totals: &mut [u32] = recast(take(scratch, side / 2)?);
     let rank_sums = take(scratch, side)?;
@@ -189,7 +189,7 @@ fn read(
         prediction_ties.add_run(total);
         left += total;
     }
-    let mut tally = Tally::new(above, truth_ties, prediction_ties);
+    let mut tally = PairTally::new(above, truth_ties, prediction_ties);
     tally.score = score;
     tally.set_rank_products(products);
     Some(tally)

@@ -77,7 +77,7 @@ fn cube_less_self(count: u32) -> i128 {
 }
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct PairTally {
     pub(super) count: u32,
     pub(super) truth: Ties,
     pub(super) prediction: Ties,
@@ -87,7 +87,7 @@ pub(super) struct Tally {
     cross: i128,
 }
 
-impl Tally {
+impl PairTally {
     pub(super) fn new(count: u32, truth: Ties, prediction: Ties) -> Self {
         Self { count, truth, prediction, ..Self::default() }
     }

@@ -1,7 +1,7 @@
 //! Refuses a saved table that contradicts itself, or the sums beside it.
 
 use super::check::{errors, require};
-use super::table::{Item, SavedTable};
+use super::table::{SavedTable, TableEntry};
 use super::view::Snapshot;
 use crate::arch::multiply::square;
 use crate::bins::Extent;
@@ -113,10 +113,10 @@ struct Rows {
 }
 
 impl Rows {
-    fn take(&mut self, item: &Item, table: &SavedTable<'_>) -> Option<()> {
+    fn take(&mut self, item: &TableEntry, table: &SavedTable<'_>) -> Option<()> {
         match *item {
-            Item::Column { .. } => {}
-            Item::Cell { row, column, count } => {
+            TableEntry::Column { .. } => {}
+            TableEntry::Cell { row, column, count } => {
                 if self.row.is_none() {
                     let level = Some(table.level_of(Side::Truth, row));
                     if core::mem::replace(&mut self.level, level) != level {
@@ -131,7 +131,7 @@ impl Rows {
                     values_in(table, Side::Prediction, column)?.less(self.row?).magnitude(),
                 );
             }
-            Item::Row { errors, .. } => {
+            TableEntry::Row { errors, .. } => {
                 self.row.take()?;
                 require(self.errors.is_none() || (errors.absolute == 0 && errors.squared() == 0))?;
                 self.errors.get_or_insert(errors);

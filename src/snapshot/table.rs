@@ -24,7 +24,7 @@ pub(super) const fn max_size(shape: TableShape) -> usize {
 }
 
 /// One entry of a saved table.
-pub(super) enum Item {
+pub(super) enum TableEntry {
     /// A column whose signs do not sum to zero.
     Column { column: u32, signs: i32 },
     /// A cell that holds samples.
@@ -63,7 +63,7 @@ impl SavedTable<'_> {
     #[inline(never)]
     pub fn for_each_level(&self, mut visit: impl FnMut(usize, &LevelErrors)) {
         self.for_each(&mut |item| {
-            if let Item::Row { row, errors } = item {
+            if let TableEntry::Row { row, errors } = item {
                 visit(self.level_of(Side::Truth, *row) as usize, errors);
             }
             Some(())
@@ -79,11 +79,11 @@ impl SavedTable<'_> {
             let mut tallies = [(0u32, 0); BINS_TALLIED_TOGETHER];
             self.for_each(&mut |item| {
                 let (index, count, signs) = match (item, side) {
-                    (&Item::Cell { row, column, count }, _) => {
+                    (&TableEntry::Cell { row, column, count }, _) => {
                         ([row, column][side as usize], count, 0)
                     }
-                    (Item::Row { row, errors }, Side::Truth) => (*row, 0, errors.tally),
-                    (&Item::Column { column, signs }, Side::Prediction) => (column, 0, signs),
+                    (TableEntry::Row { row, errors }, Side::Truth) => (*row, 0, errors.tally),
+                    (&TableEntry::Column { column, signs }, Side::Prediction) => (column, 0, signs),
                     _ => return Some(()),
                 };
                 if let Some(tally) = tallies.get_mut((index as usize).wrapping_sub(first)) {
@@ -102,19 +102,26 @@ impl SavedTable<'_> {
 
     /// Visits each entry in order. Gives `None` if `visit` does, or if the bytes are malformed.
     #[inline(never)]
-    pub(super) fn for_each(&self, visit: &mut dyn FnMut(&Item) -> Option<()>) -> Option<()> {
+    pub(super) fn for_each(&self, visit: &mut dyn FnMut(&TableEntry) -> Option<()>) -> Option<()> {
         let (bytes, [rows, columns]) = (&mut { self.bytes }, self.bins);
         read(bytes)?;
         list(bytes, columns, |bytes, column| {
-            visit(&Item::Column { column, signs: read_signed(bytes).filter(|&sum| sum != 0)? })
+            visit(&TableEntry::Column {
+                column,
+                signs: read_signed(bytes).filter(|&sum| sum != 0)?,
+            })
         })?;
         list(bytes, rows, |bytes, row| {
             list(bytes, columns, |bytes, column| {
-                visit(&Item::Cell { row, column, count: read(bytes).filter(|&count| count != 0)? })
+                visit(&TableEntry::Cell {
+                    row,
+                    column,
+                    count: read(bytes).filter(|&count| count != 0)?,
+                })
             })?;
             let signs = read_signed(bytes)?;
             let (absolute, squared) = (read_wide(bytes)?.try_into().ok()?, read_wide(bytes)?);
-            visit(&Item::Row {
+            visit(&TableEntry::Row {
                 row,
                 errors: LevelErrors::from_parts(absolute, squared as i128, signs),
             })
@@ -157,7 +164,7 @@ impl Incoming for SavedTable<'_> {
 
     fn for_each_cell(&self, visit: &mut dyn FnMut([usize; 2], u32)) {
         self.for_each(&mut |item| {
-            if let Item::Cell { row, column, count } = *item {
+            if let TableEntry::Cell { row, column, count } = *item {
                 visit([row as usize, column as usize], count);
             }
             Some(())

@@ -10,7 +10,7 @@ use super::records::{
 use super::varint::{write, write_wide, zigzag};
 use super::view::Snapshot;
 use crate::base::output::Output;
-use crate::bins::axis::Tally;
+use crate::bins::axis::BinTally;
 use crate::bins::key_value;
 use crate::measure::counts::{STRIP, Side, Table};
 use crate::state::blocks::Checkpoint;
@@ -223,7 +223,7 @@ impl Content<'_> {
             table.grid.axes[1]
                 .tallies
                 .get(column)
-                .map_or(0, |bin: &Tally<u32>| zigzag(bin.signs as i32))
+                .map_or(0, |bin: &BinTally<u32>| zigzag(bin.signs as i32))
         };
         let in_row = |row| table.grid.in_rows(row..row + 1) as u32;
         while output.length() < enough {

@@ -265,13 +265,35 @@ fn wild_predictions_keep_their_order() {
 #[test]
 fn order_that_equal_bins_lost_is_refused_until_new_samples_outweigh_it() {
     let (config, scale) = (Config::new(Scale::PHQ8), Scale::PHQ8);
-    let samples = life(scale, &[timid(40_000, 0.29, 0.6)], 9);
+    let samples = life(scale, &[timid(60_000, 0.29, 0.6)], 9);
     let mut merged = Owned::new(config);
     merged.merge(&Owned::fed(config.with_fixed_bins(), &samples[..1000])).unwrap();
     merged.push_samples(&samples[1000..8000]).unwrap();
     assert_eq!(reloaded(&merged).kendall_tau_b(), Err(Status::BinsTooCoarse));
     merged.push_samples(&samples[8000..]).unwrap();
     assert_near(merged.kendall_tau_b(), exact(scale, &samples).kendall_tau_b().unwrap(), 0.05);
+}
+
+#[test]
+fn a_rectified_model_that_is_mostly_zero_is_ranked_or_refused() {
+    let (config, scale) = (Config::new(Scale::PHQ8), Scale::PHQ8);
+    for centre in [-0.002, -0.004, -0.008] {
+        let mut samples = life(scale, &[timid(3000, centre, 0.5)], 11);
+        samples.iter_mut().for_each(|sample| sample.1 = 10.0 * sample.1.max(0.0));
+        let raw = exact(scale, &samples).kendall_tau_b().unwrap();
+        assert_near(Owned::fed(config, &samples).kendall_tau_b(), raw, 0.01);
+
+        let fixed = Owned::fed(config.with_fixed_bins(), &samples[..1000]);
+        let mut merged = Owned::new(config);
+        merged.merge(&fixed).unwrap();
+        merged.push_samples(&samples[1000..]).unwrap();
+        let early = exact(scale, &samples[..1000]).kendall_tau_b().unwrap();
+        for (tau, raw) in [(fixed.kendall_tau_b(), early), (merged.kendall_tau_b(), raw)] {
+            if tau != Err(Status::BinsTooCoarse) {
+                assert_near(tau, raw, 0.05);
+            }
+        }
+    }
 }
 
 #[test]

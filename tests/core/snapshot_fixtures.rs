@@ -35,6 +35,9 @@ fn version_1() -> [(&'static str, Config, SnapshotForm); 8] {
     ]
 }
 
+/// The fixture whose twelve equal bins on each side hide too much for an estimate of tau.
+const TOO_COARSE: &str = "continuous";
+
 /// A fixture of version 1, loaded into its own config, and into that with fixed bins.
 fn loaded_both_ways(name: &str) -> [Owned; 2] {
     let bytes = read(1, &format!("{name}.bin"));
@@ -94,14 +97,11 @@ fn version_1_reads_as_it_did() {
             if evaluator.config().has_ranks() {
                 let bounds = evaluator.kendall_bounds().unwrap();
                 assert!(old["low"] - 1e-12 <= bounds.low && bounds.high <= old["high"] + 1e-12);
-                match evaluator.kendall_tau_b() {
-                    Ok(tau) => assert!((old["low"]..=old["high"]).contains(&tau), "{name}: {tau}"),
-                    // Twelve equal bins on each side hide too much.
-                    Err(status) => assert!(
-                        status == Status::BinsTooCoarse
-                            && name == "continuous"
-                            && !evaluator.config().has_moving_bins()
-                    ),
+                if name == TOO_COARSE {
+                    assert_eq!(evaluator.kendall_tau_b(), Err(Status::BinsTooCoarse));
+                } else {
+                    let tau = evaluator.kendall_tau_b().unwrap();
+                    assert!((old["low"]..=old["high"]).contains(&tau), "{name}: {tau}");
                 }
             }
         }
@@ -119,7 +119,13 @@ fn version_1_carries_on() {
             evaluator.push_samples(&later).unwrap();
         }
         assert_eq!(without_taus(&save(&fixed)), without_taus(&save(&unsaved)), "{name}");
-        assert_holds(&load(&save(&moving)).unwrap(), &[&earlier[..], &later].concat(), 0.05);
+        let mut offered = [&earlier[..], &later].concat();
+        if name == TOO_COARSE {
+            assert_eq!(moving.kendall_tau_b(), Err(Status::BinsTooCoarse));
+            moving.push_samples(&earlier).unwrap();
+            offered.extend(&earlier);
+        }
+        assert_holds(&load(&save(&moving)).unwrap(), &offered, 0.05);
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{Measure, Result};
 
 /// How far a rank correlation of the raw values may lie from its estimate, within the hard bounds.
 ///
-/// It is as far as the estimate lies from the bins' own, a quarter of the guessed pairs, and a share
+/// It is as far as the estimate lies from the bins' own, a third of the guessed pairs, and a share
 /// of the hidden ones that grows with their number, since crowded bins hide more order. The factors
 /// are about the least that covered the error of every simulated model.
 #[inline(never)]
@@ -24,7 +24,7 @@ pub(crate) fn hidden_by_bins(source: &(impl Statistics + ?Sized), measure: Measu
     let hidden = (raw.truth_differs - binned.truth_differs)
         + (raw.prediction_differs - binned.prediction_differs);
     let share = 0.04 + hidden.abs() / (raw.count * (raw.count - 1.0));
-    let room = (raw.score - binned.score).abs() + share * hidden.abs() + 0.25 * guessed;
+    let room = (raw.score - binned.score).abs() + share * hidden.abs() + 0.33 * guessed;
     let room = Pairs { score: smaller(room, kinds.unresolved(binning) + 2.0 * guessed), ..raw };
     // The other measures move about as tau-b does.
     rank::of_pairs(measure, &room).or_else(|_| rank::kendall_tau_b(&room))

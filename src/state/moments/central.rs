@@ -7,7 +7,7 @@ use crate::measure::summary::{Errors, Spread};
 
 /// The mean and scatter of the truth, or of the predictions.
 #[derive(Clone, Copy, Debug, FromBytes)]
-pub(crate) struct Axis {
+pub(crate) struct Marginal {
     /// The mean, rounded.
     pub(crate) mean: f64,
     /// What the rounding left out. With it, a large offset costs no digits.
@@ -16,7 +16,7 @@ pub(crate) struct Axis {
     pub(crate) scatter: WideFloat,
 }
 
-impl Axis {
+impl Marginal {
     const fn constant(mean: f64) -> Self {
         Self { mean, remainder: WideFloat::ZERO, scatter: WideFloat::ZERO }
     }
@@ -44,8 +44,8 @@ impl Axis {
 #[derive(Clone, Copy, Debug, FromBytes)]
 pub(crate) struct Central {
     pub(crate) count: u64,
-    pub(crate) truth: Axis,
-    pub(crate) prediction: Axis,
+    pub(crate) truth: Marginal,
+    pub(crate) prediction: Marginal,
     pub(super) joint_scatter: WideFloat,
     pub(super) signed: WideFloat,
     pub(super) absolute: WideFloat,
@@ -55,8 +55,8 @@ pub(crate) struct Central {
 impl Central {
     pub(crate) const EMPTY: Self = Self {
         count: 0,
-        truth: Axis::constant(0.0),
-        prediction: Axis::constant(0.0),
+        truth: Marginal::constant(0.0),
+        prediction: Marginal::constant(0.0),
         joint_scatter: WideFloat::ZERO,
         signed: WideFloat::ZERO,
         absolute: WideFloat::ZERO,
@@ -69,8 +69,8 @@ impl Central {
         let error = WideFloat::from(prediction) - truth.into();
         self.merge(&Self {
             count: 1,
-            truth: Axis::constant(truth),
-            prediction: Axis::constant(prediction),
+            truth: Marginal::constant(truth),
+            prediction: Marginal::constant(prediction),
             joint_scatter: WideFloat::ZERO,
             signed: error,
             absolute: if prediction < truth { WideFloat::ZERO - error } else { error },
@@ -130,7 +130,7 @@ impl Central {
 
     /// The spread with each axis in a unit of its own, which correlation does not notice.
     pub(crate) fn spread_by_axis(&self) -> Spread {
-        let unit = |axis: &Axis| root_unit(axis.scatter.exponent());
+        let unit = |axis: &Marginal| root_unit(axis.scatter.exponent());
         self.spread_in(unit(&self.truth), unit(&self.prediction))
     }
 

@@ -5,7 +5,7 @@
 
 use zerocopy::FromBytes;
 
-use super::central::{Axis, Central};
+use super::central::{Central, Marginal};
 use super::wide_float::power_of_two;
 use crate::arch::float::Float;
 use crate::arch::float_sums::{FloatSums, QUEUE, Queue};
@@ -235,7 +235,7 @@ impl Recent {
         let offsets = shifted.map(|sum| sum / self.count() as f64);
         let axis = |i: usize| {
             let scatter = squares[i] - shifted[i] * offsets[i];
-            Axis { mean: self.shift[i], remainder: offsets[i].into(), scatter: scatter.into() }
+            Marginal { mean: self.shift[i], remainder: offsets[i].into(), scatter: scatter.into() }
         };
         Central {
             count: self.count(),

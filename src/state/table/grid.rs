@@ -4,7 +4,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, tran
 
 use super::lines::Lines;
 use crate::base::layout::{GRID_HEAD_WORDS, TableShape, row_stride};
-use crate::bins::axis::{Axis, Span, Tally};
+use crate::bins::axis::{Axis, BinTally, Span};
 use crate::bins::count::{Count, RoughCount};
 use crate::bins::{Extent, Extents};
 use crate::measure::binned::{Blur, fewest_samples};
@@ -70,7 +70,7 @@ pub(crate) struct Grid<'a, C> {
 
 pub(crate) struct GridMut<'a, C: Count> {
     pub head: &'a mut GridHead,
-    pub tallies: [&'a mut [Tally<C>]; 2],
+    pub tallies: [&'a mut [BinTally<C>]; 2],
     pub spans: [&'a mut [Span<C>]; 2],
     pub cells: &'a mut [C],
     pub extents: Extents<'a>,

@@ -11,7 +11,7 @@ use zerocopy::{FromBytes, IntoBytes};
 use super::grid::GridMut;
 use super::lines::shift;
 use crate::arch::stride;
-use crate::bins::axis::Tally;
+use crate::bins::axis::BinTally;
 use crate::bins::count::{Count, in_256ths};
 use crate::bins::plan::{Arrival, Move, Plan};
 use crate::bins::{Entry, Extent};
@@ -149,10 +149,10 @@ impl<C: Count> GridMut<'_, C> {
 
     /// Moves a tally into bin `upper` from the bin before it.
     #[inline(never)]
-    fn pass_up(&mut self, side: Side, upper: usize, moved: Tally<C>) {
+    fn pass_up(&mut self, side: Side, upper: usize, moved: BinTally<C>) {
         if let Some([kept, new, ..]) = self.tallies[side as usize].get_mut(upper.wrapping_sub(1)..)
         {
-            *kept = Tally {
+            *kept = BinTally {
                 count: kept.count.minus(moved.count),
                 signs: kept.signs.minus(moved.signs),
             };
@@ -186,7 +186,7 @@ impl<C: Count> GridMut<'_, C> {
             (*lower, *upper) = (lower.minus(C::of(1)), upper.plus(C::of(1)))
         });
         let signs = C::of(i64::from(entry.signs[side as usize]) as u64);
-        self.pass_up(side, upper, Tally { count: C::of(1), signs });
+        self.pass_up(side, upper, BinTally { count: C::of(1), signs });
     }
 
     /// Moves `share` 256ths of each cell from the bin before `upper` into it. But signs that do not
@@ -215,11 +215,11 @@ impl<C: Count> GridMut<'_, C> {
         }
         // The other side's signs cancel, as far as its count and the plateau's leave room for that.
         let away: u64 = if arrives_above { all.minus(moved) } else { moved }.into();
-        let against = (away / 2).min(count.saturating_sub(plateau) / 2);
+        let against = (away / 2).min(all.into().saturating_sub(plateau) / 2);
         let left =
             C::of(away - 2 * against).signed_by(C::of((tally.signs.signed() >> 63 | 1) as u64));
         let signs = if arrives_above { tally.signs.minus(left) } else { left };
-        self.pass_up(side, upper, Tally { count: moved, signs });
+        self.pass_up(side, upper, BinTally { count: moved, signs });
     }
 }
 

@@ -6,7 +6,7 @@
 use super::rank_table::RankTableMut;
 use crate::arch::sizes::RUN;
 use crate::arch::widest;
-use crate::bins::axis::{Axis, Tally};
+use crate::bins::axis::{Axis, BinTally};
 use crate::bins::{Entry, Extents};
 use crate::measure::counts::Side;
 use crate::state::run::Run;
@@ -112,8 +112,8 @@ impl RankTableMut<'_> {
                 && let Some(cell) = cells.get_mut(column * stride + row)
                 && let Some(level) = levels.get_mut(entries.true_levels[at] as usize)
             {
-                truth.add(Tally { count: 1, signs: entries.signs[0][at] as u32 });
-                prediction.add(Tally { count: 1, signs: entries.signs[1][at] as u32 });
+                truth.add(BinTally { count: 1, signs: entries.signs[0][at] as u32 });
+                prediction.add(BinTally { count: 1, signs: entries.signs[1][at] as u32 });
                 *cell += 1;
                 level.change(entries.errors[at], 1);
             }
@@ -129,7 +129,7 @@ impl RankTableMut<'_> {
         }
         for (tallies, bin) in self.grid.tallies.iter_mut().zip(bins) {
             if let Some(tally) = tallies.get_mut(bin) {
-                tally.add(Tally { count: times, signs: times });
+                tally.add(BinTally { count: times, signs: times });
             }
         }
         self.grid.add_to_cell(bins, times);

@@ -7,9 +7,9 @@ use super::grid::{Grid, GridHead, GridMut};
 use super::merge::Incoming;
 use super::moves::Samples;
 use crate::arch::multiply::{one_at_a_time, signed};
-use crate::arch::tree_walk::{Shape, Updater};
+use crate::arch::tree_walk::{TreeShape, Updater};
 use crate::base::layout::{GRID_HEAD_WORDS, LEVEL_WORDS, TABLE_HEAD_WORDS, TableShape};
-use crate::bins::axis::{Axis, Tally};
+use crate::bins::axis::{Axis, BinTally};
 use crate::bins::count::RoughCount;
 use crate::bins::plan::{Arrival, Cut};
 use crate::bins::{Entry, Extent, Extents, LevelFinder};
@@ -30,8 +30,8 @@ pub(crate) struct SharedPairs {
 impl SharedPairs {
     /// Counts a sample into its bin, or out of it if `change` is -1.
     #[inline(always)]
-    fn change(&mut self, bin: &mut Tally<u32>, sign: i32, change: i32) {
-        let with = Tally {
+    fn change(&mut self, bin: &mut BinTally<u32>, sign: i32, change: i32) {
+        let with = BinTally {
             count: bin.count.wrapping_add_signed(change),
             signs: bin.signs.wrapping_add_signed(sign * change),
         };
@@ -171,8 +171,11 @@ pub(crate) fn change(
         change,
     );
     let cells = transmute_mut!(words.get_mut(table.cells_at as usize..)?);
-    let shape =
-        Shape { rows: grid.lines.into(), columns: grid.bins[0].into(), stride: grid.stride.into() };
+    let shape = TreeShape {
+        rows: grid.lines.into(),
+        columns: grid.bins[0].into(),
+        stride: grid.stride.into(),
+    };
     table.score += signed(kernel.update(cells, bins[1], bins[0], shape, change), change);
     Some(())
 }

@@ -18,7 +18,7 @@ use crate::measure::counts::Side::{self, Prediction, Truth};
 /// How the orders are cut, and where each side's parts start among the cells.
 #[derive(FromBytes, IntoBytes, Immutable)]
 #[repr(C)]
-pub(super) struct Cut {
+pub(super) struct BlockLayout {
     pub length: u32,
     /// The base-two logarithm of a block's length.
     shift: u16,
@@ -31,7 +31,7 @@ pub(super) struct Cut {
     grids: [u32; 2],
 }
 
-impl Cut {
+impl BlockLayout {
     /// The shortest blocks whose numbers fit in a byte, and whose grids fit in all the `cells`.
     pub fn new(length: u32, cells: u32) -> Self {
         let (mut shift, mut blocks) = (4, length.div_ceil(16));
@@ -75,7 +75,7 @@ impl Cut {
 }
 
 pub(super) struct Orders<'a, Cells> {
-    pub cut: &'a Cut,
+    pub cut: &'a BlockLayout,
     pub cells: Cells,
 }
 

@@ -8,7 +8,7 @@
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, transmute_ref};
 
 use super::classes::ClassCounts;
-use super::order::{Cut, Orders};
+use super::order::{BlockLayout, Orders};
 use super::ring::{Keys, VACANT, WindowMut, WindowRef};
 use super::sort::{merge_sort, tied_pairs};
 use super::sorted::{PairCounts, SortedWindow};
@@ -19,7 +19,7 @@ use crate::measure::counts::Side;
 #[repr(C)]
 pub(crate) struct RanksHead {
     pub totals: PairCounts,
-    cut: Cut,
+    cut: BlockLayout,
     /// Nonzero while the orders and the totals wait to be sorted afresh.
     is_stale: u64,
 }
@@ -62,7 +62,7 @@ impl<'a> RanksMut<'a> {
 
     /// Sets up zeroed words for an empty window.
     pub fn init(&mut self, length: u32) {
-        self.head.cut = Cut::new(length, self.cells.len() as u32);
+        self.head.cut = BlockLayout::new(length, self.cells.len() as u32);
         for (cell, index) in self.cells.iter_mut().zip(0..2 * length) {
             *cell = index.checked_sub(length).unwrap_or(index);
         }
