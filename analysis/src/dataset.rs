@@ -5,6 +5,8 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 use ordeval::Scale;
 
+use crate::caller::Caller;
+
 /// Truth and predictions of equal length, all finite, group by group and in order of time.
 /// Only `truth` and `systems` are needed; the rest may keep their defaults.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +39,8 @@ pub struct Dataset<'a> {
     pub bad_truth: usize,
     /// Rows of truth that were skipped for a repeated key.
     pub duplicates: usize,
+    /// Whose options the messages name.
+    pub caller: Caller,
 }
 
 /// One system's predictions, and counts of those that could not be used as they came.
@@ -63,6 +67,26 @@ pub struct Group {
     pub name: String,
     /// Its rows.
     pub rows: Range<usize>,
+}
+
+impl Group {
+    /// A group for each run of `rows` that have one `number`, with the `name` of its first row.
+    /// There are none unless there are two or more, and one has several rows.
+    pub fn runs(
+        rows: &[u32],
+        number: impl Fn(u32) -> u32,
+        name: impl Fn(u32) -> String,
+    ) -> Vec<Self> {
+        let runs = || rows.chunk_by(|&a, &b| number(a) == number(b));
+        if !runs().any(|run| (2..rows.len()).contains(&run.len())) {
+            return Vec::new();
+        }
+        let group = |end: &mut usize, run: &[u32]| {
+            *end += run.len();
+            Some(Self { name: name(run[0]), rows: *end - run.len()..*end })
+        };
+        runs().scan(0, group).collect()
+    }
 }
 
 /// The person behind each row. A person's rows need not be together.

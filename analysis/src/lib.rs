@@ -2,8 +2,8 @@
 //! systems, and their tables and report. It takes slices and gives values and strings, and touches
 //! no file or terminal. The formulas are those of the `ordeval` crate.
 //!
-//! It serves the `ordeval` command, whose options its messages name, and is not a stable
-//! interface. Work is shared among the threads of the current `rayon` pool, which changes no result.
+//! It serves the `ordeval` command and the Python package, and is not a stable interface.
+//! Work is shared among the threads of the current `rayon` pool, which changes no result.
 //!
 //! ```
 //! use ordeval::Measure;
@@ -21,6 +21,7 @@
 #![forbid(unsafe_code)]
 
 pub mod agreement;
+mod caller;
 pub mod compare;
 mod dataset;
 pub mod format;
@@ -33,17 +34,19 @@ mod parallel;
 mod progress;
 mod readings;
 pub mod report;
+pub mod scale;
 pub mod score;
 mod shuffle;
 mod significance;
 pub mod subgroups;
 mod unit;
 
+pub use caller::Caller;
 pub use dataset::{Dataset, Group, Origin, People, Subset, System};
 pub use markup::Markup;
-pub use memory::ensure_room;
-pub use parallel::in_order;
+pub use memory::{NoRoom, ensure_room};
+pub use parallel::{in_order, with_threads};
 pub use progress::{Progress, Stage};
-pub use readings::Readings;
+pub use readings::{Float, Readings, Scorer};
 pub use significance::{Pair, Test};
 pub use unit::{Intervals, Unit};

@@ -1,7 +1,10 @@
 //! Which measures apply, and what each one needs.
 
+use anyhow::{Context, Result, ensure};
 use ordeval::measure::precision::{K, PrecisionAt};
-use ordeval::{Measure, Scale};
+use ordeval::{Better, Measure, Scale};
+
+use crate::caller::Caller;
 
 /// The measures that are shown unless all are asked for.
 pub fn main_measures(scale: Option<&Scale>) -> Vec<Measure> {
@@ -14,6 +17,30 @@ pub fn main_measures(scale: Option<&Scale>) -> Vec<Measure> {
         }
     }
     measures
+}
+
+/// The main measures, and then those of the others that apply and are wanted.
+pub fn main_and(scale: Option<&Scale>, is_wanted: impl Fn(Measure) -> bool) -> Vec<Measure> {
+    let main = main_measures(scale);
+    let is_extra = |&measure: &Measure| {
+        !main.contains(&measure) && applies(measure, scale) && is_wanted(measure)
+    };
+    main.iter().copied().chain(Measure::ALL.into_iter().filter(is_extra)).collect()
+}
+
+/// The measure with this key, in any case, if systems can be ranked by it.
+pub fn ranking_measure(key: &str) -> Result<Measure> {
+    let ordered = Measure::ALL.into_iter().filter(|measure| measure.better() != Better::NearerZero);
+    let found = ordered.clone().find(|measure| measure.key().eq_ignore_ascii_case(key.trim()));
+    found.with_context(|| {
+        format!("expected one of {}", ordered.map(Measure::key).collect::<Vec<_>>().join(", "))
+    })
+}
+
+/// Each measure once, where it first comes.
+pub fn without_repeats(measures: &[Measure]) -> Vec<Measure> {
+    let is_first = |&(place, measure): &(usize, &Measure)| !measures[..place].contains(measure);
+    measures.iter().enumerate().filter(is_first).map(|(_, &measure)| measure).collect()
 }
 
 /// Whether a measure comes from moments alone.
@@ -32,6 +59,17 @@ pub(crate) fn is_rank_correlation(measure: Measure) -> bool {
 pub fn applies(measure: Measure, scale: Option<&Scale>) -> bool {
     let on_scale = |scale: &Scale| !(measure.is_banded() && scale.bands().is_none());
     is_from_moments(measure) || measure.is_rank() || scale.is_some_and(on_scale)
+}
+
+/// Refuses a measure that does not apply, and says what it needs.
+pub fn ensure_applies(measure: Measure, scale: Option<&Scale>, caller: Caller) -> Result<()> {
+    let bands = if measure.is_banded() { " with bands" } else { "" };
+    ensure!(
+        applies(measure, scale),
+        "{measure} needs {}{bands}",
+        caller.pick("a --scale", "a scale=")
+    );
+    Ok(())
 }
 
 /// Whether a measure takes passes over the rows of its own.

@@ -4,7 +4,8 @@
 use ordeval::measure::rank;
 use ordeval::summary::Pairs;
 use ordeval::{
-    CccVariant, Config, Evaluator, Group, GroupSummary, Measure, Moments, Result, Status, slice,
+    CccVariant, Config, Counters, Evaluator, Group, GroupSummary, Measure, Moments, Number, Result,
+    Status, slice,
 };
 
 use crate::measures::{applies, is_rank_correlation, tenth};
@@ -60,8 +61,22 @@ impl Group for Readings {
     }
 }
 
+/// `f32` or `f64`.
+pub trait Float: slice::Value + Number {
+    /// Adds arrays of this type to some moments.
+    const PUSH: fn(&mut Moments, &[Self], &[Self]) -> Result<Counters>;
+}
+
+impl Float for f32 {
+    const PUSH: fn(&mut Moments, &[f32], &[f32]) -> Result<Counters> = Moments::push_many;
+}
+
+impl Float for f64 {
+    const PUSH: fn(&mut Moments, &[f64], &[f64]) -> Result<Counters> = Moments::push_many_f64;
+}
+
 /// Scores one set of rows after another, in the same working memory.
-pub(crate) struct Scorer {
+pub struct Scorer {
     config: Option<Config>,
     ccc: CccVariant,
     scratch: Vec<u64>,
@@ -75,7 +90,7 @@ impl Scorer {
     }
 
     /// Scratch for the slice functions.
-    pub fn scratch(&mut self, rows: usize) -> &mut [u64] {
+    pub(crate) fn scratch(&mut self, rows: usize) -> &mut [u64] {
         if self.scratch.len() < slice::scratch_words(rows) {
             self.scratch = vec![0; slice::scratch_words(rows)];
         }
@@ -88,17 +103,20 @@ impl Scorer {
     }
 
     /// Reads `measures` of these rows.
-    pub fn read(
+    pub fn read<T: Float>(
         &mut self,
         measures: &[Measure],
-        truth: &[f64],
-        prediction: &[f64],
+        truth: &[T],
+        prediction: &[T],
     ) -> Result<Readings> {
         let (rows, mut moments) = (truth.len(), Moments::new());
-        moments.push_many_f64(truth, prediction)?;
+        T::PUSH(&mut moments, truth, prediction)?;
         let mut readings = Readings::of_moments(moments, self.ccc);
         let wants = |is_of_kind: fn(Measure) -> bool| measures.iter().copied().any(is_of_kind);
-        if wants(is_rank_correlation) {
+        if measures == [Measure::Spearman] {
+            // Alone, it needs no count of pairs.
+            readings.set(Measure::Spearman, slice::spearman(truth, prediction, self.scratch(rows)));
+        } else if wants(is_rank_correlation) {
             let ranks = slice::correlations(truth, prediction, self.scratch(rows))?;
             readings.set_ranks(ranks.pairs(), ranks.spearman());
         }

@@ -45,7 +45,9 @@ impl Intervals {
         let person = if data.is_one_row_a_person() { Unit::Row } else { Unit::Person };
         ensure!(
             self != Self::Groups || has_people || !data.groups.is_empty(),
-            "--intervals groups needs two or more groups; name them with --group"
+            "{} needs two or more groups; name them with {}",
+            data.caller.pick("--intervals groups", "intervals='groups'"),
+            data.caller.pick("--group", "groups=")
         );
         Ok(match self {
             Self::Auto if has_people => Some(person),

@@ -33,6 +33,10 @@ GOALS: dict[str, float] = {
     "h10_real_tau_short": 5,
     "h11_": 15,
     "h12_": 1 / 15,
+    "h13_python_ccc": 3,
+    "h13_python_ranks": 4,
+    "h14_": 20,
+    "h15_": 5,
     "f9_": 2,
 }
 # From C and C++ each push is a call, where the peer is inlined into its loop.

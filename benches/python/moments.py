@@ -1,7 +1,7 @@
 """Peers of `Moments`."""
 
 import audmetric
-from river import stats
+from river import metrics, stats
 from worker import Array, Score
 
 
@@ -15,6 +15,22 @@ def river_pearson(truth: Array, prediction: Array) -> Score:
         for x, y in samples:
             update(x, y)
         return float(pearson.get())
+
+    return score
+
+
+def river_three(truth: Array, prediction: Array) -> Score:
+    """The sum of RMSE, MAE and Pearson's r, one sample at a time."""
+    samples = list(zip(truth.tolist(), prediction.tolist(), strict=True))
+
+    def score() -> float:
+        three = metrics.RMSE(), metrics.MAE(), stats.PearsonCorr()
+        rmse, mae, pearson = (each.update for each in three)
+        for x, y in samples:
+            rmse(x, y)
+            mae(x, y)
+            pearson(x, y)
+        return float(sum(each.get() for each in three))
 
     return score
 

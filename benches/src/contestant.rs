@@ -13,6 +13,7 @@ use crate::{python, settings};
 pub const RUST: &str = "ordeval in Rust";
 pub const C: &str = "ordeval in C";
 pub const CPP: &str = "ordeval in C++";
+pub const PYTHON: &str = "ordeval in Python";
 
 /// What `scripts/bench` has built from `c/`.
 static LIBRARY: LazyLock<Option<Library>> = LazyLock::new(|| {

@@ -13,6 +13,11 @@ pub fn python() -> Option<PathBuf> {
     work_file("").and(env::var_os("ORDEVAL_BENCH_PYTHON")).map(Into::into)
 }
 
+/// Whether that interpreter has torchmetrics too.
+pub fn has_torchmetrics() -> bool {
+    python().and(env::var_os("ORDEVAL_BENCH_TORCHMETRICS")).is_some()
+}
+
 /// The `ordeval` command.
 pub fn command() -> Option<PathBuf> {
     python().and(env::var_os("ORDEVAL_BENCH_COMMAND")).map(Into::into)

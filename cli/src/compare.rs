@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use ordeval::{Better, Measure};
+use ordeval::Measure;
 use ordeval_analysis::Markup;
 use ordeval_analysis::compare::{self, Board, MOST_SYSTEMS, Rules};
+use ordeval_analysis::measures::{ranking_measure, without_repeats};
 use ordeval_analysis::report::Section;
 
 use crate::dataset::{datasets, in_subset};
@@ -39,7 +40,7 @@ pub struct Arguments {
     #[command(flatten)]
     input: InputOptions,
     /// The measures to test, such as ccc,rmse,kendall_tau_b; the first ranks the systems
-    #[arg(long, value_name = "KEYS", default_value = "ccc", value_delimiter = ',', value_parser = measure, help_heading = "Measures")]
+    #[arg(long, value_name = "KEYS", default_value = "ccc", value_delimiter = ',', value_parser = ranking_measure, help_heading = "Measures")]
     measure: Vec<Measure>,
     /// Test each system against this one only, not every pair
     #[arg(long, value_name = "NAME", help_heading = "Measures")]
@@ -59,13 +60,6 @@ pub struct Arguments {
     latex: bool,
     #[command(flatten)]
     report: report::Destination,
-}
-
-fn measure(key: &str) -> Result<Measure, String> {
-    let ordered = Measure::ALL.into_iter().filter(|measure| measure.better() != Better::NearerZero);
-    ordered.clone().find(|measure| measure.key().eq_ignore_ascii_case(key.trim())).ok_or_else(
-        || format!("expected one of {}", ordered.map(Measure::key).collect::<Vec<_>>().join(", ")),
-    )
 }
 
 /// Each file's stem, or its path where stems clash, or its number too where paths do.
@@ -89,12 +83,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let has_systems = arguments.systems.is_empty();
     let options = InputOptions { has_systems, ..arguments.input.clone() };
     let series = input::load(&arguments.truth, &arguments.systems, &options)?;
-    let mut tested = Vec::new();
-    for &measure in &arguments.measure {
-        if !tested.contains(&measure) {
-            tested.push(measure);
-        }
-    }
+    let tested = without_repeats(&arguments.measure);
     let (ccc, intervals) = (arguments.method.ccc(), arguments.method.intervals());
     let names =
         if has_systems { series[0].system_names.clone() } else { names(&arguments.systems) };

@@ -1,7 +1,7 @@
 //! Lends what was read to the analysis.
 
 use anyhow::{Context, Result};
-use ordeval_analysis::{Dataset, Origin, People, Subset, System};
+use ordeval_analysis::{Caller, Dataset, Origin, People, Subset, System};
 
 use crate::input::Series;
 
@@ -46,5 +46,6 @@ fn dataset(series: &Series) -> Dataset<'_> {
         missing_truth: series.missing_truth,
         bad_truth: series.bad_truth,
         duplicates: series.duplicates,
+        caller: Caller::Command,
     }
 }

@@ -10,7 +10,6 @@ pub mod input;
 mod memory;
 mod method;
 pub mod output;
-mod parallel;
 pub mod progress;
 mod questionnaire;
 mod replace;
@@ -20,12 +19,13 @@ mod score;
 mod snapshots;
 mod watch;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
-use parallel::with_threads;
+use ordeval_analysis::with_threads;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -83,7 +83,12 @@ impl Arguments {
 
 /// Runs the command on the process's arguments.
 pub fn main() -> ExitCode {
-    Arguments::parse().run().unwrap_or_else(|error| {
+    main_with(std::env::args_os())
+}
+
+/// Runs the command on these arguments, of which the first is its own name.
+pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    Arguments::parse_from(arguments).run().unwrap_or_else(|error| {
         if output::is_closed_pipe(&error) {
             return ExitCode::SUCCESS;
         }

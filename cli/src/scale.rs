@@ -1,54 +1,18 @@
 //! The options that declare a scale.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use ordeval::Scale;
-
-/// A scale as the user names it.
-#[derive(Clone, Copy, Debug)]
-pub enum Named {
-    /// A questionnaire's total.
-    Preset(Scale),
-    /// Bounds, which are ordinal if they and the truth are whole numbers.
-    Range(f64, f64),
-}
-
-impl Named {
-    /// Whether a truth lies on the scale.
-    pub fn holds(&self, truth: f64) -> bool {
-        match *self {
-            Self::Preset(scale) => {
-                truth.fract() == 0.0 && (scale.min().into()..=scale.max().into()).contains(&truth)
-            }
-            Self::Range(min, max) => (min..=max).contains(&truth),
-        }
-    }
-}
-
-impl std::fmt::Display for Named {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Preset(scale) => {
-                write!(formatter, "whole numbers {}..{}", scale.min(), scale.max())
-            }
-            Self::Range(min, max) => write!(formatter, "{min}..{max}"),
-        }
-    }
-}
+use ordeval_analysis::Caller;
+pub use ordeval_analysis::scale::Named;
 
 pub(crate) fn parse(text: &str) -> Result<Named, String> {
     let range = || {
         let (min, max) = text.split_once("..")?;
-        let (min, max) =
-            (min.trim().parse().ok()?, max.trim_start_matches('=').trim().parse().ok()?);
-        Scale::continuous(min as f32, max as f32, 2).check().ok().map(|()| Named::Range(min, max))
+        Named::range(min.trim().parse().ok()?, max.trim_start_matches('=').trim().parse().ok()?)
     };
-    match text.to_lowercase().replace("phq-", "phq").as_str() {
-        "phq8" => Ok(Named::Preset(Scale::PHQ8)),
-        "phq9" => Ok(Named::Preset(Scale::PHQ9)),
-        "bdi" => Ok(Named::Preset(Scale::BDI)),
-        "bdi2" => Ok(Named::Preset(Scale::BDI2)),
-        _ => range().ok_or("expected phq8, phq9, bdi, bdi2 or a rising range such as -1..1".into()),
-    }
+    Named::preset(text)
+        .or_else(range)
+        .ok_or_else(|| format!("expected {} or a rising range such as -1..1", Named::PRESETS))
 }
 
 /// `--scale` and its companions.
@@ -75,26 +39,8 @@ pub struct ScaleOptions {
 impl ScaleOptions {
     /// The declared scale, given whether all the truth is whole numbers.
     pub fn resolve(&self, is_whole: impl FnOnce() -> bool) -> Result<Option<Scale>> {
-        let scale = match (self.scale, self.levels) {
-            (None, _) => return Ok(None),
-            (Some(Named::Preset(_)), Some(_)) => anyhow::bail!("--levels needs --scale MIN..MAX"),
-            (Some(Named::Preset(scale)), None) => scale,
-            (Some(Named::Range(min, max)), None)
-                if min.fract() == 0.0 && max.fract() == 0.0 && is_whole() =>
-            {
-                Scale::ordinal(min as i32, max as i32)
-            }
-            (Some(Named::Range(min, max)), levels) => {
-                Scale::continuous(min as f32, max as f32, levels.unwrap_or(10))
-            }
-        };
-        scale.check().ok().context("a scale has at most 4,096 levels; give fewer with --levels")?;
-        if self.bands.is_empty() {
-            return Ok(Some(scale));
-        }
-        let banded = scale.with_bands(&self.bands).ok();
-        banded
-            .map(Some)
-            .context("--bands needs 2 to 9 rising starts of levels, from the scale's lowest")
+        let resolve =
+            |named: Named| named.resolve(self.levels, &self.bands, is_whole, Caller::Command);
+        self.scale.map(resolve).transpose()
     }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::dataset::Dataset;
 use crate::jackknife::{Plan, Purpose, WithoutBlock, leave_out};
-use crate::measures::{applies, main_measures};
+use crate::measures::{ensure_applies, main_measures};
 use crate::parallel::in_order;
 use crate::progress::Progress;
 use crate::score::{Card, Settings};
@@ -156,8 +156,7 @@ fn leaderboard<'a>(
 ) -> anyhow::Result<Vec<Entrant<'a>>> {
     let (scale, mut measures) = (data.scale.as_ref(), rules.tested.clone());
     for &measure in &measures {
-        let bands = if measure.is_banded() { " with bands" } else { "" };
-        ensure!(applies(measure, scale), "{measure} needs a --scale{bands}");
+        ensure_applies(measure, scale, data.caller)?;
     }
     measures.extend(main_measures(scale).into_iter().filter(|main| !rules.tested.contains(main)));
     let Rules { ccc, intervals, progress, .. } = *rules;

@@ -87,7 +87,8 @@ pub fn notes(board: &Board) -> Vec<String> {
         ));
     }
     if let Some(more @ 1..) = board.reversals.len().checked_sub(MOST_REVERSALS_NAMED) {
-        notes.push(format!("They disagree on {}; --json has all.", counted(more, "more pair")));
+        let json = board.data.caller.pick("--json", "to_dict()");
+        notes.push(format!("They disagree on {}; {json} has all.", counted(more, "more pair")));
     }
     notes.extend(method(board));
     for pair in &board.pairs {

@@ -146,7 +146,8 @@ pub(super) fn confusion(title: String, card: &Card, place: usize) -> Result<Opti
     }
     plot.caption = "Shaded by each true class's share.".into();
     if card.data.scale.is_none() {
-        plot.caption += " Classes are fitted to the truth; --scale sets them.";
+        let scale = card.data.caller.pick("--scale", "scale=");
+        plot.caption += &format!(" Classes are fitted to the truth; {scale} sets them.");
     }
     Ok(Some(plot))
 }

@@ -10,5 +10,5 @@ mod scores;
 mod section;
 mod traces;
 
-pub use page::render;
+pub use page::{render, render_tables};
 pub use section::Section;

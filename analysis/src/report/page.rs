@@ -24,6 +24,23 @@ struct Part {
     plots: Vec<Plot>,
 }
 
+impl Part {
+    fn without_plots(section: &Section) -> Self {
+        Self {
+            title: section.title.clone(),
+            tables: section.tables.iter().map(|rows| filled_columns(rows)).collect(),
+            notes: section.notes.iter().map(|note| printable(note)).collect(),
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "notebook.html")]
+struct Notebook {
+    parts: Vec<Part>,
+}
+
 #[derive(Template)]
 #[template(path = "report.html")]
 struct Page<'a> {
@@ -41,23 +58,29 @@ pub fn render<'a>(
     let advance = progress.start("Plotting", sections.len());
     let mut parts = Vec::new();
     for section in sections {
-        let mut notes: Vec<_> = section.notes.iter().map(|note| printable(note)).collect();
+        let (overview, plots) = (overview(&section), plots(&section)?);
+        let mut part = Part { overview, plots, ..Part::without_plots(&section) };
         if section.systems.len() > MOST_PLOTTED {
-            notes.push(format!("Only the best {MOST_PLOTTED} systems have plots of their own."));
+            part.notes
+                .push(format!("Only the best {MOST_PLOTTED} systems have plots of their own."));
         }
-        let mut tables: Vec<_> = section.tables.iter().map(|rows| filled_columns(rows)).collect();
-        let pairs: usize = tables.iter().skip(1).map(Vec::len).sum();
+        let pairs: usize = part.tables.iter().skip(1).map(Vec::len).sum();
         let last = (section.systems.len() > 1 && pairs > MOST_PAIRS_FIRST).then(|| Part {
             title: printable(&format!("{}: pairs", section.data().title(section.data().name))),
-            tables: tables.split_off(1),
+            tables: part.tables.split_off(1),
             ..Part::default()
         });
-        let (overview, plots) = (overview(&section), plots(&section)?);
-        parts.push(Part { title: section.title, overview, tables, notes, plots });
+        parts.push(part);
         parts.extend(last);
         advance(1);
     }
     Ok(Page { command, version: env!("CARGO_PKG_VERSION"), parts }.render()?)
+}
+
+/// The page's tables and notes alone, as HTML for a notebook's cell.
+pub fn render_tables<'a>(sections: impl Iterator<Item = Section<'a>>) -> Result<String> {
+    Ok(Notebook { parts: sections.map(|section| Part::without_plots(&section)).collect() }
+        .render()?)
 }
 
 fn plots(section: &Section) -> Result<Vec<Plot>> {

@@ -8,12 +8,21 @@ use super::intervals::Method;
 use super::mean::Mean;
 use crate::dataset::Group;
 use crate::format::{csv_name, csv_number, csv_reason, json_value};
+use crate::memory::ensure_room;
 use crate::origin;
 use crate::subgroups::{self, Gap, Gaps};
 use crate::unit::{Unit, intervals_key};
 
 fn keyed(values: impl IntoIterator<Item = (Measure, ordeval::Result<f64>)>) -> Value {
     values.into_iter().map(|(measure, value)| (measure.key(), json_value(value))).collect()
+}
+
+/// Refuses to make JSON, or else CSV, that memory would not hold.
+pub fn ensure_room_to_write(cards: &[Card], is_json: bool) -> anyhow::Result<()> {
+    let values: usize = cards.iter().map(|card| card.groups.len() * card.entries.len()).sum();
+    let all = cards.first().map_or("", |card| card.data.caller.pick("--all", "all=True"));
+    let bytes_a_value = if is_json { 900 } else { 600 };
+    ensure_room(values * bytes_a_value, format_args!("each group's values, which {all} asks for"))
 }
 
 /// The results as JSON.

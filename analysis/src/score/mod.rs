@@ -11,6 +11,6 @@ pub(crate) mod text;
 
 pub use card::{Card, Entry, Settings};
 pub use lag::Lag;
-pub use machine::{csv, json};
+pub use machine::{csv, ensure_room_to_write, json};
 pub use notes::notes;
 pub use text::text;

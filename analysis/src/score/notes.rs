@@ -109,7 +109,11 @@ fn intervals(card: &Card, unit: Unit) -> Vec<String> {
         });
         let may_be_subjects = data.time_step.is_none() && data.people.is_none();
         if unit == Unit::Stretch && status == Status::TooFewEffectiveSamples && may_be_subjects {
-            notes.push("If the rows are separate subjects, give --intervals independent, or name their column with --person.".into());
+            let advice = data.caller.pick(
+                "--intervals independent, or name their column with --person",
+                "intervals='independent', or name them with people=",
+            );
+            notes.push(format!("If the rows are separate subjects, give {advice}."));
         }
     }
     notes

@@ -6,22 +6,11 @@ use ordeval::slice::{self, Value};
 
 use crate::contestant::{C, CPP, Contestant, RUST};
 use crate::data::{Data, Element, Shape};
-use crate::oracle::{kendalls, pearson};
+use crate::oracle::{kendalls, spearman};
 use crate::suite::Suite;
 
 /// At this length a peer takes seconds, so there are fewer cases.
 const LONG: usize = 10_000_000;
-
-fn mid_ranks<T: Copy + PartialOrd>(values: &[T]) -> Vec<f64> {
-    let mut sorted: Vec<_> = values.iter().copied().zip(0..).collect();
-    sorted.sort_unstable_by(|a, b| a.0.partial_cmp(&b.0).unwrap());
-    let (mut ranks, mut below) = (vec![0.0; values.len()], 0.0);
-    for run in sorted.chunk_by(|a, b| a.0 == b.0) {
-        run.iter().for_each(|&(_, index)| ranks[index] = below + run.len() as f64 / 2.0);
-        below += run.len() as f64;
-    }
-    ranks
-}
 
 fn case<T: Element + Value + Default>(suite: &mut Suite, kind: &str, data: &Data<T>) {
     let name = format!("{} {kind} {}", T::NAME, data.length);
@@ -42,7 +31,7 @@ fn case<T: Element + Value + Default>(suite: &mut Suite, kind: &str, data: &Data
         Contestant::c(CPP, data, "slice_spearman_cpp", 0),
         Contestant::python("scipy", data, "spearman.scipy_rho").within(1e-7),
     ];
-    let expected = || data.mean_of(|x, y| pearson(&mid_ranks(x), &mid_ranks(y)));
+    let expected = || data.mean_of(spearman);
     suite.case("h5_spearman", &name, expected, contestants);
 }
 

@@ -7,6 +7,7 @@ mod f5_fleet;
 mod f6_monitor;
 mod h10_real_values;
 mod h12_long_window;
+mod h13_python;
 mod h1_moments_push;
 mod h2_moments_batch;
 mod h3_running_tau;
@@ -18,7 +19,7 @@ use crate::suite::Suite;
 
 type Row = (&'static str, fn(&mut Suite));
 
-pub const ALL: [Row; 15] = [
+pub const ALL: [Row; 18] = [
     ("h1", h1_moments_push::run),
     ("h2", h2_moments_batch::run),
     ("h3", h3_running_tau::run),
@@ -28,6 +29,9 @@ pub const ALL: [Row; 15] = [
     ("h10", h10_real_values::running),
     ("h11", h10_real_values::batches),
     ("h12", h12_long_window::run),
+    ("h13", h13_python::arrays),
+    ("h14", h13_python::batches),
+    ("h15", h13_python::single),
     ("f1", f1_pushes::single),
     ("f2", f1_pushes::batches),
     ("f3", f1_pushes::windows),

@@ -1,6 +1,7 @@
 //! Brings each system's predictions to the truth's rows, and puts the rows in order.
 
 use anyhow::{Result, bail, ensure};
+use ordeval_analysis::in_order;
 use rayon::prelude::*;
 
 use super::doubts::{absent, long, pairing, totals};
@@ -11,7 +12,6 @@ use super::plan::{Clock, Part, Plan};
 use super::sheet::{Column, Sheet};
 use super::time::TICKS;
 use crate::output::counted;
-use crate::parallel::in_order;
 
 /// Everything that was read and matched, but the scored columns.
 pub(super) struct Joined {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use ordeval::Scale;
+use ordeval_analysis::in_order;
 use rayon::prelude::*;
 
 use super::classes::Classes;
@@ -18,7 +19,6 @@ use super::sheet::Sheet;
 use super::source::Source;
 use super::table::Table;
 use super::{planner, usable};
-use crate::parallel::in_order;
 use crate::progress::Progress;
 use crate::scale::Named;
 

@@ -10,13 +10,13 @@ use std::process::ExitCode;
 use anyhow::{Result, bail, ensure};
 use layout::Wanted;
 use ordeval::questionnaire::{Form, Questionnaire, Scores};
+use ordeval_analysis::in_order;
 use outcome::Outcome;
 use rayon::prelude::*;
 use subjects::Subjects;
 
 use crate::input::{FileOptions, check_one_standard_input, quoted};
 use crate::output::{self, Format};
-use crate::parallel::in_order;
 
 const SUBJECTS_AT_ONCE: usize = 4096;
 

@@ -7,20 +7,18 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use ordeval::Measure;
-use ordeval_analysis::measures::{applies, is_costly, main_measures};
+use ordeval_analysis::measures::{ensure_applies, is_costly, main_and};
 use ordeval_analysis::report::Section;
 use ordeval_analysis::score::{self, Card, Settings};
 use ordeval_analysis::subgroups::{self, Gaps};
+use ordeval_analysis::{Caller, in_order};
 use rayon::prelude::*;
 use require::Requirement;
 
 use crate::dataset::{datasets, in_subset};
 use crate::input::{self, InputOptions};
-use crate::memory::ensure_room;
 use crate::method::MethodOptions;
 use crate::output::{self, Format, printable};
-use crate::parallel::in_order;
 use crate::progress::BARS;
 use crate::report;
 
@@ -70,19 +68,13 @@ pub struct Arguments {
 
 impl Arguments {
     fn settings(&self, scale: Option<&ordeval::Scale>) -> Result<Settings> {
-        let mut measures = main_measures(scale);
-        let required = self.require.iter().map(|requirement| requirement.measure);
-        if let Some(measure) = required.clone().find(|&measure| !applies(measure, scale)) {
-            let needed = if measure.is_banded() { "a --scale with bands" } else { "--scale" };
-            anyhow::bail!("{measure} needs {needed}");
-        }
+        let required: Vec<_> = self.require.iter().map(|test| test.measure).collect();
+        required.iter().try_for_each(|&measure| ensure_applies(measure, scale, Caller::Command))?;
         // Programs get every measure that costs nothing more.
         let is_for_program = self.format.json || self.format.csv;
-        let extra = Measure::ALL.into_iter().filter(|&measure| {
-            let is_wanted = self.all || (is_for_program && !is_costly(measure));
-            (is_wanted && applies(measure, scale)) || required.clone().any(|other| other == measure)
+        let measures = main_and(scale, |measure| {
+            self.all || (is_for_program && !is_costly(measure)) || required.contains(&measure)
         });
-        measures.extend(extra.filter(|measure| !measures.contains(measure)).collect::<Vec<_>>());
         Ok(Settings {
             measures,
             ccc: self.method.ccc(),
@@ -111,9 +103,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
         failures.extend(requirement.failures(&cards)?);
     }
     if arguments.format.json || arguments.format.csv {
-        let values: usize = cards.iter().map(|card| card.groups.len() * card.entries.len()).sum();
-        let bytes_a_value = if arguments.format.json { 900 } else { 600 };
-        ensure_room(values * bytes_a_value, "each group's values, which --all asks for")?;
+        score::ensure_room_to_write(&cards, arguments.format.json)?;
     }
     let gaps = Gaps::among(&cards, BARS)?;
     let sections = gaps.iter().map(Section::of_gaps).chain(cards.iter().map(Section::of_card));

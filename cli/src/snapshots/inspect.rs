@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use ordeval::{Config, Evaluator, Measure};
+use ordeval_analysis::in_order;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -15,7 +16,6 @@ use super::{
 };
 use crate::memory::ensure_room;
 use crate::output::{self, aligned, counted, label, printable};
-use crate::parallel::in_order;
 
 const EXAMPLES: &str = "\
 Of each device and model, only the highest sequence is shown. The exit status is 1 if any file is

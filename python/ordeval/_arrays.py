@@ -1,0 +1,143 @@
+"""Turns what users hold into numpy arrays, with no copy where none is needed.
+
+Other libraries are recognised by their attributes, so that none is imported.
+"""
+
+import math
+import sys
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Values: TypeAlias = Any
+"""Numbers in a list, a numpy array, a pandas or polars column or frame, or a tensor."""
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
+
+SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
+
+
+def floats(values: Values, name: str, exact: bool = False) -> Floats:
+    """An aligned array of float32 or float64. A missing value is NaN.
+
+    If it must be `exact`, integers that a float would round are refused.
+    """
+    array = values if type(values) is np.ndarray else as_array(values)
+    dtype = array.dtype
+    if dtype.char in "fd" and dtype.isnative and array.flags.aligned:
+        return array
+    if dtype.kind == "O":
+        numbers = [_number(value, name, exact) for value in array.flat]
+        return np.array(numbers, DOUBLE).reshape(array.shape)
+    if dtype.kind != "f" and not np.can_cast(dtype, DOUBLE):
+        raise TypeError(f"{name} must be real numbers, not {dtype}")
+    if exact and dtype.kind in "iu" and dtype.itemsize > 4 and array.size:
+        _need_exact(max(int(array.max()), -int(array.min())), name)
+    return np.array(array, SINGLE if np.can_cast(dtype, SINGLE) else DOUBLE)
+
+
+def as_array(values: Values) -> NDArray[Any]:
+    """An array of whatever type the values have."""
+    torch = sys.modules.get("torch")
+    if torch and isinstance(values, torch.Tensor):
+        # numpy has no bfloat16 or float8.
+        if values.element_size() < 4 and values.is_floating_point():
+            values = values.float()
+        values = values.numpy(force=True)
+    elif hasattr(values, "_baseclass") and np.ma.is_masked(values):
+        # Conversion would uncover the values that a masked array hides.
+        hidden = math.nan if values.dtype.kind in "biuf" else None
+        return np.where(values.mask, np.array(hidden), values.data)
+    return np.asarray(values)
+
+
+def is_missing(value: object) -> bool:
+    """Whether a value is None, NaN, or one of pandas' markers."""
+    pandas = sys.modules.get("pandas")
+    if value is None or (pandas and value is pandas.NA):
+        return True
+    return value != value  # noqa: PLR0124
+
+
+def _number(value: Any, name: str, exact: bool) -> float:
+    if isinstance(value, str | bytes | complex) or np.ndim(value):
+        raise TypeError(f"{name} must be real numbers, not {type(value).__name__}")
+    if is_missing(value):
+        return math.nan
+    if exact and isinstance(value, int | np.integer):
+        _need_exact(abs(int(value)), name)
+    try:
+        return float(value)
+    except TypeError:
+        kind = type(value).__name__
+        raise TypeError(f"{name} must be real numbers, not {kind}") from None
+
+
+def _need_exact(magnitude: int, name: str) -> None:
+    if magnitude > 2**53:
+        raise ValueError(
+            f"{name} holds integers above 2**53, which floats would round."
+            " Subtract an offset, or convert them yourself"
+        )
+
+
+def flags(mask: Values) -> Flags:
+    """A mask of booleans, from those or from ones and zeros."""
+    array = as_array(mask)
+    if array.dtype.kind == "b":
+        return array
+    numbers = floats(array, "mask")
+    ones: Flags = np.asarray(numbers == 1)
+    if not (ones | (numbers == 0)).all():
+        raise ValueError("mask must hold only True and False, or 1 and 0")
+    return ones
+
+
+def in_order_of(truth: Values, values: Values, name: str) -> Values:
+    """The values in the truth's order, if both have a pandas index. Otherwise as they are."""
+    pandas = sys.modules.get("pandas")
+    if not pandas:
+        return values
+    indexed = (pandas.Series, pandas.DataFrame)
+    if not (isinstance(truth, indexed) and isinstance(values, indexed)):
+        return values
+    ours, theirs = truth.index, values.index
+    if len(ours) != len(theirs) or ours.equals(theirs):
+        return values
+    # Unnamed integers may be identifiers, or only the places that the rows once had.
+    if all(
+        index.is_unique and (any(index.names) or index.dtype.kind not in "iu")
+        for index in (ours, theirs)
+    ):
+        places = theirs.get_indexer(ours)
+        if (places >= 0).all():
+            return values.iloc[places]
+    raise ValueError(
+        f"truth and {name} have different indexes. Pair them by index with"
+        " .reindex(truth.index), or by position with .to_numpy()"
+    )
+
+
+def by_output(values: Values, outputs: Sequence[str] | None, name: str) -> Values:
+    """A frame's columns in the order of the outputs. Anything else as it is."""
+    if type(values) is np.ndarray or not hasattr(type(values), "columns"):
+        return values
+    columns = list(values.columns)
+    if outputs is None:
+        if len(columns) > 1:
+            raise ValueError(
+                f"{name} has several columns. Choose one, or name them with outputs="
+            )
+    elif all(output in columns for output in outputs):
+        return values[list(outputs)]
+    elif any(c in outputs and c != o for c, o in zip(columns, outputs, strict=False)):
+        raise ValueError(f"{name} has the columns {columns}, not {list(outputs)}")
+    return values
+
+
+def name_of(values: Values, default: str) -> str:
+    """A column's own name, if it has one."""
+    name = getattr(values, "name", None)
+    return name if isinstance(name, str) and name else default
