@@ -8,6 +8,9 @@ use crate::caller::Caller;
 /// The classes that a continuous scale is cut into, unless the user says otherwise.
 const USUAL_LEVELS: u32 = 10;
 
+/// Errors of so few of a scale's steps are off by a percent or more.
+pub const FEWEST_STEPS: f64 = 32.0;
+
 /// A scale as the user names it.
 #[derive(Clone, Copy, Debug)]
 pub enum Named {

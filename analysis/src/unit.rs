@@ -87,7 +87,9 @@ impl Unit {
         let mut text = counted(count, noun);
         if self == Self::Stretch {
             text += " of the rows, as a time series";
-        } else if let Some(people) = data.people.filter(|_| noun == "person") {
+        } else if let Some(people) = data.people.filter(|_| noun == "person")
+            && people.column() != "people"
+        {
             text += &format!(" ({})", people.column());
         }
         if blocks < count {

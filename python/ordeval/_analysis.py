@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -18,6 +19,7 @@ from ._scale import ScaleLike, config_of
 from ._warnings import defined, place_of
 
 Intervals = Literal["auto", "serial", "groups", "independent", "off"]
+Key = str | tuple[str, str]
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,7 +41,7 @@ class _Result:
 
 
 @dataclass(frozen=True, repr=False)
-class Scores(_Result):
+class Scores(_Result, Mapping[Key, float]):
     """What `score` gives. It prints as a table, in a notebook too.
 
     `scores["ccc"]` is a measure's value, or with outputs, `scores["arousal", "ccc"]`.
@@ -48,21 +50,34 @@ class Scores(_Result):
 
     _outputs: Outputs
 
-    def __getitem__(self, key: str | tuple[str, str]) -> float:
-        output, measure = key if isinstance(key, tuple) else (None, key)
-        outputs = self._outputs or (None,)
-        if output not in outputs:
-            form = f"[{outputs[0]!r}, 'ccc']" if self._outputs else "['ccc']"
-            raise KeyError(f"{key!r} is not here: write as in scores{form}")
-        results = self.to_dict()["results"]
-        measures = results[outputs.index(output)]["measures"]
-        if measure not in measures:
-            raise KeyError(
-                f"{measure!r} is not among {', '.join(measures)}."
-                " Other measures need scale= or all=True"
+    @cached_property
+    def _readings(self) -> dict[Key, float | str]:
+        results = zip(self._outputs or [None], self.to_dict()["results"], strict=True)
+        return {
+            measure if output is None else (output, measure): own.get(
+                "reason", own["value"]
             )
-        reading = measures[measure].get("reason", measures[measure]["value"])
-        return defined([(measure, reading)], place_of(output))[measure]
+            for output, result in results
+            for measure, own in result["measures"].items()
+        }
+
+    def __getitem__(self, key: Key) -> float:
+        if key not in self:
+            raise KeyError(
+                f"{key!r} is not a key, as {next(iter(self))!r} is."
+                " Some measures need scale= or all=True"
+            )
+        output, measure = key if isinstance(key, tuple) else (None, key)
+        return defined([(measure, self._readings[key])], place_of(output))[measure]
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._readings
+
+    def __iter__(self) -> Iterator[Key]:
+        return iter(self._readings)
+
+    def __len__(self) -> int:
+        return len(self._readings)
 
 
 class Comparison(_Result):

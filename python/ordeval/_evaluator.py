@@ -8,7 +8,14 @@ from . import _native
 from ._arrays import Values
 from ._samples import Outputs, output_names, split
 from ._scale import Options, ScaleLike, config_with
-from ._warnings import defined, defined_bounds, place_of, warn_of_wild
+from ._warnings import (
+    SampleWarning,
+    defined,
+    defined_bounds,
+    place_of,
+    warn,
+    warn_of_wild,
+)
 
 # Starts a line with the outputs' names, which comes before their snapshots.
 _OUTPUTS = b"ordeval outputs "
@@ -106,6 +113,12 @@ class Evaluator:
         def read(core: _native.Evaluator, place: str) -> dict[str, float]:
             if dict(core.counts())["wild_predictions"]:
                 warn_of_wild(place)
+            if step := core.coarse_step():
+                warn(
+                    f"the samples{place} may be too fine for the scale {core.config},"
+                    f" whose steps are {step:.2g} apart. Give a narrower one",
+                    SampleWarning,
+                )
             return defined(core.read(measures), place)
 
         result: dict[str, Any] = self._each(read)

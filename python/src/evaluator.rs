@@ -2,7 +2,9 @@
 
 use anyhow::{Context, Result};
 use ordeval::{Counters, Snapshot, SnapshotForm, SnapshotTag, Status};
-use ordeval_analysis::measures::applies;
+use ordeval_analysis::measures::{applies, ensure_applies};
+use ordeval_analysis::scale::FEWEST_STEPS;
+use ordeval_analysis::{Caller, ensure_room};
 use pyo3::prelude::*;
 
 use crate::config::{Config, allocate, measure_of};
@@ -116,12 +118,24 @@ impl Evaluator {
             let mut readings: Vec<_> =
                 wanted.iter().map(|&measure| (measure, evaluator.measure(measure))).collect();
             if let Some((measure, _)) = readings.iter().find(|reading| !is_kept(reading)) {
-                let bands = if measure.is_banded() { " and a scale with bands" } else { "" };
-                anyhow::bail!("{measure} needs ranks=True{bands}");
+                ensure_applies(*measure, Some(evaluator.config().scale()), Caller::Python)?;
+                anyhow::bail!("{measure} needs ranks=True");
             } else if wanted.is_empty() {
                 readings.extend(evaluator.report().iter().filter(is_kept));
             }
             Ok(readings.into_iter().map(|(measure, value)| (measure.key(), value.into())).collect())
+        })
+    }
+
+    /// The scale's step, if the samples may be too fine for it.
+    fn coarse_step(&self, py: Python<'_>) -> PyResult<Option<f64>> {
+        self.with(py, |evaluator| {
+            let (step, scale) = (evaluator.step(), evaluator.config().scale());
+            // With no error to see, either the model is perfect or the samples share a few steps.
+            let size = evaluator.mae().ok().filter(|&error| error > 0.0);
+            let size = size.unwrap_or_else(|| evaluator.spread().truth_variance.sqrt());
+            let may_be_fine = !scale.is_ordinal() && evaluator.count() > 1;
+            Ok((may_be_fine && size < FEWEST_STEPS * step).then_some(step))
         })
     }
 
@@ -175,7 +189,7 @@ impl Evaluator {
 
 pub fn save(evaluator: &ordeval::Evaluator, tag: &SnapshotTag) -> Result<Vec<u8>> {
     let length = evaluator.snapshot_size(SnapshotForm::Full);
-    ordeval_analysis::ensure_room(2 * length, "a snapshot")?;
+    ensure_room(2 * length, "a snapshot")?;
     let mut bytes = vec![0; length];
     evaluator.save_as(SnapshotForm::Full, tag, &mut bytes)?;
     Ok(bytes)

@@ -101,6 +101,7 @@ def test_padded_sequences_are_scored_as_their_real_frames() -> None:
     assert result["results"][0]["groups"]["count"] == 4
     mean = (scores["x", "ccc"] + scores["y", "ccc"]) / 2
     assert result["mean"]["ccc"]["value"] == pytest.approx(mean)
+    assert dict(scores)["x", "ccc"] == scores["x", "ccc"]
     with pytest.raises(KeyError, match="'x', 'ccc'"):
         scores["ccc"]
 

@@ -96,6 +96,14 @@ def test_skipped_samples_are_counted() -> None:
         assert np.isnan(evaluator.compute()["ccc"])
 
 
+@pytest.mark.parametrize("high", [1e6, 1e12])
+def test_a_scale_that_is_far_too_wide_gives_a_warning(high: float) -> None:
+    evaluator = ordeval.Evaluator((0, high))
+    evaluator.update(*np.abs(affect(100)))
+    with pytest.warns(ordeval.SampleWarning, match="too fine for the scale"):
+        evaluator.compute("rmse")
+
+
 def test_a_window_ranks_its_latest_samples_exactly() -> None:
     truth, prediction = (side[-100:] for side in phq8(400))
     tau = _filled(window=100).compute()["kendall_tau_b"]

@@ -1,7 +1,6 @@
 //! Notices samples that are finer than a scale can tell apart.
 
-/// Errors of so few steps are off by a percent or more.
-const FEWEST_STEPS: f64 = 32.0;
+use ordeval_analysis::scale::FEWEST_STEPS;
 
 /// Sums over the raw samples, since the evaluator has only their whole steps.
 pub(super) struct Resolution {
