@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use ordeval::Scale;
 
 use crate::caller::Caller;
@@ -167,6 +167,12 @@ impl Dataset<'_> {
             Some(Subset { column, value }) => format!("{name}, {column} = {value}"),
             None => name.into(),
         }
+    }
+
+    /// Says in an error which subset it is about.
+    pub fn in_subset<T>(&self, outcome: Result<T>) -> Result<T> {
+        let Some(Subset { column, value }) = self.subset else { return outcome };
+        outcome.with_context(|| format!("where {column} is '{value}'"))
     }
 
     /// Whether each row is known to be a different person's.

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use ordeval_analysis::agreement::{self, Sampling, Study};
 
-use crate::dataset::{datasets, in_subset};
+use crate::dataset::datasets;
 use crate::input::{self, InputOptions};
 use crate::output;
 use crate::progress::BARS;
@@ -49,7 +49,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (datasets, sampling) = (datasets(&series), Sampling { size: subset as usize, most, seed });
     let studies = datasets
         .iter()
-        .map(|data| in_subset(data, Study::new(data, &data.systems[0], &sampling, BARS)));
+        .map(|data| data.in_subset(Study::new(data, &data.systems[0], &sampling, BARS)));
     let studies = studies.collect::<Result<Vec<_>>>()?;
     output::print(if arguments.json {
         format!("{:#}\n", agreement::json(&studies))

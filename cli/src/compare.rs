@@ -11,7 +11,7 @@ use ordeval_analysis::compare::{self, Board, MOST_SYSTEMS, Rules};
 use ordeval_analysis::measures::{ranking_measure, without_repeats};
 use ordeval_analysis::report::Section;
 
-use crate::dataset::{datasets, in_subset};
+use crate::dataset::datasets;
 use crate::input::{self, InputOptions};
 use crate::method::MethodOptions;
 use crate::output::{self, Format, printable};
@@ -94,7 +94,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
         place.filter(|_| !names.contains(name)).map_or(name, |place| &names[place]).clone()
     });
     let rules = Rules { tested, baseline, ccc, intervals, seed: arguments.seed, progress: BARS };
-    let boards = datasets.iter().map(|data| in_subset(data, Board::new(data, &names, &rules)));
+    let boards = datasets.iter().map(|data| data.in_subset(Board::new(data, &names, &rules)));
     let boards = boards.collect::<Result<Vec<_>>>()?;
 
     arguments.report.write("compare", boards.iter().map(Section::of_board))?;

@@ -1,6 +1,5 @@
 //! Lends what was read to the analysis.
 
-use anyhow::{Context, Result};
 use ordeval_analysis::{Caller, Dataset, Origin, People, Subset, System};
 
 use crate::input::Series;
@@ -8,12 +7,6 @@ use crate::input::Series;
 /// A dataset for each series.
 pub(crate) fn datasets(series: &[Series]) -> Vec<Dataset<'_>> {
     series.iter().map(dataset).collect()
-}
-
-/// Says in an error which value of `--by` it is about.
-pub(crate) fn in_subset<T>(data: &Dataset, outcome: Result<T>) -> Result<T> {
-    let Some(Subset { column, value }) = data.subset else { return outcome };
-    outcome.with_context(|| format!("where {column} is '{value}'"))
 }
 
 fn dataset(series: &Series) -> Dataset<'_> {

@@ -49,8 +49,7 @@ impl Destination {
         sections: impl Iterator<Item = Section<'a>>,
     ) -> Result<()> {
         let Some(report) = &self.report else { return Ok(()) };
-        let page = render(command, Vec::from_iter(sections).into_iter(), BARS)
-            .context("cannot draw the report")?;
+        let page = render(command, sections, BARS).context("cannot draw the report")?;
         save(report, page.as_bytes()).with_context(|| format!("cannot write {}", report.display()))
     }
 }

@@ -6,20 +6,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, Literal
 
 from . import _native
-from ._arrays import DOUBLE, Values, as_array, in_order_of, is_missing, name_of
+from ._arrays import Values, is_frame
 from ._measures import CccVariant
-from ._samples import Outputs, Samples, output_names, split
-from ._scale import ScaleLike, config_of
-from ._warnings import defined, place_of
+from ._parts import parts_of
+from ._samples import output_names
+from ._scale import ScaleLike
+from ._warnings import defined
 
 Intervals = Literal["auto", "serial", "groups", "independent", "off"]
-Key = str | tuple[str, str]
+Key = str | tuple[object, ...]
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,20 +42,20 @@ class _Result:
 class Scores(_Result, Mapping[Key, float]):
     """What `score` gives. It prints as a table, in a notebook too.
 
-    `scores["ccc"]` is a measure's value, or with outputs, `scores["arousal", "ccc"]`.
-    `to_dict` has the intervals, chance levels and groups as well.
+    `scores["ccc"]` is a measure's value. An output and then a subgroup go before the measure,
+    if there are any: `scores["arousal", "de", "ccc"]`. `to_dict` has the intervals, chance
+    levels, groups and gaps as well.
     """
 
-    _outputs: Outputs
+    # The output and the subgroup of each result.
+    _places: tuple[tuple[str, ...], ...]
 
     @cached_property
-    def _readings(self) -> dict[Key, float | str]:
-        results = zip(self._outputs or [None], self.to_dict()["results"], strict=True)
+    def _readings(self) -> dict[tuple[str, ...], float | str]:
+        results = zip(self._places, self.to_dict()["results"], strict=True)
         return {
-            measure if output is None else (output, measure): own.get(
-                "reason", own["value"]
-            )
-            for output, result in results
+            (*place, measure): own.get("reason", own["value"])
+            for place, result in results
             for measure, own in result["measures"].items()
         }
 
@@ -67,21 +65,42 @@ class Scores(_Result, Mapping[Key, float]):
                 f"{key!r} is not a key, as {next(iter(self))!r} is."
                 " Some measures need scale= or all=True"
             )
-        output, measure = key if isinstance(key, tuple) else (None, key)
-        return defined([(measure, self._readings[key])], place_of(output))[measure]
+        *place, measure = words = _words(key)
+        where = f" for {', '.join(map(repr, place))}" if place else ""
+        return defined([(measure, self._readings[words])], where)[measure]
 
     def __contains__(self, key: object) -> bool:
-        return key in self._readings
+        return _words(key) in self._readings
 
     def __iter__(self) -> Iterator[Key]:
-        return iter(self._readings)
+        return (words if words[1:] else words[0] for words in self._readings)
 
     def __len__(self) -> int:
         return len(self._readings)
 
 
+def _words(key: object) -> tuple[str, ...]:
+    """A key as text, since a subgroup may go by a number."""
+    return tuple(map(str, key if isinstance(key, tuple) else [key]))
+
+
+@dataclass(frozen=True, repr=False)
 class Comparison(_Result):
     """What `compare` gives. It prints as tables, in a notebook too."""
+
+    _markdown: str
+    _latex: str
+
+    def to_markdown(self) -> str:
+        """A table for a paper, with a row for each system.
+
+        It has a column for each output, subgroup and tested measure. Names are escaped.
+        """
+        return self._markdown
+
+    def to_latex(self) -> str:
+        """The table of `to_markdown`, in LaTeX."""
+        return self._latex
 
 
 def score(
@@ -92,6 +111,7 @@ def score(
     mask: Values = None,
     *,
     people: Values = None,
+    by: Values = None,
     outputs: Iterable[str] | None = None,
     intervals: Intervals = "auto",
     ccc: CccVariant = "lin",
@@ -111,6 +131,8 @@ def score(
             the groups' scores, and the scores within groups.
         mask: True or 1 for each sample to score.
         people: The person behind each row, or each padded sequence.
+        by: The subgroup of each row, or each padded sequence, such as a language. Each is
+            scored by itself, and the gaps between them are tested.
         outputs: Names for the last axis. Each output is scored by itself.
         intervals: What is independent. "auto" takes people if they are given, or else
             groups if there are four, or else long stretches of rows, as "serial" does.
@@ -122,25 +144,35 @@ def score(
         report: A file ending in .html, in which to write a page with plots.
     """
     names, page = output_names(outputs), _page(report)
-    rows = _rows(
-        truth, {None: prediction}, scale, groups, people, mask, names, skip_bad
+    parts = parts_of(
+        truth,
+        {None: prediction},
+        scale,
+        mask,
+        names,
+        skip_bad,
+        groups=groups,
+        people=people,
+        by=by,
     )
     forms = _native.score(
-        rows, ccc=ccc, intervals=intervals, all=all, report=bool(page)
+        list(parts.values()), ccc=ccc, intervals=intervals, all=all, report=bool(page)
     )
-    return Scores(*_write(forms, page), names)
+    return Scores(*_write(forms, page), tuple(parts))
 
 
 def compare(
     truth: Values,
-    systems: Mapping[str, Values],
+    systems: Mapping[str, Values] | Values,
     groups: Values = None,
     *,
     scale: ScaleLike | None = None,
     mask: Values = None,
     people: Values = None,
+    by: Values = None,
     outputs: Iterable[str] | None = None,
     measures: str | Iterable[str] = "ccc",
+    baseline: str | None = None,
     intervals: Intervals = "auto",
     ccc: CccVariant = "lin",
     seed: int = 0,
@@ -153,27 +185,35 @@ def compare(
     one system is skipped for all.
 
     Args:
-        systems: The predictions of 2 to 64 systems, by name.
+        systems: The predictions of 2 to 64 systems, in a dict by name, or in a frame with a
+            column for each.
+        by: The subgroup of each row. The systems are compared within each.
         measures: The measures to test. The first ranks the systems.
+        baseline: The one system to test the others against. Fewer tests have more power.
         seed: Seeds the dealing of people or groups into blocks, where there are too many
             to take singly.
     """
-    if not isinstance(systems, Mapping):
+    if not (isinstance(systems, Mapping) or is_frame(systems)):
         raise TypeError("systems must be a dict from each name to its predictions")
-    named: dict[str | None, Values] = {str(name): systems[name] for name in systems}
-    if len(named) < len(systems):
+    given = list(systems if isinstance(systems, Mapping) else systems.columns)
+    named: dict[str | None, Values] = {str(name): systems[name] for name in given}
+    if len(named) < len(given):
         raise ValueError("two systems have the same name")
     names, page = output_names(outputs), _page(report)
-    forms = _native.compare(
-        _rows(truth, named, scale, groups, people, mask, names, skip_bad),
-        list(map(str, systems)),
+    parts = parts_of(
+        truth, named, scale, mask, names, skip_bad, groups=groups, people=people, by=by
+    )
+    forms, markdown, latex = _native.compare(
+        list(parts.values()),
+        list(map(str, given)),
         measures=[measures] if isinstance(measures, str) else list(measures),
+        baseline=None if baseline is None else str(baseline),
         ccc=ccc,
         intervals=intervals,
         seed=seed,
         report=bool(page),
     )
-    return Comparison(*_write(forms, page))
+    return Comparison(*_write(forms, page), markdown, latex)
 
 
 def _page(report: str | os.PathLike[str] | None) -> Path | None:
@@ -189,105 +229,3 @@ def _write(
     if page and forms[3]:
         page.write_bytes(forms[3].encode())
     return forms[:3]
-
-
-def _rows(
-    truth: Values,
-    systems: Mapping[str | None, Values],
-    scale: ScaleLike | None,
-    groups: Values,
-    people: Values,
-    mask: Values,
-    outputs: Outputs,
-    skip_bad: bool,
-) -> list[_native.Rows]:
-    """The rows of each output that can be scored, and counts of the others."""
-    config = None if scale is None else config_of(scale)
-    called = {
-        "prediction" if name is None else f"system {name!r}": values
-        for name, values in systems.items()
-    }
-    all_rows = []
-    for samples in split(truth, called, mask, outputs, is_whole=True):
-        missing = np.isnan(samples.truth)
-        off_scale = (samples.truth_alone().refusals(0, config) != 0) & ~missing
-        good, skipped = ~(missing | off_scale), []
-        for place, name in enumerate(systems):
-            refusals = np.where(missing, 0, samples.refusals(place, config))
-            if not skip_bad:
-                samples.refuse(refusals, config, name)
-            skipped.append(np.count_nonzero(refusals[~off_scale]))
-            good &= refusals == 0
-        rows = slice(None) if good.all() else good
-        predictions = [
-            (
-                samples.output or name_of(given, "prediction"),
-                np.ascontiguousarray(values[rows], DOUBLE),
-                int(count),
-            )
-            for given, values, count in zip(
-                systems.values(), samples.predictions, skipped, strict=True
-            )
-        ]
-        all_rows.append(
-            _native.Rows(
-                samples.output or name_of(truth, "truth"),
-                np.ascontiguousarray(samples.truth[rows], DOUBLE),
-                predictions,
-                config=config,
-                groups=_labels(truth, groups, "groups", "", samples, rows),
-                people=_labels(truth, people, "people", "people", samples, rows),
-                missing_truth=int(missing.sum()),
-                bad_truth=int(off_scale.sum()),
-            )
-        )
-    return all_rows
-
-
-class _Labels(NamedTuple):
-    column: str
-    # Numbered as the names first appear, even in rows that are left out, as by the command.
-    of_row: NDArray[np.uint32]
-    names: list[str]
-
-
-def _labels(
-    truth: Values,
-    given: Values,
-    argument: str,
-    default_name: str,
-    samples: Samples,
-    rows: slice | NDArray[np.bool_],
-) -> _Labels | None:
-    if given is None:
-        return None
-    # In a list of words, numpy would turn a NaN into one more word.
-    is_list = isinstance(given, list | tuple)
-    labels = (
-        np.array(given, object)
-        if is_list
-        else as_array(in_order_of(truth, given, argument))
-    )
-    shape = samples.shape
-    if labels.shape not in (shape, shape[:1]):
-        wanted = f"{shape[:1]} or {shape}" if len(shape) > 1 else shape
-        raise ValueError(
-            f"{argument} has shape {labels.shape}, but needs shape {wanted}"
-        )
-    labels = labels.reshape(labels.shape + (1,) * (len(shape) - labels.ndim))
-    labels = np.broadcast_to(labels, shape)
-    labels = labels.reshape(-1) if samples.kept is None else labels[samples.kept]
-    # Long recordings are runs of one label, and only a run's first needs looking up.
-    is_start = np.ones(len(labels), bool)
-    if labels.dtype.kind != "O":
-        is_start[1:] = labels[1:] != labels[:-1]
-    numbers: dict[object, int] = {}
-    of_run = [
-        numbers.setdefault(label, len(numbers)) for label in labels[is_start].tolist()
-    ]
-    of_row = np.array(of_run, np.uint32)[np.cumsum(is_start) - 1][rows]
-    if np.array(list(map(is_missing, numbers)), bool)[of_row].any():
-        raise ValueError(
-            f"{argument} has missing values. Leave those rows out with mask="
-        )
-    return _Labels(name_of(given, default_name), of_row, list(map(str, numbers)))

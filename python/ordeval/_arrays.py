@@ -120,9 +120,14 @@ def in_order_of(truth: Values, values: Values, name: str) -> Values:
     )
 
 
+def is_frame(values: Values) -> bool:
+    """Whether the values are a table with named columns."""
+    return hasattr(type(values), "columns")
+
+
 def by_output(values: Values, outputs: Sequence[str] | None, name: str) -> Values:
     """A frame's columns in the order of the outputs. Anything else as it is."""
-    if type(values) is np.ndarray or not hasattr(type(values), "columns"):
+    if type(values) is np.ndarray or not is_frame(values):
         return values
     columns = list(values.columns)
     if outputs is None:

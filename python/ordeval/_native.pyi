@@ -123,23 +123,25 @@ class Rows:
         config: Config | None,
         groups: _Labels | None,
         people: _Labels | None,
+        by: tuple[str, str] | None,
         missing_truth: int,
         bad_truth: int,
     ) -> Self: ...
 
 def score(
-    outputs: Sequence[Rows], *, ccc: str, intervals: str, all: bool, report: bool
+    parts: Sequence[Rows], *, ccc: str, intervals: str, all: bool, report: bool
 ) -> _Forms: ...
 def compare(
-    outputs: Sequence[Rows],
+    parts: Sequence[Rows],
     names: Sequence[str],
     *,
     measures: Sequence[str],
+    baseline: str | None,
     ccc: str,
     intervals: str,
     seed: int,
     report: bool,
-) -> _Forms: ...
+) -> tuple[_Forms, str, str]: ...
 def measure(
     key: str, truth: _Numbers, prediction: _Numbers, config: Config | None, variant: str
 ) -> tuple[_Reading, int] | None: ...

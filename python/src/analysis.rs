@@ -10,9 +10,10 @@ use ordeval_analysis::measures::{
 };
 use ordeval_analysis::report::{Section, render, render_tables};
 use ordeval_analysis::score::{Card, Settings};
+use ordeval_analysis::subgroups::Gaps;
 use ordeval_analysis::{
-    Caller, Dataset, Group, Intervals, Origin, People, Progress, System, compare as boards,
-    ensure_room, score as cards, with_threads,
+    Caller, Dataset, Group, Intervals, Markup, Origin, People, Progress, Subset, System,
+    compare as boards, ensure_room, score as cards, with_threads,
 };
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
@@ -38,7 +39,7 @@ struct Labels {
 #[derive(FromPyObject)]
 struct Predictions(String, Numbers, usize);
 
-/// The good rows of one output, in the user's order.
+/// The good rows of one output and subgroup, in the user's order.
 #[pyclass(frozen, module = "ordeval._native")]
 pub struct Rows {
     name: String,
@@ -47,6 +48,8 @@ pub struct Rows {
     scale: Option<Scale>,
     groups: Option<Labels>,
     people: Option<Labels>,
+    /// The subgroup's column and value.
+    by: Option<(String, String)>,
     missing_truth: usize,
     bad_truth: usize,
 }
@@ -54,7 +57,7 @@ pub struct Rows {
 #[pymethods]
 impl Rows {
     #[new]
-    #[pyo3(signature = (name, truth, systems, *, config, groups, people, missing_truth, bad_truth))]
+    #[pyo3(signature = (name, truth, systems, *, config, groups, people, by, missing_truth, bad_truth))]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
     fn new(
         py: Python<'_>,
@@ -64,6 +67,7 @@ impl Rows {
         config: Option<Config>,
         groups: Option<GivenLabels>,
         people: Option<GivenLabels>,
+        by: Option<(String, String)>,
         missing_truth: usize,
         bad_truth: usize,
     ) -> PyResult<Self> {
@@ -72,7 +76,7 @@ impl Rows {
         };
         let (groups, people) = (groups.map(labels).transpose()?, people.map(labels).transpose()?);
         let scale = config.map(|config| *config.0.scale());
-        Ok(Self { name, truth, systems, scale, groups, people, missing_truth, bad_truth })
+        Ok(Self { name, truth, systems, scale, groups, people, by, missing_truth, bad_truth })
     }
 }
 
@@ -108,7 +112,8 @@ impl<'a> Sorted<'a> {
     }
 
     fn dataset(&self) -> Dataset<'_> {
-        let Rows { name, systems, scale, groups, people, missing_truth, bad_truth, .. } = self.rows;
+        let Rows { name, systems, scale, groups, people, by, missing_truth, bad_truth, .. } =
+            self.rows;
         let systems = systems.iter().zip(&self.columns[1..]).map(|(system, values)| System {
             name: &system.0,
             values,
@@ -123,6 +128,7 @@ impl<'a> Sorted<'a> {
             systems: systems.collect(),
             groups: &self.groups,
             people: people.map(|(people, of_row)| People::new(&people.column, of_row)),
+            subset: by.as_ref().map(|(column, value)| Subset { column, value }),
             origin: Origin { groups: named.map_or(&[], std::slice::from_ref), ..Origin::default() },
             scale: *scale,
             missing_truth: *missing_truth,
@@ -137,14 +143,14 @@ fn arrange<T: Copy>(column: &mut Cow<[T]>, order: &[u32]) {
     *column = order.iter().map(|&row| column[row as usize]).collect();
 }
 
-/// Lends the outputs to `work` as datasets, on several threads and without the GIL.
-fn analyse(
+/// Lends the parts to `work` as datasets, on several threads and without the GIL.
+fn analyse<T: Send>(
     py: Python<'_>,
-    outputs: &[Py<Rows>],
-    work: impl FnOnce(&[Dataset]) -> Result<Forms> + Send,
-) -> PyResult<Forms> {
+    parts: &[Py<Rows>],
+    work: impl FnOnce(&[Dataset]) -> Result<T> + Send,
+) -> PyResult<T> {
     let work = || {
-        let sorted = outputs.iter().map(|rows| Sorted::new(rows.get()));
+        let sorted = parts.iter().map(|rows| Sorted::new(rows.get()));
         let sorted = sorted.collect::<Result<Vec<_>>>()?;
         work(&sorted.iter().map(Sorted::dataset).collect::<Vec<_>>())
     };
@@ -166,7 +172,7 @@ fn intervals_of(name: &str) -> PyResult<Intervals> {
 /// The tables, and the whole report if it is wanted.
 fn html<'a>(
     command: &str,
-    sections: impl ExactSizeIterator<Item = Section<'a>> + Clone,
+    sections: impl Iterator<Item = Section<'a>> + Clone,
     report: bool,
 ) -> Result<(String, Option<String>)> {
     let page = report.then(|| render(command, sections.clone(), Progress::default()));
@@ -174,59 +180,65 @@ fn html<'a>(
 }
 
 #[pyfunction]
-#[pyo3(signature = (outputs, *, ccc, intervals, all, report))]
+#[pyo3(signature = (parts, *, ccc, intervals, all, report))]
 pub fn score(
     py: Python<'_>,
-    outputs: Vec<Py<Rows>>,
+    parts: Vec<Py<Rows>>,
     ccc: &str,
     intervals: &str,
     all: bool,
     report: bool,
 ) -> PyResult<Forms> {
     let (ccc, intervals) = (ccc_variant(ccc)?, intervals_of(intervals)?);
-    analyse(py, &outputs, |datasets| {
+    analyse(py, &parts, |datasets| {
         let cards = datasets.iter().map(|data| {
             let measures = main_and(data.scale.as_ref(), |measure| all || !is_costly(measure));
             let settings =
                 Settings { measures, ccc, intervals, each_group: all, ..Settings::default() };
-            Card::new(data, &data.systems[0], &settings)
+            data.in_subset(Card::new(data, &data.systems[0], &settings))
         });
-        let mut cards = cards.collect::<Result<Vec<_>>>()?;
+        let cards = cards.collect::<Result<Vec<_>>>()?;
         cards::ensure_room_to_write(&cards, true)?;
-        let json = cards::json(&cards, &[]).to_string();
+        let gaps = Gaps::among(&cards, Progress::default())?;
         // As in the command, people get fewer measures than programs do.
-        for Card { entries, data, .. } in cards.iter_mut().filter(|_| !all) {
+        let mut shown = cards.clone();
+        for Card { entries, data, .. } in shown.iter_mut().filter(|_| !all) {
             entries.truncate(main_measures(data.scale.as_ref()).len());
         }
-        let (tables, page) = html("score", cards.iter().map(Section::of_card), report)?;
-        Ok((json, cards::text(&cards, &[]), tables, page))
+        let sections = gaps.iter().map(Section::of_gaps).chain(shown.iter().map(Section::of_card));
+        let (tables, page) = html("score", sections, report)?;
+        Ok((cards::json(&cards, &gaps).to_string(), cards::text(&shown, &gaps), tables, page))
     })
 }
 
+/// It also gives the table for a paper, in Markdown and in LaTeX.
 #[pyfunction]
-#[pyo3(signature = (outputs, names, *, measures, ccc, intervals, seed, report))]
+#[pyo3(signature = (parts, names, *, measures, baseline, ccc, intervals, seed, report))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords")]
 pub fn compare(
     py: Python<'_>,
-    outputs: Vec<Py<Rows>>,
+    parts: Vec<Py<Rows>>,
     names: Vec<String>,
     measures: Vec<String>,
+    baseline: Option<String>,
     ccc: &str,
     intervals: &str,
     seed: u64,
     report: bool,
-) -> PyResult<Forms> {
+) -> PyResult<(Forms, String, String)> {
     let (ccc, intervals) = (ccc_variant(ccc)?, intervals_of(intervals)?);
-    analyse(py, &outputs, |datasets| {
+    analyse(py, &parts, |datasets| {
         ensure!((2..=MOST_SYSTEMS).contains(&names.len()), "give 2 to {MOST_SYSTEMS} systems");
         let measure =
             |key: &String| ranking_measure(key).context(format!("cannot compare by '{key}'"));
         let tested = without_repeats(&measures.iter().map(measure).collect::<Result<Vec<_>>>()?);
-        let rules = Rules { tested, ccc, intervals, seed, ..Rules::default() };
-        let boards = datasets.iter().map(|data| Board::new(data, &names, &rules));
+        let rules = Rules { tested, baseline, ccc, intervals, seed, ..Rules::default() };
+        let boards = datasets.iter().map(|data| data.in_subset(Board::new(data, &names, &rules)));
         let boards = boards.collect::<Result<Vec<_>>>()?;
         let (tables, page) = html("compare", boards.iter().map(Section::of_board), report)?;
         let text = boards.iter().map(boards::text).collect::<Vec<_>>().join("\n");
-        Ok((boards::json(&boards).to_string(), text, tables, page))
+        let [markdown, latex] =
+            [Markup::Markdown, Markup::Latex].map(|markup| boards::table(&boards, markup));
+        Ok(((boards::json(&boards).to_string(), text, tables, page), markdown, latex))
     })
 }

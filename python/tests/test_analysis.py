@@ -79,6 +79,78 @@ def test_compare_gives_the_command_s_json(tmp_path: Path) -> None:
     assert comparison.to_dict() == expected
 
 
+def test_subgroups_and_their_gaps_are_the_command_s(tmp_path: Path) -> None:
+    table = _table()
+    # Each speaker has a recording in each language.
+    table["language"] = np.where(table.recording.str[1:].astype(int) % 2, "de", "hu")
+    table.loc[7, "prediction"] = np.nan
+    table.to_csv(tmp_path / "a.csv", index=False)
+    scores = ordeval.score(
+        table.truth,
+        table.prediction,
+        groups=table.recording,
+        people=table.speaker,
+        by=table.language,
+        skip_bad=True,
+    )
+    command = "score a.csv --group recording --by language --skip-bad"
+    assert scores.to_dict() == json.loads(_command(tmp_path, f"{command} --json"))
+    assert f"{scores}\n" == _command(tmp_path, command)
+    assert 0 < scores.to_dict()["gaps"][0]["pairs"][0]["p_holm"] <= 1
+    assert "gaps by language" in scores._repr_html_()
+    german = table[table.language == "de"].dropna()
+    assert scores["de", "ccc"] == pytest.approx(
+        lin_ccc(german.truth.to_numpy(), german.prediction.to_numpy())
+    )
+
+
+def test_a_key_names_the_output_and_then_the_subgroup() -> None:
+    truth, prediction = (side.reshape(6, 100, 2) for side in affect(1200))
+    mask = np.ones((6, 100), bool)
+    scores = ordeval.score(
+        truth, prediction, mask=mask, by=[7, 3] * 3, outputs=["x", "y"]
+    )
+    expected = lin_ccc(truth[1::2, :, 1].ravel(), prediction[1::2, :, 1].ravel())
+    assert (
+        scores["y", 3, "ccc"]
+        == dict(scores)["y", "3", "ccc"]
+        == pytest.approx(expected)
+    )
+    assert [gaps["truth"] for gaps in scores.to_dict()["gaps"]] == ["x", "y"]
+
+
+@pytest.mark.parametrize("by", [None, "site"])
+def test_a_baseline_and_the_tables_for_papers_are_the_command_s(
+    tmp_path: Path, by: str | None
+) -> None:
+    table = _table().drop(columns="recording")
+    error = table.pop("prediction") - table.truth.fillna(0)
+    names = ["a_1", "b|2", "c%"]
+    for size, name in enumerate(names, 1):
+        table[name] = table.truth.fillna(0) + size * error
+    command = "compare a.csv --measure ccc,rmse --baseline b|2"
+    command += "".join(f" --prediction {name}" for name in names)
+    if by:
+        table[by] = ["north", "south"] * 300
+        command += f" --by {by}"
+    table.to_csv(tmp_path / "a.csv", index=False)
+    comparison = ordeval.compare(
+        table.truth,
+        table[names],
+        table.speaker,
+        people=table.speaker,
+        by=table.get(by),
+        measures=["ccc", "rmse"],
+        baseline="b|2",
+    )
+    assert comparison.to_dict() == json.loads(_command(tmp_path, f"{command} --json"))
+    assert len(comparison.to_dict()["results"][0]["pairs"]) == 4
+    assert comparison.to_markdown() == _command(tmp_path, f"{command} --markdown")
+    assert comparison.to_latex() == _command(tmp_path, f"{command} --latex")
+    assert r"b\|2" in comparison.to_markdown()
+    assert r"c\%" in comparison.to_latex()
+
+
 def test_padded_sequences_are_scored_as_their_real_frames() -> None:
     truth, prediction = (side.reshape(5, 120, 2) for side in affect(1200))
     lengths = np.array([120, 80, 0, 100, 60])
@@ -128,6 +200,14 @@ def test_bad_rows_raise_or_are_skipped_for_every_system() -> None:
         ({"groups": ["a", "b"]}, "groups has shape"),
         ({"groups": ["a", np.nan, "b"]}, "groups has missing values"),
         ({"people": np.array([1, np.nan, 2])}, "people has missing values"),
+        ({"by": ["a", None, "b"]}, "by has missing values"),
+        ({"by": [1, "1", 2]}, "print alike"),
+        (
+            {"by": list("xxy"), "scale": (1, 2), "skip_bad": True},
+            "where subgroup is 'y'",
+        ),
+        ({"by": list("xxy"), "mask": [0, 0, 0]}, "no rows"),
+        ({"baseline": "c"}, "baseline 'c' is not among the systems: a, b"),
         ({"intervals": "groups"}, "intervals='groups' needs .* groups="),
         ({"intervals": "yes"}, "intervals cannot be 'yes'"),
         ({"measures": "uar"}, "uar needs a scale="),

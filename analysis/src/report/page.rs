@@ -52,9 +52,10 @@ struct Page<'a> {
 /// The page for the results of a `command`, such as `score`.
 pub fn render<'a>(
     command: &str,
-    sections: impl ExactSizeIterator<Item = Section<'a>>,
+    sections: impl Iterator<Item = Section<'a>>,
     progress: Progress,
 ) -> Result<String> {
+    let sections = Vec::from_iter(sections);
     let advance = progress.start("Plotting", sections.len());
     let mut parts = Vec::new();
     for section in sections {

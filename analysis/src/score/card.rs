@@ -58,6 +58,7 @@ pub struct Entry {
 }
 
 /// One system's results on one column of truth.
+#[derive(Clone)]
 pub struct Card<'a> {
     /// The rows.
     pub data: &'a Dataset<'a>,

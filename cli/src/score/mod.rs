@@ -15,7 +15,7 @@ use ordeval_analysis::{Caller, in_order};
 use rayon::prelude::*;
 use require::Requirement;
 
-use crate::dataset::{datasets, in_subset};
+use crate::dataset::datasets;
 use crate::input::{self, InputOptions};
 use crate::method::MethodOptions;
 use crate::output::{self, Format, printable};
@@ -96,7 +96,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
     let datasets = datasets(&series);
     let cards = in_order(datasets.par_iter().map(|data| {
         let settings = arguments.settings(data.scale.as_ref())?;
-        in_subset(data, Card::new(data, &data.systems[0], &settings))
+        data.in_subset(Card::new(data, &data.systems[0], &settings))
     }))?;
     let mut failures = Vec::new();
     for requirement in &arguments.require {
