@@ -41,7 +41,7 @@
     {                                                                                              \
         (kind), (float)(min), (float)(max), (uint32_t)(levels), (uint32_t)(prediction_levels),     \
             (uint32_t)(window), (uint32_t)(flags), 0.0f, 0.0f, {{0, 0, 0, 0, 0, 0, 0, 0}},         \
-            {0, 0, 0}                                                                              \
+            0, {0, 0}                                                                              \
     }
 #define ORDEVAL_SIZE_(ordinal, levels, asked, window, flags)                                       \
     (240 +                                                                                         \

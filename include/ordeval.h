@@ -103,7 +103,7 @@
 #define ORDEVAL_ANSWER_B 128
 
 /** The number of `ORDEVAL_MEASURE_` values, which count from 0. */
-#define ORDEVAL_MEASURES 34
+#define ORDEVAL_MEASURES 40
 
 /** The length of every sums-only snapshot. It fits one Bluetooth LE packet of 244 bytes. */
 #define ORDEVAL_SNAPSHOT_SUMS_SIZE 180
@@ -304,7 +304,8 @@ typedef uint32_t ordeval_ccc_variant;
 /**
  * A measure that needs no argument. The numbers never change.
  *
- * The band measures use the scale's own bands.
+ * The band measures use the scale's own bands. The last six screen at its cut-off, where a case is
+ * a sample whose level is at or above that.
  */
 enum ordeval_measure
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -379,6 +380,18 @@ enum ordeval_measure
     ORDEVAL_MEASURE_BAND_KAPPA_LINEAR = 32,
     /** Cohen's kappa over bands, with quadratic weights. */
     ORDEVAL_MEASURE_BAND_KAPPA_QUADRATIC = 33,
+    /** The share of cases that were predicted to be cases. */
+    ORDEVAL_MEASURE_SENSITIVITY = 34,
+    /** The share of the other samples that were predicted not to be cases. */
+    ORDEVAL_MEASURE_SPECIFICITY = 35,
+    /** Positive predictive value: the share of predicted cases that are cases. */
+    ORDEVAL_MEASURE_PPV = 36,
+    /** Negative predictive value: the share of the other predictions that are not cases. */
+    ORDEVAL_MEASURE_NPV = 37,
+    /** The harmonic mean of sensitivity and PPV. */
+    ORDEVAL_MEASURE_F1 = 38,
+    /** The chance that a case has a higher raw prediction than another sample. Ties count half. */
+    ORDEVAL_MEASURE_AUC = 39,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -592,8 +605,13 @@ typedef struct ordeval_config {
     float output_high;
     /** Severity bands. Set them with `ordeval_config_set_bands`. */
     ordeval_bands bands;
+    /**
+     * The lowest level of a case, counted from the scale's lowest, or 0 for the default. Set it
+     * with `ordeval_config_set_cutoff`.
+     */
+    uint32_t cutoff_level;
     /** Must be zero. */
-    uint32_t reserved[3];
+    uint32_t reserved[2];
 } ordeval_config;
 
 /**
@@ -905,6 +923,21 @@ typedef struct ordeval_report {
     ordeval_binning binning;
 } ordeval_report;
 
+/**
+ * The confusion matrix at the scale's cut-off. A prediction is positive if its nearest level is at
+ * or above the cut-off, so the counts are exact however ranks are binned.
+ */
+typedef struct ordeval_screening {
+    /** The cases that were predicted to be cases. */
+    uint64_t true_positives;
+    /** The cases that were missed. */
+    uint64_t false_negatives;
+    /** The other samples that were predicted to be cases. */
+    uint64_t false_positives;
+    /** The other samples that were not. */
+    uint64_t true_negatives;
+} ordeval_screening;
+
 /** Kendall's tau and Spearman's rho of the same two arrays. */
 typedef struct ordeval_correlations {
     /** Kendall's tau-a. */
@@ -1072,10 +1105,10 @@ ordeval_config ordeval_config_ordinal(int32_t min, int32_t max);
 /** Any value from `min` to `max`, cut into `levels` equal levels for class measures. */
 ordeval_config ordeval_config_continuous(float min, float max, uint32_t levels);
 
-/** PHQ-8 totals, 0 to 24, with bands that start at 0, 5, 10, 15 and 20. */
+/** PHQ-8 totals, 0 to 24, with bands that start at 0, 5, 10, 15 and 20, and a cut-off of 10. */
 ordeval_config ordeval_config_phq8(void);
 
-/** PHQ-9 totals, 0 to 27, with bands that start at 0, 5, 10, 15 and 20. */
+/** PHQ-9 totals, 0 to 27, with bands that start at 0, 5, 10, 15 and 20, and a cut-off of 10. */
 ordeval_config ordeval_config_phq9(void);
 
 /** BDI totals, 0 to 63, with eRisk's bands, which start at 0, 10, 19 and 30. */
@@ -1094,6 +1127,13 @@ ordeval_config ordeval_config_affect(void);
 ordeval_status ordeval_config_set_bands(ordeval_config *config,
                                         const float *starts,
                                         size_t count);
+
+/**
+ * Sets the lowest value that makes a case for the screening measures: a level above `min`, or on
+ * a continuous scale a level's lower edge. Any other is `ORDEVAL_LEVEL_OFF_SCALE`. The default is
+ * 10 on the PHQ scales, and the one edge of a scale that has two bands or two levels.
+ */
+ordeval_status ordeval_config_set_cutoff(ordeval_config *config, float cutoff);
 
 /** The bytes that an evaluator needs, the same on every target; 0 for an invalid config. */
 size_t ordeval_size(const ordeval_config *config);
@@ -2080,6 +2120,67 @@ ordeval_status ordeval_get_report(const ordeval_evaluator *evaluator,
                                   ordeval_report *report);
 
 /**
+ * The confusion matrix at the config's cut-off, where a case is a sample whose level is at or above
+ * that. With no cut-off, this and the six screening measures give `ORDEVAL_NOT_KEPT`.
+ */
+ordeval_status ordeval_get_screening(const ordeval_evaluator *evaluator,
+                                     ordeval_screening *counts);
+
+/** The share of cases that were predicted to be cases. */
+ordeval_status ordeval_sensitivity(const ordeval_evaluator *evaluator, double *value);
+
+/** The share of the other samples that were predicted not to be cases. */
+ordeval_status ordeval_specificity(const ordeval_evaluator *evaluator, double *value);
+
+/** Positive predictive value: the share of predicted cases that are cases. */
+ordeval_status ordeval_ppv(const ordeval_evaluator *evaluator, double *value);
+
+/** Negative predictive value: the share of the other predictions that are not cases. */
+ordeval_status ordeval_npv(const ordeval_evaluator *evaluator, double *value);
+
+/** The harmonic mean of sensitivity and PPV. */
+ordeval_status ordeval_f1(const ordeval_evaluator *evaluator, double *value);
+
+/** The chance that a case has a higher raw prediction than another sample. Ties count half. */
+ordeval_status ordeval_auc(const ordeval_evaluator *evaluator, double *value);
+
+/** `ordeval_interval` for sensitivity. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_sensitivity_interval(const ordeval_evaluator *evaluator,
+                                            double level,
+                                            double *low,
+                                            double *high);
+
+/** `ordeval_interval` for specificity. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_specificity_interval(const ordeval_evaluator *evaluator,
+                                            double level,
+                                            double *low,
+                                            double *high);
+
+/** `ordeval_interval` for PPV. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_ppv_interval(const ordeval_evaluator *evaluator,
+                                    double level,
+                                    double *low,
+                                    double *high);
+
+/** `ordeval_interval` for NPV. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_npv_interval(const ordeval_evaluator *evaluator,
+                                    double level,
+                                    double *low,
+                                    double *high);
+
+/** `ordeval_interval` for F1. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_f1_interval(const ordeval_evaluator *evaluator,
+                                   double level,
+                                   double *low,
+                                   double *high);
+
+/** `ordeval_interval` for AUC. It needs `ORDEVAL_INDEPENDENT`. */
+ordeval_status ordeval_auc_interval(const ordeval_evaluator *evaluator,
+                                    double level,
+                                    double *low,
+                                    double *high);
+
+/**
  * The bytes of scratch that any `ordeval_slice_` function needs for `n` samples: 20 a sample,
  * and about 16 KB more at most. Scratch is aligned to 8 bytes, overlaps neither array, and need
  * not be cleared.
@@ -2173,6 +2274,27 @@ ordeval_status ordeval_slice_precision_at_k_f64(const double *truth,
                                                 void *scratch,
                                                 size_t scratch_size,
                                                 double *value);
+
+/**
+ * The chance that a case, whose truth is at or above `cutoff`, has a higher prediction than another
+ * sample, exactly. Ties count half.
+ */
+ordeval_status ordeval_slice_auc(const float *truth,
+                                 const float *prediction,
+                                 size_t n,
+                                 float cutoff,
+                                 void *scratch,
+                                 size_t scratch_size,
+                                 double *value);
+
+/** `ordeval_slice_auc` for doubles. */
+ordeval_status ordeval_slice_auc_f64(const double *truth,
+                                     const double *prediction,
+                                     size_t n,
+                                     double cutoff,
+                                     void *scratch,
+                                     size_t scratch_size,
+                                     double *value);
 
 /**
  * Writes a full snapshot with a tag of zeros.
@@ -2371,7 +2493,7 @@ const char *ordeval_version(void);
     {                                                                                              \
         (kind), (float)(min), (float)(max), (uint32_t)(levels), (uint32_t)(prediction_levels),     \
             (uint32_t)(window), (uint32_t)(flags), 0.0f, 0.0f, {{0, 0, 0, 0, 0, 0, 0, 0}},         \
-            {0, 0, 0}                                                                              \
+            0, {0, 0}                                                                              \
     }
 #define ORDEVAL_SIZE_(ordinal, levels, asked, window, flags)                                       \
     (240 +                                                                                         \

@@ -59,6 +59,7 @@ pub use measure::class::Classes;
 pub use measure::groups::{Group, GroupMean, GroupSummary, Groups};
 pub use measure::rank::Bounds;
 pub use measure::report::Report;
+pub use measure::screening::Screening;
 pub use measure::summaries::Summaries;
 pub use measure::summary;
 pub use moments::Moments;

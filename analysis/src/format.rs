@@ -143,6 +143,7 @@ pub fn notes(notes: &[String]) -> String {
 pub fn label(measure: Measure) -> String {
     let word = |word: &str| match word {
         "mse" | "rmse" | "nrmse" | "mae" | "ccc" | "uar" | "awa" | "d" => word.to_uppercase(),
+        "ppv" | "npv" | "f1" | "auc" => word.to_uppercase(),
         "pearson" | "spearman" | "kendall" | "somers" => word[..1].to_uppercase() + &word[1..],
         _ => word.into(),
     };

@@ -57,8 +57,9 @@ pub(crate) fn is_rank_correlation(measure: Measure) -> bool {
 
 /// Whether a measure exists on this scale, or with none.
 pub fn applies(measure: Measure, scale: Option<&Scale>) -> bool {
-    let on_scale = |scale: &Scale| !(measure.is_banded() && scale.bands().is_none());
-    is_from_moments(measure) || measure.is_rank() || scale.is_some_and(on_scale)
+    is_from_moments(measure)
+        || (measure.is_rank() && !measure.is_screening())
+        || scale.is_some_and(|scale| measure.exists_on(scale))
 }
 
 /// Refuses a measure that does not apply, and says what it needs.

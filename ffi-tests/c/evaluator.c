@@ -179,7 +179,7 @@ static void configs(void) {
     for (int fault = 0; fault < 7; fault++) {
         config = phq8;
         switch (fault) {
-        case 0: config.reserved[2] = 1; break;
+        case 0: config.reserved[1] = 1; break;
         case 1: config.flags = 1u << 31; break;
         case 2: config.prediction_levels = 24; break;
         case 3: config.levels = 24; break;

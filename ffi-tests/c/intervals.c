@@ -28,6 +28,12 @@ static const struct {
     {ORDEVAL_MEASURE_BAND_KAPPA, ordeval_band_kappa_interval, false},
     {ORDEVAL_MEASURE_BAND_KAPPA_LINEAR, ordeval_band_kappa_linear_interval, false},
     {ORDEVAL_MEASURE_BAND_KAPPA_QUADRATIC, ordeval_band_kappa_quadratic_interval, false},
+    {ORDEVAL_MEASURE_SENSITIVITY, ordeval_sensitivity_interval, false},
+    {ORDEVAL_MEASURE_SPECIFICITY, ordeval_specificity_interval, false},
+    {ORDEVAL_MEASURE_PPV, ordeval_ppv_interval, false},
+    {ORDEVAL_MEASURE_NPV, ordeval_npv_interval, false},
+    {ORDEVAL_MEASURE_F1, ordeval_f1_interval, false},
+    {ORDEVAL_MEASURE_AUC, ordeval_auc_interval, false},
 };
 
 /* The one evaluator, set up afresh. Its errors run through -2, -1, 0, 1 and 2. */
@@ -58,6 +64,11 @@ static void every_function(uint32_t flags, uint32_t window) {
         CHECK_OK(ordeval_get_measure(evaluator, named[i].measure, &value));
         CHECK_OK(ordeval_standard_error(evaluator, named[i].measure, &error));
         CHECK(low == same_low && high == same_high);
+        if (named[i].measure >= ORDEVAL_MEASURE_SENSITIVITY) {
+            /* A share's interval leans away from the end that it is near. */
+            CHECK(0.8 < low && low < value - 1.9 * error && value <= high && high <= 1);
+            continue;
+        }
         CHECK(low < value && value < high);
         /* Near a perfect score, the room for samples unseen sets the lower end. */
         double diluted = value * pow(0.025, 2.0 / (window ? window : 400));

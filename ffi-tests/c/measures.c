@@ -46,6 +46,7 @@ static void each_key_names_its_function(const ordeval_evaluator *evaluator) {
     PLAIN(kendall_tau_c), PLAIN(gamma), PLAIN(somers_d_prediction), PLAIN(somers_d_truth);
     PLAIN(spearman), PLAIN(precision_top_tenth), PLAIN(precision_bottom_tenth);
     CLASS_MEASURES(PLAIN), CLASS_MEASURES(BANDED);
+    PLAIN(sensitivity), PLAIN(specificity), PLAIN(ppv), PLAIN(npv), PLAIN(f1), PLAIN(auc);
     CHECK(measure == ORDEVAL_MEASURES && ordeval_measure_key(measure) == NULL);
     CHECK_STATUS(report.statuses[measure], ORDEVAL_NOT_KEPT);
     CHECK_STATUS(ordeval_get_measure(evaluator, measure, &value), ORDEVAL_INVALID_ARGUMENT);
@@ -79,6 +80,30 @@ static void levels(const ordeval_evaluator *evaluator) {
     CHECK_NEAR(value, 1, 0);
     at.k = SAMPLES + 1;
     CHECK_STATUS(ordeval_precision_at_k(evaluator, &at, &value), ORDEVAL_INVALID_K);
+}
+
+static void screening(const ordeval_evaluator *evaluator) {
+    static uint64_t other[1024], scratch[4096];
+    ordeval_screening counts;
+    double exact, value;
+    CHECK_OK(ordeval_get_screening(evaluator, &counts));
+    CHECK(counts.true_positives == 4 && counts.false_negatives == 1);
+    CHECK(counts.false_positives == 1 && counts.true_negatives == 6);
+
+    ordeval_config config = ordeval_config_ordinal(0, 24);
+    ordeval_evaluator *own;
+    CHECK_OK(ordeval_init(other, sizeof other, &config, &own));
+    CHECK_STATUS(ordeval_auc(own, &value), ORDEVAL_NOT_KEPT);
+    CHECK_STATUS(ordeval_config_set_cutoff(&config, 4.5f), ORDEVAL_LEVEL_OFF_SCALE);
+    CHECK_STATUS(ordeval_config_set_cutoff(NULL, 5), ORDEVAL_NULL_POINTER);
+    CHECK_OK(ordeval_config_set_cutoff(&config, 5));
+    CHECK_OK(ordeval_init(other, sizeof other, &config, &own));
+    CHECK_OK(ordeval_merge(own, evaluator));
+    CHECK_OK(ordeval_auc(own, &value));
+    CHECK_OK(ordeval_slice_auc(TRUTH, PREDICTION, SAMPLES, 5, scratch, sizeof scratch, &exact));
+    CHECK_NEAR(value, exact, 0);
+    config.cutoff_level = 25;
+    CHECK(ordeval_size(&config) == 0);
 }
 
 static void bands(const ordeval_evaluator *evaluator) {
@@ -140,6 +165,7 @@ int main(void) {
         each_key_names_its_function(evaluator);
         levels(evaluator);
         bands(evaluator);
+        screening(evaluator);
         groups(evaluator);
     }
     return 0;

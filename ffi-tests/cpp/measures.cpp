@@ -60,6 +60,12 @@ static void every_measure(EvaluatorView e) {
     SAME(band_kappa, BAND_KAPPA);
     SAME(band_kappa_linear, BAND_KAPPA_LINEAR);
     SAME(band_kappa_quadratic, BAND_KAPPA_QUADRATIC);
+    SAME(sensitivity, SENSITIVITY);
+    SAME(specificity, SPECIFICITY);
+    SAME(ppv, PPV);
+    SAME(npv, NPV);
+    SAME(f1, F1);
+    SAME(auc, AUC);
     // None is missing, and none could pass for another.
     CHECK(values.size() == ORDEVAL_MEASURES);
     CHECK(*better(ORDEVAL_MEASURE_BIAS) == ORDEVAL_BETTER_NEARER_ZERO);
@@ -103,6 +109,12 @@ static void intervals(EvaluatorView e) {
     SAME_INTERVAL(band_kappa_interval, BAND_KAPPA);
     SAME_INTERVAL(band_kappa_linear_interval, BAND_KAPPA_LINEAR);
     SAME_INTERVAL(band_kappa_quadratic_interval, BAND_KAPPA_QUADRATIC);
+    SAME_INTERVAL(sensitivity_interval, SENSITIVITY);
+    SAME_INTERVAL(specificity_interval, SPECIFICITY);
+    SAME_INTERVAL(ppv_interval, PPV);
+    SAME_INTERVAL(npv_interval, NPV);
+    SAME_INTERVAL(f1_interval, F1);
+    SAME_INTERVAL(auc_interval, AUC);
 
     std::vector<double> linear;
     for (int cell = 0; cell < 25 * 25; cell++) linear.push_back(abs(cell / 25 - cell % 25));

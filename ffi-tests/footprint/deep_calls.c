@@ -30,6 +30,7 @@ static void read_all(const ordeval_evaluator *evaluator, uint32_t levels) {
     ordeval_spearman(evaluator, &value);
     ordeval_kendall_tau_c(evaluator, &value);
     ordeval_kappa_quadratic(evaluator, &value);
+    ordeval_auc(evaluator, &value);
     ordeval_kappa_weighted(evaluator, weights, levels * levels, &value);
     ordeval_kappa_weighted_interval(evaluator, weights, levels * levels, 0.95, &value, &high);
     ordeval_confusion(evaluator, cells, levels * levels);

@@ -57,6 +57,8 @@ static void count_reads(void) {
     READ(band_kappa, NULL, &value);
     READ(band_kappa_linear, NULL, &value);
     READ(band_kappa_quadratic, NULL, &value);
+    READ(sensitivity, &value);
+    READ(auc, &value);
     READ(rmse_interval, 0.95, &value, &high);
     READ(ccc_interval, 0.95, &value, &high);
     READ(kendall_tau_b_interval, 0.95, &value, &high);

@@ -51,8 +51,11 @@ pub struct ordeval_config {
     pub output_high: f32,
     /// Severity bands. Set them with `ordeval_config_set_bands`.
     pub bands: Bands,
+    /// The lowest level of a case, counted from the scale's lowest, or 0 for the default. Set it
+    /// with `ordeval_config_set_cutoff`.
+    pub cutoff_level: u32,
     /// Must be zero.
-    pub reserved: [u32; 3],
+    pub reserved: [u32; 2],
 }
 
 const _: () = assert!(size_of::<ordeval_config>() == 64);
@@ -74,7 +77,8 @@ impl From<&Config> for ordeval_config {
             output_low,
             output_high,
             bands: *scale.bands(),
-            reserved: [0; 3],
+            cutoff_level: scale.chosen_cutoff_level(),
+            reserved: [0; 2],
         }
     }
 }
@@ -102,6 +106,7 @@ impl ordeval_config {
         let scale = scale
             .with_prediction_levels(self.prediction_levels)
             .with_output_range(self.output_low, self.output_high)
+            .with_cutoff_level(self.cutoff_level)
             .banded(self.bands);
         Ok(Config::new(scale).with_window(self.window).with_flags(self.flags))
     }
@@ -119,13 +124,13 @@ pub extern "C" fn ordeval_config_continuous(min: f32, max: f32, levels: u32) -> 
     Scale::continuous(min, max, levels).into()
 }
 
-/// PHQ-8 totals, 0 to 24, with bands that start at 0, 5, 10, 15 and 20.
+/// PHQ-8 totals, 0 to 24, with bands that start at 0, 5, 10, 15 and 20, and a cut-off of 10.
 #[unsafe(no_mangle)]
 pub extern "C" fn ordeval_config_phq8() -> ordeval_config {
     Scale::PHQ8.into()
 }
 
-/// PHQ-9 totals, 0 to 27, with bands that start at 0, 5, 10, 15 and 20.
+/// PHQ-9 totals, 0 to 27, with bands that start at 0, 5, 10, 15 and 20, and a cut-off of 10.
 #[unsafe(no_mangle)]
 pub extern "C" fn ordeval_config_phq9() -> ordeval_config {
     Scale::PHQ9.into()
@@ -163,6 +168,22 @@ pub unsafe extern "C" fn ordeval_config_set_bands(
         let bands = Bands::new(current.to_rust()?.scale(), starts)?;
         // SAFETY: the crate's contract; the shared borrows have ended.
         unsafe { exclusive(config) }?.bands = bands;
+        Ok(())
+    })
+}
+
+/// Sets the lowest value that makes a case for the screening measures: a level above `min`, or on
+/// a continuous scale a level's lower edge. Any other is `ORDEVAL_LEVEL_OFF_SCALE`. The default is
+/// 10 on the PHQ scales, and the one edge of a scale that has two bands or two levels.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ordeval_config_set_cutoff(
+    config: *mut ordeval_config,
+    cutoff: f32,
+) -> Status {
+    run(|| {
+        // SAFETY: the crate's contract.
+        let config = unsafe { exclusive(config) }?;
+        config.cutoff_level = config.to_rust()?.scale().with_cutoff(cutoff)?.chosen_cutoff_level();
         Ok(())
     })
 }

@@ -313,7 +313,7 @@ pub unsafe extern "C" fn ordeval_band_interval(
                 Measure::BandKappaQuadratic => classes.kappa_quadratic_estimate(),
                 _ => Err(Status::InvalidArgument),
             };
-            estimate?.interval(level)
+            estimate?.interval_by_shape(level)
         })
     }
 }
@@ -326,7 +326,7 @@ fn weighted_interval(
     level: f64,
 ) -> Result<Bounds> {
     match &classes.kappa_weighted_estimate(weights) {
-        Ok(estimate) => estimate.interval(level),
+        Ok(estimate) => estimate.interval_by_shape(level),
         Err(status) => Err(*status),
     }
 }

@@ -30,6 +30,7 @@ pub mod questionnaire;
 pub mod read;
 pub mod read_f32;
 pub mod report;
+pub mod screening;
 pub mod slice;
 pub mod snapshot;
 pub mod status;

@@ -8,7 +8,7 @@ use crate::evaluator::{evaluator_ref, ordeval_evaluator, read};
 use crate::pointer::{apart, check, give, run};
 
 /// The number of `ORDEVAL_MEASURE_` values, which count from 0.
-pub const ORDEVAL_MEASURES: u32 = 34;
+pub const ORDEVAL_MEASURES: u32 = 40;
 
 const _: () = assert!(ORDEVAL_MEASURES as usize == Measure::COUNT);
 

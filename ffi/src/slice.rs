@@ -229,3 +229,38 @@ pub unsafe extern "C" fn ordeval_slice_precision_at_k_f64(
     // SAFETY: the crate's contract covers the pointers.
     unsafe { on_arrays((truth, prediction, n), (scratch, scratch_size), value, measure) }
 }
+
+/// The chance that a case, whose truth is at or above `cutoff`, has a higher prediction than another
+/// sample, exactly. Ties count half.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ordeval_slice_auc(
+    truth: *const f32,
+    prediction: *const f32,
+    n: usize,
+    cutoff: f32,
+    scratch: *mut c_void,
+    scratch_size: usize,
+    value: *mut f64,
+) -> Status {
+    let measure =
+        |truth: &_, prediction: &_, scratch: &mut _| slice::auc(truth, prediction, cutoff, scratch);
+    // SAFETY: the crate's contract covers the pointers.
+    unsafe { on_arrays((truth, prediction, n), (scratch, scratch_size), value, measure) }
+}
+
+/// `ordeval_slice_auc` for doubles.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ordeval_slice_auc_f64(
+    truth: *const f64,
+    prediction: *const f64,
+    n: usize,
+    cutoff: f64,
+    scratch: *mut c_void,
+    scratch_size: usize,
+    value: *mut f64,
+) -> Status {
+    let measure =
+        |truth: &_, prediction: &_, scratch: &mut _| slice::auc(truth, prediction, cutoff, scratch);
+    // SAFETY: the crate's contract covers the pointers.
+    unsafe { on_arrays((truth, prediction, n), (scratch, scratch_size), value, measure) }
+}

@@ -14,6 +14,7 @@ pub fn range(measure: Measure, span: f64) -> RangeInclusive<f64> {
         (_, Better::Lower) => 0.0..=reach,
         (_, Better::NearerZero) => -reach..=reach,
         _ if measure.key().contains("kappa") => -1.0 - 1e-9..=1.0,
+        _ if measure.is_screening() => 0.0..=1.0,
         _ if measure.is_class() || measure.key().starts_with("precision") => 0.0..=1.0,
         _ => -1.0..=1.0,
     }

@@ -158,6 +158,15 @@ Result<double> precision_at_k(const X &truth, const Y &prediction, const ordeval
         truth, prediction, scratch, &at);
 }
 
+/// A case is a truth at or above `cutoff`, which is first rounded to the arrays' type.
+template <class X, class Y>
+Result<double> auc(const X &truth, const Y &prediction, double cutoff,
+                   Span<uint64_t> scratch) noexcept {
+    using Value = std::decay_t<decltype(*std::data(truth))>;
+    return detail::rank<double, ordeval_slice_auc, ordeval_slice_auc_f64>(
+        truth, prediction, scratch, static_cast<Value>(cutoff));
+}
+
 } // namespace slice
 } // namespace ordeval
 

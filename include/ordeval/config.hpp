@@ -10,6 +10,7 @@ using Bands = ordeval_bands;
 using Counters = ordeval_counters;
 using Measure = ordeval_measure;
 using Report = ordeval_report;
+using Screening = ordeval_screening;
 
 /// The name of a measure's method; null for an unknown measure.
 inline const char *key(Measure measure) noexcept { return ordeval_measure_key(measure); }
@@ -59,6 +60,9 @@ struct Config : ordeval_config {
     }
     [[nodiscard]] Status set_bands(Span<const float> starts) noexcept {
         return ordeval_config_set_bands(this, starts.data(), starts.size());
+    }
+    [[nodiscard]] Status set_cutoff(float cutoff) noexcept {
+        return ordeval_config_set_cutoff(this, cutoff);
     }
 
     /// The bytes of a `StaticEvaluator`, if the config is valid. `init` checks that.

@@ -161,6 +161,17 @@ template <class Storage> class Reader {
         return ordeval_band_confusion(native(), bands, cells.data(), cells.size());
     }
 
+    // Screening at the config's cut-off.
+    Result<Screening> screening() const noexcept {
+        return read<ordeval_get_screening, Screening>();
+    }
+    Result<double> sensitivity() const noexcept { return read<ordeval_sensitivity>(); }
+    Result<double> specificity() const noexcept { return read<ordeval_specificity>(); }
+    Result<double> ppv() const noexcept { return read<ordeval_ppv>(); }
+    Result<double> npv() const noexcept { return read<ordeval_npv>(); }
+    Result<double> f1() const noexcept { return read<ordeval_f1>(); }
+    Result<double> auc() const noexcept { return read<ordeval_auc>(); }
+
     // Rounded to a float, for firmware that keeps to them.
     Result<float> rmse_f32() const noexcept { return read<ordeval_rmse_f32, float>(); }
     Result<float> mae_f32() const noexcept { return read<ordeval_mae_f32, float>(); }
@@ -246,6 +257,24 @@ template <class Storage> class Reader {
     }
     Result<Bounds> band_kappa_quadratic_interval(double level = 0.95) const noexcept {
         return bounds<ordeval_band_kappa_quadratic_interval>(level);
+    }
+    Result<Bounds> sensitivity_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_sensitivity_interval>(level);
+    }
+    Result<Bounds> specificity_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_specificity_interval>(level);
+    }
+    Result<Bounds> ppv_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_ppv_interval>(level);
+    }
+    Result<Bounds> npv_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_npv_interval>(level);
+    }
+    Result<Bounds> f1_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_f1_interval>(level);
+    }
+    Result<Bounds> auc_interval(double level = 0.95) const noexcept {
+        return bounds<ordeval_auc_interval>(level);
     }
     Result<Bounds> kappa_weighted_interval(Span<const double> weights,
                                            double level = 0.95) const noexcept {

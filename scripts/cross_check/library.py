@@ -26,7 +26,8 @@ class Config(ctypes.Structure):
         ("flags", c_uint32),
         ("output_range", c_float * 2),
         ("cuts", c_uint16 * 8),
-        ("reserved", c_uint32 * 3),
+        ("cutoff_level", c_uint32),
+        ("reserved", c_uint32 * 2),
     )
 
 

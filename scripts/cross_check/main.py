@@ -8,7 +8,7 @@ import sys
 import warnings
 from collections import Counter
 from collections.abc import Iterator
-from ctypes import byref, c_size_t
+from ctypes import byref, c_double, c_float, c_size_t
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +33,7 @@ class Scale:
     def config(self, window: int) -> Config:
         config = Config(self.kind, self.low, self.high, self.levels, window=window)
         config.cuts[: len(self.cuts)] = self.cuts
+        config.cutoff_level = self.cuts[-1]
         return config
 
     def level(self, values: Floats) -> peers.Labels:
@@ -107,6 +108,10 @@ class Checker:
                 self.read(
                     f"slice_precision_at_k{suffix}", theirs, *columns, at, *scratch
                 )
+            cutoff = float(truth[0])
+            at_least = (c_double if suffix else c_float)(cutoff)
+            theirs = peers.auc(truth >= cutoff, prediction)
+            self.read(f"slice_auc{suffix}", theirs, *columns, at_least, *scratch)
             moments = memory(4096)
             self.library.call(f"moments_push_many{suffix}", moments, *columns)
             for key, theirs in peers.moment_measures(truth, prediction).items():
@@ -141,6 +146,11 @@ class Checker:
         self.classes(
             (evaluator, None), "band_", bands[0], bands[1], len(scale.cuts) + 1
         )
+        cases, flagged = (level >= scale.cuts[-1] for level in levels)
+        for key, theirs in peers.screening_measures(cases, flagged).items():
+            self.read(key, theirs, evaluator)
+        within = EXACT if window or integers else BINNED
+        self.read("auc", peers.auc(cases, prediction), evaluator, within=within)
         if scale.kind == ORDINAL:
             constants = np.arange(scale.low, scale.high + 1)[:, np.newaxis]
             best = {

@@ -13,6 +13,7 @@ from sklearn import metrics
 from statsmodels.stats.inter_rater import cohens_kappa
 
 Labels = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 
 def moment_measures(truth: Floats, prediction: Floats) -> dict[str, float]:
@@ -110,3 +111,21 @@ def per_class(truth: Labels, predicted: Labels, classes: int) -> dict[str, Float
         truth, predicted, labels=range(classes), zero_division=np.nan
     )
     return {"precision": precision, "recall": recall}
+
+
+def screening_measures(cases: Flags, flagged: Flags) -> dict[str, float]:
+    precision, recall, f1, _ = metrics.precision_recall_fscore_support(
+        cases, flagged, labels=[False, True], zero_division=np.nan
+    )
+    return {
+        "sensitivity": recall[1],
+        "specificity": recall[0],
+        "ppv": precision[1],
+        "npv": precision[0],
+        "f1": f1[1],
+    }
+
+
+def auc(cases: Flags, prediction: Floats) -> float:
+    has_both = cases.any() and not cases.all()
+    return float(metrics.roc_auc_score(cases, prediction)) if has_both else math.nan

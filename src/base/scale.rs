@@ -20,7 +20,9 @@ use crate::{Bands, Result, Status};
 #[derive(Clone, Copy, Debug, PartialEq, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 pub struct Scale {
-    ordinal: u32,
+    ordinal: u16,
+    /// The lowest level of a case, or zero for the default.
+    cutoff: u16,
     min: f32,
     max: f32,
     levels: u32,
@@ -33,9 +35,9 @@ pub struct Scale {
 impl Scale {
     /// The most levels that truth or predictions may have.
     pub const MAX_LEVELS: u32 = 4096;
-    /// PHQ-8 totals, 0..=24, in its five severity bands.
+    /// PHQ-8 totals, 0..=24, in its five severity bands, with a cut-off of 10.
     pub const PHQ8: Self = Self::ordinal(0, 24).banded(Bands::PHQ);
-    /// PHQ-9 totals, 0..=27, in its five severity bands.
+    /// PHQ-9 totals, 0..=27, in its five severity bands, with a cut-off of 10.
     pub const PHQ9: Self = Self::ordinal(0, 27).banded(Bands::PHQ);
     /// BDI totals, 0..=63, in the bands that eRisk uses.
     pub const BDI: Self = Self::ordinal(0, 63).banded(Bands::BDI);
@@ -54,6 +56,7 @@ impl Scale {
     pub const fn continuous(min: f32, max: f32, levels: u32) -> Self {
         Self {
             ordinal: 0,
+            cutoff: 0,
             min: unsigned_zero(min),
             max: unsigned_zero(max),
             levels,
@@ -87,6 +90,30 @@ impl Scale {
     /// Sets severity bands that are already made.
     pub const fn banded(self, bands: Bands) -> Self {
         Self { bands, ..self }
+    }
+
+    /// Sets the lowest value that makes a case for the screening measures. It is a level of an
+    /// ordinal scale, or a level's lower edge on a continuous one, and is above the minimum.
+    ///
+    /// ```
+    /// use ordeval::{Scale, Status};
+    ///
+    /// assert_eq!((Scale::PHQ8.cutoff(), Scale::BDI2.cutoff()), (Some(10.0), None));
+    /// assert_eq!(Scale::BDI2.with_cutoff(14.0)?.cutoff(), Some(14.0));
+    /// assert_eq!(Scale::PHQ8.with_cutoff(9.5), Err(Status::LevelOffScale));
+    /// # Ok::<(), Status>(())
+    /// ```
+    pub const fn with_cutoff(self, value: f32) -> Result<Self> {
+        match Bands::new(&self.unclassed(), &[self.min, value]) {
+            Ok(halves) => Ok(self.with_cutoff_level(halves.cuts[0] as u32)),
+            Err(Status::InvalidBands) => Err(Status::LevelOffScale),
+            Err(status) => Err(status),
+        }
+    }
+
+    /// Sets the cut-off as a level, counted from the lowest. Zero asks for the default.
+    pub const fn with_cutoff_level(self, level: u32) -> Self {
+        Self { cutoff: if level > 0xFFFF { 0xFFFF } else { level as u16 }, ..self }
     }
 
     /// Whether the truth is one of a set of integers.
@@ -133,6 +160,34 @@ impl Scale {
         &self.bands
     }
 
+    /// The lowest value that makes a case, if there is one. Unless it is set, it is 10 on the PHQ
+    /// scales, and the one edge of a scale that has two bands or two levels.
+    pub const fn cutoff(&self) -> Option<f32> {
+        match self.cutoff_level() {
+            Some(level) => Some((self.min as f64 + level as f64 * self.level_width()) as f32),
+            None => None,
+        }
+    }
+
+    /// [`Scale::cutoff`] as a level, counted from the lowest.
+    #[inline(never)]
+    pub const fn cutoff_level(&self) -> Option<u32> {
+        // The PHQ scales are known by their bands, so that snapshots from before cut-offs have one too.
+        let is_total = self.is_ordinal() && self.min.to_bits() == 0;
+        match (self.cutoff, &self.bands.cuts, self.levels) {
+            (level @ 1.., ..) | (_, &[level @ 1..=u16::MAX, 0, ..], _) => Some(level as u32),
+            (_, [5, 10, 15, 20, 0, ..], 25 | 28) if is_total => Some(10),
+            (_, _, 2) => Some(1),
+            _ => None,
+        }
+    }
+
+    /// The level that [`Scale::with_cutoff_level`] was given.
+    #[doc(hidden)]
+    pub const fn chosen_cutoff_level(&self) -> u32 {
+        self.cutoff as u32
+    }
+
     /// The resolution of an evaluator's sums: a power of two, at most 2^-25 of the span.
     pub const fn step(&self) -> f64 {
         1.0 / steps_per_unit(self.min, self.max) as f64
@@ -149,9 +204,14 @@ impl Scale {
         if self.is_ordinal() { 1.0 } else { self.span() / self.levels as f64 }
     }
 
-    /// Whether samples on the two scales mean the same. Bands only matter when reading.
+    /// Whether samples on the two scales mean the same. Bands and the cut-off only matter when
+    /// reading.
     pub fn is_like(&self, other: &Self) -> bool {
-        self.banded(Bands::NONE) == other.banded(Bands::NONE)
+        self.unclassed() == other.unclassed()
+    }
+
+    const fn unclassed(&self) -> Self {
+        Self { bands: Bands::NONE, cutoff: 0, ..*self }
     }
 
     /// Checks the limits: 2 to 4,096 levels, and bounds that lie within 10^20 of zero and at
@@ -165,6 +225,7 @@ impl Scale {
                 || (self.min.abs().to_bits() < EXACT_INTEGERS)
                     & (self.max.abs().to_bits() < EXACT_INTEGERS))
             && levels >= 2
+            && levels > self.cutoff as u32
             && finer >= levels
             && finer <= Self::MAX_LEVELS;
         if valid { self.bands.check(levels) } else { Err(Status::InvalidConfig) }

@@ -129,7 +129,7 @@ impl<C: Count> Axis<'_, C> {
     }
 
     /// The samples that may belong in a bin, but are counted in an earlier one, and in a later one.
-    fn strays(&self, index: usize) -> [u64; 2] {
+    pub fn strays(&self, index: usize) -> [u64; 2] {
         let before = self.spans.get(index.wrapping_sub(1));
         [
             before.map_or(0, |span| span.may_be_above.into()),

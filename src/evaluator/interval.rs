@@ -12,9 +12,15 @@ use crate::state::window::ring::Keys;
 use crate::{Bounds, Config, Measure, Result, Status};
 
 /// Takes a reference, since `?` would put a second copy of the estimate on the stack.
+/// Given a constant `measure`, this links only its kind of interval.
 #[inline(always)]
-fn bounds(estimate: &Result<Estimate>, level: f64) -> Result<Bounds> {
-    estimate.as_ref().map_err(|&status| status)?.interval(level)
+fn bounds(measure: Measure, estimate: &Result<Estimate>, level: f64) -> Result<Bounds> {
+    let estimate = estimate.as_ref().map_err(|&status| status)?;
+    if measure.is_screening() {
+        estimate.interval(level)
+    } else {
+        estimate.interval_by_shape(level)
+    }
 }
 
 macro_rules! named {
@@ -32,7 +38,7 @@ macro_rules! named {
         #[inline]
         pub fn $name(&self, level: f64) -> Result<Bounds> {
             interval::check_level(level)?;
-            bounds(&self.estimate_of::<{ Measure::$measure as usize }>(), level)
+            bounds(Measure::$measure, &self.estimate_of::<{ Measure::$measure as usize }>(), level)
         }
     )*};
 }
@@ -44,7 +50,7 @@ impl Evaluator {
     /// [`Config::with_intervals`](crate::Config::with_intervals) allows for serial dependence,
     /// and serves MSE, RMSE, NRMSE, MAE, bias, Pearson, CCC and tau-b.
     /// [`Config::with_independent_intervals`](crate::Config::with_independent_intervals) serves
-    /// the other rank correlations and the kappas too.
+    /// the other rank correlations, the kappas and the screening measures too.
     ///
     /// ```
     /// use ordeval::{Config, Measure, Memory, Scale};
@@ -60,7 +66,7 @@ impl Evaluator {
     #[inline]
     pub fn interval(&self, measure: Measure, level: f64) -> Result<Bounds> {
         interval::check_level(level)?;
-        bounds(&self.estimate(measure), level)
+        bounds(measure, &self.estimate(measure), level)
     }
 
     /// The standard error behind [`Evaluator::interval`], in the measure's own units.
@@ -90,6 +96,12 @@ impl Evaluator {
         band_kappa_interval: BandKappa,
         band_kappa_linear_interval: BandKappaLinear,
         band_kappa_quadratic_interval: BandKappaQuadratic,
+        sensitivity_interval: Sensitivity,
+        specificity_interval: Specificity,
+        ppv_interval: Ppv,
+        npv_interval: Npv,
+        f1_interval: F1,
+        auc_interval: Auc,
     }
 
     /// One copy for each measure, which links only its formulas and takes only their stack.

@@ -3,7 +3,7 @@
 use super::Evaluator;
 use crate::measure::precision::PrecisionAt;
 use crate::measure::reading;
-use crate::{Bands, Chance, Classes, Measure, Report, Result, Summaries};
+use crate::{Bands, Chance, Classes, Measure, Report, Result, Screening, Summaries};
 
 macro_rules! named {
     ($($name:ident: $measure:ident,)*) => {$(
@@ -50,6 +50,17 @@ impl Evaluator {
         kappa: Kappa,
         kappa_linear: KappaLinear,
         kappa_quadratic: KappaQuadratic,
+        sensitivity: Sensitivity,
+        specificity: Specificity,
+        ppv: Ppv,
+        npv: Npv,
+        f1: F1,
+        auc: Auc,
+    }
+
+    /// The confusion matrix at the scale's [cut-off](crate::Scale::cutoff).
+    pub fn screening(&self) -> Result<Screening> {
+        Summaries::screening(self)
     }
 
     /// Precision@k at either end. It is exact where ranks are not [binned](Self::binning).

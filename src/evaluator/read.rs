@@ -28,6 +28,13 @@ impl Evaluator {
         self.header.intake.ruler.step()
     }
 
+    /// The levels, counted from the lowest, at which a sample's truth and prediction would count.
+    #[inline(never)]
+    pub fn levels_of(&self, truth: f32, prediction: f32) -> Result<[u32; 2]> {
+        let (sample, _) = self.header.intake.admit(truth, prediction)?;
+        Ok([sample.truth, sample.prediction].map(|steps| self.header.finder.level(steps)))
+    }
+
     /// The summary behind the error measures.
     #[inline]
     pub fn errors(&self) -> Errors {

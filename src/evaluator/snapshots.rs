@@ -81,8 +81,9 @@ impl Evaluator {
 
     /// Replaces the samples and counters with a snapshot's, or changes nothing.
     ///
-    /// The configs must be the same but for the bands, which stay as they are here. A window is
-    /// rebuilt from its W samples, in O(W log W), so an exact one also takes one that had a table.
+    /// The configs must be the same but for the bands and the cut-off, which stay as they are here.
+    /// A window is rebuilt from its W samples, in O(W log W), so an exact one also takes one that
+    /// had a table.
     #[inline(never)]
     pub fn load(&mut self, snapshot: &Snapshot<'_>) -> Result<()> {
         self.check_load(snapshot)?;

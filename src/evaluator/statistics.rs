@@ -24,6 +24,27 @@ impl Evaluator {
         });
         count
     }
+
+    // These two are apart, so that their stack frames do not add up.
+
+    #[inline(never)]
+    fn split_columns(&self, cutoff: u32, visit: &mut dyn FnMut([u64; 2])) {
+        self.rank_table().inspect(|table| table::split_columns(table, cutoff, visit));
+    }
+
+    #[inline(never)]
+    fn split_window(&self, cutoff: u32, visit: &mut dyn FnMut([u64; 2])) {
+        let Some(sorted) = self.sorted_window() else { return };
+        for ties in sorted.runs(Side::Prediction) {
+            let mut kinds = [0; 2];
+            for position in ties {
+                let truth = sorted.value(Side::Truth, sorted.slot(Side::Prediction, position));
+                let is_case = self.levels_of(truth, truth).is_ok_and(|[level, _]| level >= cutoff);
+                kinds[usize::from(is_case)] += 1;
+            }
+            visit(kinds);
+        }
+    }
 }
 
 impl Statistics for Evaluator {
@@ -146,6 +167,15 @@ impl Statistics for Evaluator {
         };
         let classes = ranks.classes.iter().take(levels.end as usize).skip(levels.start as usize);
         classes.map(|class| if side == Side::Truth { class.errors.tally } else { class.predicted } as u64).sum()
+    }
+
+    #[inline(always)]
+    fn for_each_prediction(&self, cutoff: u32, visit: &mut dyn FnMut([u64; 2])) {
+        if self.config().has_table() {
+            self.split_columns(cutoff, visit);
+        } else {
+            self.split_window(cutoff, visit);
+        }
     }
 
     fn raw_median(&self) -> Option<(f64, f64)> {

@@ -5,9 +5,12 @@ use core::fmt;
 
 use zerocopy::TryFromBytes;
 
+use crate::Scale;
+
 /// A measure that needs no argument. The numbers never change.
 ///
-/// The band measures use the scale's own bands.
+/// The band measures use the scale's own bands. The last six screen at its cut-off, where a case is
+/// a sample whose level is at or above that.
 ///
 /// ```
 /// use ordeval::{Better, Measure};
@@ -87,6 +90,18 @@ pub enum Measure {
     BandKappaLinear = 32,
     /// Cohen's kappa over bands, with quadratic weights.
     BandKappaQuadratic = 33,
+    /// The share of cases that were predicted to be cases.
+    Sensitivity = 34,
+    /// The share of the other samples that were predicted not to be cases.
+    Specificity = 35,
+    /// Positive predictive value: the share of predicted cases that are cases.
+    Ppv = 36,
+    /// Negative predictive value: the share of the other predictions that are not cases.
+    Npv = 37,
+    /// The harmonic mean of sensitivity and PPV.
+    F1 = 38,
+    /// The chance that a case has a higher raw prediction than another sample. Ties count half.
+    Auc = 39,
 }
 
 /// Which values of a measure are the good ones.
@@ -103,7 +118,7 @@ pub enum Better {
 
 impl Measure {
     /// The number of measures.
-    pub const COUNT: usize = 34;
+    pub const COUNT: usize = 40;
 
     /// Every measure, each at the index that is its number.
     pub const ALL: [Self; Self::COUNT] = [
@@ -141,6 +156,12 @@ impl Measure {
         Self::BandKappa,
         Self::BandKappaLinear,
         Self::BandKappaQuadratic,
+        Self::Sensitivity,
+        Self::Specificity,
+        Self::Ppv,
+        Self::Npv,
+        Self::F1,
+        Self::Auc,
     ];
 
     /// The measure with this number, if there is one.
@@ -201,6 +222,12 @@ impl Measure {
             Self::BandKappa => const { both(c"band_kappa") },
             Self::BandKappaLinear => const { both(c"band_kappa_linear") },
             Self::BandKappaQuadratic => const { both(c"band_kappa_quadratic") },
+            Self::Sensitivity => const { both(c"sensitivity") },
+            Self::Specificity => const { both(c"specificity") },
+            Self::Ppv => const { both(c"ppv") },
+            Self::Npv => const { both(c"npv") },
+            Self::F1 => const { both(c"f1") },
+            Self::Auc => const { both(c"auc") },
         }
     }
 
@@ -216,7 +243,9 @@ impl Measure {
     /// Whether the measure comes from ranks, and so is affected by
     /// [binning](crate::Evaluator::binning).
     pub const fn is_rank(self) -> bool {
-        self as u32 >= Self::KendallTauA as u32 && self as u32 <= Self::PrecisionBottomTenth as u32
+        let code = self as u32;
+        (code >= Self::KendallTauA as u32 && code <= Self::PrecisionBottomTenth as u32)
+            || code == Self::Auc as u32
     }
 
     /// Whether the measure comes from a confusion matrix, by level or by band.
@@ -227,6 +256,17 @@ impl Measure {
     /// Whether the measure is over the scale's bands.
     pub const fn is_banded(self) -> bool {
         self as u32 >= Self::BandAccuracy as u32 && self as u32 <= Self::BandKappaQuadratic as u32
+    }
+
+    /// Whether the measure screens at the scale's [cut-off](Scale::cutoff).
+    pub const fn is_screening(self) -> bool {
+        self as u32 >= Self::Sensitivity as u32
+    }
+
+    /// Whether a scale has the bands or the cut-off that the measure needs, if it needs either.
+    pub const fn exists_on(self, scale: &Scale) -> bool {
+        !(self.is_banded() && scale.bands().is_none())
+            && !(self.is_screening() && scale.cutoff_level().is_none())
     }
 }
 

@@ -8,7 +8,7 @@ use super::statistics::Statistics;
 use crate::arch::float::to_f64;
 use crate::arch::multiply::product;
 use crate::measure::summary::Binning;
-use crate::{Better, Measure, Result, Scale, Status};
+use crate::{Better, Measure, Result, Scale, Screening, Status};
 
 /// The chance level of a measure.
 ///
@@ -94,6 +94,7 @@ fn judge(
     let best = match measure {
         Measure::PrecisionTopTenth => base_rate(source, End::Highest),
         Measure::PrecisionBottomTenth => base_rate(source, End::Lowest),
+        _ if measure.is_screening() => best_screen(source, measure),
         _ if measure.is_banded() => Classes::by_band(source)?.best(measure),
         _ if measure.is_class() => Classes::by_level(source)?.best(measure),
         _ => best_value(source, measure),
@@ -147,6 +148,22 @@ fn base_rate(source: &(impl Statistics + ?Sized), end: End) -> Result<Best> {
     let all = PrecisionAt { end, k: K::Share(1.0), threshold: Threshold::Median };
     let score = precision_at_k(&source.cut(&all)?)?;
     Ok(Best { constant: source.truth_mean(), score, binned: source.binning()? == Binning::Both })
+}
+
+#[inline(never)]
+fn best_screen(source: &(impl Statistics + ?Sized), measure: Measure) -> Result<Best> {
+    let (scale, (is_positive, score)) =
+        (source.scale(), Screening::of(source)?.best_constant(measure)?);
+    let level = scale.cutoff_level().filter(|_| is_positive).unwrap_or(0);
+    Ok(Best::exact(scale.level_value(level), score))
+}
+
+impl Chance {
+    /// The same chance level, with the skill of a model that has another score by that `measure`.
+    pub fn for_score(&self, measure: Measure, score: Result<f64>) -> Self {
+        let best = Best { constant: self.constant, score: self.score, binned: self.binned };
+        best.against(score, measure.better())
+    }
 }
 
 /// The skill of an RMSE, for a caller that has the truth's variance already.

@@ -69,6 +69,18 @@ pub trait Table {
         false
     }
 
+    /// Whether a bin's values may differ.
+    #[inline]
+    fn may_differ(&self, side: Side, bin: usize) -> bool {
+        let [low, high] = self.values(side, bin);
+        low < high || self.has_unlike_values(side, bin)
+    }
+
+    /// The samples that may belong in a bin, but are counted in another.
+    fn strays(&self, _side: Side, _bin: usize) -> u64 {
+        0
+    }
+
     /// The level that a bin lies in.
     fn level_of(&self, _side: Side, bin: usize) -> u32 {
         bin as u32

@@ -17,6 +17,7 @@ pub mod precision;
 pub mod rank;
 pub(crate) mod reading;
 pub(crate) mod report;
+pub(crate) mod screening;
 #[doc(hidden)]
 pub mod statistics;
 pub(crate) mod summaries;

@@ -2,6 +2,7 @@
 
 use super::counts::Table;
 use super::precision::{self, K, PrecisionAt};
+use super::screening::{self, Screening};
 use super::statistics::{Statistics, kept};
 use super::summary::Binning;
 use super::{agreement, error, rank};
@@ -11,7 +12,12 @@ use crate::{Bounds, Classes, Measure, Result, Status};
 /// A measure that is chosen at run time. This links every formula.
 #[inline]
 pub(crate) fn any(source: &(impl Statistics + ?Sized), measure: Measure) -> Result<f64> {
-    if measure.is_class() { class_measure(source, measure) } else { value_measure(source, measure) }
+    match measure {
+        Measure::Auc => screening::auc(source),
+        _ if measure.is_screening() => share_at_cutoff(source, measure),
+        _ if measure.is_class() => class_measure(source, measure),
+        _ => value_measure(source, measure),
+    }
 }
 
 /// A measure that is a constant. This links only its formula.
@@ -36,6 +42,8 @@ pub(crate) fn named(source: &(impl Statistics + ?Sized), measure: Measure) -> Re
         Spearman => spearman(source),
         PrecisionTopTenth => precision_at_k(source, &TOP_TENTH),
         PrecisionBottomTenth => precision_at_k(source, &BOTTOM_TENTH),
+        Sensitivity | Specificity | Ppv | Npv | F1 => share_at_cutoff(source, measure),
+        Auc => screening::auc(source),
         _ if measure.is_banded() => Classes::by_band(source)?.measure(measure),
         _ => Classes::by_level(source)?.measure(measure),
     }
@@ -51,6 +59,11 @@ pub(crate) fn precision_at_k(source: &(impl Statistics + ?Sized), at: &Precision
     precision::precision_at_k(&cut)
 }
 
+#[inline(never)]
+fn share_at_cutoff(source: &(impl Statistics + ?Sized), measure: Measure) -> Result<f64> {
+    Screening::of(source)?.measure(measure)
+}
+
 /// Apart from [`value_measure`], so that their stack frames do not add up.
 #[inline(never)]
 fn class_measure(source: &(impl Statistics + ?Sized), measure: Measure) -> Result<f64> {
@@ -60,8 +73,12 @@ fn class_measure(source: &(impl Statistics + ?Sized), measure: Measure) -> Resul
 
 #[inline(never)]
 fn value_measure(source: &(impl Statistics + ?Sized), measure: Measure) -> Result<f64> {
-    // The test lets the compiler drop the class measures from this copy.
-    if measure.is_class() { Err(Status::InvalidArgument) } else { named(source, measure) }
+    // The test lets the compiler drop the other measures from this copy.
+    if measure.is_class() || measure.is_screening() {
+        Err(Status::InvalidArgument)
+    } else {
+        named(source, measure)
+    }
 }
 
 const TOP_TENTH: PrecisionAt = PrecisionAt::highest(K::Share(0.1));

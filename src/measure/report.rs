@@ -5,7 +5,7 @@ use super::statistics::Statistics;
 use crate::measure::class_sums::{ALL, ClassSums, WantedSums};
 use crate::measure::reading;
 use crate::measure::summary::Binning;
-use crate::{Counters, Measure, Result, Status};
+use crate::{Counters, Measure, Result, Screening, Status};
 
 /// Every measure with its status. Both arrays are indexed by [`Measure`], and have room to spare.
 ///
@@ -89,11 +89,29 @@ pub(crate) fn for_each_reading(
     source: &(impl Statistics + ?Sized),
     visit: &mut dyn FnMut(Measure, Result<f64>),
 ) {
-    for measure in Measure::ALL.iter().filter(|measure| !measure.is_class()) {
+    for measure in
+        Measure::ALL.iter().filter(|measure| !measure.is_class() && !is_of_counts(measure))
+    {
         visit(*measure, reading::any(source, *measure));
     }
     read_classes(source, false, visit);
     read_classes(source, true, visit);
+    read_screening(source, visit);
+}
+
+fn is_of_counts(measure: &Measure) -> bool {
+    measure.is_screening() && !measure.is_rank()
+}
+
+#[inline(never)]
+fn read_screening(
+    source: &(impl Statistics + ?Sized),
+    visit: &mut dyn FnMut(Measure, Result<f64>),
+) {
+    let counts = Screening::of(source);
+    for &measure in Measure::ALL.iter().filter(|measure| is_of_counts(measure)) {
+        visit(measure, counts.and_then(|counts| counts.measure(measure)));
+    }
 }
 
 #[inline(never)]

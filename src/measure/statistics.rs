@@ -97,6 +97,14 @@ pub trait Statistics {
         }
     }
 
+    /// Visits each prediction, or each bin of them, in rising order. It gives the samples whose truth
+    /// is below the level `cutoff`, and the rest.
+    fn for_each_prediction(&self, cutoff: u32, visit: &mut dyn FnMut([u64; 2])) {
+        if let Some(table) = self.rank_table() {
+            table::split_columns(&table, cutoff, visit);
+        }
+    }
+
     /// A median of the raw truths and their mean distance from it, if those are at hand.
     fn raw_median(&self) -> Option<(f64, f64)> {
         None

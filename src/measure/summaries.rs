@@ -3,7 +3,7 @@
 use super::precision::PrecisionAt;
 use super::statistics::Statistics;
 use super::{chance, reading};
-use crate::{Bands, Bounds, Chance, Classes, Measure, Report, Result};
+use crate::{Bands, Bounds, Chance, Classes, Measure, Report, Result, Screening};
 
 /// Every measure of an [`Evaluator`](crate::Evaluator) or of [`Totals`](crate::Totals).
 pub trait Summaries: Statistics {
@@ -35,6 +35,11 @@ pub trait Summaries: Statistics {
     /// Precision@k at either end.
     fn precision_at_k(&self, at: &PrecisionAt) -> Result<f64> {
         reading::precision_at_k(self, at)
+    }
+
+    /// The confusion matrix at the scale's cut-off.
+    fn screening(&self) -> Result<Screening> {
+        Screening::of(self)
     }
 
     /// The class measures, with each level as a class.

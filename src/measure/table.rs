@@ -170,6 +170,20 @@ pub fn for_each_level_pair(table: &impl Table, mut visit: impl FnMut(u32, u32, u
     });
 }
 
+/// The samples of a column in the rows before `row`, and in the rest.
+#[inline(always)]
+pub(crate) fn split_column(table: &impl Table, row: usize, column: usize) -> [u64; 2] {
+    let before = table.count_in(0..row, column..column + 1);
+    [before, table.in_columns(column..column + 1) - before]
+}
+
+/// Visits each column in turn with its samples whose truth is below a level, and the rest.
+#[inline(always)]
+pub(crate) fn split_columns(table: &impl Table, level: u32, visit: &mut dyn FnMut([u64; 2])) {
+    let row = table.first_bin(Side::Truth, level);
+    (0..table.columns()).for_each(|column| visit(split_column(table, row, column)));
+}
+
 /// The first of `0..length` that passes a test which all later ones pass too, or else `length`.
 #[inline]
 pub(crate) fn first_where(length: usize, passes: impl Fn(usize) -> bool) -> usize {
@@ -207,8 +221,7 @@ pub fn cut(table: &impl Table, scale: &Scale, at: &PrecisionAt) -> Result<Cut> {
         tied: table.in_columns(tied.clone()) as i64 as f64,
         hits_tied: hits(tied.clone()),
     };
-    let [low, high] = table.values(Side::Prediction, column);
-    let may_differ = low < high || table.has_unlike_values(Side::Prediction, column);
+    let may_differ = table.may_differ(Side::Prediction, column);
     // The model may well order the truths that share the threshold's bin.
     let at_threshold = |columns| table.count_in(row..row + 1, columns) as i64 as f64;
     let picked_at_threshold =

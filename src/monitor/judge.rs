@@ -80,12 +80,12 @@ impl Head {
     #[inline(never)]
     pub(super) fn check_rule(&self, evaluator: &Evaluator, rule: &RawRule) -> Result<()> {
         let (config, subject) = (evaluator.config(), rule.checked()?.subject);
-        let is_banded = matches!(subject, Subject::Measure(measure) if measure.is_banded());
+        let is_missing = matches!(subject, Subject::Measure(at) if !at.exists_on(config.scale()));
         if subject.is_of_scored_samples() && (1..rule.min_samples).contains(&config.window()) {
             Err(Status::InvalidRule)
         } else if !subject.needs_ranks() {
             Ok(())
-        } else if !config.has_ranks() || (is_banded && config.scale().bands().is_none()) {
+        } else if !config.has_ranks() || is_missing {
             Err(Status::NotKept)
         } else if LINKS_ON_DEMAND && self.formulas.is_none() {
             Err(Status::NotBuilt)

@@ -25,6 +25,7 @@
 //! | [`Status::ShortBuffer`] | the scratch is too short |
 //! | [`Status::TruthNan`], [`Status::PredictionNan`] | any value is NaN |
 
+mod auc;
 mod chance;
 mod column;
 mod grid;
@@ -39,6 +40,7 @@ mod table;
 mod tally;
 mod tied;
 
+pub use auc::{auc, auc_with_placements};
 pub use chance::chance;
 use column::Array;
 pub use column::Value;

@@ -82,6 +82,7 @@ impl<'a> Snapshot<'a> {
             // That version's bins were equal, and nested in the levels.
             let scale = config.scale();
             if config.flags() & Config::FIXED_BINS != 0
+                || head.config.cutoff.get() != 0
                 || scale.prediction_levels().checked_rem(scale.levels()) != Some(0)
             {
                 return Err(MALFORMED);

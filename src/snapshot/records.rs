@@ -12,8 +12,8 @@ use crate::{Bands, Config, Counters, Result, Scale, Status};
 
 pub(super) const VERSION: u32 = 2;
 pub(super) const MAGIC: [u8; 4] = *b"ORDV";
-const ORDINAL: u32 = 1;
-const CONTINUOUS: u32 = 2;
+const ORDINAL: u16 = 1;
+const CONTINUOUS: u16 = 2;
 
 pub(super) const CRC_SIZE: usize = size_of::<u32>();
 
@@ -89,7 +89,9 @@ impl Head {
 #[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 pub(super) struct SavedConfig {
-    kind: U32,
+    kind: U16,
+    /// Zero in version 1, whose kind took both fields.
+    pub cutoff: U16,
     min: F32,
     max: F32,
     levels: U32,
@@ -107,6 +109,7 @@ impl SavedConfig {
         let (output_low, output_high) = scale.output_range().unwrap_or_default();
         Self {
             kind: if scale.is_ordinal() { ORDINAL } else { CONTINUOUS }.into(),
+            cutoff: (scale.chosen_cutoff_level() as u16).into(),
             min: scale.min().into(),
             max: scale.max().into(),
             levels: scale.levels().into(),
@@ -129,6 +132,7 @@ impl SavedConfig {
         let scale = scale
             .with_prediction_levels(self.prediction_levels.get())
             .with_output_range(self.output_low.get(), self.output_high.get())
+            .with_cutoff_level(self.cutoff.get().into())
             .banded(Bands { cuts: self.cuts.map(U16::get) });
         Config::new(scale).with_window(self.window.get()).with_flags(self.flags.get())
     }

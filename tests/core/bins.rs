@@ -11,21 +11,21 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use crate::common::{Owned, Samples, assert_near, naive_tau, scales, seeded};
 
 /// Standard normal numbers, near enough.
-fn normal(seed: u64) -> impl FnMut() -> f32 {
+pub fn normal(seed: u64) -> impl FnMut() -> f32 {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     move || (0..12).map(|_| random.next_u32() as f32 / u32::MAX as f32).sum::<f32>() - 6.0
 }
 
 /// One stretch of a model's life. Its numbers are shares of the scale's span.
 #[derive(Clone, Copy, Debug)]
-struct Phase {
-    length: usize,
-    centre: f32,
-    spread: f32,
-    noise: f32,
+pub struct Phase {
+    pub length: usize,
+    pub centre: f32,
+    pub spread: f32,
+    pub noise: f32,
 }
 
-fn life(scale: Scale, phases: &[Phase], seed: u64) -> Samples {
+pub fn life(scale: Scale, phases: &[Phase], seed: u64) -> Samples {
     let (mut normal, at) = (normal(seed), |share: f32| scale.min() + share * scale.span() as f32);
     let each = phases.iter().flat_map(|phase| std::iter::repeat_n(phase, phase.length));
     each.map(|phase| {
@@ -38,7 +38,7 @@ fn life(scale: Scale, phases: &[Phase], seed: u64) -> Samples {
 }
 
 /// Models that are bold, timid, constant, reversed or off the scale, by turns.
-fn lives() -> impl Strategy<Value = (Scale, Samples)> {
+pub fn lives() -> impl Strategy<Value = (Scale, Samples)> {
     let spread = prop::sample::select(vec![0.0, 1e-9, 1e-4, 0.01, 0.2, -0.2, 3.0]);
     let phase =
         (0..250usize, prop::sample::select(vec![0.0, 0.3, 0.301, 0.9, 1.5]), spread, 0.0..1.0f32)
@@ -190,6 +190,7 @@ fn every_rank_measure_speaks_for_the_raw_values() {
     for scale in
         [Scale::PHQ8, Scale::AFFECT, Scale::ordinal(0, 4), Scale::PHQ8.with_prediction_levels(60)]
     {
+        let scale = scale.with_cutoff_level(scale.levels() / 2);
         for noise in [0.0, 0.8] {
             let samples = life(scale, &[timid(4000, 0.28, noise)], 7);
             let (binned, exact) =

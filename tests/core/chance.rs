@@ -24,6 +24,7 @@ proptest! {
                     let is_agreement = measure == Measure::Ccc || measure.key().contains("kappa");
                     let is_explained = match status {
                         Status::NoSamples => samples.is_empty(),
+                        Status::EmptyClass => measure.is_screening(),
                         Status::ConstantPrediction => is_correlation,
                         _ => status == Status::ConstantTruth && is_agreement,
                     };
@@ -31,7 +32,7 @@ proptest! {
                     continue;
                 }
             };
-            let needs_raw_truth = measure == Measure::Mae || measure.is_rank();
+            let needs_raw_truth = measure == Measure::Mae || (measure.is_rank() && measure != Measure::Auc);
             let is_macro = matches!(measure, Measure::MacroMae | Measure::MacroRmse);
             let is_binned = !scale.is_ordinal() && (is_macro || (needs_raw_truth && !window));
             prop_assert_eq!(chance.binned, is_binned, "{}", measure);
@@ -49,9 +50,11 @@ proptest! {
             let levels = (0..scale.levels()).map(|level| scale.level_value(level));
             let beside = [-0.125, 0.125].map(|step| chance.constant + step);
             for constant in levels.chain(seen.iter().map(|sample| sample.0.into())).chain(beside) {
-                prop_assert!(shortfall(measure, score(constant)) >= least - 1e-9, "{}", measure);
+                // A constant that is never positive has no PPV, and one that always is has no NPV.
+                let (score, may_lack) = (score(constant), measure.is_screening());
+                prop_assert!((may_lack && score.is_nan()) || shortfall(measure, score) >= least - 1e-9, "{}", measure);
             }
-            let skill = 1.0 - shortfall(measure, evaluator.measure(measure)?) / least;
+            let skill = 1.0 - shortfall(measure, evaluator.measure(measure).unwrap_or(f64::NAN)) / least;
             assert_matches(measure, chance.skill(), if least == 0.0 { f64::NAN } else { skill });
         }
     }

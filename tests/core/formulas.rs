@@ -205,9 +205,10 @@ fn a_measures_key_tells_its_kind() {
         assert_eq!(format!("{measure:>30}"), format!("{:>30}", measure.key()));
         assert_eq!(
             measure.is_rank(),
-            has(&["kendall", "gamma", "somers", "spearman", "precision"])
+            has(&["kendall", "gamma", "somers", "spearman", "precision", "auc"])
         );
         assert_eq!(measure.is_class(), has(&["accuracy", "awa", "uar", "kappa"]));
+        assert_eq!(measure.is_screening(), has(&["sensitivity", "specificity", "pv", "f1", "auc"]));
         assert_eq!(measure.is_banded(), has(&["band_"]));
         assert_eq!(measure.better() == Better::Lower, has(&["mse", "mae"]));
         assert_eq!(measure.better() == Better::NearerZero, has(&["bias"]));

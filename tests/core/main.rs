@@ -23,6 +23,7 @@ mod pitfalls;
 mod prometheus;
 mod questionnaire;
 mod saved;
+mod screening;
 mod slice;
 mod slice_unscaled;
 mod snapshot;

@@ -214,7 +214,8 @@ impl Statistics for Repeated<'_> {
 #[test]
 fn a_trillion_samples_overflow_nothing() {
     let sample = |index: u32| ((index * 7 % 64) as f32, ((index * 7 + index % 9) % 64) as f32);
-    let evaluator = Owned::fed(Config::new(Scale::BDI), &(0..100).map(sample).collect::<Samples>());
+    let config = Config::new(Scale::BDI.with_cutoff(19.0).unwrap());
+    let evaluator = Owned::fed(config, &(0..100).map(sample).collect::<Samples>());
     let many = Repeated(&evaluator, 10_000_000_000);
     let report = many.report();
     assert_eq!(report.count, 1_000_000_000_000);

@@ -75,6 +75,8 @@ fn assert_holds(evaluator: &Owned, samples: &[(f32, f32)], tolerance: f64) {
     }
 }
 
+const AT_TEN: ordeval::Bands = ordeval::Bands { cuts: [10, 0, 0, 0, 0, 0, 0, 0] };
+
 /// `reports.txt` has every reading of release 0.1.0, and its hard bounds on tau-b.
 #[test]
 fn version_1_reads_as_it_did() {
@@ -90,7 +92,15 @@ fn version_1_reads_as_it_did() {
             assert_eq!(evaluator.counters(), counters);
             assert_eq!(counts[name]["count"], evaluator.count());
             for (measure, value) in evaluator.report().iter() {
-                if !(measure.is_rank() && evaluator.config().has_table()) {
+                if measure.is_screening() {
+                    // That release had none, but its PHQ snapshots screen at 10 as new ones do.
+                    let (scale, fresh) = (evaluator.config().scale(), evaluator.by_bands(&AT_TEN));
+                    let is_phq = scale.bands() == Scale::PHQ8.bands();
+                    assert_eq!(value != Err(Status::NotKept), is_phq && fresh.is_ok(), "{name}");
+                    if let (ordeval::Measure::Sensitivity, Ok(_)) = (measure, value) {
+                        assert_eq!(value, fresh.unwrap().recall(1), "{name}");
+                    }
+                } else if !(measure.is_rank() && evaluator.config().has_table()) {
                     assert_eq!(value.ok().as_ref(), old.get(measure.key()), "{measure} of {name}");
                 }
             }

@@ -173,7 +173,12 @@ fn ten_thousand_devices_reach_a_million_million_extreme_samples() {
     let pearson = totals.pooled(Measure::Pearson).unwrap();
     assert_near(totals.pooled(Measure::Spearman), pearson, 1e-15);
     assert_near(totals.within(Measure::Pearson), pearson, 1e-6);
-    assert!(totals.report().iter().all(|(measure, value)| value.is_ok() != measure.is_banded()));
+    assert!(
+        totals
+            .report()
+            .iter()
+            .all(|(measure, value)| value.is_ok() == measure.exists_on(config.scale()))
+    );
 }
 
 #[test]

@@ -92,6 +92,11 @@ fn shared_config(devices: &[&Upload]) -> Result<(Config, Vec<String>)> {
         notes.push(format!("No band measures: {} and {} differ in bands.", first.name, other.name));
         scale = scale.banded(Bands::NONE);
     }
+    if let Some(cutoff) = scale.cutoff()
+        && let Some(other) = find(&|config| config.scale().cutoff() != Some(cutoff))
+    {
+        notes.push(format!("Screening is at {cutoff}, which is not {}'s cut-off.", other.name));
+    }
     let mut config = Config::new(scale);
     if let Some(other) = find(&|config| !config.has_ranks() && !config.has_window()) {
         notes.push(format!("No rank or class measures: {} holds only sums.", other.name));

@@ -49,7 +49,7 @@ pub(crate) fn kept(
     scale: &Scale,
     read: impl Fn(Measure) -> ordeval::Result<f64>,
 ) -> Vec<(Measure, ordeval::Result<f64>)> {
-    let apply = measures.iter().filter(|measure| !(measure.is_banded() && scale.bands().is_none()));
+    let apply = measures.iter().filter(|measure| measure.exists_on(scale));
     let values = apply.map(|&measure| (measure, read(measure)));
     values.filter(|(_, value)| *value != Err(Status::NotKept)).collect()
 }
@@ -147,6 +147,7 @@ fn scale_json(scale: &Scale) -> Value {
         "levels": scale.levels(),
         "prediction_levels": scale.prediction_levels(),
         "output_range": scale.output_range(),
+        "cutoff": scale.cutoff(),
     })
 }
 

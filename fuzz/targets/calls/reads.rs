@@ -67,9 +67,7 @@ pub fn assert_reading(measure: Measure, found: Result<f64>, model: &Model, is_ex
     let scale = model.config.scale();
     ordeval_fuzz::possible::assert_value(measure, scale.span(), found);
     let needs_only_sums = matches!(measure, Mse | Rmse | Mae | Bias | Nrmse | Pearson | Ccc);
-    if !(needs_only_sums || model.config.has_ranks())
-        || (measure.is_banded() && scale.bands().is_none())
-    {
+    if !(needs_only_sums || model.config.has_ranks()) || !measure.exists_on(scale) {
         return assert_eq!(found, Err(Status::NotKept), "{measure}");
     }
     if !needs_only_sums && model.samples.len() > MOST_FOR_PAIRS {
@@ -105,6 +103,16 @@ pub fn assert_reading(measure: Measure, found: Result<f64>, model: &Model, is_ex
             let labels: Vec<_> = cells.iter().map(|at| (class(at.0), class(at.1))).collect();
             let classes = bands.map_or(scale.levels(), |bands| bands.count());
             (1.0, oracle::class_measure(measure, classes, &labels))
+        }
+        Auc if !is_exact => return,
+        _ if measure.is_screening() => {
+            // AUC ranks the raw predictions, and the others need only their levels.
+            let (levels, cutoff) = (scale.levels(), scale.cutoff_level().unwrap_or(0));
+            let seen = cells.iter().zip(&model.samples).map(|(at, sample)| {
+                (at.0 as f32, if measure == Auc { sample.1 } else { at.1 as f32 })
+            });
+            let plain = ordeval::Scale::ordinal(0, levels as i32 - 1).with_cutoff_level(cutoff);
+            (1.0, oracle::screening_measure(measure, &plain, &seen.collect::<Vec<_>>()))
         }
         _ if is_exact => (1.0, oracle::rank_measure(measure, &model.samples)),
         // The rest are estimates, which only the bounds on tau can check.

@@ -1,7 +1,7 @@
 //! Standard errors and confidence intervals, as pure functions of summaries.
 //!
 //! [`from_blocks`] serves any samples that can be cut into stretches or recordings.
-//! [`from_table`] serves the rank measures and kappas of independent samples.
+//! [`from_table`] serves the rank measures, kappas and screening measures of independent samples.
 
 mod binned;
 mod block;
@@ -11,6 +11,8 @@ mod kappa;
 mod paired;
 mod quantile;
 mod ranks;
+mod screening;
+mod share;
 mod spearman;
 mod stream;
 mod textbook;
@@ -22,8 +24,10 @@ pub(crate) use quantile::check_level;
 pub use quantile::{normal_quantile, student_quantile};
 pub(crate) use ranks::Standing;
 pub use ranks::from_table;
+pub use screening::ScreeningUnits;
 pub(crate) use stream::{Series, estimate};
 
+use self::share::Share;
 use crate::arch::float::{larger, smaller};
 use crate::{Bounds, Result, Status};
 
@@ -101,6 +105,8 @@ impl Tail {
 pub struct Estimate {
     value: f64,
     standard_error: f64,
+    /// A screening measure has this in place of a shape.
+    share: Option<Share>,
     shape: Shape,
     degrees_of_freedom: u32,
     tail: Tail,
@@ -118,7 +124,16 @@ impl Estimate {
         }
         let standard_error = crate::arch::sqrt(larger(variance, 0.0));
         let (tail, hidden, samples_seen) = (Tail::default(), 0.0, 0.0);
-        Ok(Self { value, standard_error, shape, degrees_of_freedom, tail, hidden, samples_seen })
+        Ok(Self {
+            value,
+            standard_error,
+            share: None,
+            shape,
+            degrees_of_freedom,
+            tail,
+            hidden,
+            samples_seen,
+        })
     }
 
     /// The same estimate for a measure that is a multiple of this one to the given power.
@@ -168,10 +183,33 @@ impl Estimate {
         self.standard_error
     }
 
+    /// The least share of all samples that are of the kinds that turned up.
+    #[inline(always)]
+    fn share_seen(&self, level: f64) -> f64 {
+        libm::exp(libm::log(0.5 - 0.5 * level) / f64::from(self.samples_seen))
+    }
+
     /// The two-sided interval at a confidence `level` strictly between 0 and 1, such as 0.95.
     /// It holds the value, and lies within the measure's range.
-    #[inline(never)]
+    #[inline]
     pub fn interval(&self, level: f64) -> Result<Bounds> {
+        match self.share {
+            Some(share) => self.interval_of_share(share, level),
+            None => self.interval_by_shape(level),
+        }
+    }
+
+    #[inline(never)]
+    fn interval_of_share(&self, share: Share, level: f64) -> Result<Bounds> {
+        let quantile = student_quantile(level, self.degrees_of_freedom)?;
+        let unseen = 1.0 - self.share_seen(level);
+        Ok(share.interval(&[self.value, self.standard_error, quantile, unseen, self.hidden]))
+    }
+
+    /// [`Self::interval`] for any but a screening measure, whose method this does not link.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn interval_by_shape(&self, level: f64) -> Result<Bounds> {
         let Self { value, shape, tail, .. } = *self;
         let margin = student_quantile(level, self.degrees_of_freedom)? * self.standard_error;
         let unit = shape.unit(value);
@@ -183,7 +221,7 @@ impl Estimate {
             // A standard error knows only the kinds of sample that turned up. Up to a share of
             // 1 - `seen` may be of another kind, and may all agree, all disagree or follow no
             // order. In the last case a pair keeps its order only if neither sample is of that kind.
-            let seen = libm::exp(libm::log(0.5 - 0.5 * level) / f64::from(self.samples_seen));
+            let seen = self.share_seen(level);
             match shape {
                 Shape::Unbounded => {}
                 Shape::Positive => high = tail.raise(value, high, 1.0 - seen),

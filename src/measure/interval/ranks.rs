@@ -4,15 +4,15 @@
 use super::binned::hidden_by_bins;
 use super::influence::Influences;
 use super::spearman::{RhoInfluence, spearman_from_table};
-use super::{Estimate, Shape};
+use super::{Estimate, Shape, screening};
 use crate::measure::counts::Table;
 use crate::measure::statistics::kept;
 use crate::measure::table::{Cell, for_each_cell, total};
 use crate::measure::{rank, reading};
 use crate::{Measure, Result, Status, Summaries};
 
-/// The estimate of a rank measure or a kappa, for independent samples counted in a table.
-/// Given a constant, this links only that measure's formulas.
+/// The estimate of a rank measure, a kappa or a screening measure, for independent samples counted
+/// in a table. Given a constant, this links only that measure's formulas.
 #[inline(always)]
 pub fn from_table(source: &(impl Summaries + ?Sized), measure: Measure) -> Result<Estimate> {
     use Measure::*;
@@ -32,6 +32,7 @@ pub fn from_table(source: &(impl Summaries + ?Sized), measure: Measure) -> Resul
             Estimate::widen(&mut estimate, hidden);
             estimate
         }
+        _ if measure.is_screening() => screening::of_independent(source, measure),
         _ => Err(Status::InvalidArgument),
     }
 }

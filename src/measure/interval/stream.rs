@@ -64,6 +64,8 @@ pub(crate) fn estimate(series: &(impl Series + ?Sized), measure: Measure) -> Res
                 window_pairs(series, value, &PairInfluence::new(series, measure)?)
             }
         }
+        _ if measure.is_screening() && config.is_independent() => from_table(series, measure),
+        _ if measure.is_screening() => Err(Status::NotKept),
         _ => Err(Status::InvalidArgument),
     }
 }

@@ -171,6 +171,10 @@ impl<C: Count> Table for Grid<'_, C> {
         tally.is_some_and(|tally| tally.signs.signed().unsigned_abs() != tally.count.into())
     }
 
+    fn strays(&self, side: Side, bin: usize) -> u64 {
+        self.axis(side).strays(bin).iter().sum()
+    }
+
     fn distinct(&self) -> [u64; 2] {
         [self.axes[0].distinct(), self.axes[1].distinct()]
     }

@@ -169,6 +169,7 @@ pub fn exact_streams(most: usize) -> impl Strategy<Value = (Scale, Samples)> {
                 (at(truth * reach, truth_parts), at(truth * slope + error * noise * 0.5, parts))
             };
             let scale = scale.with_prediction_levels(levels * finer).with_bands(&starts).unwrap();
+            let scale = scale.with_cutoff(starts[1]).unwrap();
             (scale, draws.into_iter().map(sample).collect())
         },
     )

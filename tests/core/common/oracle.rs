@@ -154,6 +154,26 @@ pub fn class_measure(measure: Measure, classes: u32, labels: &[(u32, u32)]) -> f
     }
 }
 
+/// A screening measure at the scale's cut-off.
+pub fn screening_measure(measure: Measure, scale: &Scale, samples: &[(f32, f32)]) -> f64 {
+    let Some(cutoff) = scale.cutoff_level() else { return f64::NAN };
+    let is_case = |value| bin(scale, scale.levels(), value) >= cutoff;
+    let count = |kind| samples.iter().filter(|at| (is_case(at.0), is_case(at.1)) == kind).count();
+    let [hits, misses, false_alarms, passes] =
+        [(true, true), (true, false), (false, true), (false, false)].map(|at| count(at) as f64);
+    match measure {
+        Measure::Sensitivity => hits / (hits + misses),
+        Measure::Specificity => passes / (passes + false_alarms),
+        Measure::Ppv => hits / (hits + false_alarms),
+        Measure::Npv => passes / (passes + misses),
+        Measure::F1 => 2.0 * hits / (2.0 * hits + misses + false_alarms),
+        _ => mean(samples.iter().filter(|at| is_case(at.0)).flat_map(|case| {
+            let others = samples.iter().filter(|at| !is_case(at.0));
+            others.map(|other| (f64::from(case.1 > other.1) + f64::from(case.1 >= other.1)) / 2.0)
+        })),
+    }
+}
+
 /// Any measure of the raw samples, or NaN where it is undefined.
 pub fn measure(measure: Measure, scale: &Scale, samples: &[(f32, f32)]) -> f64 {
     use Measure::*;
@@ -171,6 +191,7 @@ pub fn measure(measure: Measure, scale: &Scale, samples: &[(f32, f32)]) -> f64 {
         Nrmse => moment_measure(Rmse, &widened(samples)) / scale.span(),
         MacroMae => over_levels(Mae),
         MacroRmse => over_levels(Mse).sqrt(),
+        _ if measure.is_screening() => screening_measure(measure, scale, samples),
         _ if measure.is_rank() => rank_measure(measure, samples),
         _ if measure.is_banded() => {
             class_measure(measure, bands.count(), &labels(scale, Some(bands), samples))
