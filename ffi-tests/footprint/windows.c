@@ -58,6 +58,23 @@ static void count(workload work, uint32_t window) {
     print("A batch that fills a window of ", window, &batch);
 }
 
+/* Ties cost a search each. Here the truth rests for nine tenths of the time, and predictions are int8. */
+static void count_tied(workload work, uint32_t window) {
+    ordeval_config config = ordeval_config_affect();
+    ordeval_monitor *monitor;
+    config.window = window;
+    CHECK_OK(ordeval_monitor_init(memory, sizeof memory, &config, NULL, &monitor));
+    tally pushes = {0};
+    for (uint32_t time = 0; time < 2 * window; time++) {
+        if (time == window) pushes = (tally){0};
+        workload_next(&work);
+        const float truth = time % 500 < 450 ? 0 : work.truth;
+        const float prediction = roundf(127 * (truth + work.error)) / 127;
+        COUNT_OK(pushes, ordeval_monitor_push(monitor, time, truth, prediction));
+    }
+    print("Monitor push with most samples tied, window of ", window, &pushes);
+}
+
 static void count_saved_table(workload work, uint32_t samples) {
     ordeval_evaluator *evaluator = evaluator_start(ordeval_config_phq8(), 0);
     for (uint32_t i = 0; i < samples; i++) {
@@ -73,6 +90,7 @@ int main(void) {
     calibrate();
     for (int smooth = 0; smooth < 2; smooth++) {
         count(workload_start(false, smooth), 1000);
+        count_tied(workload_start(false, smooth), 1000);
         count(workload_start(false, smooth), 2500);
         count_saved_table(workload_start(true, smooth), 4000);
     }

@@ -4,32 +4,33 @@
 use core::hint::select_unpredictable;
 
 /// For each query, how many of the indices below `length` are early for it. Those all come first.
-/// A host overlaps the two binary searches.
+#[cfg_attr(free_inlining, inline(always))]
+#[cfg_attr(not(free_inlining), inline(never))]
+pub(crate) fn search<Q: Copy, const N: usize>(
+    length: usize,
+    queries: [Q; N],
+    is_early: &impl Fn(Q, usize) -> bool,
+) -> [usize; N] {
+    // Each count is among the `left` numbers from its `least` on.
+    let (mut least, mut left) = ([0; N], length + 1);
+    while left > 1 {
+        let half = left / 2;
+        for (least, &query) in least.iter_mut().zip(&queries) {
+            let middle = *least + half;
+            *least = select_unpredictable(is_early(query, middle - 1), middle, *least);
+        }
+        left -= half;
+    }
+    least
+}
+
+/// [`search`] for two queries. A host overlaps them.
 #[inline(always)]
 pub(crate) fn search_twice<Q: Copy>(
     length: usize,
     [first, second]: [Q; 2],
     is_early: &impl Fn(Q, usize) -> bool,
 ) -> [usize; 2] {
-    #[cfg_attr(free_inlining, inline(always))]
-    #[cfg_attr(not(free_inlining), inline(never))]
-    fn search<Q: Copy, const N: usize>(
-        length: usize,
-        queries: [Q; N],
-        is_early: &impl Fn(Q, usize) -> bool,
-    ) -> [usize; N] {
-        // Each count is among the `left` numbers from its `least` on.
-        let (mut least, mut left) = ([0; N], length + 1);
-        while left > 1 {
-            let half = left / 2;
-            for (least, &query) in least.iter_mut().zip(&queries) {
-                let middle = *least + half;
-                *least = select_unpredictable(is_early(query, middle - 1), middle, *least);
-            }
-            left -= half;
-        }
-        least
-    }
     if cfg!(vectors) {
         return search(length, [first, second], is_early);
     }

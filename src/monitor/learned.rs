@@ -48,16 +48,23 @@ impl Baseline {
         let variance = if squares < most { squares } else { most } / count + noise;
         let youth = SHORT_HISTORY / count;
         let deviation = sqrt(variance) * (1.0 + youth * youth * youth);
-        self.deviations = (reading - sum / count) / deviation;
+        self.deviations = with_plain_nan((reading - sum / count) / deviation);
 
         let [first, second, third, oldest] = self.waiting;
-        self.waiting = [reading, first, second, third];
+        self.waiting = [with_plain_nan(reading), first, second, third];
         let change = reading - oldest;
         if may_learn && change.is_finite() {
             self.tally.add(oldest.into());
             self.changes += change * change;
         }
     }
+}
+
+/// CPUs differ in the sign of the NaN that they make, and a saved monitor must not.
+#[inline(never)]
+fn with_plain_nan(value: f32) -> f32 {
+    let is_nan = value.abs().to_bits() > f32::INFINITY.to_bits();
+    f32::from_bits(if is_nan { 0x7FC0_0000 } else { value.to_bits() })
 }
 
 /// The resolution at which readings are taken, so that a steady one is not endlessly precise.
@@ -118,4 +125,17 @@ pub(super) fn rotate<T: Copy + Default>(
 #[inline(never)]
 pub(super) fn log_of_root(value: f32) -> f32 {
     0.5 * libm::logf(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_nan_is_kept_as_the_same_bytes() {
+        let [mut first, mut second] = [Baseline::default(); 2];
+        first.take(f32::from_bits(0x7FC0_0000), 0.0, true);
+        second.take(f32::from_bits(0xFFC0_0001), 0.0, true);
+        assert_eq!(first.as_bytes(), second.as_bytes());
+    }
 }

@@ -164,18 +164,19 @@ impl<C: Count> GridMut<'_, C> {
 
     #[inline(never)]
     fn add_cells(&mut self, other: &dyn Incoming, outline: &Outline) {
-        // Where there is room, each bin's home is kept, counted from 1.
-        with_words::<0, _>(outline.bins[0].max(outline.bins[1]), |words| {
-            let known: &mut [[u32; 2]] = zerocopy::transmute_mut!(words);
+        // Where there is room, each bin's home is kept, counted from 1. Firmware has room for PHQ-8's.
+        with_words::<25, _>(outline.bins[0].max(outline.bins[1]).div_ceil(2), |words| {
+            let known: &mut [[u16; 2]] = zerocopy::transmute_mut!(words);
             other.for_each_cell(&mut |bins, count| {
-                let homes = Side::BOTH.map(|side| {
+                let mut homes = [0; 2];
+                for side in Side::BOTH {
                     let (index, mut unkept) = (bins[side as usize], [0; 2]);
                     let home = &mut known.get_mut(index).unwrap_or(&mut unkept)[side as usize];
                     if *home == 0 {
-                        *home = self.home(side, other.extent(side, index)) as u32 + 1;
+                        *home = (self.home(side, other.extent(side, index)) as u16).wrapping_add(1);
                     }
-                    *home as usize - 1
-                });
+                    homes[side as usize] = usize::from(*home).wrapping_sub(1);
+                }
                 self.add_to_cell(homes, C::of(count.into()));
             });
         });

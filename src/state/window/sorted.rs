@@ -53,13 +53,12 @@ impl SortedWindow<'_> {
     #[inline(always)]
     pub(super) fn pairs_at(&self, [across, up]: [usize; 2]) -> [i32; 4] {
         let discordant = (across + up - 2 * self.before_in_both(across, up)) as i32;
-        let ties = |side, position| match self.is_tied(side, position) {
-            true => self.equals(side, self.slot(side, position), u32::MAX).len() as i32 - 1,
-            false => 0,
-        };
-        let mut pairs = [discordant, ties(Truth, across), ties(Prediction, up), 0];
+        let (all, others) = (0..self.count, |equals: &Range<usize>| equals.len() as i32 - 1);
+        let truths = self.equals_around(across, [Truth, Truth], all.clone());
+        let predictions = self.equals_around(up, [Prediction, Prediction], all);
+        let mut pairs = [discordant, others(&truths), others(&predictions), 0];
         if pairs[1] != 0 && pairs[2] != 0 {
-            pairs[3] = self.equals(Truth, self.slot(Truth, across), 0).len() as i32 - 1;
+            pairs[3] = others(&self.equals_around(across, [Truth, Prediction], truths));
         }
         pairs
     }
@@ -90,22 +89,34 @@ impl SortedWindow<'_> {
         scan::search_twice(self.count, queries, &is_below)
     }
 
-    /// The positions of the samples that share a slot's key, but for its `ignored` low bits.
-    #[inline(never)]
-    fn equals(&self, side: Side, slot: usize, ignored: u32) -> Range<usize> {
-        let (key, ignored) = (self.key(side, slot), i64::from(ignored));
-        let [start, end] = self.count_below([(side, key & !ignored), (side, (key | ignored) + 1)]);
-        start..end
-    }
-
-    /// Whether the sample at a position has the same value as a neighbour.
+    /// The positions whose samples have the same value as the one at `position`. They lie `within` a
+    /// stretch of one side's order that is sorted `by` that value. Mostly no neighbour ties, and so
+    /// there is no search.
     #[cfg_attr(free_inlining, inline(always))]
     #[cfg_attr(not(free_inlining), inline(never))]
-    fn is_tied(&self, side: Side, position: usize) -> bool {
-        let value = |position| at(self.keys[side as usize], self.orders.slot(side, position));
-        let own = value(position);
-        (position != 0 && value(position - 1) == own)
-            || (position + 1 < self.count && value(position + 1) == own)
+    fn equals_around(
+        &self,
+        position: usize,
+        sides @ [side, by]: [Side; 2],
+        within: Range<usize>,
+    ) -> Range<usize> {
+        let value = |position| at(self.keys[by as usize], self.orders.slot(side, position));
+        let (own, mut equals) = (value(position), position..position + 1);
+        if equals.start > within.start && value(position - 1) == own {
+            equals.start = self.first_above(own.wrapping_sub(1), sides, &within);
+        }
+        if equals.end < within.end && value(position + 1) == own {
+            equals.end = self.first_above(own, sides, &within);
+        }
+        equals
+    }
+
+    /// The first position in such a stretch whose value is above a key.
+    #[inline(never)]
+    fn first_above(&self, key: i32, [side, by]: [Side; 2], within: &Range<usize>) -> usize {
+        let (keys, start) = (self.keys[by as usize], within.start);
+        let is_early = |key, index| at(keys, self.orders.slot(side, start + index)) <= key;
+        start + scan::search(within.len(), [key], &is_early)[0]
     }
 
     /// The tallies give the slots before the nearest boundary in both orders. Two scans then move
@@ -144,6 +155,7 @@ impl Sorted for SortedWindow<'_> {
     }
 
     fn ties_of(&self, side: Side, slot: usize) -> Range<usize> {
-        self.equals(side, slot, u32::MAX)
+        let (key, all) = (at(self.keys[side as usize], slot), &(0..self.count));
+        self.first_above(key.wrapping_sub(1), [side; 2], all)..self.first_above(key, [side; 2], all)
     }
 }
