@@ -15,6 +15,9 @@ pub fn main_measures(scale: Option<&Scale>) -> Vec<Measure> {
         if !scale.bands().is_none() {
             measures.extend([BandAccuracy, BandUar, BandKappaQuadratic]);
         }
+        if scale.cutoff().is_some() {
+            measures.extend([Sensitivity, Specificity, Ppv, Npv, F1, Auc]);
+        }
     }
     measures
 }
@@ -64,10 +67,14 @@ pub fn applies(measure: Measure, scale: Option<&Scale>) -> bool {
 
 /// Refuses a measure that does not apply, and says what it needs.
 pub fn ensure_applies(measure: Measure, scale: Option<&Scale>, caller: Caller) -> Result<()> {
-    let bands = if measure.is_banded() { " with bands" } else { "" };
+    let more = match measure {
+        _ if measure.is_banded() => " with bands",
+        _ if measure.is_screening() => caller.pick(" and a --cutoff", " and a cutoff="),
+        _ => "",
+    };
     ensure!(
         applies(measure, scale),
-        "{measure} needs {}{bands}",
+        "{measure} needs {}{more}",
         caller.pick("a --scale", "a scale=")
     );
     Ok(())

@@ -5,7 +5,7 @@ use ordeval::measure::rank;
 use ordeval::summary::Pairs;
 use ordeval::{
     CccVariant, Config, Counters, Evaluator, Group, GroupSummary, Measure, Moments, Number, Result,
-    Status, slice,
+    Screening, Status, slice,
 };
 
 use crate::measures::{applies, is_rank_correlation, tenth};
@@ -15,6 +15,8 @@ use crate::measures::{applies, is_rank_correlation, tenth};
 pub struct Readings {
     /// Their moments.
     pub moments: Moments,
+    /// Their counts at the cut-off, if a screening measure was read.
+    pub(crate) screening: Option<Screening>,
     values: [Result<f64>; Measure::COUNT],
 }
 
@@ -22,7 +24,7 @@ impl Readings {
     /// With every measure that comes from moments alone.
     pub(crate) fn of_moments(moments: Moments, ccc: CccVariant) -> Self {
         let values = [Err(Status::NotKept); Measure::COUNT];
-        let mut readings = Self { moments: moments.clone(), values };
+        let mut readings = Self { moments: moments.clone(), screening: None, values };
         readings.set(Measure::Mse, moments.mse());
         readings.set(Measure::Rmse, moments.rmse());
         readings.set(Measure::Mae, moments.mae());
@@ -62,7 +64,7 @@ impl Group for Readings {
 }
 
 /// `f32` or `f64`.
-pub trait Float: slice::Value + Number {
+pub trait Float: slice::Value + Number + From<bool> {
     /// Adds arrays of this type to some moments.
     const PUSH: fn(&mut Moments, &[Self], &[Self]) -> Result<Counters>;
 }
@@ -102,6 +104,39 @@ impl Scorer {
         Evaluator::attach(&self.memory).map_err(|_| Status::NotKept)
     }
 
+    /// Whether each row is a case, and whether it is predicted to be one, as the evaluator counts.
+    pub(crate) fn verdicts<T: Float>(
+        &self,
+        truth: &[T],
+        prediction: &[T],
+    ) -> Result<Vec<[bool; 2]>> {
+        let evaluator = self.evaluator()?;
+        let cutoff = evaluator.config().scale().cutoff_level().ok_or(Status::NotKept)?;
+        let verdict = |(truth, prediction): (&T, &T)| {
+            Ok(evaluator
+                .levels_of(truth.narrow(), prediction.narrow())?
+                .map(|level| level >= cutoff))
+        };
+        truth.iter().zip(prediction).map(verdict).collect()
+    }
+
+    /// The exact AUC. `visit` sees each row's placement.
+    pub(crate) fn auc<T: Float>(
+        &mut self,
+        verdicts: &[[bool; 2]],
+        prediction: &[T],
+        visit: impl FnMut(usize, f64),
+    ) -> Result<f64> {
+        let cases = Vec::from_iter(verdicts.iter().map(|&[is_case, _]| T::from(is_case)));
+        slice::auc_with_placements(
+            &cases,
+            prediction,
+            true.into(),
+            self.scratch(cases.len()),
+            visit,
+        )
+    }
+
     /// Reads `measures` of these rows.
     pub fn read<T: Float>(
         &mut self,
@@ -133,10 +168,17 @@ impl Scorer {
             self.memory.resize(config.words(), 0);
             Evaluator::init(&mut self.memory, &config)?.push_many(truth, prediction)?;
         }
+        if wants(Measure::is_screening) {
+            readings.screening = self.evaluator().and_then(Evaluator::screening).ok();
+        }
         for &measure in measures {
             if let Some(at) = tenth(measure) {
                 let value = slice::precision_at_k(truth, prediction, at, self.scratch(rows));
                 readings.set(measure, value);
+            } else if measure == Measure::Auc {
+                let verdicts = self.verdicts(truth, prediction);
+                readings
+                    .set(measure, verdicts.and_then(|own| self.auc(&own, prediction, |_, _| {})));
             } else if !applies(measure, None) {
                 readings.set(measure, self.evaluator().and_then(|own| own.measure(measure)));
             }

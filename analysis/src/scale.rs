@@ -86,6 +86,22 @@ impl Named {
     }
 }
 
+/// The scale with a cut-off for the screening measures, if the user gave one.
+pub fn with_cutoff(scale: Scale, cutoff: Option<f32>, caller: Caller) -> Result<Scale> {
+    let Some(cutoff) = cutoff else { return Ok(scale) };
+    scale.with_cutoff(cutoff).ok().with_context(|| {
+        let (name, min, max) = (caller.pick("--cutoff", "cutoff="), scale.min(), scale.max());
+        if scale.is_ordinal() {
+            return format!("{name} needs a whole number above {min}, and up to {max}");
+        }
+        format!(
+            "{name} needs an edge between the {} equal classes of {min}..{max}; change their number with {}",
+            scale.levels(),
+            caller.pick("--levels", "levels=")
+        )
+    })
+}
+
 impl std::fmt::Display for Named {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {

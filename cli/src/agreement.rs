@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ordeval_analysis::agreement::{self, Sampling, Study};
 
 use crate::dataset::datasets;
@@ -21,7 +21,7 @@ Examples:
 
 /// The arguments of `agreement`.
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("cutoff", |cutoff| cutoff.hide(true)))]
 pub struct Arguments {
     /// A file or folder of truth, or of both truth and predictions; - is standard input
     truth: PathBuf,
@@ -44,6 +44,7 @@ pub struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<ExitCode> {
+    ensure!(arguments.input.scale.cutoff.is_none(), "only score, compare and watch take --cutoff");
     let series = input::load(&arguments.truth, arguments.predictions.as_slice(), &arguments.input)?;
     let Arguments { subset, max_subsets: most, seed, .. } = *arguments;
     let (datasets, sampling) = (datasets(&series), Sampling { size: subset as usize, most, seed });

@@ -1,9 +1,10 @@
 //! The options that declare a scale.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ordeval::Scale;
 use ordeval_analysis::Caller;
 pub use ordeval_analysis::scale::Named;
+use ordeval_analysis::scale::with_cutoff;
 
 pub(crate) fn parse(text: &str) -> Result<Named, String> {
     let range = || {
@@ -31,6 +32,9 @@ pub struct ScaleOptions {
         allow_hyphen_values = true
     )]
     pub bands: Vec<f32>,
+    /// The lowest value that makes a case, for sensitivity, AUC and the like [default: 10 for the PHQ]
+    #[arg(long, value_name = "VALUE", allow_negative_numbers = true)]
+    pub cutoff: Option<f32>,
     /// Cut MIN..MAX into this many equal classes [default: 10, unless the truth is whole numbers]
     #[arg(long, value_name = "N", requires = "scale", value_parser = clap::value_parser!(u32).range(2..=4096))]
     pub levels: Option<u32>,
@@ -39,8 +43,11 @@ pub struct ScaleOptions {
 impl ScaleOptions {
     /// The declared scale, given whether all the truth is whole numbers.
     pub fn resolve(&self, is_whole: impl FnOnce() -> bool) -> Result<Option<Scale>> {
-        let resolve =
-            |named: Named| named.resolve(self.levels, &self.bands, is_whole, Caller::Command);
+        ensure!(self.scale.is_some() || self.cutoff.is_none(), "--cutoff needs a --scale");
+        let resolve = |named: Named| {
+            let scale = named.resolve(self.levels, &self.bands, is_whole, Caller::Command)?;
+            with_cutoff(scale, self.cutoff, Caller::Command)
+        };
         self.scale.map(resolve).transpose()
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use ordeval_ffi_tests::{CORTEX_M4F, Target, run, scratch, symbols};
 
 /// Each C function, and the function of the core that holds its formula.
-const FORMULAS: [(&str, &str); 13] = [
+const FORMULAS: [(&str, &str); 15] = [
     ("macro_mae", "macro_mae"),
     ("macro_rmse", "macro_rmse"),
     ("kendall_tau_c", "tau_c"),
@@ -19,6 +19,8 @@ const FORMULAS: [(&str, &str); 13] = [
     ("uar", "uar"),
     ("kappa", "kappa"),
     ("kappa_linear", "kappa_linear"),
+    ("sensitivity", "share_at_cutoff"),
+    ("auc", "auc"),
 ];
 
 /// A symbol's path, without a function's type arguments.

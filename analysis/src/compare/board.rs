@@ -196,10 +196,24 @@ fn test(
     }
     let left_out = |(first, second): (&WithoutBlock, &WithoutBlock)| {
         let scores = [first.others.get(measure).ok()?, second.others.get(measure).ok()?];
-        Some(LeftOut { samples: first.own.count(), scores })
+        Some(LeftOut { samples: judged(measure, &both[0].card, first), scores })
     };
     let blocks: Option<Vec<_>> = first.iter().zip(second).map(left_out).collect();
-    let difference = Difference::new(scores, &blocks.ok_or(Status::TooFewEffectiveSamples)?)?;
+    let mut blocks = blocks.ok_or(Status::TooFewEffectiveSamples)?;
+    blocks.retain(|block| block.samples > 0);
+    let difference = Difference::new(scores, &blocks)?;
     let p = difference.p_value();
     Ok(Test { interval: difference.interval(LEVEL)?, p, p_holm: p })
+}
+
+/// A block's rows that a measure judges. Sensitivity sees only the cases, so blocks that have none
+/// add no degree of freedom; and specificity likewise.
+fn judged(measure: Measure, card: &Card, block: &WithoutBlock) -> u64 {
+    match (measure, card.screening, block.others.screening) {
+        (Measure::Sensitivity | Measure::Specificity, Some(all), Some(others)) => {
+            let kind = usize::from(measure == Measure::Sensitivity);
+            all.sizes()[kind] - others.sizes()[kind]
+        }
+        _ => block.own.count(),
+    }
 }

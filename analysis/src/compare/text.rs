@@ -9,13 +9,14 @@ use crate::significance::Pair;
 use crate::unit::Unit;
 
 /// Besides the tested measures. The rest would make the table too wide.
-const SHOWN: [Measure; 6] = [
+const SHOWN: [Measure; 7] = [
     Measure::Ccc,
     Measure::Pearson,
     Measure::KendallTauB,
     Measure::Rmse,
     Measure::Mae,
     Measure::BandUar,
+    Measure::Auc,
 ];
 const MOST_REVERSALS_NAMED: usize = 10;
 
@@ -79,9 +80,14 @@ fn leaderboard(board: &Board, names: &[&str]) -> Vec<Vec<String>> {
 
 /// What the tables do not say.
 pub fn notes(board: &Board) -> Vec<String> {
+    notes_naming(board, &Vec::from_iter(board.entrants.iter().map(|entrant| entrant.name)))
+}
+
+/// The notes, with these `names` for the entrants.
+pub(crate) fn notes_naming(board: &Board, names: &[&str]) -> Vec<String> {
     let mut notes = Vec::new();
     for &places in board.reversals.iter().take(MOST_REVERSALS_NAMED) {
-        let [closer, ranker] = board.names(places);
+        let [closer, ranker] = places.map(|place| names[place]);
         notes.push(format!(
             "RMSE and rank disagree: {closer} has the lower RMSE, {ranker} the higher Kendall tau-b."
         ));
@@ -90,7 +96,7 @@ pub fn notes(board: &Board) -> Vec<String> {
         let json = board.data.caller.pick("--json", "to_dict()");
         notes.push(format!("They disagree on {}; {json} has all.", counted(more, "more pair")));
     }
-    notes.extend(method(board));
+    notes.extend(method(board, names));
     for pair in &board.pairs {
         if let Some(Err(status)) = pair.test {
             let note = format!("Pairs with no test of {}: {status}.", label(pair.measure));
@@ -100,10 +106,15 @@ pub fn notes(board: &Board) -> Vec<String> {
     let each: Vec<_> = board.entrants.iter().map(|entrant| score::notes(&entrant.card)).collect();
     let is_shared = |note: &&String| each.iter().all(|own| own.contains(note));
     notes.extend(each[0].iter().filter(is_shared).cloned());
-    for (Entrant { name, .. }, own) in board.entrants.iter().zip(&each) {
-        notes.extend(
-            own.iter().filter(|note| !is_shared(note)).map(|note| format!("{name}: {note}")),
-        );
+    // Each of the rest comes once, after the names of all that have it.
+    let mut said = Vec::new();
+    for note in each.iter().flatten().filter(|note| !is_shared(note)) {
+        if !said.contains(&note) {
+            let owners = names.iter().zip(&each).filter(|(_, own)| own.contains(note));
+            let owners = Vec::from_iter(owners.map(|(&name, _)| name)).join(", ");
+            notes.push(format!("{owners}: {note}"));
+            said.push(note);
+        }
     }
     if board.entrants.iter().any(|entrant| entrant.card.system.skipped > 0) {
         notes.push("A row that is skipped for one system is skipped for all.".into());
@@ -111,11 +122,11 @@ pub fn notes(board: &Board) -> Vec<String> {
     notes
 }
 
-fn method(board: &Board) -> Option<String> {
+fn method(board: &Board, names: &[&str]) -> Option<String> {
     let tests = board.pairs.iter().filter(|pair| matches!(pair.test, Some(Ok(_)))).count();
     let unit = board.unit().filter(|_| tests > 0)?;
     let limit = if unit == Unit::Stretch { "; they say nothing of other recordings" } else { "" };
-    let against = board.rules.baseline.as_ref().map(|name| format!(" against {name}"));
+    let against = board.baseline.map(|place| format!(" against {}", names[place]));
     let against = against.unwrap_or_default();
     Some(format!(
         "Tests: paired jackknife over {}{limit}. Holm p allows for {}{against}.",

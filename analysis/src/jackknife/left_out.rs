@@ -53,6 +53,7 @@ pub(crate) fn leave_out(
             }
             let readings = scorer.read(&rest, &kept[0], &kept[1])?;
             rest.iter().for_each(|&measure| part.others.set(measure, readings.get(measure)));
+            part.others.screening = readings.screening;
             advance(1);
             Ok(part)
         },

@@ -57,7 +57,7 @@ impl<'a> Section<'a> {
         Self {
             title: compare::text::title(board),
             tables: compare::text::tables(board, &names),
-            notes: compare::text::notes(board),
+            notes: compare::text::notes_naming(board, &names),
             overview: systems.clone().collect(),
             baseline: board.baseline,
             shared_ends,

@@ -2,10 +2,11 @@
 
 use anyhow::{Context, ensure};
 use ordeval::measure::interval::Estimate;
-use ordeval::{Bounds, CccVariant, Config, GroupMean, Groups, Measure, Result, Status};
+use ordeval::{Bounds, CccVariant, Config, GroupMean, Groups, Measure, Result, Screening, Status};
 use rayon::prelude::*;
 
 use super::chance::chance;
+use super::confusion::Confusion;
 use super::intervals::Evidence;
 use super::lag::{self, Lag};
 use crate::dataset::{Dataset, Group, System};
@@ -74,6 +75,10 @@ pub struct Card<'a> {
     pub blocks: usize,
     /// Each group's own values, if they were asked for.
     pub groups: Vec<Readings>,
+    /// The confusion matrix, if there is a scale with few enough classes.
+    pub confusion: Option<Confusion>,
+    /// The counts at the scale's cut-off, if a screening measure was asked for.
+    pub screening: Option<Screening>,
     /// Predictions more than four spans off the scale.
     pub wild_predictions: u64,
     /// The outcome of the search for lag.
@@ -116,8 +121,8 @@ impl<'a> Card<'a> {
         let (pooled, (over_groups, groups)) =
             (pooled.with_context(context)?, by_group.with_context(context)?);
         ensure!(pooled.moments.count() == truth.len() as u64, "a value is not a finite number");
-        let evidence =
-            unit.map(|unit| Evidence::gather(data, prediction, unit, measures, progress));
+        let evidence = unit
+            .map(|unit| Evidence::gather(data, prediction, unit, measures, &mut scorer, progress));
         let evidence = evidence.transpose().with_context(context)?;
 
         let mut entries = Vec::new();
@@ -147,6 +152,8 @@ impl<'a> Card<'a> {
             unit,
             blocks: evidence.map_or(0, |evidence| evidence.blocks()),
             groups,
+            confusion: scorer.evaluator().ok().and_then(Confusion::of),
+            screening: pooled.screening,
             wild_predictions,
             lag,
         })

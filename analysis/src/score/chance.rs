@@ -27,7 +27,9 @@ pub(super) fn chance(
     let chance = if is_from_moments(measure) {
         slice::chance(measure, &pooled.moments, truth, scorer.scratch(truth.len()))
     } else if !applies(measure, None) {
-        scorer.evaluator().and_then(|evaluator| evaluator.chance(measure))
+        // The evaluator's own score may come from bins.
+        let chance = scorer.evaluator().and_then(|evaluator| evaluator.chance(measure));
+        chance.map(|chance| chance.for_score(measure, pooled.get(measure)))
     } else {
         return (None, None);
     };

@@ -3,6 +3,7 @@
 use ordeval::measure::interval::{Block, Dependence, Estimate, from_blocks};
 use ordeval::{Bounds, CccVariant, Measure, Result, Status};
 
+use super::screening;
 use crate::dataset::Dataset;
 use crate::jackknife::{Plan, Purpose, WithoutBlock, leave_out};
 use crate::measures::{is_from_moments, is_rank_correlation};
@@ -25,6 +26,8 @@ enum Source {
     PseudoValues,
     /// The confusion matrix, which knows nothing of dependence between rows.
     Table,
+    /// Each unit's counts at the cut-off.
+    Screening,
 }
 
 impl Source {
@@ -33,6 +36,7 @@ impl Source {
         match measure {
             _ if is_from_moments(measure) => Some(Self::BlockMoments),
             _ if is_rank_correlation(measure) => Some(Self::PseudoValues),
+            _ if measure.is_screening() => Some(Self::Screening),
             Kappa | KappaLinear | KappaQuadratic | BandKappa | BandKappaLinear
             | BandKappaQuadratic => (unit == Unit::Row).then_some(Self::Table),
             _ => None,
@@ -48,6 +52,8 @@ pub(crate) enum Method {
     StudentT,
     /// The large-sample standard error of a kappa.
     Asymptotic,
+    /// For a share, with the variance that its units show.
+    Wilson,
 }
 
 impl Method {
@@ -55,6 +61,7 @@ impl Method {
     pub fn of(measure: Measure, unit: Unit) -> Option<Self> {
         Some(match (Source::of(measure, unit)?, measure, unit) {
             (Source::Table, ..) => Self::Asymptotic,
+            (Source::Screening, ..) => Self::Wilson,
             (_, Measure::Mae | Measure::Bias, Unit::Row) => Self::StudentT,
             _ => Self::Jackknife,
         })
@@ -66,6 +73,7 @@ impl Method {
             Self::Jackknife => ["jackknife", "jackknife"],
             Self::StudentT => ["student_t", "Student's t"],
             Self::Asymptotic => ["asymptotic", "asymptotic"],
+            Self::Wilson => ["wilson", "Wilson's"],
         }
     }
 }
@@ -76,15 +84,17 @@ pub(super) struct Evidence {
     blocks: Vec<WithoutBlock>,
     /// How many people there are, if they are the unit.
     people: Option<usize>,
+    screening: Vec<(Measure, Result<Estimate>)>,
 }
 
 impl Evidence {
-    /// Leaves each block out of the truth and the `prediction` in turn.
+    /// Leaves each block out of the truth and the `prediction` in turn. `scorer` has just read both.
     pub fn gather(
         data: &Dataset,
         prediction: &[f64],
         unit: Unit,
         measures: &[Measure],
+        scorer: &mut Scorer,
         progress: Progress,
     ) -> Result<Self> {
         let is_needed =
@@ -92,11 +102,13 @@ impl Evidence {
         let needed: Vec<_> = measures.iter().copied().filter(is_needed).collect();
         let plan = Plan::new(data, unit, Purpose::Interval);
         let stage = progress.start("Intervals", plan.blocks.len());
+        let screening =
+            screening::estimates(data, prediction, (unit, &plan.blocks), measures, scorer)?;
         let [truth, prediction] = [data.truth, prediction].map(|column| plan.arrange(column));
         let scoring = (None, CccVariant::Lin);
         let blocks = leave_out(scoring, &needed, [&truth, &prediction], &plan.blocks, &stage)?;
         let people = data.people.filter(|_| unit == Unit::Person).map(|people| people.count());
-        Ok(Self { unit, blocks, people })
+        Ok(Self { unit, blocks, people, screening })
     }
 
     pub fn blocks(&self) -> usize {
@@ -128,6 +140,7 @@ impl Evidence {
     pub fn estimate(&self, measure: Measure, pooled: &Readings) -> Option<Result<Estimate>> {
         let estimate = match Source::of(measure, self.unit)? {
             Source::Table => return None,
+            Source::Screening => return self.estimate_of_screening(measure, pooled),
             Source::BlockMoments => self.estimate_from_moments(measure, pooled),
             Source::PseudoValues => self.estimate_from_pseudo_values(measure, pooled),
         };
@@ -149,6 +162,19 @@ impl Evidence {
     fn estimate_from_moments(&self, measure: Measure, pooled: &Readings) -> Result<Estimate> {
         let blocks: Result<Vec<_>> = self.blocks.iter().map(|block| block.own.block()).collect();
         from_blocks(measure, self.dependence(), &pooled.moments.block()?, blocks?)
+    }
+
+    fn estimate_of_screening(
+        &self,
+        measure: Measure,
+        pooled: &Readings,
+    ) -> Option<Result<Estimate>> {
+        let &(_, estimate) = self.screening.iter().find(|(own, _)| *own == measure)?;
+        // Counts cannot show that a trace moves too slowly for its stretches, but its moments can.
+        let is_slow = self.unit == Unit::Stretch
+            && self.estimate_from_moments(Measure::Ccc, pooled)
+                == Err(Status::TooFewEffectiveSamples);
+        Some(if is_slow { Err(Status::TooFewEffectiveSamples) } else { estimate })
     }
 
     /// The library's jackknife for tau-b needs only pseudo-values, so it serves any rank correlation.

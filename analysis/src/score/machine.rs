@@ -4,6 +4,7 @@ use ordeval::Measure;
 use serde_json::{Value, json};
 
 use super::card::{Card, Entry};
+use super::confusion::Confusion;
 use super::intervals::Method;
 use super::mean::Mean;
 use crate::dataset::Group;
@@ -15,6 +16,11 @@ use crate::unit::{Unit, intervals_key};
 
 fn keyed(values: impl IntoIterator<Item = (Measure, ordeval::Result<f64>)>) -> Value {
     values.into_iter().map(|(measure, value)| (measure.key(), json_value(value))).collect()
+}
+
+/// The shortest decimal that gives `value` back, such as 0.3 for 0.30000001.
+fn as_written(value: f32) -> f64 {
+    value.to_string().parse().unwrap_or(value.into())
 }
 
 /// Refuses to make JSON, or else CSV, that memory would not hold.
@@ -91,6 +97,20 @@ impl Card<'_> {
         origin::add_to_json(data, &mut result);
         if !data.groups.is_empty() {
             result["groups"] = self.groups_json();
+        }
+        if let Some(Confusion { starts, counts }) = &self.confusion {
+            let starts = Value::from_iter(starts.iter().copied().map(as_written));
+            let rows = Value::from_iter(counts.chunks(counts.len().isqrt()));
+            result["confusion"] = json!({"starts": starts, "counts": rows});
+        }
+        if let Some(counts) = self.screening {
+            result["screening"] = json!({
+                "cutoff": data.scale.and_then(|scale| scale.cutoff()).map(as_written),
+                "true_positives": counts.true_positives,
+                "false_negatives": counts.false_negatives,
+                "false_positives": counts.false_positives,
+                "true_negatives": counts.true_negatives,
+            });
         }
         if let Some(lag) = self.lag {
             result["lag"] = json!({

@@ -52,6 +52,7 @@ pub fn notes(card: &Card) -> Vec<String> {
     }
     notes.extend(ccc_variant(card.ccc).map(String::from));
     notes.extend(classes(card));
+    notes.extend(screening(card));
     notes.extend(card.lag.map(lag));
     notes.extend(origin::note(data));
     notes.extend(data.remarks.iter().cloned());
@@ -82,7 +83,11 @@ fn intervals(card: &Card, unit: Unit) -> Vec<String> {
         Method::of(entry.measure, unit).filter(|&method| method != Method::Jackknife)
     };
     for (other, measures) in gathered(card, other) {
-        let which = if other == Method::Asymptotic { "kappas".into() } else { labels(&measures) };
+        let which = match other {
+            Method::Asymptotic => "kappas".into(),
+            Method::Wilson => "screening".into(),
+            _ => labels(&measures),
+        };
         method += &format!("; {} for {which}", other.names()[1]);
     }
     let has_any = card.entries.iter().any(|entry| matches!(entry.interval, Some(Ok(_))));
@@ -141,6 +146,12 @@ fn classes(card: &Card) -> Option<String> {
             "Classes are {levels} equal parts of {min}..{max}; a prediction counts in the nearest."
         )
     })
+}
+
+/// What makes a case, and how many there are.
+fn screening(card: &Card) -> Option<String> {
+    let (cutoff, [_, cases]) = (card.data.scale?.cutoff()?, card.screening?.sizes());
+    Some(format!("Screening is for {cutoff} or more: {}.", counted(cases as usize, "case")))
 }
 
 fn lag(lag: Lag) -> String {

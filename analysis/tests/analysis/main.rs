@@ -5,4 +5,5 @@ mod datasets;
 mod differences;
 mod people;
 mod random;
+mod screening;
 mod subgroups;

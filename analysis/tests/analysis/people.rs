@@ -12,7 +12,7 @@ const MEASURES: [Measure; 6] = [Ccc, Pearson, Spearman, KendallTauB, Rmse, Mae];
 
 /// Two equally good systems, which each err on a person in much the same way at every visit.
 /// With several visits, people have from one to twice as many, and their rows are interleaved.
-fn study(source: &mut Source, people: u32, visits: u32, errors: Errors) -> Rows {
+pub fn study(source: &mut Source, people: u32, visits: u32, errors: Errors) -> Rows {
     let person = |person| {
         let total = source.total();
         let estimates = [(); 2].map(|()| source.estimate(total, errors));

@@ -71,6 +71,9 @@ pub struct Arguments {
         help_heading = "Scale"
     )]
     bands: Vec<f32>,
+    /// The lowest value that makes a case, for an alarm such as 'sensitivity<0.7' [default: 10 for the PHQ]
+    #[arg(long, value_name = "VALUE", allow_negative_numbers = true, help_heading = "Scale")]
+    cutoff: Option<f32>,
     /// A truth that marks a row with no label, such as -5; repeat it for several
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true, value_parser = finite, help_heading = "Scale")]
     pub(super) missing: Vec<f64>,
@@ -97,7 +100,8 @@ pub struct Arguments {
 
 impl Arguments {
     fn resolve(&self, levels: Option<u32>, is_whole: bool) -> Result<Scale> {
-        let options = ScaleOptions { scale: Some(self.scale), bands: self.bands.clone(), levels };
+        let (bands, cutoff) = (self.bands.clone(), self.cutoff);
+        let options = ScaleOptions { scale: Some(self.scale), bands, cutoff, levels };
         options.resolve(|| is_whole)?.context("no scale was given")
     }
 
@@ -109,7 +113,7 @@ impl Arguments {
             let scale = Some(whole?).filter(Scale::is_ordinal);
             return Ok(vec![scale.context("--ordinal needs whole bounds")?]);
         }
-        // The bands, or the number of levels, may rule one of them out.
+        // The bands, the cut-off or the number of levels, may rule one of them out.
         Ok(match (whole, self.resolve(self.levels, false)) {
             (Ok(whole), Ok(other)) if whole != other => vec![whole, other],
             (Ok(only), _) | (_, Ok(only)) => vec![only],

@@ -16,6 +16,7 @@ mod reading;
 mod reference;
 mod report;
 mod results;
+mod screening;
 mod snapshots;
 mod study;
 mod watch;

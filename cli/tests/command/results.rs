@@ -33,8 +33,11 @@ fn each_value_of_by_is_named_in_every_form_of_output() {
     assert!(text.contains("mean of dimension = arousal and valence"), "{text}");
 
     let csv = folder.text("score a.csv --by dimension --csv");
-    assert!(csv.lines().next().unwrap().ends_with(",reason,by"));
-    assert!(csv.lines().any(|row| row.contains(",mae,3.0,") && row.ends_with(",valence")), "{csv}");
+    assert!(csv.lines().next().unwrap().ends_with(",reason,by,against,p,p_holm"));
+    assert!(
+        csv.lines().any(|row| row.contains(",mae,3.0,") && row.ends_with(",valence,,,")),
+        "{csv}"
+    );
     let plain = Folder::with(&[("a.csv", "truth,prediction\n1,2\n")]).text("score a.csv --csv");
     assert!(plain.lines().next().unwrap().ends_with(",reason"));
 }

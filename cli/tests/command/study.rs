@@ -189,3 +189,14 @@ fn names_in_tables_stay_text() {
         assert!(text.contains(expected), "{expected} is not in {text}");
     }
 }
+
+#[test]
+fn a_note_on_several_systems_comes_once_and_the_report_shortens_its_names() {
+    let rows = (0..20).map(|row| format!("p{row},{row},{row},3,4\n"));
+    let file = format!("participant,truth,run_a,run_b,run_c\n{}", String::from_iter(rows));
+    let folder = Folder::with(&[("a.csv", file)]);
+    let text = folder.text("compare a.csv --report r.html");
+    assert!(text.contains("  run_b, run_c: No better than a constant"), "{text}");
+    let page = std::fs::read_to_string(folder.path().join("r.html")).unwrap();
+    assert!(page.contains(">b, c: No better than a constant"));
+}
