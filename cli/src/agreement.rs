@@ -13,7 +13,7 @@ use crate::progress::BARS;
 
 const EXAMPLES: &str = "\
 Scores each subset of the subjects, and gives Pearson's r between each pair of measures. A subject
-is a group of rows where there are groups, and otherwise a row. Files are read as by `score`.
+is a person if a column names them, or else a group, or else a row. Files are read as by `score`.
 
 Examples:
   ordeval agreement dev.csv --subset 31 --scale phq8

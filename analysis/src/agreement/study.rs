@@ -1,5 +1,7 @@
 //! Scores each subset of one column's subjects.
 
+use std::ops::Range;
+
 use anyhow::{Result, ensure};
 use ordeval::Measure::{self, *};
 use ordeval::measure::error;
@@ -37,6 +39,8 @@ pub struct Sampling {
 pub struct Study<'a> {
     pub(super) data: &'a Dataset<'a>,
     pub(super) system: &'a System<'a>,
+    /// What a subject is.
+    pub(super) noun: &'static str,
     pub(super) subsets: Subsets,
     pub(super) regression: Matrix,
     /// The scale that gave the classes, and their table.
@@ -54,10 +58,13 @@ impl<'a> Study<'a> {
         data.check(system)?;
         let (truth, prediction) = (data.truth, system.values);
         let (span, scale) = span_and_classes(data);
+        let (subjects, noun) = subjects(data);
+        let count = if subjects.is_empty() { truth.len() } else { subjects.len() };
         let mut study = Self {
             data,
             system,
-            subsets: choose_subsets(data, scale.as_ref(), sampling)?,
+            noun,
+            subsets: choose_subsets(data, (count, noun), scale.as_ref(), sampling)?,
             regression: Matrix::new(REGRESSION),
             classification: scale.map(|scale| (scale, Matrix::new(CLASSIFICATION))),
         };
@@ -70,10 +77,12 @@ impl<'a> Study<'a> {
 
         study.subsets.try_for_each(|members| {
             rows.clear();
-            if data.groups.is_empty() {
+            if subjects.is_empty() {
                 rows.extend_from_slice(members);
             } else {
-                rows.extend(members.iter().flat_map(|&group| data.groups[group].rows.clone()));
+                rows.extend(
+                    members.iter().flat_map(|&member| subjects[member].iter().cloned().flatten()),
+                );
             }
             for (column, all) in columns.iter_mut().zip([truth, prediction]) {
                 column.clear();
@@ -119,10 +128,30 @@ fn span_and_classes(data: &Dataset) -> (f64, Option<Scale>) {
     )
 }
 
-fn choose_subsets(data: &Dataset, scale: Option<&Scale>, sampling: &Sampling) -> Result<Subsets> {
+/// The runs of rows of each person, or else of each group, and what one is called. There are none
+/// if each row is a subject.
+fn subjects(data: &Dataset) -> (Vec<Vec<Range<usize>>>, &'static str) {
+    let Some(people) = data.people.filter(|people| people.count() > 1) else {
+        let groups = data.groups.iter().map(|group| vec![group.rows.clone()]).collect();
+        return (groups, if data.groups.is_empty() { "row" } else { "group" });
+    };
+    let mut subjects = vec![Vec::<Range<usize>>::new(); people.count()];
+    for (row, person) in people.of_each_row().enumerate() {
+        match subjects[person].last_mut() {
+            Some(run) if run.end == row => run.end += 1,
+            _ => subjects[person].push(row..row + 1),
+        }
+    }
+    (subjects, "person")
+}
+
+fn choose_subsets(
+    data: &Dataset,
+    (subjects, noun): (usize, &str),
+    scale: Option<&Scale>,
+    sampling: &Sampling,
+) -> Result<Subsets> {
     let (rows, size) = (data.truth.len(), sampling.size);
-    let (subjects, noun) =
-        if data.groups.is_empty() { (rows, "row") } else { (data.groups.len(), "group") };
     ensure!(
         size < subjects,
         "--subset {size} leaves no subject out: '{}' has {}",

@@ -12,7 +12,7 @@ use crate::origin;
 pub fn text(study: &Study) -> String {
     let Study { data, subsets, .. } = study;
     let taken = counted(subsets.taken as usize, "subset");
-    let among = counted(subsets.subjects, if data.groups.is_empty() { "row" } else { "group" });
+    let among = counted(subsets.subjects, study.noun);
     let which = if subsets.is_exhaustive() {
         format!("all {taken} of {} of {among}", subsets.size)
     } else {

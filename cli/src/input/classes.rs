@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::names::folded;
 use super::number::Cell;
+use crate::scale::Named;
 
 /// Words that stand for numbers.
 #[derive(Clone, Debug)]
@@ -27,10 +28,13 @@ impl Classes {
         self.words.iter().find(|(other, _)| *other == word).map(|&(_, value)| value)
     }
 
-    /// The lowest value and the highest.
-    pub(super) fn range(&self) -> (f64, f64) {
+    /// The scale to score on. Words with no numbers of their own do not lie on a preset.
+    pub fn scale(&self, given: Option<Named>) -> Option<Named> {
         let values = self.words.iter().map(|&(_, value)| value);
-        (values.clone().fold(f64::MAX, f64::min), values.fold(f64::MIN, f64::max))
+        let (low, high) =
+            (values.clone().fold(f64::MAX, f64::min), values.fold(f64::MIN, f64::max));
+        let fits = |scale: &Named| self.are_numbered || matches!(scale, Named::Range(..));
+        given.filter(fits).or((low < high).then_some(Named::Range(low, high)))
     }
 
     /// Signs tell classes apart, as in `B+` and `-1`, but the marks between words do not.

@@ -1,9 +1,12 @@
 //! What the user and the subcommand know about a file before it is read.
 
+use ordeval::Scale;
+
 use super::classes::Classes;
 use super::names::{Role, dimension, folded, role};
 use super::number::Cell;
 use super::options::{ColumnOptions, FileOptions};
+use crate::scale::Named;
 
 /// What is known about a file before it is read.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +17,10 @@ pub struct Hints {
     pub classes: Option<Classes>,
     /// The scored columns that options name.
     pub scored: Vec<String>,
+    /// Whether a log's rows may have different tags.
+    pub mixes_tags: bool,
+    /// Whether those then make a column, called `tag`.
+    pub keeps_tags: bool,
     /// Whether it holds the truth, and whether it holds predictions.
     pub holds: [bool; 2],
     /// Whether rows must be handed on as they arrive. The table sets it from its source.
@@ -29,12 +36,17 @@ pub struct Hints {
 }
 
 impl Hints {
-    /// What these options say about a file that holds both sides.
-    pub fn new(options: &ColumnOptions) -> Self {
+    /// What these options say about a file that holds both sides. Unless they list classes, those
+    /// are the bands of a preset `scale`.
+    pub fn new(options: &ColumnOptions, scale: Option<Named>) -> Self {
+        let bands = match scale {
+            Some(Named::Preset(preset)) => Some(Classes::of_bands(preset.max() < Scale::BDI.max())),
+            _ => None,
+        };
         let scored = options.truth.iter().chain(&options.prediction);
         Self {
             files: options.files.clone(),
-            classes: options.classes.clone(),
+            classes: options.classes.clone().or(bands),
             scored: scored.filter(|name| name.parse::<usize>().is_err()).cloned().collect(),
             holds: [true; 2],
             ..Self::default()

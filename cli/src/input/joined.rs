@@ -1,5 +1,7 @@
 //! Brings each system's predictions to the truth's rows, and puts the rows in order.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, bail, ensure};
 use ordeval_analysis::in_order;
 use rayon::prelude::*;
@@ -31,14 +33,20 @@ impl Joined {
         let (skip_bad, as_is) = (options.rows.skip_bad, options.rows.as_is);
         let mut left_out =
             if options.columns.by_position { Vec::new() } else { keyless(&sheets[0]) };
-        if let Some(place) =
-            left_out.iter().min().filter(|_| !skip_bad).map(|&row| sheets[0].place(row))
+        if let Some(place) = left_out.first().filter(|_| !skip_bad).map(|&row| sheets[0].place(row))
         {
+            // So many are no strays, but rows under a heading, as in a pivot table.
+            let is_common = left_out.len() > (sheets[0].rows as usize / 3).max(2);
+            let advice =
+                if is_common { "" } else { ", or leave out totals and comments with --skip-bad" };
             bail!(
-                "{place}: this row's identifier or time is missing, as in a total or a comment. Leave such rows out with --skip-bad, or give it one"
+                "{place}: this row's identifier or time is missing. Give each row its own{advice}"
             );
         }
-        sheets.iter().filter(|_| !as_is).try_for_each(long::check)?;
+        sheets
+            .iter()
+            .filter(|_| !as_is)
+            .try_for_each(|at| long::check(at, options.by.as_deref()))?;
         // Frame numbers that start at 0 must match rows' positions.
         let has_positions = sheets.iter().any(|sheet| sheet.plan.clock == Clock::Position);
         for sheet in sheets.iter_mut().filter(|sheet| has_positions && sheet.times.contains(&0.0)) {
@@ -65,8 +73,9 @@ impl Joined {
         if let Some(place) =
             summaries.iter().min().filter(|_| !skip_bad).map(|&row| truth.place(row))
         {
+            let rows = counted(HashSet::<_>::from_iter(&summaries).len(), "such row");
             bail!(
-                "{place}: this row seems to sum up the others. Leave it out with --skip-bad; if it is a sample like them, give --as-is"
+                "{place}: this row seems to sum up the others. Leave out {rows} with --skip-bad; if it is a sample like them, give --as-is"
             );
         }
         left_out.extend(summaries);
@@ -180,5 +189,7 @@ fn keyless(sheet: &Sheet) -> Vec<u32> {
         rows.extend(sheet.named_by(&sheet.plan.group).unnamed());
     }
     rows.extend((0..).zip(&sheet.times).filter(|(_, time)| time.is_infinite()).map(|(row, _)| row));
+    rows.sort_unstable();
+    rows.dedup();
     rows
 }

@@ -75,7 +75,8 @@ pub(super) fn for_join(surveys: [&Survey; 2], options: &InputOptions) -> Result<
             key.iter().all(|pair| pair[side] != first).then_some(first)
         });
     }
-    let by = optional(surveys[0].table, &options.by).and_then(|own| namesake(surveys, own));
+    let [own, other] = surveys.map(|survey| optional(survey.table, &options.by));
+    let by = own.and_then(|own| other.map(|other| [own, other]).or(namesake(surveys, own)));
     key.extend(by.filter(|by| !key.is_empty() && !key.contains(by)));
     let mut plans = of_columns(surveys, &key);
     if let Some((lone, column)) = lone.zip(file_column) {
@@ -168,7 +169,14 @@ pub(super) fn check_position(surveys: [&Survey; 2], plans: &[Plan; 2]) -> Result
     if others.iter().all(Vec::is_empty) {
         return Ok(());
     }
-    let keys = [0, 1].map(|side| {
+    let (files, advice) =
+        (described(&surveys), key_advice(surveys, candidates(surveys, &others), None));
+    bail!("the files share no key, and hold more than the scored columns: {files}. {advice}")
+}
+
+/// Those of each side's `others` that could be a key.
+pub(super) fn candidates(surveys: [&Survey; 2], others: &[Vec<usize>; 2]) -> [Vec<usize>; 2] {
+    [0, 1].map(|side| {
         let (survey @ &Survey { table, .. }, columns) =
             (surveys[side], others[side].iter().copied());
         let is_time = |at| survey.times.iter().any(|time| time.0 == at) || !table.is_named();
@@ -183,9 +191,7 @@ pub(super) fn check_position(surveys: [&Survey; 2], plans: &[Plan; 2]) -> Result
         } else {
             shared
         }
-    });
-    let (files, advice) = (described(&surveys), key_advice(surveys, keys, None));
-    bail!("the files share no key, and hold more than the scored columns: {files}. {advice}")
+    })
 }
 
 /// How to join on one of the `candidates` of each side, and on any `time`.

@@ -30,7 +30,7 @@ impl Labels {
     pub fn push(&mut self, table: &Table, file: &[u8]) {
         let name = match self.parts[..] {
             [] => return,
-            [Part::Column(column)] => table.text(column),
+            [Part::Column(column)] => table.identifier(column),
             [Part::Caption(column)] => caption(table.text(column)),
             _ => {
                 self.joined.clear();
@@ -87,7 +87,7 @@ impl Labels {
 
 #[inline]
 fn append(part: Part, table: &Table, file: &[u8], name: &mut Vec<u8>) {
-    let text = part.column().map_or(file, |column| table.text(column));
+    let text = part.column().map_or(file, |column| table.identifier(column));
     let step =
         |back: usize| text.rsplit(|byte| b"/\\".contains(byte)).nth(back).unwrap_or_default();
     match part {
@@ -106,14 +106,16 @@ fn append(part: Part, table: &Table, file: &[u8], name: &mut Vec<u8>) {
     }
 }
 
-/// The start of a caption, or `0` for any with a digit, unless it is like `Q1`, `25%` or `Total 2`.
+/// The end of a caption, or `0` for any with a digit, unless it is like `Q1`, `25%`, `Total 2` or
+/// `301 Total`.
 #[inline]
 fn caption(text: &[u8]) -> &[u8] {
-    let is_odd = matches!(text, [b'q' | b'Q', _] | [.., b'%'] | [_, .., b' ', _]);
+    let is_odd = matches!(text, [b'q' | b'Q', _] | [.., b'%'] | [_, .., b' ', _])
+        || text.iter().rfind(|byte| !byte.is_ascii_alphabetic()) == Some(&b' ');
     if !is_odd && text.iter().rev().any(u8::is_ascii_digit) {
         b"0"
     } else {
-        &text[..text.len().min(24)]
+        &text[text.len().saturating_sub(32)..]
     }
 }
 

@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use ordeval::Scale;
 use ordeval_analysis::in_order;
 use rayon::prelude::*;
 
-use super::classes::Classes;
 use super::files::{self, File};
 use super::hints::Hints;
 use super::joined::Joined;
@@ -20,7 +18,7 @@ use super::source::Source;
 use super::table::Table;
 use super::{planner, usable};
 use crate::progress::Progress;
-use crate::scale::Named;
+use crate::scale::{Named, ScaleOptions};
 
 /// Reads files or folders, and gives a [`Series`] for each column of truth that has predictions,
 /// and each value of `--by`. With no `systems`, `truth` holds the predictions too. `-` is standard
@@ -37,10 +35,10 @@ pub fn load(truth: &Path, systems: &[PathBuf], options: &InputOptions) -> Result
     let progress = Progress::new("Reading", sides.iter().flatten().map(size).sum());
     let open =
         |file: &File, hints| Table::new(Source::open(&file.path)?.with_progress(&progress), hints);
-    let (mut hints, mut tables) = (Hints::new(&options.columns), Vec::new());
-    if let (Some(Named::Preset(preset)), None) = (options.scale.scale, &hints.classes) {
-        hints.classes = Some(Classes::of_bands(preset.max() < Scale::BDI.max()));
-    }
+    let keeps_tags = options.by.as_deref() == Some("tag");
+    let (mixes_tags, hints) =
+        (keeps_tags || options.rows.as_is, Hints::new(&options.columns, options.scale.scale));
+    let (hints, mut tables) = (Hints { mixes_tags, keeps_tags, ..hints }, Vec::new());
     for (place, files) in sides.iter().enumerate() {
         let hints = Hints { is_in_folder: !files[0].name.is_empty(), ..hints.clone() };
         tables.push(open(
@@ -79,16 +77,15 @@ pub fn load(truth: &Path, systems: &[PathBuf], options: &InputOptions) -> Result
 
 /// Makes class words their own scale. A preset's bands are the classes only if the files hold them.
 fn with_classes(mut options: InputOptions, tables: &mut [Table]) -> Result<InputOptions> {
-    let classes = tables[0].hints.classes.clone();
-    let classes = classes
-        .filter(|_| options.columns.classes.is_some() || tables.iter().any(Table::scores_words));
-    tables.iter_mut().for_each(|table| table.hints.classes.clone_from(&classes));
-    let (Some(classes), scale) = (classes, &mut options.scale) else { return Ok(options) };
-    if !classes.are_numbered && scale.scale.take_if(|at| matches!(at, Named::Preset(_))).is_some() {
-        ensure!(scale.bands.is_empty(), "class words have no bands; leave out --bands");
+    if options.columns.classes.is_some() || Table::settle_classes(tables) {
+        let ScaleOptions { scale, bands, .. } = &mut options.scale;
+        let was_preset = matches!(scale, Some(Named::Preset(_)));
+        *scale = tables[0].hints.classes.as_ref().map_or(*scale, |classes| classes.scale(*scale));
+        ensure!(
+            bands.is_empty() || was_preset == matches!(scale, Some(Named::Preset(_))),
+            "class words have no bands; leave out --bands"
+        );
     }
-    let (low, high) = classes.range();
-    scale.scale = scale.scale.or((low < high).then_some(Named::Range(low, high)));
     Ok(options)
 }
 

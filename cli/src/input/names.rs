@@ -15,8 +15,8 @@ const END: &str = "end endtime offset stop";
 
 /// Those that are surest to be who was rated come first.
 const PERSON: &str = "participant subject subj patient person respondent speaker spk user actor \
-    subjectkey talker child author";
-const THING: &str = "id pid sid uid key name instance recording file path wav audio video clip \
+    subjectkey talker child author spkr sub pid ppt client interviewee student";
+const THING: &str = "id sid uid key name instance recording file path wav audio video clip \
     session utterance utt segment sequence device group image";
 /// As in `video_id` and `filename`.
 const ENDING: &str = "id name no nr num number code path location";
@@ -38,7 +38,7 @@ pub(super) const OCCASION: &str = "visit wave timepoint week day trial";
 /// A column that sorts people.
 pub(super) const TRAIT: &str = "gender sex age ethnicity language lang country culture diagnosis";
 const SUMMARY: &str = "total totals grandtotal subtotal sum mean average avg overall median std stdev sd \
-    all alle gesamt summe mittelwert moyenne somme promedio 合计 总计 平均";
+    all summary alle gesamt ergebnis gesamtergebnis summe mittelwert moyenne somme promedio 合计 总计 平均";
 
 const STATISTIC: &str =
     "n count min max minimum maximum range var variance se sem iqr q1 q2 q3 25% 50% 75%";
@@ -191,15 +191,22 @@ fn is_caption(list: &str, caption: &[u8]) -> bool {
     caption.len() < 16 && list.split(' ').any(|word| letters().eq(word.bytes()))
 }
 
-/// Whether a row with this caption sums up the others, as `Mean` and `Total 2` do.
-pub(super) fn is_summary(caption: &[u8]) -> bool {
-    let word = caption.split(|&byte| byte == b' ').next().unwrap_or_default();
-    is_caption(SUMMARY, caption) || is_caption("total subtotal", word)
+/// Whether a caption is in a list, alone or as a spreadsheet puts it after a group: `A Total`.
+fn ends_as(list: &str, caption: &[u8]) -> bool {
+    let last = caption.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
+    let is_word = last.len() > 2 && last[0].is_ascii_uppercase();
+    is_caption(list, caption) || (is_word && is_caption(list, last))
 }
 
-/// Whether it would, next to one that does.
+/// Whether a row with this caption sums up the others, as `Mean` and `Total 2` do.
+pub(super) fn is_summary(caption: &[u8]) -> bool {
+    let mut words = caption.splitn(2, |&byte| byte == b' ');
+    ends_as(SUMMARY, caption) || words.any(|word| is_caption("total subtotal", word))
+}
+
+/// Whether it may, though it could also be a name.
 pub(super) fn is_statistic(caption: &[u8]) -> bool {
-    is_caption(STATISTIC, caption)
+    ends_as(STATISTIC, caption)
 }
 
 /// A file's name without a word for its side at either end: `anger` for `anger-gold`.

@@ -62,7 +62,7 @@ pub struct ColumnOptions {
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Unusable rows (always counted in the output)")]
 pub struct RowOptions {
-    /// A truth that marks an unusable row, such as -5; repeat it for several
+    /// A number that stands for no value, such as -5; repeat it for several
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true, value_parser = finite)]
     pub missing: Vec<f64>,
     /// Skip absent or non-numeric predictions, bad truth, totals, and empty or repeated keys
@@ -79,7 +79,8 @@ pub struct RowOptions {
 /// Everything that `load` needs besides paths.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct InputOptions {
-    /// Score each value of this column apart, such as each dimension or language
+    /// Score each value of this column apart, such as each dimension or language; a=b if the
+    /// predictions' name differs
     #[arg(long, value_name = "COLUMN", help_heading = "Columns (by name, or by number from 1)")]
     pub by: Option<String>,
     /// The column that names each row's person, if it is not participant, speaker or the like

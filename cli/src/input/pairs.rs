@@ -85,6 +85,24 @@ pub(super) fn pairs(surveys: [&Survey; 2]) -> Result<Pairs> {
             "cannot tell which columns to score: {files}. Name them with --truth and --prediction{words}"
         );
     };
+    // A `label` may be a flag or a class, beside the score that was predicted.
+    let is_rival = |at: &&Candidate| {
+        let is_confidence = is_one_file && at.stem == "score";
+        let is_free =
+            pairs.columns.iter().all(|pair| !pair[..=usize::from(is_one_file)].contains(&at.place));
+        is_free
+            && is_score(at.name)
+            && role(at.name) == Role::Unknown
+            && !is_aside(at.name)
+            && !is_confidence
+    };
+    let plain = sides[0].iter().find(|at| at.is_plain() && pairs.columns[0][0] == at.place);
+    if let Some((plain, rival)) = plain.zip(sides[0].iter().find(is_rival)).filter(|_| !is_named[0])
+    {
+        let (file, [plain, rival]) =
+            (surveys[0].table.name(), [plain, rival].map(|at| quoted(at.name)));
+        bail!("{file}: the truth could be {plain} or {rival}; choose with --truth");
+    }
     for pair in pairs.columns.iter().filter(|_| is_named != [true; 2]) {
         let names = [0, 1].map(|side| surveys[side].name(pair[side]));
         if !is_one_file || is_named == [false; 2] {
@@ -198,9 +216,8 @@ fn by_elimination(
         ([first, second], _) if is_one_file && stated.iter().all(Vec::is_empty) => {
             let [one, other] =
                 [first, second].map(|at| folded(at.name).replace(char::is_numeric, ""));
-            let is_mute = |at: &Candidate| !is_score(at.name) && role(at.name) == Role::Unknown;
-            (one == other || other == "model" || (is_mute(first) && is_mute(second)))
-                .then_some(())?;
+            let is_plain = matches!((&*one, &*other), ("a", "b") | ("x", "y") | (_, "model"));
+            (one == other || is_plain).then_some(())?;
             let name = quoted(first.name);
             let remark =
                 format!("Took {name} as the truth because it comes first; choose with --truth.");

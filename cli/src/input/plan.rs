@@ -58,7 +58,7 @@ pub(super) struct Plan {
     /// Where a row of totals would have its caption.
     pub margin: Vec<Part>,
     pub unused: Vec<usize>,
-    /// Those of them that could say what each row measures.
+    /// Those of them, and of the key, that could say what each row measures.
     pub suspects: Vec<usize>,
     /// Whether the columns pair only for having the truth's names, and so may be copies.
     pub may_copy: bool,

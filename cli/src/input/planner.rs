@@ -32,16 +32,8 @@ pub(super) fn plans(
         let plan = Plan { values, systems, ..keys::within(&truth, key, options) };
         (plans, remark) = (vec![completed(plan, &truth, options)?], assumed);
     }
-    for table in &tables[1..] {
-        let predicted = Survey::new(table, options)?;
-        let [own, other] = pair([&truth, &predicted], options)?;
-        let (first, name) = (tables[1].name(), table.name());
-        ensure!(
-            plans.first().is_none_or(|first| *first == own),
-            "{first} and {name} have different keys or columns; choose with --key and --truth"
-        );
-        plans.splice(..plans.len().min(1), [own]);
-        plans.push(other);
+    if tables.len() > 1 {
+        plans = for_systems(&truth, &tables[1..], options)?;
     }
     // Either side may have these, but one must.
     let is_lost = |parts: fn(&Plan) -> &Vec<Part>| plans.iter().all(|plan| parts(plan).is_empty());
@@ -53,9 +45,42 @@ pub(super) fn plans(
     Ok((plans, remark))
 }
 
+/// The plans for the truth and for each system's predictions.
+fn for_systems(truth: &Survey, tables: &[&Table], options: &InputOptions) -> Result<Vec<Plan>> {
+    let mut systems = Vec::new();
+    for table in tables {
+        let survey = Survey::new(table, options)?;
+        let (surveys, pairs) = ([truth, &survey], pairs([truth, &survey])?);
+        let others =
+            [0, 1].map(|side| surveys[side].others(pairs.columns.iter().map(|at| at[side])));
+        let has_key = !keys::candidates(surveys, &others).iter().any(Vec::is_empty);
+        systems.push((survey, pairs, has_key));
+    }
+    // A system with no key needs `--by-position`, which must not cost the others theirs.
+    let is_mixed = options.columns.by_position && systems.iter().any(|at| at.2 != systems[0].2);
+    let (mut keyed, mut plans) = (options.clone(), Vec::new());
+    keyed.columns.by_position &= !is_mixed;
+    for (survey, pairs, has_key) in &systems {
+        let [own, other] = pair([truth, survey], pairs, if *has_key { &keyed } else { options })?;
+        plans.push((own, other, survey.table.name()));
+    }
+    let (shared, _, first) = plans[systems.iter().position(|at| at.2).unwrap_or(0)].clone();
+    for (own, other, name) in &plans {
+        ensure!(
+            *own == shared || (is_mixed && !other.is_keyed() && own.values == shared.values),
+            "{first} and {name} have different keys or columns; choose with --key and --truth"
+        );
+    }
+    Ok([shared].into_iter().chain(plans.into_iter().map(|(_, other, _)| other)).collect())
+}
+
 /// The plans for the truth and for one system's predictions.
-fn pair(surveys @ [truth, predicted]: [&Survey; 2], options: &InputOptions) -> Result<[Plan; 2]> {
-    let (pairs, mut plans) = (pairs(surveys)?, keys::for_join(surveys, options)?);
+fn pair(
+    surveys @ [truth, predicted]: [&Survey; 2],
+    pairs: &Pairs,
+    options: &InputOptions,
+) -> Result<[Plan; 2]> {
+    let mut plans = keys::for_join(surveys, options)?;
     for (side, plan) in plans.iter_mut().enumerate() {
         plan.values = pairs.columns.iter().map(|pair| pair[side]).collect();
     }
@@ -105,10 +130,10 @@ fn completed(mut plan: Plan, survey: &Survey, options: &InputOptions) -> Result<
             |&at: &usize| (at == 0 || !table.has_numbers(at)) && !plan.values.contains(&at);
         plan.margin.extend((0..table.names().len()).find(is_margin).map(Part::Caption));
     }
-    // What is grouped by gender or the like, with no time, is a person, unless it is a recording.
-    let is_by_trait = !is_timed && group.as_ref().is_some_and(|name| is_among(TRAIT, name));
+    // What has a gender or the like, and no time, is a person, unless it is a recording.
+    let has_trait = !is_timed && table.names().iter().any(|name| is_among(TRAIT, name));
     let rank = |&at: &usize| {
-        let is_person = is_by_trait && is_among("id pid sid uid key name", survey.name(at));
+        let is_person = has_trait && is_among("id sid uid key name", survey.name(at));
         Some((person_rank(survey.name(at)).or(is_person.then_some(usize::MAX))?, at))
     };
     let person =
@@ -118,6 +143,27 @@ fn completed(mut plan: Plan, survey: &Survey, options: &InputOptions) -> Result<
     let is_suspect = |&at: &usize| {
         [MEASURE, TASK].iter().any(|nouns| is_among(nouns, survey.name(at))) || table.is_text(at)
     };
-    plan.suspects = plan.unused.iter().copied().filter(is_suspect).take(MOST_SUSPECTS).collect();
+    let unused = plan.unused.iter().copied().filter(is_suspect);
+    plan.suspects =
+        sets_in_key(&plan, survey).into_iter().chain(unused).take(MOST_SUSPECTS).collect();
     Ok(plan)
+}
+
+/// The columns of the truth's key that have no known job, besides the one that names the sample.
+fn sets_in_key(plan: &Plan, survey: &Survey) -> Vec<usize> {
+    let is_free = |part: &&Part| {
+        let mut jobs = plan.by.iter().chain(&plan.person);
+        survey.table.hints.holds[0]
+            && survey.table.is_named()
+            && jobs.all(|job| job.column() != part.column())
+    };
+    let is_unknown = |&at: &usize| matches!(role(survey.name(at)), Role::Unknown | Role::Value(_));
+    let free = plan.label.iter().filter(is_free).filter_map(|part| part.column());
+    let mut columns = Vec::from_iter(free.filter(is_unknown));
+    if columns.len() + plan.by.len() >= plan.label.len() {
+        let names = columns.iter().filter(|&&at| !is_among(MEASURE, survey.name(at)));
+        let sample = names.min_by_key(|&&at| is_among(TASK, survey.name(at))).copied();
+        columns.retain(|&at| Some(at) != sample);
+    }
+    columns
 }

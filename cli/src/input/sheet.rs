@@ -35,6 +35,7 @@ pub(super) struct Column {
 pub(super) struct Sheet {
     /// The file, or the folder.
     pub name: String,
+    pub holds_truth: bool,
     pub plan: Plan,
     /// Those of all the columns.
     pub names: Vec<String>,
@@ -78,7 +79,8 @@ impl Sheet {
             Ok(Column { name: names[at].clone(), ..Column::default() })
         };
         let columns = plan.values.iter().map(column).collect::<Result<_>>()?;
-        Ok(Self { name, names, columns, namings, suspects, plan, ..Self::default() })
+        let holds_truth = first.hints.holds[0];
+        Ok(Self { name, holds_truth, names, columns, namings, suspects, plan, ..Self::default() })
     }
 
     /// Reads the rest of a table. `file` is the name of its recording.

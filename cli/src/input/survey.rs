@@ -87,18 +87,22 @@ impl<'a> Survey<'a> {
 /// The column that an option names, if this file has it. A column's number is the truth's.
 pub(super) fn optional(table: &Table, name: &Option<String>) -> Option<usize> {
     let name = name.as_ref().filter(|name| table.hints.holds[0] || name.parse::<usize>().is_err());
-    table.column(name?).ok()
+    named(table, name?).ok()
 }
 
-/// The columns that `--key` names in one file. In `a=b`, the truth has `a` and the predictions `b`.
+/// The columns that `--key` names in one file.
 pub fn named_keys(table: &Table, keys: &[String]) -> Vec<Result<usize>> {
-    let find = |key: &String| match key.split_once('=').filter(|_| table.column(key).is_err()) {
+    keys.iter().map(|key| named(table, key)).collect()
+}
+
+/// The column that an option names. In `a=b`, the truth has `a` and the predictions `b`.
+fn named(table: &Table, name: &str) -> Result<usize> {
+    match name.split_once('=').filter(|_| table.column(name).is_err()) {
         Some((own, _)) if table.hints.holds[0] => table.column(own),
         // One of several systems may have the truth's name.
         Some((own, other)) => table.column(other).or_else(|error| table.column(own).or(Err(error))),
-        None => table.column(key),
-    };
-    keys.iter().map(find).collect()
+        None => table.column(name),
+    }
 }
 
 /// Files and their columns, for a message.

@@ -129,7 +129,7 @@ impl Table {
     }
 
     /// Whether the columns named for scoring, or else the last, hold class words and no numbers.
-    pub(super) fn scores_words(&self) -> bool {
+    fn scores_words(&self) -> bool {
         let mut scored = Vec::from_iter(
             (0..self.names.len()).filter(|&at| self.hints.is_scored(&self.names[at])),
         );
@@ -137,6 +137,13 @@ impl Table {
         let fields = || scored.iter().flat_map(|&column| self.first(column));
         fields().all(|field| Cell::parse(field).number().is_none())
             && fields().any(|at| Cell::parse(at) == Cell::Text && self.hints.word(at).is_some())
+    }
+
+    /// Whether any table holds the classes that it was opened with. If none does, all forget them.
+    pub fn settle_classes(tables: &mut [Self]) -> bool {
+        let has_words = tables.iter().any(Self::scores_words);
+        tables.iter_mut().filter(|_| !has_words).for_each(|table| table.hints.classes = None);
+        has_words
     }
 
     /// The file's name.
@@ -213,6 +220,15 @@ impl Table {
     #[inline]
     pub fn text(&self, column: usize) -> &[u8] {
         bare(self.field(column))
+    }
+
+    /// The same as a name. One blank in a column of whole numbers makes pandas write 301 as `301.0`.
+    #[inline]
+    pub fn identifier(&self, column: usize) -> &[u8] {
+        match self.text(column) {
+            [whole @ .., b'.', b'0'] if whole.iter().all(u8::is_ascii_digit) => whole,
+            text => text,
+        }
     }
 
     /// A field of the row, with any padding.

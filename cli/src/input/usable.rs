@@ -8,9 +8,9 @@ use anyhow::{Result, bail, ensure};
 use super::doubts::{absent, truth::check_for_marker};
 use super::join::ABSENT;
 use super::joined::Joined;
-use super::names::{TRAIT, is_among};
+use super::names::{TRAIT, folded, is_among};
 use super::options::InputOptions;
-use super::plan::Clock;
+use super::plan::{Clock, Part};
 use super::record::quoted;
 use super::series::{By, Group, People, Series, System};
 use super::sheet::{Column, Sheet};
@@ -89,11 +89,12 @@ fn start(
         (system.duplicates, system.without_truth) =
             (count(matches.duplicates), count(matches.without_truth));
         series.key_columns = truth.columns_of(&truth.plan.key());
-        series.is_paired_in_order = truth.plan.is_positional() && sheet.plan.is_positional();
+        series.is_paired_in_order |=
+            !sheet.plan.is_keyed() || (truth.plan.is_positional() && sheet.plan.is_positional());
     }
     for sheet in [truth].into_iter().chain(systems.iter().map(|(sheet, _)| sheet)) {
-        let names =
-            sheet.plan.unused.iter().take(100).map(|&at| format!("{:.100}", sheet.names[at]));
+        let unused = Vec::from_iter(sheet.plan.unused.iter().take(100).map(|&at| Part::Column(at)));
+        let names = sheet.columns_of(&unused).into_iter().map(|name| format!("{name:.100}"));
         let new: Vec<_> = names.filter(|name| !series.unused_columns.contains(name)).collect();
         series.unused_columns.extend(new);
     }
@@ -115,8 +116,10 @@ fn usable<'a>(
             && !choices.missing.contains(&value)
             && scale.is_none_or(|at| at.holds(value))
     };
+    let marks = if choices.as_is { &[][..] } else { &choices.missing };
+    let is_prediction = |value: f64| value.is_finite() && !marks.contains(&value);
     let is_sound = |row: usize| {
-        is_usable(truth.values[row]) && predictions.iter().all(|at| at.values[row].is_finite())
+        is_usable(truth.values[row]) && predictions.iter().all(|at| is_prediction(at.values[row]))
     };
     if rows.iter().all(|&row| is_sound(row as usize)) {
         return Ok(rows.into());
@@ -133,7 +136,7 @@ fn usable<'a>(
             {
                 let own = &mut column.values[row as usize];
                 match choices.fill {
-                    _ if own.is_finite() => {}
+                    _ if is_prediction(*own) => {}
                     Some(fill) => (*own, system.filled) = (fill, system.filled + 1),
                     None if choices.skip_bad => {
                         system.skipped += 1;
@@ -162,25 +165,37 @@ fn usable<'a>(
 
 fn bad_prediction(joined: &Joined, system: usize, column: &Column, row: u32) -> String {
     let advice = "Leave such rows out with --skip-bad, or give --fill VALUE";
-    match joined.systems.get(system) {
-        Some((sheet, matches)) => match matches.rows[row as usize] {
-            ABSENT => absent::explain(&joined.truth, row, sheet, matches, advice),
-            own => not_a_number(sheet, column, own, advice),
-        },
-        None => not_a_number(&joined.truth, column, row, advice),
+    let value = column.values[row as usize];
+    let system = joined.systems.get(system);
+    let (sheet, own) =
+        system.map_or((&joined.truth, row), |(at, matches)| (at, matches.rows[row as usize]));
+    match system {
+        Some((_, matches)) if own == ABSENT => {
+            absent::explain(&joined.truth, row, sheet, matches, advice)
+        }
+        _ if value.is_finite() => format!(
+            "{}: {} is {value}, which --missing marks as no value. {advice}; if it is a real prediction, give --as-is",
+            sheet.place(own),
+            quoted(&column.name)
+        ),
+        _ => not_a_number(sheet, column, own, advice),
     }
 }
 
-/// The message for a field that is not a number. Skipping is no `advice` for a column of words.
+/// The message for a field that is not a number. Skipping is no `advice` for a whole column.
 fn not_a_number(sheet: &Sheet, column: &Column, row: u32, advice: &str) -> String {
     let text = column.texts.get(&row).map_or("the value", String::as_str);
     let start =
         format!("{}: {text} in {} is not a number.", sheet.place(row), quoted(&column.name));
+    let is_word = text.trim_matches('\'').starts_with(char::is_alphabetic)
+        && !["inf", "infinity", &folded(&column.name)].contains(&&*folded(text));
+    let count = column.values.iter().filter(|value| value.is_infinite()).count();
     let classes = "If it is a word for a class, list them all from the lowest with --classes";
-    match column.values.iter().filter(|value| value.is_infinite()).count() {
-        0 => format!("{start} {advice}"),
-        words if 2 * words > column.values.len() => format!("{start} {classes}"),
-        _ => format!("{start} {classes}. {advice}"),
+    match (is_word && count > 0, 2 * count > column.values.len()) {
+        (true, true) => format!("{start} {classes}"),
+        (true, false) => format!("{start} {classes}. {advice}"),
+        (false, true) => format!("{start} Write the column as plain numbers"),
+        (false, false) => format!("{start} {advice}"),
     }
 }
 

@@ -10,10 +10,13 @@ use crate::input::{
     named_keys, quoted, stem,
 };
 
+const BOTH_LISTS: &str = "Name the answers with --items twice, in the form's order: the truth's, and then the predictions'";
+
 /// What the form and the options say about the columns.
 pub(super) struct Wanted<'a> {
     /// How many items the form has.
     pub count: usize,
+    /// One list for both files, or one for each.
     pub items: &'a [String],
     pub key: &'a [String],
 }
@@ -61,6 +64,10 @@ fn filled(table: &Table, least: usize) -> Vec<usize> {
 impl Wanted<'_> {
     /// The layouts of the truth and of the predictions, with their items in one order.
     pub fn open(&self, paths: [&PathBuf; 2], files: &FileOptions) -> Result<[Layout; 2]> {
+        ensure!(
+            self.items.len() <= 2,
+            "--items takes a list, set apart by commas, for each of two files"
+        );
         let hints = Hints {
             files: files.clone(),
             prefers_data: true,
@@ -80,19 +87,29 @@ impl Wanted<'_> {
         };
         let tables = [open(0)?, open(1)?];
         check_columns_option(&tables)?;
-        let [own, other] = [0, 1].map(|side| self.find(&tables[side], &tables[1 - side]));
+        let [own, other] = [0, 1].map(|side| self.find(&tables, side));
         let [truth, predicted] = tables;
         let (truth, mut predicted) = (Layout::new(truth, own?)?, Layout::new(predicted, other?)?);
         ensure!(
             truth.key.len() == predicted.key.len(),
             "the files name their subjects by different columns; choose with --key"
         );
-        predicted.follow(&truth)?;
+        if self.items.len() < 2 {
+            // The items that were found could then be a copy of the truth.
+            let (spare, file) = (predicted.unused(), predicted.table.name());
+            ensure!(
+                spare.len() < self.count,
+                "{file} has columns for another set of answers: {}. {BOTH_LISTS}",
+                listed(&spare)
+            );
+            predicted.follow(&truth)?;
+        }
         Ok([truth, predicted])
     }
 
     /// A table's key and items, and whether those are in the form's order.
-    fn find(&self, table: &Table, other: &Table) -> Result<(Vec<usize>, Vec<usize>, bool)> {
+    fn find(&self, tables: &[Table; 2], side: usize) -> Result<(Vec<usize>, Vec<usize>, bool)> {
+        let (table, other) = (&tables[side], &tables[1 - side]);
         let (names, mut columns) = (table.names(), filled(table, 1 + self.count));
         let stems: HashSet<_> = other.names().iter().map(|name| stem(name)).collect();
         let is_shared = |at: &usize| table.is_named() && stems.contains(&stem(&names[*at]));
@@ -120,10 +137,14 @@ impl Wanted<'_> {
             key.extend(found.or(columns.first()));
         }
         columns.retain(|column| !key.contains(column));
-        match self.named_items(table) {
+        match self.named_items(table, side) {
             Ok(items) if !items.is_empty() => return Ok((key, items, true)),
             // The option may be meant for the other file.
-            Err(error) if columns.len() != self.count || self.named_items(other).is_err() => {
+            Err(error)
+                if columns.len() != self.count
+                    || self.items.len() > 1
+                    || self.named_items(other, side).is_err() =>
+            {
                 return Err(error);
             }
             _ => {}
@@ -162,9 +183,11 @@ impl Wanted<'_> {
     }
 
     /// The columns that `--items` names.
-    fn named_items(&self, table: &Table) -> Result<Vec<usize>> {
+    fn named_items(&self, table: &Table, side: usize) -> Result<Vec<usize>> {
         let mut columns = Vec::new();
-        for item in self.items {
+        for item in
+            self.items.get(side).or(self.items.first()).into_iter().flat_map(|at| at.split(','))
+        {
             let (first, last) = item.split_once("..").unwrap_or((item, item));
             columns.extend(table.column(first)?..=table.column(last)?);
         }
@@ -209,13 +232,16 @@ impl Layout {
         quoted(self.table.names()[self.columns[item]].as_bytes())
     }
 
-    /// Puts the items in the truth's order, if the two headers share any names.
+    /// Puts the items in the truth's order, if both files name them.
     fn follow(&mut self, truth: &Self) -> Result<()> {
         let (own, wanted) = (self.item_names(), truth.item_names());
         let shared = own.iter().filter(|name| wanted.contains(name)).count();
-        if (self.is_ordered && truth.is_ordered && shared < own.len()) || shared == 0 {
+        let are_ordered = self.is_ordered && truth.is_ordered;
+        if own.is_empty() || wanted.is_empty() || (are_ordered && shared < own.len()) {
             return Ok(());
         }
+        let files = [&truth.table, &self.table].map(Table::name).join(" and ");
+        ensure!(shared > 0, "{files} have different names for their items. {BOTH_LISTS}");
         let column = |(item, name): (usize, &String)| {
             let place = own.iter().position(|other| other == name).with_context(|| {
                 let (file, name) = (truth.table.name(), truth.quoted_name(item));

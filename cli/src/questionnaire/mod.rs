@@ -38,8 +38,9 @@ pub struct Arguments {
     /// The questionnaire
     #[arg(long, default_value = "bdi")]
     form: FormName,
-    /// The columns of answers in the form's order, such as q1,q2,q3 or q1..q8, if there are others
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    /// The columns of answers in the form's order, such as q1,q2,q3 or q1..q8, if there are others.
+    /// Give it twice if the predictions' differ from the truth's
+    #[arg(long, value_name = "COLUMNS")]
     items: Vec<String>,
     /// The columns that identify a subject; subject=id if the predictions' name differs
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]

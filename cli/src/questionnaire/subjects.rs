@@ -67,10 +67,13 @@ impl Subjects {
                 subjects.answers[start] = UNKNOWN;
             }
             if key.len() > 1 {
-                joined =
-                    key.iter().map(|&column| table.text(column)).collect::<Vec<_>>().join(&b'\t');
+                joined = key
+                    .iter()
+                    .map(|&column| table.identifier(column))
+                    .collect::<Vec<_>>()
+                    .join(&b'\t');
             }
-            let name = if let [column] = key[..] { table.text(column) } else { &joined };
+            let name = if let [column] = key[..] { table.identifier(column) } else { &joined };
             let names = &mut subjects.names;
             let subject = if is_truth { names.number(name) } else { names.append(name) };
             if subject == next {

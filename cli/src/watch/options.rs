@@ -55,7 +55,7 @@ pub struct Arguments {
 
     /// The truth's scale: phq8, phq9, bdi, bdi2 or MIN..MAX
     #[arg(long, value_parser = crate::scale::parse, allow_hyphen_values = true, help_heading = "Scale")]
-    scale: Named,
+    pub(super) scale: Named,
     /// Refuse truth in MIN..MAX that is not a whole number
     #[arg(long, conflicts_with = "levels", help_heading = "Scale")]
     ordinal: bool,
@@ -74,9 +74,12 @@ pub struct Arguments {
     /// The lowest value that makes a case, for an alarm such as 'sensitivity<0.7' [default: 10 for the PHQ]
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true, help_heading = "Scale")]
     cutoff: Option<f32>,
-    /// A truth that marks a row with no label, such as -5; repeat it for several
+    /// A number that stands for no value, such as -5; repeat it for several
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true, value_parser = finite, help_heading = "Scale")]
     pub(super) missing: Vec<f64>,
+    /// Score a log's lines whatever their tags, and predictions that equal a --missing value
+    #[arg(long, help_heading = "Files")]
+    pub(super) as_is: bool,
 
     #[command(flatten)]
     pub(super) alarms: AlarmOptions,
@@ -100,8 +103,10 @@ pub struct Arguments {
 
 impl Arguments {
     fn resolve(&self, levels: Option<u32>, is_whole: bool) -> Result<Scale> {
-        let (bands, cutoff) = (self.bands.clone(), self.cutoff);
-        let options = ScaleOptions { scale: Some(self.scale), bands, cutoff, levels };
+        let (given, classes) = (Some(self.scale), self.columns.classes.as_ref());
+        let scale = classes.map_or(given, |classes| classes.scale(given));
+        let options =
+            ScaleOptions { scale, bands: self.bands.clone(), cutoff: self.cutoff, levels };
         options.resolve(|| is_whole)?.context("no scale was given")
     }
 

@@ -65,17 +65,28 @@ impl Reader {
 
     /// Reads far enough to choose the columns.
     fn table(&self, source: Source) -> Result<Table> {
-        let mut hints = Hints::new(&self.arguments.columns);
+        let Arguments { columns, scale, as_is, .. } = &self.arguments;
+        let mut hints = Hints { mixes_tags: *as_is, ..Hints::new(columns, Some(*scale)) };
+        let open = |hints| {
+            let mut tables = [Table::new(source, hints)?];
+            ensure!(
+                columns.classes.is_some() || !Table::settle_classes(&mut tables),
+                "{} holds the names of bands. To score those, give --classes the same preset as --scale",
+                tables[0].name()
+            );
+            let [table] = tables;
+            Ok(table)
+        };
         let known: Vec<_> =
             (self.session.lock().streams.iter()).flat_map(|stream| stream.names.clone()).collect();
         if known.is_empty() {
-            let table = Table::new(source, hints)?;
+            let table = open(hints)?;
             return check_columns_option([&table]).map(|()| table);
         }
         // A later file may have no header, whatever the first one had.
         (hints.files.header, hints.prefers_data, hints.is_continued) = (None, true, true);
         hints.scored.extend(known.iter().cloned());
-        let mut table = Table::new(source, hints)?;
+        let mut table = open(hints)?;
         table.promote_header(|row| known.iter().all(|name| row.contains(name)))?;
         Ok(table)
     }
@@ -225,7 +236,9 @@ impl Reader {
                 Cell::Text => Some(f32::NAN),
                 _ => None,
             };
-            samples.push((truth, table.score(prediction)?.number().unwrap_or(f64::NAN) as f32));
+            let is_real = |own: &f64| self.arguments.as_is || !self.arguments.missing.contains(own);
+            let prediction = table.score(prediction)?.number().filter(is_real);
+            samples.push((truth, prediction.unwrap_or(f64::NAN) as f32));
         }
         Ok(true)
     }

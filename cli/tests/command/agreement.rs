@@ -152,3 +152,15 @@ fn the_heading_names_both_columns() {
     let text = columns(&truth, &prediction).text("agreement a.csv --subset 3");
     assert!(text.starts_with("prediction against truth: "), "{text}");
 }
+
+#[test]
+fn people_are_the_subjects_before_groups() {
+    let rows = "0,a,1,2\n1,a,2,3\n0,b,1,3\n1,b,4,6\n0,c,0,4\n1,c,3,7\n";
+    for (name, option) in [("participant", ""), ("who", "--person who")] {
+        let folder = Folder::with(&[("a", format!("session_id,{name},truth,pred\n{rows}"))]);
+        let result = folder.result(&format!("agreement a --subset 2 {option}"));
+        assert_eq!(result["subjects"], 3);
+        assert_near(&result["regression"]["mae"]["least"], 1.5);
+        assert_near(&result["regression"]["mae"]["most"], 3.0);
+    }
+}

@@ -63,6 +63,14 @@ impl Folder {
     }
 }
 
+/// The first stream's totals, once `watch` has read a file.
+#[track_caller]
+pub fn watched(folder: &Folder, arguments: &str) -> Value {
+    let lines = folder.text(&format!("watch --once {arguments}"));
+    let mut end: Value = serde_json::from_str(lines.lines().last().unwrap()).unwrap();
+    end["results"][0]["total"].take()
+}
+
 /// A folder with the two columns in `a.csv`.
 pub fn columns(truth: &[f64], prediction: &[f64]) -> Folder {
     let rows: String = truth.iter().zip(prediction).map(|(x, y)| format!("{x},{y}\n")).collect();

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::common::{Folder, assert_measure, noise};
+use crate::common::{Folder, assert_measure, noise, watched};
 use crate::joining::two;
 
 fn one(text: impl AsRef<[u8]>) -> Folder {
@@ -27,6 +27,8 @@ fn a_role_comes_from_a_whole_name_or_a_matching_one() {
         ("flag,flag_pred,phq_score,llm_score\n1,1,9,7\n0,1,2,3\n", "cannot tell which columns"),
         ("# model human\n1 2\n3 5\n", "give --truth human --prediction model"),
         ("model,human\n1,2\n3,5\n", "give --truth human --prediction model"),
+        ("hyp,ref\n1,2\n3,5\n", "cannot tell which columns"),
+        ("phq,label,pred\n12,1,9\n3,0,5\n", "the truth could be 'label' or 'phq'"),
         ("valence,arousal\n1,2\n3,5\n", "cannot tell which columns"),
         ("label,output_tokens\n1,2\n3,5\n", "cannot tell which columns"),
         ("id,prediction,confidence\na,1,2\nb,3,5\n", "cannot tell which columns"),
@@ -35,6 +37,9 @@ fn a_role_comes_from_a_whole_name_or_a_matching_one() {
         one(text).refuses("score f", cause);
     }
     two("valence\n1\n2\n", "arousal\n2\n4\n").refuses("score f g", "measure different things");
+    let flagged = two("id,PHQ8_Score,label\na,12,1\nb,3,0\n", "id,prediction\nb,4\na,13\n");
+    flagged.refuses("score f g", "the truth could be 'label' or 'PHQ8_Score'");
+    assert_measure(&flagged.result("score f g --truth PHQ8_Score"), "rmse", 1.0);
     let free = one("Message,A,B\nhello,1,2\nhello,3,4\nbye,5,6\n").result("score f");
     assert_eq!([&free["truth"], &free["groups"]], [&json!("A"), &json!(null)]);
 }
@@ -90,12 +95,20 @@ fn summaries_are_left_out_wherever_they_stand() {
         ("", "count,6,6\nmean,4.7,5.7\nmin,1,2\n25%,2,2\nmax,9,10\n"),
         ("", "Mean,4.7,5.7\nQ1,2,2\n"),
         ("Mean,5,6\n", "Mean,4.3,5.3\n"),
+        ("A Total,15,18\n", "B Total,13,16\nGrand Total,28,34\n"),
+        ("301 Average,5,6\n", "302 Count,3,3\n"),
+        ("", "N,6,6\n"),
+        ("", "Min,1,2\nMax,9,10\n"),
+        ("", "7,4.6667,5.6667\n8,3.0111,3.0111\n"),
         ("Total,15,18\n", "Total 2,13,16\n"),
     ] {
         let folder = one(format!("id,truth,pred\n{first}{middle}{second}{end}"));
         folder.refuses("score f", "this row seems to sum up");
         assert_eq!(folder.result("score f --skip-bad")["n"], 6, "{end}");
     }
+    let bare = one("truth,pred\n1,2\n6,3\n9,8\n5.333,4.333\n4.041,3.215\n");
+    bare.refuses("score f", "f:5: this row seems to sum up the others. Leave out 2 such rows");
+    assert_eq!(bare.result("score f --skip-bad")["n"], 3);
     assert_eq!(one("id,truth,pred\nq1,1,2\nq2,5,3\nq3,9,7\nmax,2,2\n").result("score f")["n"], 4);
 }
 
@@ -145,9 +158,12 @@ fn truth_far_from_the_rest_is_not_scored() {
     let both = one("truth,pred\n2,3\n888,8\n999,6\n14,15\n0,1\n20,19\n5,6\n7,8\n");
     both.refuses("score f", "--missing 999");
     both.refuses("score f --missing 999", "--missing 888");
-    let ratings = one("truth,pred\n1,2\n5,4\n9,3\n3,4\n");
+    let ratings = one(format!("truth,pred\n9,3\n{}", "1,2\n5,4\n3,4\n".repeat(3)));
     ratings.refuses("score f", "--missing 9");
     assert_measure(&ratings.result("score f --missing 9"), "rmse", 1.0);
+    assert_eq!(one("truth,pred\n1,2\n5,4\n9,8\n3,4\n1,1\n9,9\n").result("score f")["n"], 6);
+    one("valence,pred\n-2,0\n-0.9,0\n0.5,1\n1,1\n0,0\n0.2,0\n").refuses("score f", "--missing -2");
+    assert_eq!(one("truth,pred\n-2,0\n-1,0\n0,1\n1,1\n0,0\n1,0\n").result("score f")["n"], 6);
 }
 
 #[test]
@@ -168,7 +184,8 @@ fn a_long_table_is_scored_apart() {
             .replace("2\nb", "2,3\nb")
             .replace("7\n", "7,9\n");
         let folder = Folder::with(&[("f", truth), ("g", predictions), ("both", both)]);
-        for files in ["both", "f g --truth x"] {
+        let keyed = ["both", "f g --truth x"].map(|files| format!("{files} --key file,{name}"));
+        for files in ["both", "f g --truth x", &keyed[0], &keyed[1]] {
             folder.refuses(&format!("score {files}"), &format!("Score each with --by {name}"));
             let all = folder.json(&format!("score {files} --by {name}"));
             assert_measure(&all["results"][0], "rmse", 1.0);
@@ -178,7 +195,12 @@ fn a_long_table_is_scored_apart() {
     let visits = one("subject,when,truth,pred\na,pre,1,2\na,post,5,6\nb,pre,2,3\nb,post,4,5\n");
     visits.refuses("score f", "pool them with --as-is");
     assert_eq!(visits.result("score f --as-is")["n"], 4);
-    assert_eq!(visits.result("score f --key subject,when")["n"], 4);
+    visits.refuses("score f --key subject,when", "pool them with --as-is");
+    let renamed = two(&long("dimension", ["u", "v"]), &long("dim", ["u", "v"]));
+    for option in ["--by dimension", "--by dim"] {
+        renamed.refuses(&format!("score f g {option}"), "give --by dimension=dim");
+    }
+    assert_eq!(renamed.json("score f g --by dimension=dim")["results"][1]["n"], 2);
     // A column that only the truth has makes subgroups.
     let all = two("id,lang,x\n1,de,1\n2,en,2\n3,de,7\n", "id,x\n3,8\n2,5\n1,2\n")
         .json("score f g --by lang");
@@ -320,5 +342,31 @@ fn no_row_is_swallowed_by_a_quote_or_a_comment() {
     assert_eq!(
         (&result["n"], &result["remarks"][0]),
         (&json!(2), &json!("Skipped 1 line of other text in f."))
+    );
+}
+
+#[test]
+fn a_prediction_that_is_marked_as_missing_is_not_scored() {
+    let folder = one("truth,pred\n1,2\n-999,-999\n5,-999\n3,4\n");
+    folder.refuses("score f --missing -999", "f:4: 'pred' is -999, which --missing marks");
+    assert_measure(&folder.result("score f --missing -999 --skip-bad"), "rmse", 1.0);
+    assert_eq!(folder.result("score f --missing -999 --as-is")["n"], 3);
+    assert_measure(&watched(&folder, "f --scale 0..9 --missing -999"), "rmse", 1.0);
+}
+
+#[test]
+fn advice_fits_the_fault() {
+    for (rows, unfit) in [
+        ("a,1,inf\nb,2,3\nc,3,4\n", "--classes"),
+        ("a,8%,5%\nb,2%,3%\n", "--"),
+        ("a,1,2\nid,truth,pred\nb,2,3\n", "--classes"),
+        ("a,1,2\n,2,3\n,5,4\nb,3,3\n,7,9\n,1,1\n", "--skip-bad"),
+    ] {
+        let message = one(format!("id,truth,pred\n{rows}")).run("score f --group id").stderr;
+        let message = String::from_utf8(message).unwrap();
+        assert!(message.starts_with("error: f:") && !message.contains(unfit), "{message}");
+    }
+    assert!(
+        one(",,truth,pred\na,0,1,2\na,1,3,3\n").text("score f").contains("Not used: column 2.")
     );
 }

@@ -8,7 +8,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde_json::Value;
 
-use crate::common::{Folder, assert_measure};
+use crate::common::{Folder, assert_measure, watched};
 
 /// What the tables in `tests/fixtures` hold.
 const TABLE: &str = "subject,time,truth,prediction\na,2026-03-01 08:00:00,0.5,0.25\n\
@@ -64,9 +64,7 @@ fn tables_in_other_formats_join_text_and_are_watched() {
             assert_is_table(&result);
             assert_eq!([&result["groups"]["count"], &result["counts"]["missing_truth"]], [2, 1]);
         }
-        let lines = folder.text("watch a --once --scale -1..1");
-        let end: Value = serde_json::from_str(lines.lines().last().unwrap()).unwrap();
-        assert_is_table(&end["results"][0]["total"]);
+        assert_is_table(&watched(&folder, "a --scale -1..1"));
     }
 }
 
@@ -192,9 +190,7 @@ fn a_log_is_never_taken_for_a_table() {
         let rows = samples.map(|(truth, own)| form.replace('T', truth).replace('P', own));
         let folder = Folder::with(&[("a", rows.concat() + "mean truth:0.25 pred:0.5\n")]);
         assert_is_table(&folder.result("score a"));
-        let lines = folder.text("watch a --once --scale -1..1");
-        let end: Value = serde_json::from_str(lines.lines().last().unwrap()).unwrap();
-        assert_is_table(&end["results"][0]["total"]);
+        assert_is_table(&watched(&folder, "a --scale -1..1"));
     }
 }
 
@@ -240,6 +236,8 @@ fn class_words_take_their_order_from_an_option_or_a_preset() {
             assert_measure(&result, "accuracy", 1.0 / 3.0);
         }
         folder.refuses("score a", "--classes");
+        folder.refuses("watch a --once --scale phq9", "give --classes the same preset");
+        assert_measure(&watched(&folder, "a --scale phq9 --classes phq9"), "accuracy", 1.0 / 3.0);
     }
     let mixed = Folder::with(&[("a", "truth,pred\nlow,1.5\nhigh,2.5\n")]);
     mixed.refuses("score a --classes low,high", "give each word its number");
@@ -255,4 +253,56 @@ fn a_delimiter_may_be_given() {
     ]);
     assert_measure(&folder.result("score a --delimiter :"), "rmse", 1.0);
     assert_measure(&folder.result("score t p --delimiter ;"), "bias", 0.75);
+}
+
+#[test]
+fn an_index_of_pandas_is_a_column_in_every_format() {
+    let folder = Folder::with(&[
+        ("range", fixture("range.parquet")),
+        ("index", fixture("index.parquet")),
+        ("merged", fixture("merged.xlsx")),
+        ("text", "id,x\n301.0,2\n305.0,10\n303.0,6\n".into()),
+    ]);
+    folder.refuses("score range index", "share no key");
+    for arguments in ["range text", "range index --key 1", "merged"] {
+        assert_measure(&folder.result(&format!("score {arguments}")), "rmse", 1.0);
+    }
+    assert_eq!(folder.result("score merged")["n"], 5);
+}
+
+#[test]
+fn lines_of_a_log_with_different_tags_are_not_pooled() {
+    for form in [
+        "[#] truth:T pred:P",
+        "# truth=T pred=P",
+        "\u{1b}[32mI (10) #: truth=T pred=P",
+        "truth=T pred=P (#)",
+    ] {
+        let rows = [("arousal", 1, 2), ("valence", 5, 8), ("arousal", 2, 3), ("valence", 4, 7)];
+        let rows = rows.map(|(tag, truth, own)| {
+            form.replace('T', &truth.to_string()).replace('P', &own.to_string()).replace('#', tag)
+                + "\n"
+        });
+        let folder = Folder::with(&[("a", rows.concat() + "Summary: truth=3 pred=5\n")]);
+        folder.refuses("score a", "Score each apart with --by tag");
+        let all = folder.json("score a --by tag");
+        assert_measure(&all["results"][0], "rmse", 1.0);
+        assert_measure(&all["results"][1], "rmse", 3.0);
+        assert_eq!(folder.run("watch a --once --scale 0..9").status.code(), Some(1));
+        assert_measure(&folder.result("score a --as-is"), "mae", 2.0);
+        assert_measure(&watched(&folder, "a --scale 0..9 --as-is"), "mae", 2.0);
+    }
+    let log = "Jan 31 INFO truth=1 pred=2\nFeb 1 WARN truth=2 pred=3\nbest truth=9 pred=0\n";
+    assert_measure(&watched(&Folder::with(&[("a", log)]), "a --scale 0..9"), "mae", 1.0);
+    Folder::with(&[("a", ">truth:1\n>prediction:2\n>truth:3\n>prediction:4\n")])
+        .refuses("score a", "on one line");
+}
+
+#[test]
+fn r_escapes_quotes_with_a_backslash() {
+    let text = r#""text" "truth" "pred"
+"1" "he said \"no way\" to it" 1 2
+"2" "\"yes\"" 5 6
+"#;
+    assert_measure(&Folder::with(&[("a", text)]).result("score a"), "rmse", 1.0);
 }

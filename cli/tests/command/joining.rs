@@ -142,6 +142,7 @@ fn doubtful_keys_need_an_option() {
 fn other_keys_are_found() {
     for (truth, predictions) in [
         ("Participant_ID,label\n307,1\n300,2\n", "participant,score\n300,2\n307,1\n"),
+        ("id,x\n300,1\n301,2\n", "id,x\n301.0,2\n300.0,1\n"),
         ("subject,label\nann,1\nbo,2\n", "bo,2\nann,1\n"),
         ("tweet,label\nso tired,1\nfine,2\n", "pred,tweet\n2,fine\n1,so tired\n"),
         (",,x\ns1,0,1\ns1,1,2\n", ",,x\ns1,1,2\ns1,0,1\n"),
@@ -419,7 +420,6 @@ fn empty_rows_never_shift_a_join() {
 fn absent_predictions_are_explained() {
     for (truth, predictions, cause) in [
         ("id,x\n001,1\n002,2\n", "id,x\n2,2\n1,1\n", "'001' has no prediction, but g:3 has '1'"),
-        ("id,x\n300,1\n301,2\n", "id,x\n300.0,1\n301.0,2\n", "but g:2 has '300.0'"),
         (
             "time,x\n100.12,1\n101,2\n",
             "time,x\n100.12000274658203,1\n101,2\n",
@@ -442,4 +442,16 @@ fn absent_predictions_are_explained() {
     ]);
     folder.refuses("score t p", "p has no file for 'b'");
     assert_eq!(folder.result("score t t")["n"], 4);
+}
+
+#[test]
+fn a_system_with_no_key_costs_the_others_none_of_theirs() {
+    let files =
+        [("t", "id,x\na,1\nb,2\nc,7\n"), ("keyed", "id,x\nc,8\na,2\nb,3\n"), ("bare", "2\n3\n8\n")];
+    let folder = Folder::with(&files);
+    for systems in ["keyed bare", "bare keyed"] {
+        folder.refuses(&format!("compare t {systems}"), "--by-position");
+        let result = folder.result(&format!("compare t {systems} --by-position --measure rmse"));
+        (0..2).for_each(|place| assert_measure(&result["systems"][place], "rmse", 1.0));
+    }
 }

@@ -162,3 +162,22 @@ fn items_are_found_among_totals_by_their_names_or_an_option() {
         }
     }
 }
+
+#[test]
+fn items_that_could_be_mistaken_are_named_for_each_file() {
+    let truth = "id,a,b,c,d,e,f,g,h\nann,0,1,2,3,0,0,1,1\n";
+    for (predictions, items) in [
+        ("id,z,y,x,w,v,u,t,s\nann,2,1,0,0,3,2,1,0\n", "s,t,u,v,w,x,y,z"),
+        ("id,a,b,c,d,e,f,g,h,s,t,u,v,w,x,y,z\nann,0,1,2,3,0,0,1,1,0,1,2,3,0,0,1,2\n", "s..z"),
+    ] {
+        let folder = Folder::with(&[("t", truth), ("p", predictions)]);
+        let line = "questionnaire t p --form phq8";
+        folder.refuses(line, "--items twice");
+        folder.refuses(&format!("{line} --items a..h"), "--items twice");
+        assert_measure(
+            &folder.result(&format!("{line} --items a..h --items {items}")),
+            "ahr",
+            0.875,
+        );
+    }
+}

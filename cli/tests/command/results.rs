@@ -173,7 +173,17 @@ fn other_names_for_people_are_known_or_can_be_given() {
         let arguments = format!("score t.csv a.csv --group gender {option}");
         people(&format!("{name},gender"), 1, cells).result(&arguments)["interval_unit"].take()
     };
-    for name in ["child_id", "talker", "subjectkey", "author"] {
+    for name in [
+        "child_id",
+        "talker",
+        "subjectkey",
+        "author",
+        "pid",
+        "sub",
+        "spkr",
+        "client",
+        "interviewee",
+    ] {
         assert_eq!(unit(name, ""), "person", "{name}");
     }
     assert_eq!([unit("id", ""), unit("id", "--person id")], ["person"; 2]);
@@ -187,5 +197,9 @@ fn other_names_for_people_are_known_or_can_be_given() {
         let result = sites.result(&format!("score t.csv a.csv --group site {option}"));
         assert_eq!(result["interval_unit"], unit);
     }
-    assert!(people("id,gender", 1, cells).text("score t.csv a.csv").contains("with --person"));
+    assert!(sites.text("score t.csv a.csv").contains("with --person"));
+    for option in ["", "--by gender"] {
+        let result = people("id,gender", 1, cells).result(&format!("score t.csv a.csv {option}"));
+        assert_eq!(result["interval_unit"], "person");
+    }
 }

@@ -19,18 +19,22 @@ use super::rows::{Rows, number};
 pub(super) fn rows(bytes: Vec<u8>) -> Result<Rows> {
     let reader = guarded(|| SerializedFileReader::new(Bytes::from(bytes)))??;
     let columns = reader.metadata().file_metadata().schema().get_fields().to_vec();
-    // This is pandas' index, when it is not the rows' numbers.
-    let name = |column: &Type| match column.name().strip_prefix("__index_level_") {
-        Some(_) => "index".into(),
-        None => column.name().into(),
-    };
-    let names = columns.iter().map(|column| name(column)).collect();
     let pairs = reader.metadata().file_metadata().key_value_metadata().into_iter().flatten();
     let pandas = pairs
         .filter(|pair| pair.key == "pandas")
         .find_map(|pair| serde_json::from_str(pair.value.as_ref()?).ok());
-    let pandas = pandas.unwrap_or_default();
+    let pandas: Value = pandas.unwrap_or_default();
     let rates: Vec<_> = (0..columns.len()).map(|place| ticks_a_second(&pandas, place)).collect();
+    let count = reader.metadata().file_metadata().num_rows();
+    let mut range = range_index(&pandas, count);
+    let mut names: Vec<String> = columns.iter().map(|column| column.name().into()).collect();
+    // As in pandas' CSV, its index comes first, and may have no name.
+    let index = pandas["index_columns"].as_array().map_or(&[][..], Vec::as_slice);
+    let is_level = |name: &&String| index.iter().any(|level| level == *name);
+    let levels = names.iter().rev().take_while(is_level).count();
+    names.iter_mut().filter(|name| name.starts_with("__index_level_")).for_each(String::clear);
+    names.rotate_right(levels);
+    names.splice(..0, range.as_ref().map(|(name, _)| name.clone()));
     let mut rows = RowIter::from_file_into(Box::new(reader));
     let mut next = move || {
         let Some(row) = guarded(|| rows.next())?.transpose().map_err(advised)? else {
@@ -47,9 +51,26 @@ pub(super) fn rows(bytes: Vec<u8>) -> Result<Rows> {
         if fields.iter().all(String::is_empty) {
             fields.fill("NA".into());
         }
+        fields.rotate_right(levels);
+        fields.splice(..0, range.as_mut().and_then(|(_, values)| values.next()));
         Ok(Some(fields))
     };
     Ok(Box::new(iter::once(Ok(names)).chain(iter::from_fn(move || next().transpose()))))
+}
+
+/// The name and values of an evenly spaced index, which pandas keeps only in its notes. Another
+/// program may have copied those to a file with another `count` of rows.
+fn range_index(
+    pandas: &Value,
+    count: i64,
+) -> Option<(String, impl Iterator<Item = String> + use<>)> {
+    let index = &pandas["index_columns"][0];
+    let number = |key: &str| index[key].as_i64().map(i128::from);
+    let (start, stop, step) = (number("start")?, number("stop")?, number("step")?);
+    let length = (stop - start + step - step.signum()).checked_div(step)?;
+    let name = index["name"].as_str().unwrap_or_default().into();
+    let values = (0..).map(move |row: i128| (start + row * step).to_string());
+    (length == count.into()).then_some((name, values))
 }
 
 /// Parquet has no type for durations, so only pandas' own notes tell them from whole numbers.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use anyhow::{Context, Result, bail, ensure};
-use calamine::{DataRef, Reader, SheetType, Xlsx};
+use calamine::{DataRef, Dimensions, Reader, SheetType, Xlsx};
 
 use super::rows::{Rows, number};
 use crate::input::record::{MAX_COLUMNS, listed, quoted};
@@ -62,6 +62,11 @@ pub(super) fn rows(bytes: Vec<u8>, wanted: Option<&str>) -> Result<Rows> {
 fn cells(workbook: &mut Workbook, sheet: &str, most: usize) -> Result<Cells> {
     let mut reader = workbook.worksheet_cells_reader(sheet)?;
     let (mut cells, mut headroom, mut held) = (Cells::new(), Headroom::default(), 0);
+    let mut keep = |cells: &mut Cells, place, text: String| {
+        held += 80 + text.len();
+        cells.insert(place, text);
+        headroom.keep(cells.len(), || held)
+    };
     while cells.len() < most
         && let Some(cell) = reader.next_cell()?
     {
@@ -71,9 +76,18 @@ fn cells(workbook: &mut Workbook, sheet: &str, most: usize) -> Result<Cells> {
             "a cell lies outside the sheet"
         );
         if !text.is_empty() {
-            held += 80 + text.len();
-            cells.insert((row, column), text);
-            headroom.keep(cells.len(), || held)?;
+            keep(&mut cells, (row, column), text)?;
+        }
+    }
+    drop(reader);
+    if cells.len() < most {
+        // A cell that is merged down a column speaks for each of its rows.
+        let last = cells.last_key_value().map_or(0, |(&(row, _), _)| row);
+        for Dimensions { start, end } in workbook.merge_cells_by_sheet_name(sheet)? {
+            let Some(text) = cells.get(&start).cloned() else { continue };
+            for row in start.0 + 1..=end.0.min(last) {
+                keep(&mut cells, (row, start.1), text.clone())?;
+            }
         }
     }
     Ok(cells)

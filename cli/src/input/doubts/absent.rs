@@ -45,7 +45,7 @@ pub fn explain(
     format!("{start} in {}. {advice}", predicted.name)
 }
 
-/// A label's parts without case, a file's extension, leading zeros or a trailing `.0`.
+/// A label's parts without case, a file's extension or leading zeros.
 fn loose(label: Option<&[u8]>) -> Vec<String> {
     let part = |text: &[u8]| match Cell::parse(text) {
         // Longer numbers lose digits as floats.

@@ -12,8 +12,9 @@ use crate::input::sheet::{MOST_MEASURES, Sheet};
 /// Emotions' names are not among these, since they may also be a sample's class.
 const SCALES: [&str; 5] = ["arousal", "valence", "dominance", "phq", "bdi"];
 
-/// Refuses groups, or an unused column, that say or could say what each row measures.
-pub fn check(sheet: &Sheet) -> Result<()> {
+/// Refuses groups, or another column, that say or could say what each row measures. `by` is that
+/// option's value.
+pub fn check(sheet: &Sheet, by: Option<&str>) -> Result<()> {
     let groups = sheet.named_by(&sheet.plan.group);
     if sheet.plan.by.is_empty() && names_several_scales(groups) {
         let by = groups.parts[0].column().map_or("file".into(), |column| (column + 1).to_string());
@@ -32,16 +33,24 @@ pub fn check(sheet: &Sheet) -> Result<()> {
             && matches!(role(name), Role::Unknown | Role::Value(_))
             && !is_among(OCCASION, name)
             && match sheet.plan.subject.is_empty() && !sheet.plan.is_timed() {
+                _ if sheet.plan.label.iter().any(|part| part.column() == Some(column)) => true,
                 // Nothing shows whether the rows come in sets. Notes are mostly empty.
                 true => !is_among(TRAIT, name) && values.names.names().all(|text| !text.is_empty()),
                 false => is_crossed(sheet, values),
             };
         let (file, name, list) = (&sheet.name, argument(name), listed(values.names.names()));
+        let advice = match by.filter(|_| sheet.plan.by.is_empty()) {
+            Some(by) => {
+                let both = if sheet.holds_truth { [&*name, by] } else { [by, &*name] };
+                format!("If it is the other file's {by}, give --by {}", both.join("="))
+            }
+            None => format!("Score each with --by {name}"),
+        };
         let pooled =
             if is_plain { "" } else { ", or if they measure one thing, pool them with --as-is" };
         ensure!(
             !is_plain && !could_be,
-            "{file}: {name} sets apart rows of {list}. Score each with --by {name}{pooled}"
+            "{file}: {name} sets apart rows of {list}. {advice}{pooled}"
         );
     }
     Ok(())

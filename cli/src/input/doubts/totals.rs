@@ -28,7 +28,9 @@ pub fn summaries(sheet: &Sheet, columns: &[&[f64]]) -> Vec<u32> {
         let are_numbered = !telling.is_empty()
             && 2 * rows.clone().filter(|&row| has_digit(caption(row))).count() > rows.len();
         let is_sure = |&row: &u32| {
-            (is_summary(caption(row)) && (are_numbered || uses[caption(row)] == 1))
+            let (own, is_last) = (caption(row), row + 1 == rows.end);
+            let is_named = is_summary(own) || (!has_digit(own) && (are_numbered || is_last));
+            (is_named && (are_numbered || uses[own] == 1))
                 || (!ends.is_empty() && (ends.start..ends.end + 2).contains(&(row + 1)))
         };
         let blocks = telling.chunk_by(|a, b| a + 1 == *b);
@@ -42,7 +44,7 @@ fn has_digit(caption: &[u8]) -> bool {
     caption.iter().any(u8::is_ascii_digit)
 }
 
-/// Those of a file's `rows` that are first or last, which their values may show too.
+/// Those of a file's `rows` that their values show: the first, or one of the last with all after it.
 fn at_ends<'a>(
     Range { start, end }: Range<u32>,
     caption: impl Fn(u32) -> &'a [u8],
@@ -50,6 +52,15 @@ fn at_ends<'a>(
     columns: &[&[f64]],
 ) -> Range<u32> {
     let last = end.saturating_sub(MOST_SUMMARIES + 1).max(start)..end;
+    let middle = (start + 1).min(end)..(last.start + 1).min(end);
+    let tallies = columns.iter().map(|column| Tally::EMPTY.with(column, middle.clone()));
+    let tallies: Vec<_> = tallies.collect();
+    // How often a sample would match all the rows before `stop` but itself so well.
+    let chance = |row: u32, stop: u32, stands_out| {
+        let rest = || (start..middle.start).chain(middle.end..stop).filter(|&other| other != row);
+        let both = columns.iter().zip(&tallies);
+        chance(both.map(|(at, tally)| (at[row as usize], tally.with(at, rest()))), stands_out)
+    };
     let is_word = |row| {
         !has_digit(caption(row))
             && last.clone().filter(|&at| caption(at) == caption(row)).count() == 1
@@ -58,29 +69,49 @@ fn at_ends<'a>(
         let (are_words, above) = ((row..end).all(is_word), caption(row - 1));
         let stands_out =
             are_words && (has_digit(above) || caption(row).is_empty() != above.is_empty());
-        let risk =
-            if stands_out { 1.0 } else { RISK[usize::from(are_words && row + 1 == end)] / files };
-        (are_words || row + 1 == end) && chance(columns, row, start..row, stands_out) < risk
+        let risk = match row + 1 == end {
+            _ if stands_out => 1.0,
+            true => RISK[usize::from(are_words)] / files,
+            false => RISK[0] / files / f64::from(MOST_SUMMARIES),
+        };
+        chance(row, row, stands_out) < risk
     };
-    let is_first_total = || chance(columns, start, start + 1..end, false) < 0.1 * RISK[0] / files;
+    let is_first_total = || chance(start, end, false) < 0.1 * RISK[0] / files;
     last.clone()
         .skip(1)
         .find(is_first)
         .map_or_else(|| start..start + u32::from(is_first_total()), |first| first..end)
 }
 
-/// If in every column `row` is the sum of `others`, or their mean, about how often a sample would
-/// be too; or else 1. One that `stands_out` may be rounded to whole numbers.
-fn chance(columns: &[&[f64]], row: u32, others: Range<u32>, stands_out: bool) -> f64 {
-    let (row, others) = (row as usize, others.start as usize..others.end as usize);
+/// The sum, number and range of some rows' values.
+#[derive(Clone, Copy)]
+struct Tally {
+    sum: f64,
+    count: f64,
+    low: f64,
+    high: f64,
+}
+
+impl Tally {
+    const EMPTY: Self = Self { sum: 0.0, count: 0.0, low: f64::MAX, high: f64::MIN };
+
+    fn with(self, column: &[f64], rows: impl Iterator<Item = u32>) -> Self {
+        let values = rows.map(|row| column[row as usize]).filter(|value| value.is_finite());
+        values.fold(self, |Self { sum, count, low, high }, value| Self {
+            sum: sum + value,
+            count: count + 1.0,
+            low: low.min(value),
+            high: high.max(value),
+        })
+    }
+}
+
+/// If in every column a row's value is the sum of the others, or their mean, about how often a
+/// sample's would be too; or else 1. One that `stands_out` may be rounded to whole numbers.
+fn chance(columns: impl Iterator<Item = (f64, Tally)>, stands_out: bool) -> f64 {
     let mut chances = [1.0; 2];
-    for column in columns.iter().filter(|column| column[row].is_finite()) {
-        let (mut sum, mut count, mut low, mut high) = (0.0, 0.0, f64::MAX, f64::MIN);
-        for &value in column[others.clone()].iter().filter(|value| value.is_finite()) {
-            (sum, count, low, high) = (sum + value, count + 1.0, low.min(value), high.max(value));
-        }
+    for (own, Tally { sum, count, low, high }) in columns.filter(|(own, _)| own.is_finite()) {
         // It may have been rounded to the places that it shows.
-        let own = column[row];
         let places = own.to_string().split_once('.').map_or(0, |(_, places)| places.len());
         let step = 0.1f64.powi(places as i32).max(1e-12 * own.abs());
         let is_exact = places == 0 && !stands_out;

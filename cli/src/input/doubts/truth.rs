@@ -36,7 +36,14 @@ pub fn check_for_marker(
     let (lowest, highest, _) = range_without(f64::NAN);
     for value in [lowest, highest] {
         let (low, high, count) = range_without(value);
-        if count > 0 && is_far(value, low, high, count) {
+        // As AffectNet's -2 does, among ratings that are fractions of 1.
+        let is_off_unit_scale = count >= FEWEST
+            && low >= -1.0
+            && high <= 1.0
+            && value.fract() == 0.0
+            && (value.abs() > 1.0 || (value < 0.0 && low >= 0.0))
+            && values.iter().any(|at| at.is_finite() && at.fract() != 0.0);
+        if count > 0 && (is_off_unit_scale || is_far(value, low, high, count)) {
             let row = values.iter().take_while(|&&other| other != value).count();
             let (place, name) = (sheet.place(row as u32), quoted(name));
             bail!(
@@ -57,7 +64,7 @@ fn is_far(value: f64, low: f64, high: f64, count: usize) -> bool {
         -1.0 | -5.0 if low >= 0.0 => high >= 8.0 && count >= FEWEST,
         _ if low >= 0.0 && (value == -9.0 || (is_marker && value < 0.0)) => true,
         // Forms write this beside ratings of up to five points, or seven.
-        9.0 if high <= 5.0 => count >= 3,
+        9.0 if high <= 5.0 => count >= 8,
         9.0 if low >= 1.0 && high <= 7.0 => count >= 20,
         _ if is_marker => distance >= span * if count >= FEWEST { 0.5 } else { 5.0 },
         _ if count < FEWEST || span == 0.0 => false,

@@ -31,7 +31,7 @@ pub(super) fn layout(lines: &mut Lines, hints: &Hints) -> Result<Layout> {
     );
     let Some(layout) = found? else {
         bail!(
-            "{name}: found no rows of numbers. List any class words with --classes; in a log of name=value pairs, name those to score with --truth and --prediction"
+            "{name}: found no rows of numbers. List any class words with --classes; in a log of name=value pairs, print a sample's truth and prediction on one line, and name them with --truth and --prediction"
         );
     };
     Ok(layout)
@@ -76,7 +76,7 @@ fn find(lines: &mut Lines, hints: &Hints) -> Result<Option<Layout>> {
     }
     lines.mark = Mark::default();
     match log.last.filter(|_| !is_found) {
-        Some(names) => Ok(Some(log::layout(names, hints))),
+        Some(line) => Ok(Some(log::layout(&line, hints))),
         None => best.map(|opening| header::settle(opening, lines)).transpose(),
     }
 }

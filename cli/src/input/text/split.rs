@@ -38,6 +38,12 @@ impl Splitter {
             let space = |&byte: &u8| if byte == b'\t' { b' ' } else { byte };
             self.spaced.extend(line.trim_ascii().iter().map(space));
             self.spaced.dedup_by(|a, b| [*a, *b] == *b"  ");
+            // R's write.table escapes a quote with a backslash, and not with another quote.
+            for place in 1..self.spaced.len() {
+                if self.spaced[place - 1..=place] == *b"\\\"" {
+                    self.spaced[place - 1] = b'"';
+                }
+            }
             &self.spaced
         } else {
             line
