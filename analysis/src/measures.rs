@@ -69,7 +69,9 @@ pub fn applies(measure: Measure, scale: Option<&Scale>) -> bool {
 pub fn ensure_applies(measure: Measure, scale: Option<&Scale>, caller: Caller) -> Result<()> {
     let more = match measure {
         _ if measure.is_banded() => " with bands",
-        _ if measure.is_screening() => caller.pick(" and a --cutoff", " and a cutoff="),
+        _ if measure.is_screening() => {
+            caller.pick(" and a --cutoff", " with a cut-off, such as Scale('bdi2', cutoff=14)")
+        }
         _ => "",
     };
     ensure!(

@@ -1,5 +1,6 @@
 """A function for each measure."""
 
+from collections.abc import Callable
 from typing import Literal, Protocol
 
 import numpy as np
@@ -11,6 +12,8 @@ from ._scale import ScaleLike, config_of
 from ._warnings import SampleWarning, defined, warn, warn_of_wild
 
 CccVariant = Literal["lin", "avec", "muse"]
+# Finds a scale for a measure's key, the truth and the predictions.
+_Fit = Callable[[str, Floats, Floats], _native.Config]
 
 
 class OfValues(Protocol):
@@ -62,15 +65,15 @@ def _measure(
     skip_bad: bool,
     config: _native.Config | None = None,
     *,
-    fits_scale: bool = False,
+    fit: _Fit | None = None,
     variant: CccVariant = "lin",
 ) -> float:
     (samples,) = split(truth, {"prediction": prediction}, mask, None, is_whole=True)
     x, (y,) = samples.truth, samples.predictions
     dtype = x.dtype if x.dtype == y.dtype else DOUBLE
     x, y = np.ascontiguousarray(x, dtype), np.ascontiguousarray(y, dtype)
-    if fits_scale:
-        config = _fitted(key, x, y)
+    if fit and config is None:
+        config = fit(key, x, y)
     outcome = _native.measure(key, x, y, config, variant)
     if outcome is None:
         refusals = samples.refusals(0, config)
@@ -87,7 +90,7 @@ def _measure(
     return defined([(key, reading)])[key] if isinstance(reading, str) else reading
 
 
-def _fitted(key: str, truth: Floats, prediction: Floats) -> _native.Config:
+def _whole_numbers(key: str, truth: Floats, prediction: Floats) -> _native.Config:
     """A scale with a level for every whole number that the samples span."""
     values = np.concatenate([truth, prediction])
     values = values[np.isfinite(values)]
@@ -95,6 +98,24 @@ def _fitted(key: str, truth: Floats, prediction: Floats) -> _native.Config:
         raise ValueError(f"{key} needs a scale=, unless both sides are whole numbers")
     low, high = (int(values.min()), int(values.max())) if values.size else (0, 0)
     return config_of(range(low, max(high, low + 1) + 1))
+
+
+def _flags(key: str, truth: Floats, prediction: Floats) -> _native.Config:
+    """The scale of 0 and 1. Only AUC can take other predictions without a threshold."""
+    values = truth if key == "auc" else np.concatenate([truth, prediction])
+    if not np.isin(values[np.isfinite(values)], (0, 1)).all():
+        raise ValueError(
+            f"{key} needs a scale= with a cut-off, such as Scale('bdi2', cutoff=14),"
+            f" unless {'the truth is' if key == 'auc' else 'both sides are'} 0 or 1"
+        )
+    return config_of(range(2))
+
+
+_NEEDS: dict[_Fit | None, str] = {
+    None: "It is required.",
+    _whole_numbers: "Two sides of whole numbers need none.",
+    _flags: "It gives the cut-off. Flags of 0 and 1 need none.",
+}
 
 
 def _name(function: object, key: str, summary: str, scale: str = "") -> None:
@@ -118,8 +139,8 @@ def _of_values(key: str, summary: str) -> OfValues:
     return function
 
 
-def _of_classes(key: str, summary: str, *, needs_scale: bool = False) -> OfClasses:
-    """Unless it `needs_scale`, levels that no sample has make no difference to the measure."""
+def _of_classes(key: str, summary: str, fit: _Fit | None = _whole_numbers) -> OfClasses:
+    """A measure can `fit` its scale if levels that no sample has make no difference to it."""
 
     def function(
         truth: Values,
@@ -130,16 +151,14 @@ def _of_classes(key: str, summary: str, *, needs_scale: bool = False) -> OfClass
         skip_bad: bool = False,
     ) -> float:
         config = None if scale is None else config_of(scale)
-        fits = scale is None and not needs_scale
-        return _measure(key, truth, prediction, mask, skip_bad, config, fits_scale=fits)
+        return _measure(key, truth, prediction, mask, skip_bad, config, fit=fit)
 
-    need = "It is required." if needs_scale else "Two sides of whole numbers need none."
-    _name(function, key, summary, _SCALE + need)
+    _name(function, key, summary, _SCALE + _NEEDS[fit])
     return function
 
 
 def _of_bands(key: str, summary: str) -> OfClasses:
-    return _of_classes(key, summary, needs_scale=True)
+    return _of_classes(key, summary, fit=None)
 
 
 def ccc(
@@ -165,7 +184,7 @@ mse = _of_values("mse", "Mean squared error.")
 rmse = _of_values("rmse", "Root mean squared error.")
 mae = _of_values("mae", "Mean absolute error.")
 bias = _of_values("bias", "The mean of prediction - truth.")
-nrmse = _of_classes("nrmse", "RMSE as a share of the scale's span.", needs_scale=True)
+nrmse = _of_classes("nrmse", "RMSE as a share of the scale's span.", fit=None)
 macro_mae = _of_classes("macro_mae", "The mean of each true level's MAE.")
 macro_rmse = _of_classes("macro_rmse", "The root of the mean of each true level's MSE.")
 pearson = _of_values("pearson", "Pearson's correlation coefficient.")
@@ -195,7 +214,7 @@ accuracy_within_one = _of_classes(
 macro_accuracy = _of_classes(
     "macro_accuracy",
     "The mean of each level's accuracy against the rest.",
-    needs_scale=True,
+    fit=None,
 )
 awa = _of_classes(
     "awa", "The mean of each level's accuracy against the rest, weighted by its size."
@@ -230,4 +249,16 @@ band_kappa_linear = _of_bands(
 )
 band_kappa_quadratic = _of_bands(
     "band_kappa_quadratic", "Cohen's kappa over bands, with quadratic weights."
+)
+sensitivity = _of_classes(
+    "sensitivity", "The share of cases that are positive.", _flags
+)
+specificity = _of_classes(
+    "specificity", "The share of the others that are negative.", _flags
+)
+ppv = _of_classes("ppv", "The share of positives that are cases.", _flags)
+npv = _of_classes("npv", "The share of negatives that are not cases.", _flags)
+f1 = _of_classes("f1", "The harmonic mean of sensitivity and PPV.", _flags)
+auc = _of_classes(
+    "auc", "The chance that a case has a higher prediction than another sample.", _flags
 )

@@ -38,6 +38,7 @@ class Config:
         bounds: str | tuple[float, float, bool],
         levels: int | None,
         bands: Sequence[float],
+        cutoff: float | None,
     ) -> Self: ...
     def options(
         self,

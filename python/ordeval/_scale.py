@@ -19,12 +19,15 @@ class Scale:
             `range(0, 25)`; or `(low, high)` for any value between them.
         levels: The equal classes that `(low, high)` is cut into. The default is 10.
         bands: Where each severity band starts, from the scale's lowest value.
+        cutoff: The lowest value that makes a case, for sensitivity, AUC and the like. The
+            default is 10 for the PHQ, or else the one edge of two bands or two levels.
     """
 
     bounds: Bounds
     _: KW_ONLY
     levels: int | None = None
     bands: Sequence[float] = ()
+    cutoff: float | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "bands", tuple(self.bands))
@@ -48,8 +51,9 @@ class Options(TypedDict, total=False):
 def config_of(scale: ScaleLike) -> _native.Config:
     """A scale, with the default options."""
     if isinstance(scale, Scale):
-        return _native.Config(_bounds(scale.bounds), scale.levels, scale.bands)
-    return _native.Config(_bounds(scale), None, ())
+        bounds = _bounds(scale.bounds)
+        return _native.Config(bounds, scale.levels, scale.bands, scale.cutoff)
+    return _native.Config(_bounds(scale), None, (), None)
 
 
 def config_with(

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, ensure};
 use ordeval::{CccVariant, Measure, Scale};
-use ordeval_analysis::scale::Named;
+use ordeval_analysis::scale::{Named, with_cutoff};
 use ordeval_analysis::{Caller, ensure_room};
 use pyo3::prelude::*;
 
@@ -44,10 +44,16 @@ pub struct Config(pub ordeval::Config);
 #[pymethods]
 impl Config {
     #[new]
-    fn new(bounds: Bounds, levels: Option<u32>, bands: Vec<f32>) -> PyResult<Self> {
+    fn new(
+        bounds: Bounds,
+        levels: Option<u32>,
+        bands: Vec<f32>,
+        cutoff: Option<f32>,
+    ) -> PyResult<Self> {
         let scale = || {
             ensure!(levels.is_none_or(|levels| levels > 1), "levels= must be 2 or more");
-            bounds.named()?.resolve(levels, &bands, || false, Caller::Python)
+            let scale = bounds.named()?.resolve(levels, &bands, || false, Caller::Python)?;
+            with_cutoff(scale, cutoff, Caller::Python)
         };
         Ok(Self(ordeval::Config::new(scale().map_err(raised)?)))
     }

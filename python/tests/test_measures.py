@@ -69,12 +69,47 @@ def test_a_class_measure_agrees_with_scikit_learn(key: str, count: int) -> None:
     )
 
 
+@pytest.mark.parametrize("cutoff", [10, 15])
+def test_screening_agrees_with_scikit_learn(cutoff: int) -> None:
+    truth, prediction = phq8(400)
+    case, positive = truth >= cutoff, prediction >= cutoff - 0.5
+    expected = {
+        "sensitivity": metrics.recall_score(case, positive),
+        "specificity": metrics.recall_score(~case, ~positive),
+        "ppv": metrics.precision_score(case, positive),
+        "npv": metrics.precision_score(~case, ~positive),
+        "f1": metrics.f1_score(case, positive),
+        "auc": metrics.roc_auc_score(case, prediction),
+    }
+    scale = "phq8" if cutoff == 10 else ordeval.Scale("phq8", cutoff=cutoff)
+    scores = ordeval.score(truth, prediction, scale, intervals="independent")
+    for key, value in expected.items():
+        function = getattr(ordeval, key)
+        flagged = function(case, prediction if key == "auc" else positive)
+        found = [function(truth, prediction, scale), scores[key], flagged]
+        assert found == pytest.approx([value] * 3, abs=1e-12)
+        measure = scores.to_dict()["results"][0]["measures"][key]
+        assert measure["low"] < value <= measure["high"]
+
+
+def test_a_cutoff_is_never_guessed() -> None:
+    assert ordeval.sensitivity([1, 1], [1, 1]) == 1
+    with pytest.raises(ValueError, match="unless both sides are 0 or 1"):
+        ordeval.f1([0, 1], [0.2, 0.7])
+    with pytest.raises(ValueError, match="unless the truth is 0 or 1"):
+        ordeval.auc([1, 2], [1, 2])
+    with pytest.raises(ValueError, match="needs a scale= with a cut-off"):
+        ordeval.auc([3, 20], [4, 18], "bdi2")
+    with pytest.raises(ValueError, match="cutoff= needs a whole number"):
+        ordeval.Scale("phq8", cutoff=9.5)
+
+
 def test_every_measure_has_a_function_that_matches_an_exact_window() -> None:
     truth, prediction = phq8(300)
     evaluator = ordeval.Evaluator("phq8", window=300)
     evaluator.update(truth, prediction)
     values = evaluator.compute()
-    assert len(values) >= 34
+    assert len(values) == 40
     for key, value in values.items():
         function = pickle.loads(pickle.dumps(getattr(ordeval, key)))
         assert (function.__name__, key in ordeval.__all__) == (key, True)
