@@ -51,6 +51,11 @@ static ordeval_evaluator *fed(uint32_t flags, uint32_t window, int samples) {
     return evaluator;
 }
 
+static bool is_size_of_error(uint32_t measure) {
+    return measure == ORDEVAL_MEASURE_MSE || measure == ORDEVAL_MEASURE_RMSE ||
+           measure == ORDEVAL_MEASURE_NRMSE || measure == ORDEVAL_MEASURE_MAE;
+}
+
 static void every_function(uint32_t flags, uint32_t window) {
     const ordeval_evaluator *evaluator = fed(flags, window, 400);
     for (size_t i = 0; i < sizeof named / sizeof *named; i++) {
@@ -75,6 +80,9 @@ static void every_function(uint32_t flags, uint32_t window) {
         if (flags == ORDEVAL_INDEPENDENT && fabs(low - diluted) < 1e-12) {
             CHECK(low < value - 2 * error);
             CHECK_NEAR((high - value) / error, 1.9, 0.3);
+        } else if (flags == ORDEVAL_INDEPENDENT && is_size_of_error(named[i].measure)) {
+            CHECK_NEAR((value - low) / error, 2.0, 0.2);
+            CHECK(high > value + 3 * error);
         } else {
             CHECK_NEAR((high - low) / error, 4.2, 0.3);
         }
@@ -87,6 +95,15 @@ static void a_textbook_value(void) {
     CHECK_OK(ordeval_bias_interval(fed(ORDEVAL_INDEPENDENT, 0, 5), 0.95, &low, &high));
     CHECK_NEAR(high, 2.7764451051977934 * sqrt(0.5), 1e-12);
     CHECK_NEAR(low, -high, 0);
+}
+
+/* The upper end allows for an unseen share of samples whose predictions are unrelated to the truth. */
+static void room_for_unseen_failures(void) {
+    double low, high;
+    CHECK_OK(ordeval_mse_interval(fed(ORDEVAL_INDEPENDENT, 0, 420), 0.95, &low, &high));
+    const double mse = 2, truth_variance = (21 * 21 - 1) / 12.0, usual = mse * mse / low;
+    const double unseen = 1 - pow(0.025, 1.0 / 420);
+    CHECK_NEAR(high, usual + unseen * (2 * truth_variance + mse - usual), 1e-6);
 }
 
 static void refusals_write_nothing(void) {
@@ -145,6 +162,7 @@ int main(void) {
         every_function(ORDEVAL_INDEPENDENT, window);
     }
     a_textbook_value();
+    room_for_unseen_failures();
     own_weights_and_bands();
     refusals_write_nothing();
     return 0;

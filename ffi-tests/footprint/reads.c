@@ -1,4 +1,4 @@
-/* Prints "read|mean|worst": the instructions of each read, as a PHQ-8 stream grows. */
+/* Prints "read|mean|worst": the instructions of a read of each kind, as a PHQ-8 stream grows. */
 #include "counter.h"
 #include "workload.h"
 
@@ -6,7 +6,6 @@ enum { ROUNDS = 8, SAMPLES_A_ROUND = 500 };
 
 static ordeval_evaluator *evaluator;
 static double value, high;
-static float narrow;
 static ordeval_chance chance;
 static ordeval_report report;
 static uint8_t snapshot[ORDEVAL_SNAPSHOT_MAX_SIZE(LEVELS, 0, 0, ORDEVAL_INTERVALS)];
@@ -21,45 +20,26 @@ static int round_number;
     } while (0)
 
 static void count_reads(void) {
-    READ(mse, &value);
     READ(rmse, &value);
-    READ(rmse_f32, &narrow);
-    READ(nrmse, &value);
     READ(mae, &value);
-    READ(bias, &value);
     READ(macro_mae, &value);
-    READ(macro_rmse, &value);
     READ(pearson, &value);
     READ(ccc, &value);
-    READ(kendall_tau_a, &value);
     READ(kendall_tau_b, &value);
     READ(kendall_bounds, &value, &high);
     READ(kendall_tau_c, &value);
     READ(gamma, &value);
-    READ(somers_d_prediction, &value);
-    READ(somers_d_truth, &value);
     READ(spearman, &value);
     READ(precision_top_tenth, &value);
-    READ(precision_bottom_tenth, &value);
     READ(accuracy, &value);
-    READ(accuracy_within_one, &value);
-    READ(macro_accuracy, &value);
-    READ(awa, &value);
     READ(uar, &value);
     READ(kappa, &value);
-    READ(kappa_linear, &value);
     READ(kappa_quadratic, &value);
     READ(band_accuracy, NULL, &value);
-    READ(band_accuracy_within_one, NULL, &value);
-    READ(band_macro_accuracy, NULL, &value);
-    READ(band_awa, NULL, &value);
     READ(band_uar, NULL, &value);
-    READ(band_kappa, NULL, &value);
-    READ(band_kappa_linear, NULL, &value);
     READ(band_kappa_quadratic, NULL, &value);
     READ(sensitivity, &value);
     READ(auc, &value);
-    READ(rmse_interval, 0.95, &value, &high);
     READ(ccc_interval, 0.95, &value, &high);
     READ(kendall_tau_b_interval, 0.95, &value, &high);
     READ(get_chance, ORDEVAL_MEASURE_RMSE, &chance);

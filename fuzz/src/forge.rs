@@ -13,10 +13,6 @@ const FLAGS: usize = 60;
 const BODY: usize = 176;
 const FIXED_BINS: u32 = Config::new(ordeval::Scale::PHQ8).with_fixed_bins().flags();
 
-pub fn has_moving_bins(config: &Config) -> bool {
-    config.has_table() && config.flags() & FIXED_BINS == 0
-}
-
 /// An evaluator's memory, which is equal to another's if every byte is.
 #[derive(Clone, PartialEq)]
 pub struct Owned(pub Vec<u64>);
@@ -88,7 +84,8 @@ pub fn repair(bytes: &mut [u8]) {
 /// Makes a snapshot with fixed bins, which were the only kind then, one of version 1 if it can be.
 pub fn to_version_1(bytes: &mut [u8], config: &Config) {
     let scale = config.scale();
-    if !has_moving_bins(config) && scale.prediction_levels().is_multiple_of(scale.levels()) {
+    let are_nested = scale.prediction_levels().is_multiple_of(scale.levels());
+    if !config.has_moving_bins() && are_nested && scale.chosen_cutoff_level() == 0 {
         bytes[VERSION] = 1;
         bytes[FLAGS] &= !FIXED_BINS as u8;
         repair(bytes);
@@ -99,7 +96,7 @@ pub fn to_version_1(bytes: &mut [u8], config: &Config) {
 pub fn alter_bins(draw: &mut Draw, bytes: &mut [u8], evaluator: &Evaluator) {
     const SPAN: usize = 16;
     let config = evaluator.config();
-    if !has_moving_bins(config) {
+    if !config.has_moving_bins() {
         return;
     }
     let head = match (config.has_window(), config.has_intervals()) {

@@ -60,6 +60,9 @@ pub fn scale(draw: &mut Draw) -> Scale {
         *cut = if u32::from(level) < levels { level } else { 0 };
     }
     scale = scale.banded(bands);
+    if draw.one_in(3) {
+        scale = scale.with_cutoff_level(draw.below(levels as usize) as u32);
+    }
     let is_small = (1..MOST_WORDS).contains(&Config::new(scale).words());
     if is_small { scale } else { Scale::PHQ8 }
 }

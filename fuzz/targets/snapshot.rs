@@ -130,7 +130,7 @@ fn check_merges(
     let (mut from_bytes, mut from_memory) = (before.clone(), before.clone());
     let outcome = from_bytes.get_mut().merge_snapshot(snapshot);
     let mut source = loaded.clone();
-    if is_version_1 && !forge::has_moving_bins(&config) {
+    if is_version_1 && !config.has_moving_bins() {
         source = Owned::new(&snapshot.config().with_fixed_bins());
         source.get_mut().load(snapshot).unwrap();
     }
@@ -149,6 +149,13 @@ fn check_merges(
         assert!(is_loaded && replaced.get().accuracy() == loaded.get().accuracy());
         return assert_evaluator(replaced.get(), chosen);
     }
+    // An exact window needs only the samples, however the other ranked them.
+    let [own, saved] =
+        [config, snapshot.config()].map(|config| config.with_window_table().with_fixed_bins());
+    if config.has_ranks() && !config.has_table() && own == saved && config != snapshot.config() {
+        assert!(is_loaded && replaced.get().window_samples().eq(loaded.get().window_samples()));
+        return assert_evaluator(replaced.get(), chosen);
+    }
     assert_eq!(is_loaded, config == snapshot.config());
     assert!(replaced == *if is_loaded { loaded } else { &before });
 }
@@ -165,7 +172,7 @@ fn check_totals(snapshot: &Snapshot, loaded: &Owned, chosen: Measure) {
     merged.get_mut().merge_snapshot(snapshot).unwrap();
     assert_eq!(totals.pooled(chosen), merged.get().measure(chosen), "{chosen}");
     // A merge may place moving bins anew, and bins what a window ranks exactly.
-    if (config.has_table() && !forge::has_moving_bins(&config)) || !chosen.is_rank() {
+    if (config.has_table() && !config.has_moving_bins()) || !chosen.is_rank() {
         assert_eq!(totals.pooled(chosen), loaded.get().measure(chosen), "{chosen}");
     }
     totals.merge(loaded.get()).unwrap();

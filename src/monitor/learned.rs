@@ -17,6 +17,8 @@ pub(super) const BLOCKS: usize = 4;
 pub(super) const QUARANTINE: u16 = 2 * BLOCKS as u16;
 /// So many readings have been learned before the fifth horizon ends.
 const LEAST_READINGS: f32 = 11.0;
+/// A longer history would teach nothing more, and `changes` would begin to round its terms away.
+const MOST_READINGS: f32 = 1_048_576.0;
 /// A short history understates the deviation, so with `n` readings it is widened by (this / n)^3.
 const SHORT_HISTORY: f32 = 17.0;
 /// The variance counts for at most this many times the mean squared change over a horizon. A steady
@@ -53,7 +55,7 @@ impl Baseline {
         let [first, second, third, oldest] = self.waiting;
         self.waiting = [with_plain_nan(reading), first, second, third];
         let change = reading - oldest;
-        if may_learn && change.is_finite() {
+        if may_learn && change.is_finite() && count < MOST_READINGS {
             self.tally.add(oldest.into());
             self.changes += change * change;
         }
@@ -137,5 +139,15 @@ mod tests {
         first.take(f32::from_bits(0x7FC0_0000), 0.0, true);
         second.take(f32::from_bits(0xFFC0_0001), 0.0, true);
         assert_eq!(first.as_bytes(), second.as_bytes());
+    }
+
+    #[test]
+    fn a_long_life_does_not_wear_away_the_mean_change() {
+        let mut baseline = Baseline { waiting: [0.3; BLOCKS], ..Baseline::default() };
+        for index in 0..1 << 23 {
+            baseline.take(0.3 * (index / BLOCKS % 2) as f32, 0.0, true);
+        }
+        let mean = f64::from(baseline.changes) / baseline.tally.count;
+        assert!((mean / 0.09 - 1.0).abs() < 0.03, "{mean}");
     }
 }

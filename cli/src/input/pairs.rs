@@ -216,8 +216,8 @@ fn by_elimination(
         ([first, second], _) if is_one_file && stated.iter().all(Vec::is_empty) => {
             let [one, other] =
                 [first, second].map(|at| folded(at.name).replace(char::is_numeric, ""));
-            let is_plain = matches!((&*one, &*other), ("a", "b") | ("x", "y") | (_, "model"));
-            (one == other || is_plain).then_some(())?;
+            let is_plain = matches!((&*one, &*other), ("a", "b") | ("x", "y"));
+            (one == other || is_plain || one == "model" || other == "model").then_some(())?;
             let name = quoted(first.name);
             let remark =
                 format!("Took {name} as the truth because it comes first; choose with --truth.");

@@ -313,7 +313,7 @@ fn a_key_with_an_unknown_name_is_never_passed_over() {
     Folder::with(&[("t/a", "item,truth\n1,1\n2,5\n"), ("p/a", "item,pred\n2,5\n1,1\n")])
         .refuses("score t p", "give --key item");
     let timed = two("when,x\n0.5,1\n1.5,5\n", "when,x\n1.50,6\n0.50,2\n");
-    timed.refuses("score f g", "'when' could be a score or a key");
+    timed.refuses("score f g", "'when', which could be a score or a key");
     assert_measure(&timed.result("score f g --key when"), "bias", 1.0);
     let measured = two("x,y\n1,0.5\n2,0.7\n", "x,y\n2,0.1\n3,0.2\n");
     assert_measure(&measured.result("score f g --truth x --truth y"), "rmse", 1.0);

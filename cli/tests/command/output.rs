@@ -22,14 +22,15 @@ fn the_manual_shows_real_output() {
 fn names_stay_text() {
     let text = "video,=1+1,\"@a,\u{1b}[2J\"\n-x\u{202e},1,2\n-x\u{202e},2,3\nb,3,5\n";
     let folder = Folder::with(&[("a.csv", text)]);
-    let csv = folder.text("score a.csv --all --csv");
+    let line = "score a.csv --truth 2 --prediction 3";
+    let csv = folder.text(&format!("{line} --all --csv"));
     assert!(csv.contains("\n'=1+1,\"'@a,\\u{1b}[2J\",'-x\\u{202e},2,mae,1.0,"), "{csv}");
-    let table = folder.text("score a.csv --all");
+    let table = folder.text(&format!("{line} --all"));
     assert!(
         table.starts_with("@a,\\u{1b}[2J against =1+1") && !table.contains(['\u{1b}', '\u{202e}'])
     );
     folder.refuses("score a.csv --truth other", "'@a,\\u{1b}[2J'");
-    assert_eq!(folder.result("score a.csv")["prediction"], "@a,\u{1b}[2J");
+    assert_eq!(folder.result(line)["prediction"], "@a,\u{1b}[2J");
 }
 
 #[test]

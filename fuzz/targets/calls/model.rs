@@ -61,7 +61,7 @@ impl Model {
         if self.config.has_window() {
             let surplus = self.samples.len().saturating_sub(self.config.window() as usize);
             self.samples.drain(..surplus);
-            self.has_fresh_bins &= surplus == 0 || !has_moving_bins(&self.config);
+            self.has_fresh_bins &= surplus == 0 || !self.config.has_moving_bins();
         }
         statuses
     }
@@ -73,9 +73,9 @@ impl Model {
         let is_alike = own.scale().is_like(theirs.scale())
             || (!own.has_ranks() && without_columns(own).is_like(&without_columns(theirs)));
         let has_finer_fixed_bins = own.has_table()
-            && !has_moving_bins(&own)
+            && !own.has_moving_bins()
             && own.scale().prediction_levels() >= 2 * own.scale().levels();
-        let is_unplaceable = has_finer_fixed_bins && has_moving_bins(&theirs);
+        let is_unplaceable = has_finer_fixed_bins && theirs.has_moving_bins();
         if own.has_window() {
             return Status::MergeIntoWindow;
         } else if !is_alike {
@@ -87,8 +87,8 @@ impl Model {
         }
         self.samples.extend(&other.samples);
         let is_binned_alike =
-            theirs.has_window() || (other.has_fresh_bins && !has_moving_bins(&theirs));
-        self.has_fresh_bins &= !own.has_ranks() || (is_binned_alike && !has_moving_bins(&own));
+            theirs.has_window() || (other.has_fresh_bins && !theirs.has_moving_bins());
+        self.has_fresh_bins &= !own.has_ranks() || (is_binned_alike && !own.has_moving_bins());
         self.counters.bad_truth += other.counters.bad_truth;
         self.counters.bad_predictions += other.counters.bad_predictions;
         self.counters.wild_predictions += other.counters.wild_predictions;

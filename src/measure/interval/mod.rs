@@ -210,9 +210,13 @@ impl Estimate {
     #[doc(hidden)]
     #[inline(never)]
     pub fn interval_by_shape(&self, level: f64) -> Result<Bounds> {
-        let Self { value, shape, tail, .. } = *self;
-        let margin = student_quantile(level, self.degrees_of_freedom)? * self.standard_error;
-        let unit = shape.unit(value);
+        let Self { value, shape, tail, standard_error, hidden, .. } = *self;
+        let quantile = student_quantile(level, self.degrees_of_freedom)?;
+        let (margin, unit) = (quantile * standard_error, shape.unit(value));
+        // A shift that is small beside the standard error costs coverage only by its square.
+        // That bound holds for quantiles of 2 or more, so narrower intervals get the room of 2.
+        let both = crate::arch::sqrt(standard_error * standard_error + hidden * hidden);
+        let hidden = smaller(hidden, larger(quantile, 2.0) * larger(both - standard_error, 0.0));
         let (mut low, mut high) = (value, value);
         if unit > 0.0 && margin > 0.0 {
             [low, high] = [-1.0, 1.0].map(|side| shape.shift(value, side * margin / unit));
@@ -234,8 +238,8 @@ impl Estimate {
         }
         let (lowest, highest) = shape.range();
         Ok(Bounds {
-            low: larger(smaller(low, value) - self.hidden, lowest),
-            high: smaller(larger(high, value) + self.hidden, highest),
+            low: larger(smaller(low, value) - hidden, lowest),
+            high: smaller(larger(high, value) + hidden, highest),
         })
     }
 }

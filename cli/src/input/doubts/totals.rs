@@ -29,7 +29,9 @@ pub fn summaries(sheet: &Sheet, columns: &[&[f64]]) -> Vec<u32> {
             && 2 * rows.clone().filter(|&row| has_digit(caption(row))).count() > rows.len();
         let is_sure = |&row: &u32| {
             let (own, is_last) = (caption(row), row + 1 == rows.end);
-            let is_named = is_summary(own) || (!has_digit(own) && (are_numbered || is_last));
+            // `Q1` may be an identifier, but `301 Count` is not.
+            let is_word = !has_digit(own) || own.contains(&b' ');
+            let is_named = is_summary(own) || (is_word && (are_numbered || is_last));
             (is_named && (are_numbered || uses[own] == 1))
                 || (!ends.is_empty() && (ends.start..ends.end + 2).contains(&(row + 1)))
         };

@@ -32,7 +32,7 @@ fn listening(folder: &Folder, file: &str, rows: u64) -> (Watcher, String) {
 #[test]
 fn metrics_are_on_loopback_and_names_stay_text() {
     let folder = Folder::with(&[("a.csv", ODD_NAMES)]);
-    let (_watcher, address) = listening(&folder, "a.csv", 1);
+    let (_watcher, address) = listening(&folder, "a.csv --truth 1 --prediction 2", 1);
     assert!(address.starts_with("127.0.0.1:"));
     let text = get(&address, "/metrics").unwrap();
     let labels = r#"model="v3",truth="a\"} 1\nb\\",prediction="p",scale="-1..1""#;
@@ -89,7 +89,7 @@ fn no_counter_falls_after_a_kill_on_a_pipe() {
 #[ignore = "needs promtool"]
 fn promtool_accepts_the_rules_and_the_metrics() {
     let folder = Folder::with(&[("a.csv", ODD_NAMES)]);
-    let (_watcher, address) = listening(&folder, "a.csv", 1);
+    let (_watcher, address) = listening(&folder, "a.csv --truth 1 --prediction 2", 1);
     append(&folder, "metrics", &get(&address, "/metrics").unwrap());
     for arguments in [
         "check rules recording-rules.yml alert-rules.yml",
