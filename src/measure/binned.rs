@@ -18,6 +18,8 @@ const MOST_HIDDEN: f32 = 0.2;
 const MOST_SHARED: f32 = 0.12;
 /// One in so many samples may be lost to coarseness, as in seven equal bins that are all as full.
 const SAMPLES_FOR_COARSENESS: u64 = 50;
+/// That limit shrinks for a model with a tau above 0.6, down to a tau of 1 less this.
+const LEAST_DISORDER: f32 = 0.1;
 /// One in so many samples may have its side of one bin's end guessed.
 const SAMPLES_FOR_A_GUESS: u64 = 2;
 /// Among few samples, h hidden pairs of all N move tau by up to 2 sqrt(h) / N through luck alone.
@@ -33,6 +35,8 @@ pub(crate) struct Blur {
     pub in_equal_bins: Option<(f32, f32)>,
     /// [`fewest_samples`] for this table.
     pub fewest_samples: f32,
+    /// The samples' worth of order that was lost in equal bins, if any were merged in.
+    pub coarseness: Option<f32>,
 }
 
 /// The fewest samples that outweigh a table's past. So many may have been `guessed` onto the wrong side
@@ -63,10 +67,17 @@ impl Blur {
             let unsure = if shared < rounded * count { shared } else { rounded * count } * per_pair;
             unsure > MOST_SHARED * predictions || unsure > MOST_LUCK * MOST_LUCK / 4.0 * all
         };
+        // Such bins take more from a strong model, which has more order within each.
+        let is_spoilt = |coarseness: f32| {
+            let disorder = 1.0 - pairs.score.abs() as f32 * per_pair / predictions;
+            let leeway = if disorder > LEAST_DISORDER { disorder } else { LEAST_DISORDER };
+            SAMPLES_FOR_COARSENESS as f32 * coarseness > 2.5 * leeway * count * predictions
+        };
         let fit =
             MOST_HIDDEN * truths * predictions - (hidden[0] * predictions + hidden[1] * truths);
         let is_fine = fit > 0.0
             && self.fewest_samples <= count * predictions
+            && !self.coarseness.is_some_and(is_spoilt)
             && !self.in_equal_bins.is_some_and(is_crowded);
         if !is_fine || may_be_equal || pairs.score.to_bits() == 0 {
             // The sums cannot tell wild or tiny predictions apart, but signs and unsplit bins can.

@@ -81,6 +81,8 @@ fn value_measure(source: &(impl Statistics + ?Sized), measure: Measure) -> Resul
     }
 }
 
+/// How far two estimates of gamma from one table's bins may lie apart.
+const GAMMA_SLACK: f64 = 0.03;
 const TOP_TENTH: PrecisionAt = PrecisionAt::highest(K::Share(0.1));
 const BOTTOM_TENTH: PrecisionAt = PrecisionAt::lowest(K::Share(0.1));
 
@@ -102,6 +104,16 @@ fn gamma(source: &(impl Statistics + ?Sized)) -> Result<f64> {
         let ordered =
             smaller(pairs.truth_differs + pairs.prediction_differs - all + both_tied, fewer);
         let ordered = larger(ordered, pairs.score.abs());
+        // Where both sides mostly tie, that is a small difference of large estimates. So it must agree
+        // with the table's own untied pairs, scaled up for those that each side's bins hide.
+        let binned = kinds.pairs(pairs.count);
+        let scaled = (kinds.concordant + kinds.discordant)
+            * (pairs.truth_differs / binned.truth_differs)
+            * (pairs.prediction_differs / binned.prediction_differs);
+        let scaled = larger(smaller(scaled, fewer), pairs.score.abs());
+        if pairs.score.abs() * (scaled - ordered).abs() > GAMMA_SLACK * scaled * ordered {
+            return Err(Status::BinsTooCoarse);
+        }
         (kinds.concordant, kinds.discordant) =
             (0.5 * (ordered + pairs.score), 0.5 * (ordered - pairs.score));
     }

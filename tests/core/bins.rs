@@ -276,6 +276,52 @@ fn order_that_equal_bins_lost_is_refused_until_new_samples_outweigh_it() {
 }
 
 #[test]
+fn gamma_is_close_or_refused_where_both_sides_mostly_tie() {
+    let (scale, mut given) = (Scale::continuous(-1.0, 1.0, 10), 0);
+    for seed in 0..100 {
+        let (mut normal, rectified) = (normal(seed), |value: f32| 0.2 * (value - 2.0).max(0.0));
+        let mut sample = |truth: f32| (rectified(truth), rectified(0.5 * truth + 0.87 * normal()));
+        let mut truths = self::normal(seed + 100);
+        let samples: Samples = (0..500).map(|_| sample(truths())).collect();
+        let gamma = Owned::fed(Config::new(scale), &samples).gamma();
+        if gamma != Err(Status::BinsTooCoarse) {
+            assert_near(gamma, exact(scale, &samples).gamma().unwrap(), 0.05);
+            given += 1;
+        }
+    }
+    assert!(given >= 25, "{given}");
+}
+
+#[test]
+fn coarse_bins_take_longer_to_outweigh_for_a_strong_model() {
+    let (config, mut normal) = (Config::new(Scale::AFFECT), normal(3));
+    let saturated = |_| {
+        let truth = normal();
+        ((0.3 * truth).clamp(-1.0, 1.0), libm::tanhf(3.0 * truth + 0.4 * normal()))
+    };
+    let samples: Samples = (0..10_000).map(saturated).collect();
+    let merged = |old: usize| {
+        let mut merged = Owned::fed(config, &samples[old..]);
+        merged.merge(&Owned::fed(config.with_fixed_bins(), &samples[..old])).unwrap();
+        merged.kendall_tau_b()
+    };
+    assert_eq!(merged(5000), Err(Status::BinsTooCoarse));
+    assert_near(merged(1000), exact(Scale::AFFECT, &samples).kendall_tau_b().unwrap(), 0.03);
+}
+
+#[test]
+fn a_few_samples_in_wide_bins_are_not_trusted_among_few_others() {
+    let (config, scale) = (Config::new(Scale::PHQ8), Scale::PHQ8);
+    let samples = life(scale, &[timid(1000, 0.29, 0.6)], 5);
+    let mut merged = Owned::new(config);
+    merged.merge(&Owned::fed(config.with_fixed_bins(), &samples[..3])).unwrap();
+    merged.push_samples(&samples[3..56]).unwrap();
+    assert_eq!(merged.kendall_tau_b(), Err(Status::BinsTooCoarse));
+    merged.push_samples(&samples[56..]).unwrap();
+    assert_near(merged.kendall_tau_b(), exact(scale, &samples).kendall_tau_b().unwrap(), 0.03);
+}
+
+#[test]
 fn a_rectified_model_that_is_mostly_zero_is_ranked_or_refused() {
     let (config, scale) = (Config::new(Scale::PHQ8), Scale::PHQ8);
     for centre in [-0.002, -0.004, -0.008] {

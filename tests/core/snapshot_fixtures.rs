@@ -132,8 +132,10 @@ fn version_1_carries_on() {
         let mut offered = [&earlier[..], &later].concat();
         if name == TOO_COARSE {
             assert_eq!(moving.kendall_tau_b(), Err(Status::BinsTooCoarse));
-            moving.push_samples(&earlier).unwrap();
-            offered.extend(&earlier);
+            // A strong model's new samples must outnumber the old ones well.
+            let more = earlier.repeat(3);
+            moving.push_samples(&more).unwrap();
+            offered.extend(more);
         }
         assert_holds(&load(&save(&moving)).unwrap(), &offered, 0.05);
     }

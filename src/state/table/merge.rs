@@ -2,8 +2,8 @@
 //!
 //! Each incoming bin is counted whole at one value, as if it were one heavy sample, and the bins
 //! move for it as they would for that. Then the bins are stretched to cover its ends, and its samples
-//! are noted as in doubt at each end of a bin that it crosses. An empty table takes the other's bins
-//! as they are, so loading is merging too.
+//! are noted as in doubt at each end of a bin that it crosses. An empty table takes the other's moving
+//! bins as they are, so loading is merging too.
 
 use super::grid::{COARSENESS_BITS, Grid, GridMut};
 use crate::arch::scratch::with_words;
@@ -54,7 +54,8 @@ impl<C: Count> GridMut<'_, C> {
     #[inline(never)]
     pub fn merge(&mut self, other: &dyn Incoming, own: u64) {
         let outline = other.outline();
-        let adopts_bins = own == 0 && outline.rounded != 0;
+        // Equal bins are wide even where they are empty, and would blur the samples to come.
+        let adopts_bins = own == 0 && outline.rounded != 0 && !outline.has_equal_bins;
         if outline.rounded != 0 {
             self.spread_out();
         }
@@ -70,6 +71,11 @@ impl<C: Count> GridMut<'_, C> {
         }
         self.head.rounded += outline.rounded;
         self.head.coarseness += outline.coarseness;
+        if outline.has_equal_bins && outline.rounded != 0 && !self.spans[1].is_empty() {
+            // Even one sample's wide bin blurs those that come after it, until it is split.
+            let least = (2 << COARSENESS_BITS).min(u64::from(outline.count) << COARSENESS_BITS);
+            self.head.coarseness = self.head.coarseness.max(least);
+        }
         self.add_cells(other, &outline);
     }
 
