@@ -5,7 +5,7 @@ Other libraries are recognised by their attributes, so that none is imported.
 
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -50,6 +50,10 @@ def as_array(values: Values) -> NDArray[Any]:
         # Conversion would uncover the values that a masked array hides.
         hidden = math.nan if values.dtype.kind in "biuf" else None
         return np.where(values.mask, np.array(hidden), values.data)
+    elif (
+        isinstance(values, list | tuple) and values and hasattr(values[0], "_baseclass")
+    ):
+        return np.array([as_array(row) for row in values])
     return np.asarray(values)
 
 
@@ -120,16 +124,52 @@ def in_order_of(truth: Values, values: Values, name: str) -> Values:
     )
 
 
+def check_same_index(truth: Values, systems: Iterable[Values]) -> None:
+    """Refuses systems whose pandas indexes differ, unless the truth has one to order them by."""
+    pandas = sys.modules.get("pandas")
+    indexed = (pandas.Series, pandas.DataFrame) if pandas else ()
+    indexes = [values.index for values in systems if isinstance(values, indexed)]
+    if not isinstance(truth, indexed) and not all(
+        i.equals(indexes[0]) for i in indexes
+    ):
+        raise ValueError(
+            "the systems have different indexes, and the truth has none. Give it one,"
+            " or pair them by position with .to_numpy()"
+        )
+
+
 def is_frame(values: Values) -> bool:
     """Whether the values are a table with named columns."""
     return hasattr(type(values), "columns")
 
 
+def names_along(values: Values, outputs: Sequence[str] | None) -> list[Any] | None:
+    """The names on the last axis, if it has any."""
+    if is_frame(values):
+        return list(values.columns)
+    pandas = sys.modules.get("pandas")
+    is_row = outputs and pandas and isinstance(values, pandas.Series)
+    return list(values.index) if is_row and len(values) == len(outputs or ()) else None
+
+
+def check_same_order(
+    truth: Values, values: Values, outputs: Sequence[str], name: str
+) -> None:
+    """Refuses columns that go by position, if the truth has their names in another order."""
+    ours, theirs = names_along(truth, outputs) or [], names_along(values, outputs) or []
+    is_by_name = set(outputs) <= set(ours) and set(outputs) <= set(theirs)
+    pairs = zip(ours, theirs, strict=False)
+    if not is_by_name and any(own != other and other in ours for own, other in pairs):
+        raise ValueError(f"truth has the columns {ours}, but {name} has {theirs}")
+
+
 def by_output(values: Values, outputs: Sequence[str] | None, name: str) -> Values:
-    """A frame's columns in the order of the outputs. Anything else as it is."""
-    if type(values) is np.ndarray or not is_frame(values):
+    """A frame's columns, or a pandas row's values, in the order of the outputs.
+
+    Anything else stays as it is.
+    """
+    if type(values) is np.ndarray or (columns := names_along(values, outputs)) is None:
         return values
-    columns = list(values.columns)
     if outputs is None:
         if len(columns) > 1:
             raise ValueError(

@@ -7,7 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import DOUBLE, Flags, Values, as_array, in_order_of, is_missing, name_of
+from ._arrays import (
+    DOUBLE,
+    Flags,
+    Values,
+    as_array,
+    check_same_index,
+    in_order_of,
+    is_missing,
+    name_of,
+)
 from ._samples import Outputs, Samples, split
 from ._scale import ScaleLike, config_of
 
@@ -45,6 +54,7 @@ def parts_of(
         "prediction" if name is None else f"system {name!r}": values
         for name, values in systems.items()
     }
+    check_same_index(truth, systems.values())
     parts = {}
     for samples in split(truth, called, mask, outputs, is_whole=True):
         missing = np.isnan(samples.truth)
@@ -55,6 +65,8 @@ def parts_of(
             if not skip_bad:
                 samples.refuse(refusals, config, name)
             skipped.append((refusals != 0) & ~off_scale)
+            if name is not None and good.any() and (refusals != 0)[good].all():
+                raise ValueError(f"{name!r} leaves no rows to score")
             good &= refusals == 0
         of_groups = _labels(truth, groups, "groups", "", samples, good)
         of_people = _labels(truth, people, "people", "people", samples, good)
@@ -143,4 +155,7 @@ def _labels(
         raise ValueError(
             f"{argument} has missing values. Leave those rows out with mask="
         )
-    return _Labels(name_of(given, default_name), of_row, list(map(str, numbers)))
+    # As a Python float, a float32's 0.1 would print with seventeen digits.
+    narrow = labels.dtype.type if labels.dtype.kind == "f" else lambda label: label
+    names = [str(narrow(label)) for label in numbers]
+    return _Labels(name_of(given, default_name), of_row, names)

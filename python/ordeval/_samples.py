@@ -7,7 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import Flags, Floats, Values, by_output, flags, floats, in_order_of
+from ._arrays import (
+    Flags,
+    Floats,
+    Values,
+    by_output,
+    check_same_order,
+    flags,
+    floats,
+    in_order_of,
+)
 from ._warnings import place_of
 
 Outputs = tuple[str, ...] | None
@@ -94,7 +103,10 @@ def split(
     shape, others = first.shape, []
     for name, values in predictions.items():
         if type(values) is not np.ndarray:
-            values = by_output(in_order_of(truth, values, name), outputs, name)
+            values = in_order_of(truth, values, name)
+            if outputs:
+                check_same_order(truth, values, outputs, name)
+            values = by_output(values, outputs, name)
         others.append(floats(values, name, is_whole))
         if others[-1].shape != shape:
             raise ValueError(

@@ -20,7 +20,7 @@ class Scale:
         levels: The equal classes that `(low, high)` is cut into. The default is 10.
         bands: Where each severity band starts, from the scale's lowest value.
         cutoff: The lowest value that makes a case, for sensitivity, AUC and the like. The
-            default is 10 for the PHQ, or else the one edge of two bands or two levels.
+            default is 10 for the PHQ with its usual bands, or the one edge of two bands or levels.
     """
 
     bounds: Bounds

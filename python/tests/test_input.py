@@ -256,3 +256,30 @@ for call in (
         subprocess.check_output([sys.executable, "-c", program]).split()
         == [b"refused"] * 4
     )
+
+
+def test_names_on_the_last_axis_are_never_crossed() -> None:
+    frame = pd.DataFrame({"a": [1, 5, 9], "b": [20, 3, 4]})
+    with pytest.raises(ValueError, match="truth has the columns"):
+        ordeval.score(frame, frame[["b", "a"]], outputs=["A", "B"])
+    evaluator = ordeval.Evaluator("phq8", outputs=["a", "b"])
+    evaluator.update(pd.Series({"b": 1, "a": 20}), pd.Series({"b": 1, "a": 10}))
+    assert evaluator.compute("rmse") == {"a": {"rmse": 10}, "b": {"rmse": 0}}
+
+
+def test_systems_are_checked_against_each_other() -> None:
+    truth, own = np.arange(6), pd.Series([0, 2, 1, 3, 5, 4])
+    with pytest.raises(ValueError, match="systems have different indexes"):
+        ordeval.compare(truth, {"a": own, "b": own.iloc[::-1]})
+    with pytest.raises(ValueError, match="'bad' leaves no rows"):
+        ordeval.compare(truth, {"good": own, "bad": own * np.nan}, skip_bad=True)
+
+
+def test_a_list_of_masked_arrays_keeps_its_values_hidden() -> None:
+    with pytest.raises(ValueError, match="truth is NaN"):
+        ordeval.rmse([np.ma.array([1, 9], mask=[0, 1])], [[1, 1]])
+
+
+def test_a_subgroup_is_named_as_its_float_prints() -> None:
+    by = np.repeat(np.array([0.1, 0.2], np.float32), 3)
+    assert ordeval.score(np.arange(6), np.arange(1, 7), by=by)[0.1, "mae"] == 1
