@@ -103,7 +103,10 @@ pub(crate) fn notes_naming(board: &Board, names: &[&str]) -> Vec<String> {
             notes.extend((!notes.contains(&note)).then_some(note));
         }
     }
-    let each: Vec<_> = board.entrants.iter().map(|entrant| score::notes(&entrant.card)).collect();
+    let own = |entrant: &Entrant| {
+        score::notes_with_means(&entrant.card, |at| at == board.rules.tested[0])
+    };
+    let each: Vec<_> = board.entrants.iter().map(own).collect();
     let is_shared = |note: &&String| each.iter().all(|own| own.contains(note));
     notes.extend(each[0].iter().filter(is_shared).cloned());
     // Each of the rest comes once, after the names of all that have it.

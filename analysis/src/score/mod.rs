@@ -16,4 +16,5 @@ pub use confusion::Confusion;
 pub use lag::Lag;
 pub use machine::{csv, ensure_room_to_write, json};
 pub use notes::notes;
+pub(crate) use notes::notes_with_means;
 pub use text::text;

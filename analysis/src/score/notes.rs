@@ -31,6 +31,11 @@ fn gathered<T: PartialEq>(
 
 /// What the table does not say.
 pub fn notes(card: &Card) -> Vec<String> {
+    notes_with_means(card, |_| true)
+}
+
+/// The same for a table that shows the group means of only some measures.
+pub(crate) fn notes_with_means(card: &Card, is_shown: impl Fn(Measure) -> bool) -> Vec<String> {
     let (data, system, mut notes) = (card.data, card.system, Vec::new());
     let beaten = card.no_better_than_constant();
     if !beaten.is_empty() {
@@ -41,7 +46,8 @@ pub fn notes(card: &Card) -> Vec<String> {
     }
     notes.extend(card.unit.into_iter().flat_map(|unit| intervals(card, unit)));
     let partial = |entry: &Entry| {
-        Some(entry.mean?.ok()?.groups).filter(|&groups| groups < data.groups.len() as u64)
+        let groups = entry.mean?.ok()?.groups;
+        (is_shown(entry.measure) && groups < data.groups.len() as u64).then_some(groups)
     };
     for (groups, measures) in gathered(card, partial) {
         notes.push(format!(

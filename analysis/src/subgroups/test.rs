@@ -41,5 +41,6 @@ pub(super) fn test(gap: f64, estimates: [(Estimate, usize); 2], correlation: f64
         let middle = (low * high).sqrt();
         *(if excludes_zero(interval(1.0 - middle)?) { &mut high } else { &mut low }) = middle;
     }
-    Ok(Test { interval: shown, p: low, p_holm: low })
+    let p = if high == 1.0 { high } else { low };
+    Ok(Test { interval: shown, p, p_holm: p })
 }

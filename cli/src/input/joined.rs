@@ -75,7 +75,7 @@ impl Joined {
         {
             let rows = counted(HashSet::<_>::from_iter(&summaries).len(), "such row");
             bail!(
-                "{place}: this row seems to sum up the others. Leave out {rows} with --skip-bad; if it is a sample like them, give --as-is"
+                "{place}: this row seems to sum up the others. If it does, leave out {rows} with --skip-bad; if it is a sample like them, give --as-is"
             );
         }
         left_out.extend(summaries);
@@ -151,6 +151,9 @@ fn matched(
         pairing::check_position(truth, &sheet, &matches)?;
     } else if !choices.as_is {
         pairing::check_clocks(truth, &sheet, &matches)?;
+        if matches.duplicates > 0 && order.len() < truth.rows as usize {
+            pairing::check_whole_key(truth, &sheet)?;
+        }
     }
     if matches.rows.contains(&ABSENT) {
         let is_placed =

@@ -186,8 +186,13 @@ pub(super) fn candidates(surveys: [&Survey; 2], others: &[Vec<usize>; 2]) -> [Ve
             |at| table.is_named() && surveys[1 - side].table.column(survey.name(at)).is_ok();
         let columns = columns.filter(|&at| !is_score(survey.name(at))).take(MOST_ADVISED);
         let (shared, own): (Vec<_>, Vec<_>) = columns.partition(|&at| is_shared(at));
+        // pandas writes identifiers as an index too, but those do not count the rows.
+        let counts_from = |at, start: usize| {
+            table.first(at).zip(start..).all(|(field, row)| field == row.to_string().as_bytes())
+        };
+        let index = survey.index.filter(|&at| !counts_from(at, 0) && !counts_from(at, 1));
         if shared.is_empty() {
-            own.into_iter().filter(|&at| is_time(at) || is_whole(at)).collect()
+            own.into_iter().filter(|&at| is_time(at) || is_whole(at)).chain(index).collect()
         } else {
             shared
         }

@@ -38,7 +38,7 @@ mod usable;
 pub use dictionary::Dictionary;
 pub use hints::Hints;
 pub use load::{check_columns_option, check_one_standard_input, load};
-pub use names::{folded, is_identifier, stem};
+pub use names::{folded, is_identifier, names_a_summary, stem};
 pub use number::Cell;
 pub use options::{ColumnOptions, FileOptions, InputOptions, RowOptions, finite};
 pub use pairs::{Pairs, pairs_within};

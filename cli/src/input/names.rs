@@ -23,11 +23,12 @@ const ENDING: &str = "id name no nr num number code path location";
 
 /// What the field rates.
 const DIMENSION: &str = "arousal valence dominance liking sentiment anger disgust fear happiness \
-    joy sadness surprise anxiety phq bdi";
-const SCORE: &str = "score rating total intensity depression stress engagement contempt \
+    joy sadness surprise anxiety phq bdi hamd hdrs madrs cesd ces epds gad qids ymrs dass";
+const SCORE: &str = "score rating total severity intensity depression stress engagement contempt \
     openness conscientiousness extraversion agreeableness neuroticism";
 /// What files note about a sample, beside its scores.
-const ASIDE: &str = "duration length age count tokens words frames fold weight confidence";
+const ASIDE: &str =
+    "duration length age count tokens words frames fold weight confidence binary flag";
 /// A column that says what each row of a long table measures.
 pub(super) const MEASURE: &str = "dimension affectdimension dim variable measure trait attribute \
     scale outcome instrument questionnaire";
@@ -207,6 +208,12 @@ pub(super) fn is_summary(caption: &[u8]) -> bool {
 /// Whether it may, though it could also be a name.
 pub(super) fn is_statistic(caption: &[u8]) -> bool {
     ends_as(STATISTIC, caption)
+}
+
+/// Whether a row's first field alone says that it sums up others.
+pub fn names_a_summary(caption: &[u8]) -> bool {
+    caption.last().is_some_and(|last| !last.is_ascii_digit())
+        && (is_summary(caption) || is_statistic(caption))
 }
 
 /// A file's name without a word for its side at either end: `anger` for `anger-gold`.

@@ -51,11 +51,21 @@ pub struct ColumnOptions {
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
     pub key: Vec<String>,
     /// Ignore keys and empty rows, and take the rows in the order of the files
-    #[arg(long, conflicts_with = "key")]
+    #[arg(long)]
     pub by_position: bool,
     /// How to read the files.
     #[command(flatten)]
     pub files: FileOptions,
+}
+
+impl ColumnOptions {
+    pub(super) fn check_one_way_to_pair(&self) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            !self.by_position || self.key.is_empty(),
+            "--by-position cannot be used with --key, unless only some of the systems have a key"
+        );
+        Ok(())
+    }
 }
 
 /// What to do with rows that cannot be scored as they are.

@@ -7,7 +7,8 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::names::{
-    MEASURE, Role, Side, dimension, folded, hinted_side, is_among, is_aside, is_score, role, stem,
+    MEASURE, Role, Side, TASK, dimension, folded, hinted_side, is_among, is_aside, is_score, role,
+    stem,
 };
 use super::options::{ColumnOptions, InputOptions};
 use super::record::{argument, listed, quoted};
@@ -46,12 +47,16 @@ impl Candidate<'_> {
 /// The columns to score in a table that holds both sides, and is scored row by row.
 pub fn pairs_within(table: &Table, options: &ColumnOptions) -> Result<Pairs> {
     let is_told = !options.truth.is_empty() && !options.prediction.is_empty();
-    if let Some(name) = table.names().iter().find(|name| !is_told && is_among(MEASURE, name)) {
+    let sets_apart = |&(at, name): &(usize, &String)| {
+        !is_told && (is_among(MEASURE, name) || (is_among(TASK, name) && table.is_text(at)))
+    };
+    if let Some((_, name)) = table.names().iter().enumerate().find(sets_apart) {
         let (file, name) = (table.name(), quoted(name));
         bail!(
             "{file}: {name} may set apart rows that measure different things. Pass on the rows of one, and name --truth and --prediction"
         );
     }
+    options.check_one_way_to_pair()?;
     options.key.iter().try_for_each(|name| table.column(name).map(drop))?;
     let options = InputOptions { columns: options.clone(), ..InputOptions::default() };
     pairs([&Survey::new(table, &options)?; 2])

@@ -21,6 +21,7 @@ pub(super) fn plans(
 ) -> Result<(Vec<Plan>, Option<String>)> {
     let (truth, mut plans, mut remark) = (Survey::new(tables[0], options)?, Vec::new(), None);
     if let [table] = tables {
+        options.columns.check_one_way_to_pair()?;
         let Systems { names: systems, columns: values, remark: assumed } = if options.has_systems {
             systems(&truth)?
         } else {
@@ -58,10 +59,14 @@ fn for_systems(truth: &Survey, tables: &[&Table], options: &InputOptions) -> Res
     }
     // A system with no key needs `--by-position`, which must not cost the others theirs.
     let is_mixed = options.columns.by_position && systems.iter().any(|at| at.2 != systems[0].2);
-    let (mut keyed, mut plans) = (options.clone(), Vec::new());
-    keyed.columns.by_position &= !is_mixed;
+    let (mut keyed, mut keyless, mut plans) = (options.clone(), options.clone(), Vec::new());
+    if is_mixed {
+        keyed.columns.by_position = false;
+        keyless.columns.key.clear();
+    }
+    keyless.columns.check_one_way_to_pair()?;
     for (survey, pairs, has_key) in &systems {
-        let [own, other] = pair([truth, survey], pairs, if *has_key { &keyed } else { options })?;
+        let [own, other] = pair([truth, survey], pairs, if *has_key { &keyed } else { &keyless })?;
         plans.push((own, other, survey.table.name()));
     }
     let (shared, _, first) = plans[systems.iter().position(|at| at.2).unwrap_or(0)].clone();

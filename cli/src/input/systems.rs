@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use ordeval_analysis::compare::MOST_SYSTEMS;
 
 use super::names::{Role, Side, TRAIT, dimension, folded, is_among, is_aside, role, stem};
-use super::record::{listed, quoted};
+use super::record::quoted;
 use super::survey::{Survey, described};
 
 /// The columns to score.
@@ -67,8 +67,9 @@ pub(super) fn systems(survey: &Survey) -> Result<Systems> {
         }
     }
     let names: Vec<_> = found.into_iter().map(|(name, _)| name).collect();
-    let remark = (!is_named)
-        .then(|| format!("Took {} as the systems; choose with --prediction.", listed(&names)));
+    let remark = (!is_named).then(|| {
+        format!("Took {} other columns as the systems; choose with --prediction.", names.len())
+    });
     Ok(Systems { names, columns, remark })
 }
 

@@ -142,7 +142,16 @@ fn usable<'a>(
                         system.skipped += 1;
                         kept.pop_if(|last| *last == row);
                     }
-                    None => bail!(bad_prediction(joined, place, column, row)),
+                    None => {
+                        // A bad join must be told first, since skipping would hide it.
+                        let matches = joined.systems.get(place).map(|(_, matches)| &matches.rows);
+                        let is_absent = |&&row: &&u32| {
+                            matches.is_some_and(|rows| rows[row as usize] == ABSENT)
+                                && is_usable(truth.values[row as usize])
+                        };
+                        let row = *rows.iter().find(is_absent).unwrap_or(&row);
+                        bail!(bad_prediction(joined, place, column, row))
+                    }
                 }
             }
         } else if choices.skip_bad {

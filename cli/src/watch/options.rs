@@ -77,7 +77,7 @@ pub struct Arguments {
     /// A number that stands for no value, such as -5; repeat it for several
     #[arg(long, value_name = "VALUE", allow_negative_numbers = true, value_parser = finite, help_heading = "Scale")]
     pub(super) missing: Vec<f64>,
-    /// Score a log's lines whatever their tags, and predictions that equal a --missing value
+    /// Score a log's lines whatever their tags, rows named like totals, and predictions that equal a --missing value
     #[arg(long, help_heading = "Files")]
     pub(super) as_is: bool,
 

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::mpsc::SyncSender;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use ordeval::Status;
 
 use super::barren::Barren;
@@ -17,7 +17,8 @@ use super::rotation::Files;
 use super::session::Shared;
 use super::span::Span;
 use crate::input::{
-    BadRow, Cell, Flow, Hints, Source, Table, check_columns_option, pairs_within, quoted,
+    BadRow, Cell, Flow, Hints, Source, Table, check_columns_option, names_a_summary, pairs_within,
+    quoted,
 };
 
 /// Later bad rows are only counted, so that a broken feed cannot flood the output.
@@ -226,6 +227,14 @@ impl Reader {
     ) -> Result<bool> {
         if !table.advance()? {
             return Ok(false);
+        }
+        // Only a finished file has totals.
+        let Arguments { once, as_is, .. } = self.arguments;
+        if once && !as_is && !columns[0].contains(&0) && names_a_summary(table.text(0)) {
+            let (file, line) = (table.name(), table.line());
+            bail!(
+                "{file}:{line}: this row seems to sum up the others. Remove it; if it is a sample like them, give --as-is"
+            );
         }
         samples.clear();
         for &[truth, prediction] in columns {

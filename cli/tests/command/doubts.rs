@@ -29,6 +29,7 @@ fn a_role_comes_from_a_whole_name_or_a_matching_one() {
         ("model,human\n1,2\n3,5\n", "give --truth human --prediction model"),
         ("hyp,ref\n1,2\n3,5\n", "cannot tell which columns"),
         ("phq,label,pred\n12,1,9\n3,0,5\n", "the truth could be 'label' or 'phq'"),
+        ("HAMD_17,label,pred\n12,1,9\n3,0,5\n", "the truth could be 'label' or 'HAMD_17'"),
         ("valence,arousal\n1,2\n3,5\n", "cannot tell which columns"),
         ("label,output_tokens\n1,2\n3,5\n", "cannot tell which columns"),
         ("id,prediction,confidence\na,1,2\nb,3,5\n", "cannot tell which columns"),
@@ -107,7 +108,10 @@ fn summaries_are_left_out_wherever_they_stand() {
         assert_eq!(folder.result("score f --skip-bad")["n"], 6, "{end}");
     }
     let bare = one("truth,pred\n1,2\n6,3\n9,8\n5.333,4.333\n4.041,3.215\n");
-    bare.refuses("score f", "f:5: this row seems to sum up the others. Leave out 2 such rows");
+    bare.refuses(
+        "score f",
+        "f:5: this row seems to sum up the others. If it does, leave out 2 such rows",
+    );
     assert_eq!(bare.result("score f --skip-bad")["n"], 3);
     assert_eq!(one("id,truth,pred\nq1,1,2\nq2,5,3\nq3,9,7\nmax,2,2\n").result("score f")["n"], 4);
 }
@@ -164,6 +168,61 @@ fn truth_far_from_the_rest_is_not_scored() {
     assert_eq!(one("truth,pred\n1,2\n5,4\n9,8\n3,4\n1,1\n9,9\n").result("score f")["n"], 6);
     one("valence,pred\n-2,0\n-0.9,0\n0.5,1\n1,1\n0,0\n0.2,0\n").refuses("score f", "--missing -2");
     assert_eq!(one("truth,pred\n-2,0\n-1,0\n0,1\n1,1\n0,0\n1,0\n").result("score f")["n"], 6);
+}
+
+#[test]
+fn codes_for_no_value_do_not_hide_each_other() {
+    for (scale, codes) in [
+        (0..=24, &[-9, -8][..]),
+        (0..=24, &[-2, -1]),
+        (0..=24, &[-9, -8, 99]),
+        (1..=5, &[9, 8]),
+        (1..=5, &[-1]),
+    ] {
+        let truths = scale.clone().chain(scale).chain(codes.iter().copied());
+        let rows =
+            String::from_iter(truths.map(|truth| format!("{truth},{}\n", truth.clamp(0, 24) + 1)));
+        let (folder, mut line) = (one(format!("truth,pred\n{rows}")), String::from("score f"));
+        for code in codes {
+            folder.refuses(&line, &format!("--missing {code};"));
+            line += &format!(" --missing {code}");
+        }
+        assert_measure(&folder.result(&format!("{line} --as-is")), "rmse", 1.0);
+    }
+    for scale in [-3..=3, -5..=5, -10..=10, 1..=9, 0..=9] {
+        let rows = scale.cycle().take(63).map(|truth| format!("{truth},{}.5\n", truth * 3 % 7));
+        assert_eq!(
+            one(format!("truth,pred\n{}", String::from_iter(rows))).result("score f")["n"],
+            63
+        );
+    }
+}
+
+#[test]
+fn skipping_hides_no_bad_join() {
+    two("id,truth\n1,1\n2,5\n3,9\n", "id,pred\n0,1\n1,\n2,9\n")
+        .refuses("score f g", "Write the keys alike");
+    let visits = two("person,visit,truth\na,1,1\na,2,9\n", "person,visit,pred\na,2,9\na,1,1\n");
+    visits.refuses("score f g --skip-bad", "repeat keys, and both have 'visit'");
+    let indexed = two("id,truth\n301,1\n302,5\n", ",pred\n302,6\n301,2\n");
+    indexed.refuses("score f g", "--key id=1");
+    assert_measure(&indexed.result("score f g --key id=1"), "rmse", 1.0);
+    indexed.refuses("score f g --key id=1 --by-position", "cannot be used with");
+    let mixed =
+        [("t", "id,truth\n7,1\n9,5\n"), ("a", "pred\n2\n6\n"), ("b", "sample,pred\n9,7\n7,3\n")];
+    let line = "compare t a b --by-position --key id=sample --measure rmse";
+    assert_measure(&Folder::with(&mixed).result(line)["systems"][1], "rmse", 2.0);
+}
+
+#[test]
+fn a_watch_has_the_same_doubts() {
+    let line = "watch f --once --scale 0..9";
+    one("emotion,truth,pred\njoy,1,2\nanger,5,6\n").refuses(line, "'emotion' may set apart rows");
+    let summed = one("id,truth,pred\ns1,1,2\ns2,5,6\nMax,5,6\n");
+    summed.refuses(line, "f:4: this row seems to sum up");
+    assert_measure(&watched(&summed, "f --scale 0..9 --as-is"), "rmse", 1.0);
+    let log = one("truth=1 pred=2\ntruth=5 pred=6\ntruth=3 pred=4, avg latency=12ms\n");
+    assert_eq!(log.result("score f")["n"], 3);
 }
 
 #[test]

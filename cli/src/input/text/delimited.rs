@@ -118,6 +118,9 @@ impl Delimited {
             _ if (0..found).any(|at| found < width && record.field(at).contains(&delimiter)) => {
                 STRAY_QUOTE
             }
+            _ if (0..found).any(|at| record.field(at).contains(&b'\\')) => {
+                ". If a backslash escapes a quote here, double the quote instead, as R's write.csv does"
+            }
             _ => "",
         };
         match start {

@@ -69,11 +69,19 @@ fn extend_tag(tag: &mut Vec<u8>, text: &[u8]) {
 }
 
 /// Finds what a line says besides its pairs, such as `arousal` in `[arousal] truth:1 pred:2`.
-fn find_tag(line: &[u8], tag: &mut Vec<u8>) {
+fn find_tag(line: &[u8], hints: &Hints, tag: &mut Vec<u8>) {
     let mut start = 0;
     tag.clear();
-    for (_, _, place) in pairs(line) {
-        extend_tag(tag, &line[start.min(place.start)..place.start]);
+    for (name, _, place) in pairs(line) {
+        let between = &line[start.min(place.start)..place.start];
+        // In `pred=2 avg latency=12`, only the latency is an average.
+        let is_part_of_name = start > 0
+            && between.len() > 3
+            && is_summary(between.strip_prefix(b",").unwrap_or(between))
+            && !hints.is_scored(&String::from_utf8_lossy(name));
+        if !is_part_of_name {
+            extend_tag(tag, between);
+        }
         start = place.end;
     }
     extend_tag(tag, &line[start..]);
@@ -104,7 +112,7 @@ impl Finder {
     pub fn is_settled_by(&mut self, line: &[u8], hints: &Hints) -> bool {
         let Some(valued) = scored_names(line, hints) else { return false };
         let mut tag = Vec::new();
-        find_tag(line, &mut tag);
+        find_tag(line, hints, &mut tag);
         if sums_up(&tag) {
             return false;
         }
@@ -133,7 +141,7 @@ pub fn layout(line: &[u8], hints: &Hints) -> Layout {
     let names: Vec<_> = names.filter(|name| seen.insert(name.to_lowercase())).collect();
     let own = names.iter().map(|name| (name.clone(), hints.is_scored(name))).collect();
     let (mut usual_tag, tag, strays) = Default::default();
-    find_tag(line, &mut usual_tag);
+    find_tag(line, hints, &mut usual_tag);
     Layout::named(names, Log { names: own, hints: hints.clone(), usual_tag, tag, strays })
 }
 
@@ -169,7 +177,7 @@ impl Syntax for Log {
     fn parse(&mut self, lines: &mut Lines, line: Range<usize>, row: &mut Record) -> Result<Line> {
         let (line, mut scores, mut has_value) = (&lines.buffer[line], 0, false);
         row.reset(self.names.len());
-        find_tag(line, &mut self.tag);
+        find_tag(line, &self.hints, &mut self.tag);
         if self.hints.keeps_tags {
             let column = self.names.iter().position(|(name, _)| name.eq_ignore_ascii_case("tag"));
             column.into_iter().for_each(|column| row.set(column, &self.tag));
