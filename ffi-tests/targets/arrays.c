@@ -57,6 +57,7 @@ static void print_slices(size_t n) {
     PRINT_BOTH(kendall_tau_b, value, memory, size, &value);
     PRINT_BOTH(spearman, value, memory, size, &value);
     PRINT_BOTH(precision_at_k, value, &at, memory, size, &value);
+    PRINT_BOTH(auc, value, wide_truth[0], memory, size, &value);
 }
 
 static void print_evaluator(ordeval_config config, uint32_t window, size_t n) {

@@ -4,8 +4,7 @@
 use core::hint::select_unpredictable;
 
 /// For each query, how many of the indices below `length` are early for it. Those all come first.
-#[cfg_attr(free_inlining, inline(always))]
-#[cfg_attr(not(free_inlining), inline(never))]
+#[inline(always)]
 pub(crate) fn search<Q: Copy, const N: usize>(
     length: usize,
     queries: [Q; N],
@@ -31,10 +30,18 @@ pub(crate) fn search_twice<Q: Copy>(
     [first, second]: [Q; 2],
     is_early: &impl Fn(Q, usize) -> bool,
 ) -> [usize; 2] {
+    #[inline(never)]
+    fn search_once<Q: Copy>(
+        length: usize,
+        query: Q,
+        is_early: &impl Fn(Q, usize) -> bool,
+    ) -> usize {
+        search(length, [query], is_early)[0]
+    }
     if cfg!(vectors) {
         return search(length, [first, second], is_early);
     }
-    [search(length, [first], is_early)[0], search(length, [second], is_early)[0]]
+    [search_once(length, first, is_early), search_once(length, second, is_early)]
 }
 
 /// The index of a word that occurs once.
