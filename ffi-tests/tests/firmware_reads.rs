@@ -11,7 +11,7 @@ const FORMULAS: [(&str, &str); 15] = [
     ("kendall_tau_c", "tau_c"),
     ("gamma", "gamma"),
     ("spearman", "spearman"),
-    ("precision_at_k", "cut"),
+    ("precision_at_k", "table::cut"),
     ("accuracy", "accuracy"),
     ("accuracy_within_one", "accuracy_within_one"),
     ("macro_accuracy", "macro_accuracy"),

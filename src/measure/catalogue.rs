@@ -265,8 +265,9 @@ impl Measure {
 
     /// Whether a scale has the bands or the cut-off that the measure needs, if it needs either.
     pub const fn exists_on(self, scale: &Scale) -> bool {
-        !(self.is_banded() && scale.bands().is_none())
-            && !(self.is_screening() && scale.cutoff_level().is_none())
+        let lacks_bands = self.is_banded() && scale.bands().is_none();
+        let lacks_cutoff = self.is_screening() && scale.cutoff_level().is_none();
+        !lacks_bands && !lacks_cutoff
     }
 }
 

@@ -1,7 +1,6 @@
 //! An evaluator as a list of samples.
 
 use ordeval::{Config, Counters, Status};
-use ordeval_fuzz::forge::has_moving_bins;
 
 use crate::steps::Steps;
 

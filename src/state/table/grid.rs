@@ -53,8 +53,10 @@ impl GridHead {
         };
         Blur {
             hidden,
-            coarseness: (self.coarseness != 0)
-                .then(|| (self.coarseness >> COARSENESS_BITS) as i64 as f32),
+            coarseness: match self.coarseness {
+                0 => None,
+                lost => Some((lost >> COARSENESS_BITS) as i64 as f32),
+            },
             fewest_samples: fewest_samples.get(),
             in_equal_bins: (self.spans[1] == 0)
                 .then(|| (shared(tied()), self.rounded as i64 as f32)),
