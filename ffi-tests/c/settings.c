@@ -184,7 +184,8 @@ int main(void) {
     trap_unaligned(false);
     flush_to_zero(false);
     CHECK_NEAR(tau, 1, 0);
-    CHECK((twice == 0) == CAN_FLUSH);
+    /* Valgrind's emulated processor ignores the setting. */
+    CHECK((twice == 0) == (CAN_FLUSH && !getenv("UNDER_VALGRIND")));
     round_otherwise();
     return 0;
 }

@@ -66,6 +66,7 @@ static void any_rule(void) {
         trace state = {.random = 1};
         float truth, prediction;
         CHECK_OK(ordeval_config_set_bands(&config, (float[]){TRACE_MIN, 0, 2}, 3));
+        CHECK_OK(ordeval_config_set_cutoff(&config, 0));
         if (variant % 2) config.window = 32;
         else options.buckets = 2, options.bucket_ticks = 16;
         MEASURE(unused, ordeval_monitor_init(memory, sizeof memory, &config, &options, &monitor));

@@ -28,7 +28,7 @@ fn under_valgrind(source: &str) -> Command {
     let mut command = Command::new("valgrind");
     command.args(["--quiet", "--error-exitcode=1", "--leak-check=full", "--redzone-size=1024"]);
     // By default a vector may hang over the end of a block.
-    command.arg("--partial-loads-ok=no").arg(program);
+    command.arg("--partial-loads-ok=no").arg(program).env("UNDER_VALGRIND", "1");
     command
 }
 

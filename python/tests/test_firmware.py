@@ -26,7 +26,7 @@ def test_a_device_s_snapshot_gives_the_same_bits() -> None:
         snapshot = (M4F.directory / f"{index}.snapshot").read_bytes()
         evaluator = ordeval.Evaluator.load(snapshot)
         theirs = dict(
-            re.findall(r"^([a-z_]+) 0 ([0-9a-f]{16})$", printed[index], re.MULTILINE)
+            re.findall(r"^(\w+) 0 ([0-9a-f]{16})$", printed[index], re.MULTILINE)
         )
         ours = {
             key: struct.pack(">d", value).hex()

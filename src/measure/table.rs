@@ -201,7 +201,7 @@ const MOST_DOUBT: f64 = 0.05;
 /// The samples at and beyond the cut of a precision@k.
 ///
 /// The truths in a bin count as spread evenly over it, and the predictions as in no order. If that
-/// could move the precision by more than [`MOST_DOUBT`], the bins are too coarse.
+/// could move the precision by more than `MOST_DOUBT`, the bins are too coarse.
 #[inline(never)]
 pub fn cut(table: &impl Table, scale: &Scale, at: &PrecisionAt) -> Result<Cut> {
     let (columns, total) = (table.columns(), total(table));

@@ -71,26 +71,14 @@ impl Buckets {
         let (all, ring) =
             cells.split_at_mut_checked(self.words as usize).ok_or(Status::ShortBuffer)?;
         let all = Evaluator::attach_mut(all)?;
-        let (mut wheel, mut expired) = (self.wheel, false);
         let subtracts = !all.config().has_ranks() && !all.config().has_intervals();
-        wheel.turn(now, |slot| {
-            if let Ok(bucket) = self.get_mut(ring, slot)
-                && bucket.count() != 0
-            {
-                if subtracts {
-                    all.take_out_sums(bucket);
-                }
-                bucket.reset();
-                expired = true;
-            }
-        });
-        self.wheel = wheel;
+        let expired = self.empty_expired(ring, now, subtracts.then_some(all));
         if expired && !subtracts {
             let counters = all.counters();
             all.reset();
             // Oldest first, since intervals depend on the order.
-            for age in (0..wheel.slots()).rev() {
-                let bucket = self.get(ring, wheel.slot(age))?;
+            for age in (0..self.wheel.slots()).rev() {
+                let bucket = self.get(ring, self.wheel.slot(age))?;
                 if bucket.count() != 0 {
                     all.merge(bucket)?;
                 }
@@ -98,6 +86,31 @@ impl Buckets {
             *all.counters_mut() = counters;
         }
         Ok(expired)
+    }
+
+    /// Turns the wheel, and takes what expires out of `sums`. Out of line, so that its stack frame
+    /// does not lie under a merge.
+    #[inline(never)]
+    fn empty_expired(
+        &mut self,
+        ring: &mut [u64],
+        now: u64,
+        mut sums: Option<&mut Evaluator>,
+    ) -> bool {
+        let (mut wheel, mut expired) = (self.wheel, false);
+        wheel.turn(now, |slot| {
+            if let Ok(bucket) = self.get_mut(ring, slot)
+                && bucket.count() != 0
+            {
+                if let Some(sums) = &mut sums {
+                    sums.take_out_sums(bucket);
+                }
+                bucket.reset();
+                expired = true;
+            }
+        });
+        self.wheel = wheel;
+        expired
     }
 
     /// Replaces every sample with a snapshot's, which count in the current bucket.
