@@ -277,7 +277,7 @@ def test_systems_are_checked_against_each_other() -> None:
 
 def test_a_list_of_masked_arrays_keeps_its_values_hidden() -> None:
     with pytest.raises(ValueError, match="truth is NaN"):
-        ordeval.rmse([np.ma.array([1, 9], mask=[0, 1])], [[1, 1]])
+        ordeval.rmse([np.ma.array([1, 9], mask=[False, True])], [[1, 1]])
 
 
 def test_a_subgroup_is_named_as_its_float_prints() -> None:

@@ -10,7 +10,9 @@ from .targets import ROOT, SOURCES, Target, library, records, run
 # The tests' arrays need more than the 16 KB that other programs keep to, and the whole library more
 # than a micro:bit's flash.
 ROOM_TO_LINK = "-Wl,--defsym=ram_size=0x400000,--defsym=flash_size=0x80000"
-ROOM_TO_RUN = "-global nrf51-soc.sram-size=0x400000 -global nrf51-soc.flash-size=0x80000"
+ROOM_TO_RUN = (
+    "-global nrf51-soc.sram-size=0x400000 -global nrf51-soc.flash-size=0x80000"
+)
 PLAIN_PUSH = "plain push"
 # No board has room for the arrays in these. arrays.c stands in for the first.
 TOO_LARGE = ("slice.c", "exact_memory.c")
