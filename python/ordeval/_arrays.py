@@ -3,9 +3,11 @@
 Other libraries are recognised by their attributes, so that none is imported.
 """
 
+import itertools
 import math
+import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -50,11 +52,17 @@ def as_array(values: Values) -> NDArray[Any]:
         # Conversion would uncover the values that a masked array hides.
         hidden = math.nan if values.dtype.kind in "biuf" else None
         return np.where(values.mask, np.array(hidden), values.data)
-    elif (
-        isinstance(values, list | tuple) and values and hasattr(values[0], "_baseclass")
-    ):
+    elif "numpy.ma" in sys.modules and _holds_masked(values):
         return np.array([as_array(row) for row in values])
     return np.asarray(values)
+
+
+def _holds_masked(values: Values) -> bool:
+    """Whether a list has a masked array in it, at any depth."""
+    is_nested = isinstance(values, list | tuple) and values and np.iterable(values[0])
+    return bool(is_nested) and any(
+        hasattr(row, "_baseclass") or _holds_masked(row) for row in values
+    )
 
 
 def is_missing(value: object) -> bool:
@@ -124,16 +132,16 @@ def in_order_of(truth: Values, values: Values, name: str) -> Values:
     )
 
 
-def check_same_index(truth: Values, systems: Iterable[Values]) -> None:
-    """Refuses systems whose pandas indexes differ, unless the truth has one to order them by."""
+def check_same_index(truth: Values, others: Iterable[Values]) -> None:
+    """Refuses pandas indexes that differ, unless the truth has one to order them by."""
     pandas = sys.modules.get("pandas")
     indexed = (pandas.Series, pandas.DataFrame) if pandas else ()
-    indexes = [values.index for values in systems if isinstance(values, indexed)]
+    indexes = [values.index for values in others if isinstance(values, indexed)]
     if not isinstance(truth, indexed) and not all(
-        i.equals(indexes[0]) for i in indexes
+        len(index) != len(indexes[0]) or index.equals(indexes[0]) for index in indexes
     ):
         raise ValueError(
-            "the systems have different indexes, and the truth has none. Give it one,"
+            "the arguments have different indexes, and the truth has none. Give it one,"
             " or pair them by position with .to_numpy()"
         )
 
@@ -152,15 +160,32 @@ def names_along(values: Values, outputs: Sequence[str] | None) -> list[Any] | No
     return list(values.index) if is_row and len(values) == len(outputs or ()) else None
 
 
-def check_same_order(
-    truth: Values, values: Values, outputs: Sequence[str], name: str
-) -> None:
-    """Refuses columns that go by position, if the truth has their names in another order."""
-    ours, theirs = names_along(truth, outputs) or [], names_along(values, outputs) or []
-    is_by_name = set(outputs) <= set(ours) and set(outputs) <= set(theirs)
-    pairs = zip(ours, theirs, strict=False)
-    if not is_by_name and any(own != other and other in ours for own, other in pairs):
-        raise ValueError(f"truth has the columns {ours}, but {name} has {theirs}")
+def check_same_order(named: Mapping[str, Sequence[Any]]) -> None:
+    """Refuses lists of names if one has another's in a different order, as `b_pred, a_pred`
+    has `a, b`."""
+    for (first, ours), (second, theirs) in itertools.combinations(named.items(), 2):
+        if ours != theirs and _are_crossed(_own_words(ours), _own_words(theirs)):
+            raise ValueError(
+                f"{first} has the columns {ours}, but {second} has {theirs}."
+                " Put them in the same order"
+            )
+
+
+def _own_words(names: Sequence[Any]) -> list[set[str]]:
+    """Each name's words in lower case, less those that all have."""
+    words = [
+        {word.lower() for word in re.findall(r"[A-Z]*[^\W_A-Z]+|[A-Z]+", str(name))}
+        for name in names
+    ]
+    return [own - set.intersection(*words) for own in words]
+
+
+def _are_crossed(ours: list[set[str]], theirs: list[set[str]]) -> bool:
+    return any(
+        len(own & elsewhere) > len(own & partner)
+        for own, partner in zip(ours, theirs, strict=False)
+        for elsewhere in theirs
+    )
 
 
 def by_output(values: Values, outputs: Sequence[str] | None, name: str) -> Values:
@@ -177,8 +202,8 @@ def by_output(values: Values, outputs: Sequence[str] | None, name: str) -> Value
             )
     elif all(output in columns for output in outputs):
         return values[list(outputs)]
-    elif any(c in outputs and c != o for c, o in zip(columns, outputs, strict=False)):
-        raise ValueError(f"{name} has the columns {columns}, not {list(outputs)}")
+    else:
+        check_same_order({name: columns, "outputs=": list(outputs)})
     return values
 
 

@@ -16,6 +16,7 @@ from ._arrays import (
     flags,
     floats,
     in_order_of,
+    names_along,
 )
 from ._warnings import place_of
 
@@ -99,19 +100,22 @@ def split(
     If the arrays are the `is_whole` data and not a batch, their values are kept exactly, and a
     second axis needs a mask or outputs to say what it means.
     """
-    first = floats(by_output(truth, outputs, "truth"), "truth", is_whole)
+    ordered = by_output(truth, outputs, "truth")
+    first = floats(ordered, "truth", is_whole)
     shape, others = first.shape, []
+    named = {"truth": ordered}
     for name, values in predictions.items():
         if type(values) is not np.ndarray:
-            values = in_order_of(truth, values, name)
-            if outputs:
-                check_same_order(truth, values, outputs, name)
-            values = by_output(values, outputs, name)
+            values = by_output(in_order_of(truth, values, name), outputs, name)
+            named[name] = values
         others.append(floats(values, name, is_whole))
         if others[-1].shape != shape:
             raise ValueError(
                 f"truth has shape {shape}, but {name} has shape {others[-1].shape}"
             )
+    if outputs and len(named) > 1:
+        columns = {name: names_along(values, outputs) for name, values in named.items()}
+        check_same_order({name: own for name, own in columns.items() if own})
     if outputs and shape[-1:] != (len(outputs),):
         raise ValueError(
             f"the last axis must hold the {len(outputs)} outputs, but the shape is {shape}"

@@ -261,7 +261,12 @@ for call in (
 def test_names_on_the_last_axis_are_never_crossed() -> None:
     frame = pd.DataFrame({"a": [1, 5, 9], "b": [20, 3, 4]})
     with pytest.raises(ValueError, match="truth has the columns"):
-        ordeval.score(frame, frame[["b", "a"]], outputs=["A", "B"])
+        ordeval.score(frame, frame[["b", "a"]], outputs=["x", "y"])
+    for names in (["b_pred", "a_pred"], ["B", "A"], ["predB", "predA"]):
+        with pytest.raises(ValueError, match="prediction has the columns"):
+            ordeval.score(frame, frame.set_axis(names, axis=1), outputs=["a", "b"])
+        in_order = frame.set_axis(names[::-1], axis=1)
+        assert ordeval.score(frame, in_order, outputs=["a", "b"])["a", "rmse"] == 0
     evaluator = ordeval.Evaluator("phq8", outputs=["a", "b"])
     evaluator.update(pd.Series({"b": 1, "a": 20}), pd.Series({"b": 1, "a": 10}))
     assert evaluator.compute("rmse") == {"a": {"rmse": 10}, "b": {"rmse": 0}}
@@ -269,15 +274,23 @@ def test_names_on_the_last_axis_are_never_crossed() -> None:
 
 def test_systems_are_checked_against_each_other() -> None:
     truth, own = np.arange(6), pd.Series([0, 2, 1, 3, 5, 4])
-    with pytest.raises(ValueError, match="systems have different indexes"):
+    with pytest.raises(ValueError, match="have different indexes"):
         ordeval.compare(truth, {"a": own, "b": own.iloc[::-1]})
+    with pytest.raises(ValueError, match="have different indexes"):
+        ordeval.score(truth, own, by=(own // 3).iloc[::-1])
+    frame = pd.DataFrame({"a": truth, "v": own})
+    with pytest.raises(ValueError, match="system 'p' has the columns"):
+        systems = {"p": frame, "q": frame[["v", "a"]]}
+        ordeval.compare(frame.to_numpy(), systems, outputs=["x", "y"])
     with pytest.raises(ValueError, match="'bad' leaves no rows"):
         ordeval.compare(truth, {"good": own, "bad": own * np.nan}, skip_bad=True)
 
 
 def test_a_list_of_masked_arrays_keeps_its_values_hidden() -> None:
-    with pytest.raises(ValueError, match="truth is NaN"):
-        ordeval.rmse([np.ma.array([1, 9], mask=[False, True])], [[1, 1]])
+    masked = np.ma.array([1, 9], mask=[False, True])
+    for truth in ([masked], [[masked]], [[1, 1], masked]):
+        with pytest.raises(ValueError, match="truth is NaN"):
+            ordeval.Evaluator("phq8").update(truth, np.ones(np.shape(truth)))
 
 
 def test_a_subgroup_is_named_as_its_float_prints() -> None:

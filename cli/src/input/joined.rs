@@ -67,7 +67,8 @@ impl Joined {
             in_order(sheets.into_par_iter().map(|at| matched(&truth, &rows, at, options)))?;
         let own = if systems.is_empty() { own_predictions(&mut truth) } else { Vec::new() };
         let sheets = [&mut truth].into_iter().chain(systems.iter_mut().map(|(sheet, _)| sheet));
-        let columns: Vec<_> = sheets.map(|at| std::mem::take(&mut at.columns)).chain(own).collect();
+        let mut columns: Vec<_> =
+            sheets.map(|at| std::mem::take(&mut at.columns)).chain(own).collect();
         let values: Vec<_> = columns[..2].iter().flatten().map(|at| &at.values[..]).collect();
         let summaries = if as_is { Vec::new() } else { totals::summaries(&truth, &values) };
         if let Some(place) =
@@ -79,6 +80,10 @@ impl Joined {
             );
         }
         left_out.extend(summaries);
+        // A total that is left out must not be taken for a code for no value.
+        for Column { values, .. } in &mut columns[0] {
+            left_out.iter().for_each(|&row| values[row as usize] = f64::NAN);
+        }
         let distinct = rows.len();
         if !left_out.is_empty() {
             left_out.sort_unstable();
@@ -151,7 +156,7 @@ fn matched(
         pairing::check_position(truth, &sheet, &matches)?;
     } else if !choices.as_is {
         pairing::check_clocks(truth, &sheet, &matches)?;
-        if matches.duplicates > 0 && order.len() < truth.rows as usize {
+        if matches.duplicates > 0 || order.len() < truth.rows as usize {
             pairing::check_whole_key(truth, &sheet)?;
         }
     }

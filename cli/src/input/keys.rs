@@ -2,7 +2,9 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::names::{Role, folded, is_identifier, is_score, name_one_thing, role};
+use super::names::{
+    OCCASION, Role, folded, is_among, is_identifier, is_score, name_one_thing, role,
+};
 use super::options::InputOptions;
 use super::plan::{Clock, Part, Plan};
 use super::record::argument;
@@ -124,6 +126,14 @@ fn shared(surveys: [&Survey; 2], has_folder: bool) -> Result<Vec<[usize; 2]>> {
     key.sort_unstable();
     if key.is_empty() && truth.texts.first() == Some(&0) {
         key.extend(namesake(surveys, 0));
+    }
+    // One visit must not be scored against another. A lone column of numbers is the score.
+    let spare = &truth.values[usize::from(truth.values.len() == 1 && truth.named[0].is_empty())..];
+    if !key.is_empty() {
+        let occasions = spare.iter().chain(&truth.texts);
+        let occasions = occasions.filter(|&&own| is_among(OCCASION, truth.name(own)));
+        let new = Vec::from_iter(occasions.filter_map(|&own| namesake(surveys, own)));
+        key = Vec::from_iter(key.iter().chain(new.iter().filter(|at| !key.contains(at))).copied());
     }
     // Times pair up by name, or else by unit: frame numbers are never matched with seconds.
     let times =

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::mpsc::SyncSender;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use ordeval::Status;
 
 use super::barren::Barren;
@@ -168,9 +168,10 @@ impl Reader {
         if counted == 0 {
             self.skipped_before = self.session.lock().skipped_lines;
         }
-        let (mut samples, mut messages) = (Vec::new(), Vec::new());
+        let (mut samples, mut messages, mut was_numbered) = (Vec::new(), Vec::new(), false);
         loop {
-            let mut fault = match self.next_row(&mut table, &columns, &mut samples) {
+            let row = self.next_row(&mut table, &columns, &mut samples, &mut was_numbered);
+            let mut fault = match row {
                 Ok(true) => None,
                 Ok(false) => {
                     self.session.lock().skipped_lines = self.skipped_before + table.skipped();
@@ -224,17 +225,13 @@ impl Reader {
         table: &mut Table,
         columns: &[[usize; 2]],
         samples: &mut Vec<(Option<f32>, f32)>,
+        was_numbered: &mut bool,
     ) -> Result<bool> {
         if !table.advance()? {
             return Ok(false);
         }
-        // Only a finished file has totals.
-        let Arguments { once, as_is, .. } = self.arguments;
-        if once && !as_is && !columns[0].contains(&0) && names_a_summary(table.text(0)) {
-            let (file, line) = (table.name(), table.line());
-            bail!(
-                "{file}:{line}: this row seems to sum up the others. Remove it; if it is a sample like them, give --as-is"
-            );
+        if !self.arguments.as_is && !columns[0].contains(&0) {
+            self.check_caption(table, was_numbered)?;
         }
         samples.clear();
         for &[truth, prediction] in columns {
@@ -250,6 +247,20 @@ impl Reader {
             samples.push((truth, prediction.unwrap_or(f64::NAN) as f32));
         }
         Ok(true)
+    }
+
+    /// A row of totals stops a finished file. A live stream goes on, so there it is a bad row, and
+    /// only after a numbered one: among words, `Max` or `average` may be a name like the others.
+    fn check_caption(&self, table: &Table, was_numbered: &mut bool) -> Result<()> {
+        let (caption, once) = (table.text(0), self.arguments.once);
+        if (once || *was_numbered) && names_a_summary(caption) {
+            let cause = "this row seems to sum up the others";
+            let advice = "if it is a sample like them, give --as-is";
+            ensure!(!once, "{}:{}: {cause}. Remove it; {advice}", table.name(), table.line());
+            return Err(table.fault(format_args!("{cause}; {advice}")));
+        }
+        *was_numbered = caption.last().is_some_and(u8::is_ascii_digit);
+        Ok(())
     }
 }
 

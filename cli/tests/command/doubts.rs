@@ -203,7 +203,12 @@ fn skipping_hides_no_bad_join() {
     two("id,truth\n1,1\n2,5\n3,9\n", "id,pred\n0,1\n1,\n2,9\n")
         .refuses("score f g", "Write the keys alike");
     let visits = two("person,visit,truth\na,1,1\na,2,9\n", "person,visit,pred\na,2,9\na,1,1\n");
-    visits.refuses("score f g --skip-bad", "repeat keys, and both have 'visit'");
+    assert_measure(&visits.result("score f g"), "rmse", 0.0);
+    two("person,visit,truth\na,1,1\nb,1,3\n", "person,visit,pred\na,2,9\nb,2,8\n")
+        .refuses("score f g", "has no prediction");
+    let waves = two("person,visit,truth\na,1,1\na,2,9\n", "person,wave,pred\na,2,9\n");
+    waves.refuses("score f g --skip-bad", "may be among 'visit' in f and 'wave' in g");
+    assert_measure(&waves.result("score f g --skip-bad --key person,visit=wave"), "rmse", 0.0);
     let indexed = two("id,truth\n301,1\n302,5\n", ",pred\n302,6\n301,2\n");
     indexed.refuses("score f g", "--key id=1");
     assert_measure(&indexed.result("score f g --key id=1"), "rmse", 1.0);
@@ -215,12 +220,26 @@ fn skipping_hides_no_bad_join() {
 }
 
 #[test]
+fn a_skipped_total_is_no_code_for_a_missing_value() {
+    let rows = String::from_iter((0..60).map(|at| format!("{at},{},{}\n", at % 9, at % 9 + 1)));
+    let summed = one(&format!("id,truth,pred\n{rows}Total,231,291\n"));
+    assert_measure(&summed.result("score f --skip-bad"), "rmse", 1.0);
+}
+
+#[test]
 fn a_watch_has_the_same_doubts() {
     let line = "watch f --once --scale 0..9";
     one("emotion,truth,pred\njoy,1,2\nanger,5,6\n").refuses(line, "'emotion' may set apart rows");
     let summed = one("id,truth,pred\ns1,1,2\ns2,5,6\nMax,5,6\n");
     summed.refuses(line, "f:4: this row seems to sum up");
     assert_measure(&watched(&summed, "f --scale 0..9 --as-is"), "rmse", 1.0);
+    let live = one("id,truth,pred\n1,1,2\n2,5,6\navg,3,9\n");
+    let pipe = std::fs::File::open(live.path().join("f")).unwrap();
+    let output = live.command("watch --scale 0..9").stdin(pipe).output().unwrap().stdout;
+    let end: serde_json::Value =
+        serde_json::from_str(str::from_utf8(&output).unwrap().lines().last().unwrap()).unwrap();
+    assert_measure(&end["results"][0]["total"], "rmse", 1.0);
+    assert_eq!(end["unreadable_rows"], 1);
     let log = one("truth=1 pred=2\ntruth=5 pred=6\ntruth=3 pred=4, avg latency=12ms\n");
     assert_eq!(log.result("score f")["n"], 3);
 }

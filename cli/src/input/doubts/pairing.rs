@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Result, bail, ensure};
 
 use crate::input::join::{ABSENT, Matches};
-use crate::input::names::{Role, Unit, folded, role};
+use crate::input::names::{Role, Unit, role};
 use crate::input::plan::Clock;
-use crate::input::record::{listed, quoted};
+use crate::input::record::listed;
 use crate::input::sheet::{Column, Sheet};
 use crate::input::time::TICKS;
 
@@ -121,19 +121,18 @@ pub fn check_copies(truth: &Sheet, predicted: &Sheet, is_truth_named: bool) -> R
     Ok(())
 }
 
-/// Where both files repeat a key, a column that they share may be the rest of it. The first row of
-/// each key could then be a different one in each.
+/// Where a file repeats a key, columns that are not used may be the rest of it. The first row of
+/// each key could then be a different one in each file.
 pub fn check_whole_key(truth: &Sheet, predicted: &Sheet) -> Result<()> {
-    let [own, other] = [truth, predicted].map(|sheet| {
-        HashSet::<_>::from_iter(sheet.plan.unused.iter().map(|&at| folded(&sheet.names[at])))
-    });
-    if let Some(name) = own.intersection(&other).min() {
-        bail!(
-            "{} and {} repeat keys, and both have {}. Name the whole key with --key; if the rows are only repeats, give --as-is",
-            truth.name,
-            predicted.name,
-            quoted(name)
-        );
-    }
+    let [own, other] = [truth, predicted]
+        .map(|sheet| Vec::from_iter(sheet.plan.unused.iter().map(|&at| &sheet.names[at])));
+    ensure!(
+        own.is_empty() || other.is_empty(),
+        "a key is repeated, and the rest of it may be among {} in {} and {} in {}. Name the whole key, as in --key id,visit=wave; if the rows are only repeats, give --as-is",
+        listed(&own),
+        truth.name,
+        listed(&other),
+        predicted.name
+    );
     Ok(())
 }
