@@ -34,7 +34,8 @@ fn check(input: &[u8]) {
         }
         bytes
     });
-    Snapshot::open(&bytes).expect("a real snapshot opens");
+    let real = load(&bytes);
+    assert!(is_old || saved(&real) == bytes, "a real snapshot saves the same again");
     if draw.one_in(2) {
         forge::alter_bins(draw, &mut bytes, evaluators[0].get());
     } else if !draw.is_empty() {
@@ -106,7 +107,14 @@ fn check_load(bytes: &[u8], snapshot: &Snapshot, chosen: Measure) -> Owned {
         forge::repair(&mut expected);
     }
     // Version 1 is saved again as version 2, with the same head but for the version and length.
-    let kept = if bytes[4] == 1 { 12..176 } else { 0..again.len() };
+    let kept = match bytes[4] {
+        1 => 12..176,
+        // A window's bins move to take in any sample that a forgery has left outside them.
+        _ if config.has_window() && config.has_moving_bins() => {
+            12..176 + 8 * snapshot.count() as usize
+        }
+        _ => 0..again.len(),
+    };
     assert_eq!(again[kept.clone()], expected[kept]);
     assert!(load(&again) == loaded);
     let sums = load(&forge::save(evaluator, SnapshotForm::SumsOnly, &snapshot.tag()));

@@ -184,7 +184,7 @@ impl Predictions {
         self.blocks.iter().all(|block| {
             block.counts.iter().all(|&count| count <= block.counts[0].min(length))
                 && block.histogram.total() == block.counts[Counted::Finite as usize].into()
-                && block.sums.iter().all(|&sum| sum >> 56 == 0)
+                && block.sums.iter().all(|&sum| sum <= u64::from(block.counts[0]) << 32)
         })
     }
 

@@ -101,7 +101,7 @@ impl Samples {
             && self.recent_square >> 58 == 0
             && self.blocks.iter().all(|block| {
                 (block.lost..=length).contains(&block.labels)
-                    && block.sums.iter().all(|&sum| sum >> 56 == 0)
+                    && block.sums.iter().all(|&sum| sum <= u64::from(block.labels) << 32)
             })
     }
 

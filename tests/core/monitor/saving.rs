@@ -220,9 +220,9 @@ fn a_forgery_is_refused_or_harmless() {
         let (bytes, blank) = (saved(&lived(config, options, 1450)), monitor(config, options));
         let mut refused = 0;
         for place in (12..bytes.len() - 8).step_by(4) {
-            for word in [0, 0x7FFF_FFFF, u32::MAX] {
+            for (word, width) in [(0, 4), (0x7FFF_FFFF, 4), (u64::MAX, 4), (u64::MAX >> 8, 8)] {
                 let (mut forged, mut target) = (bytes.clone(), blank.clone());
-                forged[place..place + 4].copy_from_slice(&word.to_le_bytes());
+                forged[place..place + width].copy_from_slice(&word.to_le_bytes()[..width]);
                 seal(&mut forged);
                 if target.restore(15_190, &forged).is_err() {
                     assert!(saved(&target) == saved(&blank), "{name} at {place}");
