@@ -138,7 +138,7 @@ fn check_merges(
     let (mut from_bytes, mut from_memory) = (before.clone(), before.clone());
     let outcome = from_bytes.get_mut().merge_snapshot(snapshot);
     let mut source = loaded.clone();
-    if is_version_1 && !config.has_moving_bins() {
+    if is_version_1 {
         source = Owned::new(&snapshot.config().with_fixed_bins());
         source.get_mut().load(snapshot).unwrap();
     }

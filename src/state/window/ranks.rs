@@ -47,7 +47,9 @@ impl<'a> RanksRef<'a> {
     #[inline(always)]
     pub fn sorted(&self, window: &WindowRef<'a>, count: u32) -> SortedWindow<'a> {
         let orders = Orders { cut: &self.head.cut, cells: self.cells };
-        SortedWindow { orders, keys: [window.truth, window.prediction], count: count as usize }
+        // A count that was overwritten must not keep a read going for minutes.
+        let count = window.truth.len().min(count as usize);
+        SortedWindow { orders, keys: [window.truth, window.prediction], count }
     }
 }
 
