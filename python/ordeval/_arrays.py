@@ -172,17 +172,26 @@ def check_same_order(named: Mapping[str, Sequence[Any]]) -> None:
 
 
 def _own_words(names: Sequence[Any]) -> list[set[str]]:
-    """Each name's words in lower case, less those that all have."""
-    words = [
-        {word.lower() for word in re.findall(r"[A-Z]*[^\W_A-Z]+|[A-Z]+", str(name))}
-        for name in names
-    ]
+    """Each name's words and numbers in lower case, less those that all have."""
+    pattern = r"[A-Z]*[^\W\d_A-Z]+|[A-Z]+|\d+"
+    words = [set(map(str.lower, re.findall(pattern, str(name)))) for name in names]
     return [own - set.intersection(*words) for own in words]
 
 
 def _are_crossed(ours: list[set[str]], theirs: list[set[str]]) -> bool:
+    # Numbers say nothing if one side counts from 0 and the other from 1.
+    numbers = [set(filter(str.isdigit, set().union(*side))) for side in (ours, theirs)]
+
+    def is_alike(first: str, second: str) -> bool:
+        if first.isdigit():
+            return first == second and numbers[0] == numbers[1]
+        return first.startswith(second) or second.startswith(first)
+
+    def likeness(own: set[str], other: set[str]) -> int:
+        return sum(itertools.starmap(is_alike, itertools.product(own, other)))
+
     return any(
-        len(own & elsewhere) > len(own & partner)
+        likeness(own, elsewhere) > likeness(own, partner)
         for own, partner in zip(ours, theirs, strict=False)
         for elsewhere in theirs
     )

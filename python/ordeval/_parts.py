@@ -54,7 +54,7 @@ def parts_of(
         "prediction" if name is None else f"system {name!r}": values
         for name, values in systems.items()
     }
-    check_same_index(truth, [*systems.values(), mask, groups, people, by])
+    check_same_index(truth, [*systems.values(), groups, people, by])
     parts = {}
     for samples in split(truth, called, mask, outputs, is_whole=True):
         missing = np.isnan(samples.truth)

@@ -12,6 +12,7 @@ from ._arrays import (
     Floats,
     Values,
     by_output,
+    check_same_index,
     check_same_order,
     flags,
     floats,
@@ -123,6 +124,7 @@ def split(
     each = shape[:-1] if outputs else shape
     kept = None
     if mask is not None:
+        check_same_index(truth, [*predictions.values(), mask])
         kept = flags(by_output(in_order_of(truth, mask, "mask"), outputs, "mask"))
         if kept.shape not in (shape, each):
             wanted = f"{each} or {shape}" if outputs else shape

@@ -262,11 +262,18 @@ def test_names_on_the_last_axis_are_never_crossed() -> None:
     frame = pd.DataFrame({"a": [1, 5, 9], "b": [20, 3, 4]})
     with pytest.raises(ValueError, match="truth has the columns"):
         ordeval.score(frame, frame[["b", "a"]], outputs=["x", "y"])
-    for names in (["b_pred", "a_pred"], ["B", "A"], ["predB", "predA"]):
+    for names in (
+        ["b_pred", "a_pred"],
+        ["B", "A"],
+        ["predB", "predA"],
+        ["bdi1", "anx1"],
+    ):
         with pytest.raises(ValueError, match="prediction has the columns"):
             ordeval.score(frame, frame.set_axis(names, axis=1), outputs=["a", "b"])
         in_order = frame.set_axis(names[::-1], axis=1)
         assert ordeval.score(frame, in_order, outputs=["a", "b"])["a", "rmse"] == 0
+    unnamed = pd.DataFrame(frame.to_numpy())
+    assert ordeval.score(unnamed, unnamed, outputs=["q_1", "q_2"])["q_1", "rmse"] == 0
     evaluator = ordeval.Evaluator("phq8", outputs=["a", "b"])
     evaluator.update(pd.Series({"b": 1, "a": 20}), pd.Series({"b": 1, "a": 10}))
     assert evaluator.compute("rmse") == {"a": {"rmse": 10}, "b": {"rmse": 0}}
@@ -278,6 +285,8 @@ def test_systems_are_checked_against_each_other() -> None:
         ordeval.compare(truth, {"a": own, "b": own.iloc[::-1]})
     with pytest.raises(ValueError, match="have different indexes"):
         ordeval.score(truth, own, by=(own // 3).iloc[::-1])
+    with pytest.raises(ValueError, match="have different indexes"):
+        ordeval.rmse(truth, own, mask=(own > 0).iloc[::-1])
     frame = pd.DataFrame({"a": truth, "v": own})
     with pytest.raises(ValueError, match="system 'p' has the columns"):
         systems = {"p": frame, "q": frame[["v", "a"]]}

@@ -156,8 +156,11 @@ fn matched(
         pairing::check_position(truth, &sheet, &matches)?;
     } else if !choices.as_is {
         pairing::check_clocks(truth, &sheet, &matches)?;
-        if matches.duplicates > 0 || order.len() < truth.rows as usize {
-            pairing::check_whole_key(truth, &sheet)?;
+        if order.len() < truth.rows as usize {
+            pairing::check_repeats(truth)?;
+        }
+        if matches.duplicates > 0 {
+            pairing::check_repeats(&sheet)?;
         }
     }
     if matches.rows.contains(&ABSENT) {

@@ -127,14 +127,6 @@ fn shared(surveys: [&Survey; 2], has_folder: bool) -> Result<Vec<[usize; 2]>> {
     if key.is_empty() && truth.texts.first() == Some(&0) {
         key.extend(namesake(surveys, 0));
     }
-    // One visit must not be scored against another. A lone column of numbers is the score.
-    let spare = &truth.values[usize::from(truth.values.len() == 1 && truth.named[0].is_empty())..];
-    if !key.is_empty() {
-        let occasions = spare.iter().chain(&truth.texts);
-        let occasions = occasions.filter(|&&own| is_among(OCCASION, truth.name(own)));
-        let new = Vec::from_iter(occasions.filter_map(|&own| namesake(surveys, own)));
-        key = Vec::from_iter(key.iter().chain(new.iter().filter(|at| !key.contains(at))).copied());
-    }
     // Times pair up by name, or else by unit: frame numbers are never matched with seconds.
     let times =
         || truth.times.iter().flat_map(|&own| predicted.times.iter().map(move |&at| (own, at)));
@@ -150,7 +142,14 @@ fn shared(surveys: [&Survey; 2], has_folder: bool) -> Result<Vec<[usize; 2]>> {
         let advice = key_advice(surveys, surveys.map(|survey| survey.identifiers.clone()), time);
         bail!("the files share no key: {}. {advice}", described(&surveys));
     }
-    key.extend(truth.apart.iter().filter_map(|&own| time.and(namesake(surveys, own))).chain(time));
+    // One visit must not be scored against another. A lone column of numbers is the score.
+    let spare = &truth.values[usize::from(truth.values.len() == 1 && truth.named[0].is_empty())..];
+    let is_occasion = |own| !key.is_empty() && is_among(OCCASION, truth.name(own));
+    let others = [spare, &truth.texts, &truth.apart].concat().into_iter().filter(|&own| {
+        let is_apart = time.is_some() && truth.apart.contains(&own);
+        (is_occasion(own) || is_apart) && key.iter().all(|pair| pair[0] != own)
+    });
+    key.extend(Vec::from_iter(others.filter_map(|own| namesake(surveys, own)).chain(time)));
     key.extend(time.and(truth.end).zip(predicted.end).map(<[usize; 2]>::from));
     Ok(key)
 }

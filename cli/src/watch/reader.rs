@@ -23,6 +23,8 @@ use crate::input::{
 
 /// Later bad rows are only counted, so that a broken feed cannot flood the output.
 const MOST_COMPLAINTS: u32 = 10;
+/// So many rows in a run, whose first fields end in a digit, show a column of numbers.
+const FEWEST_NUMBERED: u32 = 3;
 /// Names become labels, whose length has a limit.
 const LONGEST_NAME: usize = 200;
 
@@ -168,9 +170,9 @@ impl Reader {
         if counted == 0 {
             self.skipped_before = self.session.lock().skipped_lines;
         }
-        let (mut samples, mut messages, mut was_numbered) = (Vec::new(), Vec::new(), false);
+        let (mut samples, mut messages, mut numbered) = (Vec::new(), Vec::new(), 0);
         loop {
-            let row = self.next_row(&mut table, &columns, &mut samples, &mut was_numbered);
+            let row = self.next_row(&mut table, &columns, &mut samples, &mut numbered);
             let mut fault = match row {
                 Ok(true) => None,
                 Ok(false) => {
@@ -225,13 +227,13 @@ impl Reader {
         table: &mut Table,
         columns: &[[usize; 2]],
         samples: &mut Vec<(Option<f32>, f32)>,
-        was_numbered: &mut bool,
+        numbered: &mut u32,
     ) -> Result<bool> {
         if !table.advance()? {
             return Ok(false);
         }
         if !self.arguments.as_is && !columns[0].contains(&0) {
-            self.check_caption(table, was_numbered)?;
+            self.check_caption(table, numbered)?;
         }
         samples.clear();
         for &[truth, prediction] in columns {
@@ -250,16 +252,17 @@ impl Reader {
     }
 
     /// A row of totals stops a finished file. A live stream goes on, so there it is a bad row, and
-    /// only after a numbered one: among words, `Max` or `average` may be a name like the others.
-    fn check_caption(&self, table: &Table, was_numbered: &mut bool) -> Result<()> {
+    /// only after `numbered` ones: among words, `Max` or `average` may be a name like the others.
+    fn check_caption(&self, table: &Table, numbered: &mut u32) -> Result<()> {
         let (caption, once) = (table.text(0), self.arguments.once);
-        if (once || *was_numbered) && names_a_summary(caption) {
+        if (once || *numbered >= FEWEST_NUMBERED) && names_a_summary(caption) {
             let cause = "this row seems to sum up the others";
             let advice = "if it is a sample like them, give --as-is";
             ensure!(!once, "{}:{}: {cause}. Remove it; {advice}", table.name(), table.line());
             return Err(table.fault(format_args!("{cause}; {advice}")));
         }
-        *was_numbered = caption.last().is_some_and(u8::is_ascii_digit);
+        let is_numbered = caption.last().is_some_and(u8::is_ascii_digit);
+        *numbered = if is_numbered { numbered.saturating_add(1) } else { 0 };
         Ok(())
     }
 }

@@ -204,10 +204,16 @@ fn skipping_hides_no_bad_join() {
         .refuses("score f g", "Write the keys alike");
     let visits = two("person,visit,truth\na,1,1\na,2,9\n", "person,visit,pred\na,2,9\na,1,1\n");
     assert_measure(&visits.result("score f g"), "rmse", 0.0);
+    assert_measure(&visits.result("score f g --group visit --skip-bad"), "rmse", 0.0);
+    two("person,visit,truth\na,1,1\na,2,9\n", "person,pred\na,9\na,1\n")
+        .refuses("score f g --skip-bad", "apart by 'visit'");
     two("person,visit,truth\na,1,1\nb,1,3\n", "person,visit,pred\na,2,9\nb,2,8\n")
         .refuses("score f g", "has no prediction");
     let waves = two("person,visit,truth\na,1,1\na,2,9\n", "person,wave,pred\na,2,9\n");
-    waves.refuses("score f g --skip-bad", "may be among 'visit' in f and 'wave' in g");
+    waves.refuses(
+        "score f g --skip-bad",
+        "f repeats a key, and may tell those rows apart by 'visit'",
+    );
     assert_measure(&waves.result("score f g --skip-bad --key person,visit=wave"), "rmse", 0.0);
     let indexed = two("id,truth\n301,1\n302,5\n", ",pred\n302,6\n301,2\n");
     indexed.refuses("score f g", "--key id=1");
@@ -233,7 +239,7 @@ fn a_watch_has_the_same_doubts() {
     let summed = one("id,truth,pred\ns1,1,2\ns2,5,6\nMax,5,6\n");
     summed.refuses(line, "f:4: this row seems to sum up");
     assert_measure(&watched(&summed, "f --scale 0..9 --as-is"), "rmse", 1.0);
-    let live = one("id,truth,pred\n1,1,2\n2,5,6\navg,3,9\n");
+    let live = one("id,truth,pred\n1,1,2\n2,5,6\n3,3,4\navg,3,9\nbo,1,2\nMax,1,2\n");
     let pipe = std::fs::File::open(live.path().join("f")).unwrap();
     let output = live.command("watch --scale 0..9").stdin(pipe).output().unwrap().stdout;
     let end: serde_json::Value =

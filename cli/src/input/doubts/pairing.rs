@@ -121,18 +121,15 @@ pub fn check_copies(truth: &Sheet, predicted: &Sheet, is_truth_named: bool) -> R
     Ok(())
 }
 
-/// Where a file repeats a key, columns that are not used may be the rest of it. The first row of
-/// each key could then be a different one in each file.
-pub fn check_whole_key(truth: &Sheet, predicted: &Sheet) -> Result<()> {
-    let [own, other] = [truth, predicted]
-        .map(|sheet| Vec::from_iter(sheet.plan.unused.iter().map(|&at| &sheet.names[at])));
+/// Where a file repeats a key, its columns that are not used may be the rest of it. The first row
+/// of each key could then be a different one in each file.
+pub fn check_repeats(sheet: &Sheet) -> Result<()> {
+    let unused = Vec::from_iter(sheet.plan.unused.iter().map(|&at| &sheet.names[at]));
     ensure!(
-        own.is_empty() || other.is_empty(),
-        "a key is repeated, and the rest of it may be among {} in {} and {} in {}. Name the whole key, as in --key id,visit=wave; if the rows are only repeats, give --as-is",
-        listed(&own),
-        truth.name,
-        listed(&other),
-        predicted.name
+        unused.is_empty(),
+        "{} repeats a key, and may tell those rows apart by {}. Both files need the whole key, named as in --key id,visit=wave; if the rows are only repeats, give --as-is",
+        sheet.name,
+        listed(&unused)
     );
     Ok(())
 }
