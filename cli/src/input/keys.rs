@@ -7,7 +7,7 @@ use super::names::{
 };
 use super::options::InputOptions;
 use super::plan::{Clock, Part, Plan};
-use super::record::argument;
+use super::record::{argument, quoted};
 use super::survey::{Survey, described, named_keys, optional};
 use super::time::instant;
 
@@ -138,20 +138,48 @@ fn shared(surveys: [&Survey; 2], has_folder: bool) -> Result<Vec<[usize; 2]>> {
         described(&surveys)
     );
     let time = time.map(|(own, other)| [own.0, other.0]);
+    let (occasions, unlike) = occasions(surveys);
+    let rest = Vec::from_iter(occasions.iter().copied().chain(unlike).chain(time));
     if key.is_empty() && !has_folder && surveys.iter().all(|at| !at.identifiers.is_empty()) {
-        let advice = key_advice(surveys, surveys.map(|survey| survey.identifiers.clone()), time);
+        let advice = key_advice(surveys, surveys.map(|survey| survey.identifiers.clone()), &rest);
         bail!("the files share no key: {}. {advice}", described(&surveys));
     }
-    // One visit must not be scored against another. A lone column of numbers is the score.
-    let spare = &truth.values[usize::from(truth.values.len() == 1 && truth.named[0].is_empty())..];
-    let is_occasion = |own| !key.is_empty() && is_among(OCCASION, truth.name(own));
-    let others = [spare, &truth.texts, &truth.apart].concat().into_iter().filter(|&own| {
-        let is_apart = time.is_some() && truth.apart.contains(&own);
-        (is_occasion(own) || is_apart) && key.iter().all(|pair| pair[0] != own)
-    });
-    key.extend(Vec::from_iter(others.filter_map(|own| namesake(surveys, own)).chain(time)));
+    // One visit must not be scored against another.
+    if !key.is_empty() {
+        if let Some([own, other]) = unlike {
+            bail!(
+                "{} and {} may both say which visit a row is from: {}. If they do, give --key {}; if not, name the key without them",
+                quoted(truth.name(own).as_bytes()),
+                quoted(predicted.name(other).as_bytes()),
+                described(&surveys),
+                key_option(surveys, &[key, rest].concat())
+            );
+        }
+        key.extend(Vec::from_iter(occasions.into_iter().filter(|pair| !key.contains(pair))));
+    }
+    let is_apart = |&&own: &&usize| time.is_some() && key.iter().all(|pair| pair[0] != own);
+    let apart = truth.apart.iter().filter(is_apart).filter_map(|&own| namesake(surveys, own));
+    key.extend(Vec::from_iter(apart.chain(time)));
     key.extend(time.and(truth.end).zip(predicted.end).map(<[usize; 2]>::from));
     Ok(key)
+}
+
+/// The columns that say when a person was measured again: those of one name in both files, and a
+/// pair that is named unlike.
+fn occasions(surveys: [&Survey; 2]) -> (Vec<[usize; 2]>, Option<[usize; 2]>) {
+    let [own, other] = [0, 1].map(|side| {
+        let survey @ Survey { values, named, texts, apart, .. } = surveys[side];
+        // A lone column of numbers is the score.
+        let spare = &values[usize::from(values.len() == 1 && named[side].is_empty())..];
+        let columns = [spare, texts, apart].concat().into_iter();
+        Vec::from_iter(columns.filter(|&at| is_among(OCCASION, survey.name(at))))
+    });
+    let alike = Vec::from_iter(own.iter().filter_map(|&at| namesake(surveys, at)));
+    let left = |side: usize, columns: Vec<usize>| {
+        columns.into_iter().find(|&at| alike.iter().all(|pair| pair[side] != at))
+    };
+    let unlike = left(0, own).zip(left(1, other)).map(<[usize; 2]>::from);
+    (alike, unlike)
 }
 
 /// How a `column` of a lone file names the other side's files, and what numbers their rows.
@@ -179,7 +207,7 @@ pub(super) fn check_position(surveys: [&Survey; 2], plans: &[Plan; 2]) -> Result
         return Ok(());
     }
     let (files, advice) =
-        (described(&surveys), key_advice(surveys, candidates(surveys, &others), None));
+        (described(&surveys), key_advice(surveys, candidates(surveys, &others), &[]));
     bail!("the files share no key, and hold more than the scored columns: {files}. {advice}")
 }
 
@@ -208,27 +236,28 @@ pub(super) fn candidates(surveys: [&Survey; 2], others: &[Vec<usize>; 2]) -> [Ve
     })
 }
 
-/// How to join on one of the `candidates` of each side, and on any `time`.
-fn key_advice(
-    surveys: [&Survey; 2],
-    candidates: [Vec<usize>; 2],
-    time: Option<[usize; 2]>,
-) -> String {
-    let option = |side: usize, column: usize| match surveys[side].name(column) {
-        name if surveys[side].table.is_named() && !name.is_empty() => name.into(),
-        _ => (column + 1).to_string(),
-    };
-    let joined = |[own, other]: [usize; 2]| match (option(0, own), option(1, other)) {
-        (own, other) if own == other => own,
-        (own, other) => format!("{own}={other}"),
-    };
+/// How to join on one of the `candidates` of each side, and on the `rest` of the key.
+fn key_advice(surveys: [&Survey; 2], candidates: [Vec<usize>; 2], rest: &[[usize; 2]]) -> String {
     match (&candidates[0][..], &candidates[1][..]) {
         ([], _) | (_, []) => "If their rows are in the same order, give --by-position".into(),
         (&[own], &[other]) => {
-            let key = Vec::from_iter([[own, other]].into_iter().chain(time).map(joined)).join(",");
-            format!("If these name the same rows, give --key {}", argument(&key))
+            let key = key_option(surveys, &[&[[own, other]], rest].concat());
+            format!("If these name the same rows, give --key {key}")
         }
         _ => "Name the columns that identify the rows with --key, as in --key song=track,start"
             .into(),
     }
+}
+
+/// The value of `--key` that joins on these columns.
+fn key_option(surveys: [&Survey; 2], key: &[[usize; 2]]) -> String {
+    let option = |side: usize, column: usize| match surveys[side].name(column) {
+        name if surveys[side].table.is_named() && !name.is_empty() => name.into(),
+        _ => (column + 1).to_string(),
+    };
+    let joined = |&[own, other]: &[usize; 2]| match (option(0, own), option(1, other)) {
+        (own, other) if own == other => own,
+        (own, other) => format!("{own}={other}"),
+    };
+    argument(&Vec::from_iter(key.iter().map(joined)).join(",")).into()
 }

@@ -35,7 +35,7 @@ pub(super) const MEASURE: &str = "dimension affectdimension dim variable measure
 /// One that may, even if it holds numbers.
 pub(super) const TASK: &str = "task item question emotion affect metric";
 /// A column that says when a person was measured again.
-pub(super) const OCCASION: &str = "visit wave timepoint week day trial";
+pub(super) const OCCASION: &str = "visit wave timepoint year month week day trial";
 /// A column that sorts people.
 pub(super) const TRAIT: &str = "gender sex age ethnicity language lang country culture diagnosis";
 const SUMMARY: &str = "total totals grandtotal subtotal sum mean average avg overall median std stdev sd \

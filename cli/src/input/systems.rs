@@ -3,7 +3,9 @@
 use anyhow::{Context, Result, ensure};
 use ordeval_analysis::compare::MOST_SYSTEMS;
 
-use super::names::{Role, Side, TRAIT, dimension, folded, is_among, is_aside, role, stem};
+use super::names::{
+    OCCASION, Role, Side, TRAIT, dimension, folded, is_among, is_aside, role, stem,
+};
 use super::record::quoted;
 use super::survey::{Survey, described};
 
@@ -92,7 +94,8 @@ fn unnamed(survey: &Survey, truths: &[usize]) -> Vec<usize> {
         let name = survey.name(at);
         let is_of_other =
             dimension(name).is_some_and(|own| !rated.is_empty() && !rated.contains(&own));
-        let describes = role(name) == Role::Unknown && (is_aside(name) || is_among(TRAIT, name));
+        let is_noted = is_aside(name) || is_among(TRAIT, name) || is_among(OCCASION, name);
+        let describes = role(name) == Role::Unknown && is_noted;
         !truths.contains(&at)
             && role(name) != Role::Value(Side::Truth)
             && !is_of_other

@@ -17,13 +17,13 @@ use super::rotation::Files;
 use super::session::Shared;
 use super::span::Span;
 use crate::input::{
-    BadRow, Cell, Flow, Hints, Source, Table, check_columns_option, names_a_summary, pairs_within,
-    quoted,
+    BadRow, Cell, Flow, Hints, Source, Table, check_columns_option, is_identifier, names_a_summary,
+    pairs_within, quoted,
 };
 
 /// Later bad rows are only counted, so that a broken feed cannot flood the output.
 const MOST_COMPLAINTS: u32 = 10;
-/// So many rows in a run, whose first fields end in a digit, show a column of numbers.
+/// So many rows in a run, whose captions are numbered, show a column that holds no words.
 const FEWEST_NUMBERED: u32 = 3;
 /// Names become labels, whose length has a limit.
 const LONGEST_NAME: usize = 200;
@@ -170,9 +170,15 @@ impl Reader {
         if counted == 0 {
             self.skipped_before = self.session.lock().skipped_lines;
         }
-        let (mut samples, mut messages, mut numbered) = (Vec::new(), Vec::new(), 0);
+        let (mut samples, mut messages) = (Vec::new(), Vec::new());
+        let could_caption = |&at: &usize| {
+            let is_margin = at == 0 || is_identifier(&table.names()[at]);
+            is_margin && !self.arguments.as_is && !columns.as_flattened().contains(&at)
+        };
+        let captions = (0..table.names().len()).filter(could_caption);
+        let mut captions = Vec::from_iter(captions.map(|column| Captions { column, numbered: 0 }));
         loop {
-            let row = self.next_row(&mut table, &columns, &mut samples, &mut numbered);
+            let row = self.next_row(&mut table, &columns, &mut samples, &mut captions);
             let mut fault = match row {
                 Ok(true) => None,
                 Ok(false) => {
@@ -227,14 +233,12 @@ impl Reader {
         table: &mut Table,
         columns: &[[usize; 2]],
         samples: &mut Vec<(Option<f32>, f32)>,
-        numbered: &mut u32,
+        captions: &mut [Captions],
     ) -> Result<bool> {
         if !table.advance()? {
             return Ok(false);
         }
-        if !self.arguments.as_is && !columns[0].contains(&0) {
-            self.check_caption(table, numbered)?;
-        }
+        captions.iter_mut().try_for_each(|captions| captions.check(table, self.arguments.once))?;
         samples.clear();
         for &[truth, prediction] in columns {
             let truth = match table.score(truth)? {
@@ -250,19 +254,29 @@ impl Reader {
         }
         Ok(true)
     }
+}
 
-    /// A row of totals stops a finished file. A live stream goes on, so there it is a bad row, and
-    /// only after `numbered` ones: among words, `Max` or `average` may be a name like the others.
-    fn check_caption(&self, table: &Table, numbered: &mut u32) -> Result<()> {
-        let (caption, once) = (table.text(0), self.arguments.once);
-        if (once || *numbered >= FEWEST_NUMBERED) && names_a_summary(caption) {
+/// A column in which a row of totals would say so.
+struct Captions {
+    column: usize,
+    /// How many of the latest rows were numbered, as `301_P` and `clip 7` are.
+    numbered: u32,
+}
+
+impl Captions {
+    /// A row of totals stops a file that is read `once`. A live stream goes on, so there it is a bad
+    /// row, and only after numbered ones: among words, `Max` or `average` may be a name like the others.
+    fn check(&mut self, table: &Table, once: bool) -> Result<()> {
+        let caption = table.text(self.column);
+        let mut last_word = caption.iter().rev().take_while(|&&byte| byte != b' ');
+        let is_numbered = last_word.any(u8::is_ascii_digit) && !caption.ends_with(b"%");
+        if !is_numbered && (once || self.numbered >= FEWEST_NUMBERED) && names_a_summary(caption) {
             let cause = "this row seems to sum up the others";
             let advice = "if it is a sample like them, give --as-is";
             ensure!(!once, "{}:{}: {cause}. Remove it; {advice}", table.name(), table.line());
             return Err(table.fault(format_args!("{cause}; {advice}")));
         }
-        let is_numbered = caption.last().is_some_and(u8::is_ascii_digit);
-        *numbered = if is_numbered { numbered.saturating_add(1) } else { 0 };
+        self.numbered = if is_numbered { self.numbered.saturating_add(1) } else { 0 };
         Ok(())
     }
 }

@@ -210,8 +210,9 @@ fn skipping_hides_no_bad_join() {
     two("person,visit,truth\na,1,1\nb,1,3\n", "person,visit,pred\na,2,9\nb,2,8\n")
         .refuses("score f g", "has no prediction");
     let waves = two("person,visit,truth\na,1,1\na,2,9\n", "person,wave,pred\na,2,9\n");
+    waves.refuses("score f g --skip-bad", "give --key person,visit=wave;");
     waves.refuses(
-        "score f g --skip-bad",
+        "score f g --skip-bad --key person",
         "f repeats a key, and may tell those rows apart by 'visit'",
     );
     assert_measure(&waves.result("score f g --skip-bad --key person,visit=wave"), "rmse", 0.0);
@@ -228,8 +229,18 @@ fn skipping_hides_no_bad_join() {
 #[test]
 fn a_skipped_total_is_no_code_for_a_missing_value() {
     let rows = String::from_iter((0..60).map(|at| format!("{at},{},{}\n", at % 9, at % 9 + 1)));
-    let summed = one(&format!("id,truth,pred\n{rows}Total,231,291\n"));
+    let summed = one(format!("id,truth,pred\n{rows}Total,231,291\n"));
     assert_measure(&summed.result("score f --skip-bad"), "rmse", 1.0);
+}
+
+#[test]
+fn a_visit_is_part_of_the_key_and_no_system() {
+    let renamed = two("person,visit,truth\n1,1,1\n2,1,3\n", "id,visit,pred\n1,1,2\n2,2,9\n");
+    renamed.refuses("score f g", "give --key person=id,visit");
+    assert_measure(&renamed.result("score f g --key person=id,visit --skip-bad"), "rmse", 1.0);
+    let months = two("person,month,truth\na,1,1\nb,1,3\n", "person,month,pred\na,1,2\nb,2,9\n");
+    assert_measure(&months.result("score f g --skip-bad"), "rmse", 1.0);
+    one("person,visit,truth,svm\na,1,1,2\nb,2,5,6\n").refuses("compare f", "and found 1");
 }
 
 #[test]
@@ -239,13 +250,19 @@ fn a_watch_has_the_same_doubts() {
     let summed = one("id,truth,pred\ns1,1,2\ns2,5,6\nMax,5,6\n");
     summed.refuses(line, "f:4: this row seems to sum up");
     assert_measure(&watched(&summed, "f --scale 0..9 --as-is"), "rmse", 1.0);
-    let live = one("id,truth,pred\n1,1,2\n2,5,6\n3,3,4\navg,3,9\nbo,1,2\nMax,1,2\n");
-    let pipe = std::fs::File::open(live.path().join("f")).unwrap();
-    let output = live.command("watch --scale 0..9").stdin(pipe).output().unwrap().stdout;
-    let end: serde_json::Value =
-        serde_json::from_str(str::from_utf8(&output).unwrap().lines().last().unwrap()).unwrap();
-    assert_measure(&end["results"][0]["total"], "rmse", 1.0);
-    assert_eq!(end["unreadable_rows"], 1);
+    one("site,id,truth,pred\nA,1,1,2\nB,2,5,6\n,Total,6,8\n").refuses(line, "f:4: this row seems");
+    for text in [
+        "id,truth,pred\n1,1,2\n2,5,6\n3,3,4\navg,3,9\nbo,1,2\nMax,1,2\n",
+        "truth,pred,id\n1,2,301_P\n5,6,302_P\n3,4,303_P\n9,12,Total\n",
+    ] {
+        let live = one(text);
+        let pipe = std::fs::File::open(live.path().join("f")).unwrap();
+        let output = live.command("watch --scale 0..9").stdin(pipe).output().unwrap().stdout;
+        let end: serde_json::Value =
+            serde_json::from_str(str::from_utf8(&output).unwrap().lines().last().unwrap()).unwrap();
+        assert_measure(&end["results"][0]["total"], "rmse", 1.0);
+        assert_eq!(end["unreadable_rows"], 1);
+    }
     let log = one("truth=1 pred=2\ntruth=5 pred=6\ntruth=3 pred=4, avg latency=12ms\n");
     assert_eq!(log.result("score f")["n"], 3);
 }
