@@ -259,5 +259,5 @@ fn key_option(surveys: [&Survey; 2], key: &[[usize; 2]]) -> String {
         (own, other) if own == other => own,
         (own, other) => format!("{own}={other}"),
     };
-    argument(&Vec::from_iter(key.iter().map(joined)).join(",")).into()
+    argument(&Vec::from_iter(key.iter().map(joined)).join(","))
 }
