@@ -297,9 +297,13 @@ def test_systems_are_checked_against_each_other() -> None:
 
 def test_a_list_of_masked_arrays_keeps_its_values_hidden() -> None:
     masked = np.ma.array([1, 9], mask=[False, True])
-    for truth in ([masked], [[masked]], [[1, 1], masked]):
+    for truth, shape in (
+        ([masked], (1, 2)),
+        ([[masked]], (1, 1, 2)),
+        ([[1, 1], masked], (2, 2)),
+    ):
         with pytest.raises(ValueError, match="truth is NaN"):
-            ordeval.Evaluator("phq8").update(truth, np.ones(np.shape(truth)))
+            ordeval.Evaluator("phq8").update(truth, np.ones(shape))
 
 
 def test_a_subgroup_is_named_as_its_float_prints() -> None:
