@@ -24,8 +24,10 @@ def numbers(data: bytes) -> Iterator[int]:
 
 def table(data: bytes) -> Array:
     """A snapshot's counts, by truth and prediction."""
-    counts = np.zeros(struct.unpack_from("<2I", data, 48))
-    take = numbers(data[176:-4]).__next__
+    if data[176]:
+        raise ValueError("the bins have moved, so a column is no longer a level")
+    counts = np.zeros(struct.unpack_from("<I", data, 48) * 2)
+    take = numbers(data[185:-4]).__next__
     take()
     while take():
         take()
