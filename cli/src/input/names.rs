@@ -210,10 +210,9 @@ pub(super) fn is_statistic(caption: &[u8]) -> bool {
     ends_as(STATISTIC, caption)
 }
 
-/// Whether a row's first field alone says that it sums up others.
+/// Whether a caption that is not numbered says that its row sums up others.
 pub fn names_a_summary(caption: &[u8]) -> bool {
-    caption.last().is_some_and(|last| !last.is_ascii_digit())
-        && (is_summary(caption) || is_statistic(caption))
+    is_summary(caption) || is_statistic(caption)
 }
 
 /// A file's name without a word for its side at either end: `anger` for `anger-gold`.
